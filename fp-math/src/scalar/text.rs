@@ -1,0 +1,67 @@
+//! Decimal parsing and printing.
+
+use core::fmt;
+use core::str::FromStr;
+
+use fixed::types::I48F16;
+
+use super::Fp;
+
+/// Why a text is not an [`Fp`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseFpError {
+    /// The text is empty.
+    #[error("the number is empty")]
+    Empty,
+    /// The text has a character that no decimal number has.
+    #[error("invalid character {0:?} in a number: expected a form like -1.5 or 2e-3")]
+    InvalidCharacter(char),
+    /// Digits are missing, or a sign, point or exponent is out of place.
+    #[error("malformed number: expected a form like -1.5 or 2e-3")]
+    Malformed,
+    /// The magnitude is 2^47 or more.
+    #[error("the number is out of range: its magnitude must be below 2^47 (about 1.4e14)")]
+    OutOfRange,
+}
+
+impl Fp {
+    /// The implementation of [`fp!`](crate::fp).
+    #[doc(hidden)]
+    #[track_caller]
+    pub const fn from_literal(literal: &str) -> Self {
+        Self(I48F16::lit(literal).to_bits())
+    }
+}
+
+/// Reads a decimal such as `-1.5` or `2e-3`, rounded to nearest with ties to even.
+impl FromStr for Fp {
+    type Err = ParseFpError;
+
+    fn from_str(text: &str) -> Result<Self, ParseFpError> {
+        if text.is_empty() {
+            return Err(ParseFpError::Empty);
+        }
+        if let Some(stray) = text.chars().find(|&c| !c.is_ascii_digit() && !"+-.eE".contains(c)) {
+            return Err(ParseFpError::InvalidCharacter(stray));
+        }
+        match I48F16::overflowing_from_str(text) {
+            Ok((value, false)) => Ok(Self(value.to_bits())),
+            Ok((_, true)) => Err(ParseFpError::OutOfRange),
+            Err(_) => Err(ParseFpError::Malformed),
+        }
+    }
+}
+
+/// Prints the shortest decimal that parses back to the same bits, unless given a precision.
+impl fmt::Display for Fp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&I48F16::from_bits(self.0), f)
+    }
+}
+
+impl fmt::Debug for Fp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
