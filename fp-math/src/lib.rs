@@ -19,13 +19,15 @@
 compile_error!("fp-math supports little-endian targets only: state is exchanged as raw bytes");
 
 mod convert;
+pub mod precise;
 mod rng;
 mod rotation;
 mod scalar;
+mod tables;
 mod vector;
 mod wide;
 
 pub use rng::{Rng, Uniform};
-pub use rotation::{Quat, Rot2};
+pub use rotation::{EulerRot, Quat, Rot2};
 pub use scalar::{Fp, ParseFpError};
 pub use vector::{Vec2, Vec3};

@@ -1,6 +1,6 @@
 //! 128-bit intermediates, so that a sum of products is rounded only once.
 
-use crate::Fp;
+use crate::{Fp, precise};
 
 /// The exact product, with 32 fractional bits.
 #[inline]
@@ -12,6 +12,19 @@ pub(crate) const fn product(a: Fp, b: Fp) -> i128 {
 #[inline]
 pub(crate) const fn round_shift(value: i128, bits: u32) -> i128 {
     (value + ((1 << (bits - 1)) + (value >> 127))) >> bits
+}
+
+/// [`round_shift`] in 64 bits.
+#[inline]
+pub(crate) const fn round_shift_64(value: i64, bits: u32) -> i64 {
+    (value + (1 << (bits - 1)) + (value >> 63)) >> bits
+}
+
+/// Negates without a branch, as signs are rarely predictable.
+#[inline]
+pub(crate) const fn negate_if(condition: bool, value: i64) -> i64 {
+    let mask = -(condition as i64);
+    (value ^ mask) - mask
 }
 
 /// `dividend / divisor`, to nearest with ties away from zero. `divisor` must not be zero.
@@ -57,7 +70,11 @@ pub(crate) fn difference_of_products(a: Fp, b: Fp, c: Fp, d: Fp) -> Fp {
 /// The square root, to nearest.
 #[inline]
 pub(crate) const fn sqrt_rounded(value: u128) -> u128 {
-    let root = value.isqrt();
+    if value <= u64::MAX as u128 {
+        let root = precise::sqrt_u64(value as u64);
+        return (root + (value as u64 - root * root > root) as u64) as u128;
+    }
+    let root = precise::sqrt_u128(value);
     root + (value - root * root > root) as u128
 }
 
@@ -76,11 +93,10 @@ pub(crate) fn length<const N: usize>(components: [Fp; N]) -> Fp {
 /// The same direction at length 1, or `None` if every component is zero.
 #[inline]
 pub(crate) fn normalize<const N: usize>(components: [Fp; N]) -> Option<[Fp; N]> {
-    let all_bits = components.iter().fold(0, |bits, c| bits | c.0.unsigned_abs());
-    let shift = all_bits.checked_ilog2()?;
-    let scaled = components.map(|c| Fp((((c.0 as i128) << 30) / (1 << shift)) as i64));
-    let length = length(scaled);
-    Some(scaled.map(|c| c / length))
+    // With 30 bits each, four squares fit 64 bits.
+    let scaled = rescale(components, 29)?;
+    let (mantissa, shift) = precise::inverse_sqrt(scaled.iter().map(|c| (c.0 * c.0) as u64).sum());
+    Some(scaled.map(|c| Fp(round_shift_64(c.0 * i64::from(mantissa), shift - Fp::FRAC_BITS))))
 }
 
 /// Whether the length is within 8 raw units of 1.

@@ -127,7 +127,7 @@ impl Quat {
 
     /// The rows of the rotation matrix, with 32 fractional bits.
     #[inline]
-    fn matrix_rows(self) -> [[i64; 3]; 3] {
+    pub(crate) fn matrix_rows(self) -> [[i64; 3]; 3] {
         // Far from length 1 the result means nothing, but it must not overflow.
         let [x, y, z, w] = self.to_array().map(|c| c.0.clamp(-1 << 29, 1 << 29));
         let one = 1 << 32;

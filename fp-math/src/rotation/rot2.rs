@@ -28,6 +28,45 @@ impl Rot2 {
         Self { cos, sin }
     }
 
+    /// The rotation by `angle`.
+    #[inline]
+    pub const fn from_angle(angle: Fp) -> Self {
+        let (sin, cos) = angle.sin_cos();
+        Self::from_sin_cos(sin, cos)
+    }
+
+    /// The angle, in `-π..=π`.
+    #[inline]
+    pub const fn to_angle(self) -> Fp {
+        self.sin.atan2(self.cos)
+    }
+
+    /// The angle that turns `self` into `end` the short way, in `-π..=π`.
+    #[inline]
+    pub fn angle_to(self, end: Self) -> Fp {
+        self.direction().angle_to(end.direction())
+    }
+
+    /// The size of the turn between two rotations, in `0..=π`.
+    #[inline]
+    pub fn angle_between(self, rhs: Self) -> Fp {
+        self.angle_to(rhs).abs()
+    }
+
+    /// Interpolates the short way round, at a constant rate.
+    pub fn slerp(self, end: Self, t: Fp) -> Self {
+        if t == Fp::ONE { end } else { self * Self::from_angle(self.angle_to(end) * t) }
+    }
+
+    /// Turns at most `max_angle` toward `target`, and lands on it exactly.
+    pub fn rotate_towards(self, target: Self, max_angle: Fp) -> Self {
+        let angle = self.angle_to(target);
+        if angle.abs() <= max_angle {
+            return target;
+        }
+        (self * Self::from_angle(max_angle.max(Fp::ZERO).copysign(angle))).normalize()
+    }
+
     /// The rotation that turns +x toward `direction`, of any length. Zero gives the identity.
     #[inline]
     pub fn from_direction(direction: Vec2) -> Self {

@@ -1,8 +1,10 @@
 //! The scalar type: its constants, its integer conversions and its rounding to whole numbers.
 
 mod arithmetic;
+mod exponential;
 mod operators;
 mod text;
+mod trigonometry;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -203,14 +205,5 @@ impl Fp {
     #[inline]
     pub const fn abs_diff_eq(self, other: Self, max_abs_diff: Self) -> bool {
         self.0.abs_diff(other.0) as i128 <= max_abs_diff.0 as i128
-    }
-
-    /// The square root, correctly rounded. A negative number gives 0.
-    #[inline]
-    pub const fn sqrt(self) -> Self {
-        if self.0 <= 0 {
-            return Self::ZERO;
-        }
-        Self(crate::wide::sqrt_rounded((self.0 as u128) << Self::FRAC_BITS) as i64)
     }
 }

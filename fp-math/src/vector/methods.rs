@@ -164,6 +164,12 @@ macro_rules! vector_methods {
                 self.normalize_or(Self::ZERO)
             }
 
+            /// The same direction with 36 bits, so that products neither vanish nor overflow.
+            #[inline]
+            pub(crate) fn magnified(self) -> Self {
+                wide::rescale(self.to_array(), 35).map_or(self, Self::from_array)
+            }
+
             /// Whether the length is within 8 raw units (about 1e-4) of 1.
             #[inline]
             pub fn is_normalized(self) -> bool {

@@ -32,6 +32,31 @@ impl Vec2 {
     /// The unit vector along -y.
     pub const NEG_Y: Self = vec2!(0, -1);
 
+    /// The unit vector at `angle` from +x.
+    #[inline]
+    pub const fn from_angle(angle: Fp) -> Self {
+        let (sin, cos) = angle.sin_cos();
+        Self::new(cos, sin)
+    }
+
+    /// The angle from +x, in `-π..=π`. It is 0 for zero.
+    #[inline]
+    pub const fn to_angle(self) -> Fp {
+        self.y.atan2(self.x)
+    }
+
+    /// The counter-clockwise angle from `self` to `rhs`, in `-π..=π`. It is 0 if either is zero.
+    pub fn angle_to(self, rhs: Self) -> Fp {
+        let (from, to) = (self.magnified(), rhs.magnified());
+        from.perp_dot(to).atan2(from.dot(to))
+    }
+
+    /// The angle between two vectors, in `0..=π`. It is 0 if either is zero.
+    #[inline]
+    pub fn angle_between(self, rhs: Self) -> Fp {
+        self.angle_to(rhs).abs()
+    }
+
     /// Adds a third component.
     #[inline]
     pub const fn extend(self, z: Fp) -> Vec3 {

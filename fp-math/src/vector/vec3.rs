@@ -61,6 +61,12 @@ impl Vec3 {
         )
     }
 
+    /// The angle between two vectors, in `0..=π`. It is 0 if either is zero.
+    pub fn angle_between(self, rhs: Self) -> Fp {
+        let (from, to) = (self.magnified(), rhs.magnified());
+        from.cross(to).length().atan2(from.dot(to))
+    }
+
     /// Some unit vector at right angles to this one, which may have any length.
     pub fn any_orthonormal_vector(self) -> Self {
         let orthogonal = if self.x.abs() > self.y.abs() {
