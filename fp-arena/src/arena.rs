@@ -1,0 +1,196 @@
+//! The arena: installing regions and borrowing them.
+
+use crate::{
+    Error, Handle, Lend, List, Map, Part, Pool, State, Value, View,
+    asset::{Assets, Kinds},
+    memory::{Memory, bytes_of},
+    region::Region,
+    scratch::Scratch,
+    view::read_through_view,
+    wire::check_name,
+};
+use alloc::{sync::Arc, vec::Vec};
+use core::ops::IndexMut;
+
+/// All that changes in a simulation, in one allocation; and beside it, the assets and scratch.
+///
+/// A clone has the same state, layout, assets and parts, and fresh scratch.
+#[derive(Clone)]
+pub struct Arena {
+    pub(crate) memory: Memory,
+    pub(crate) assets: Arc<Assets>,
+    pub(crate) asset_kinds: Kinds,
+    pub(crate) parts: Vec<Arc<dyn Part>>,
+    pub(crate) scratch: Scratch,
+}
+
+read_through_view!(Arena);
+
+impl Default for Arena {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Arena {
+    /// The highest limit on live bytes, and the default: 1 GiB.
+    pub const MAX_LIMIT: usize = Memory::MAX_LIMIT;
+
+    /// An arena with no regions.
+    pub fn new() -> Self {
+        Self::with_limit(Self::MAX_LIMIT)
+    }
+
+    /// An arena that refuses to hold more than `bytes` [live bytes](Self::live_bytes), or than
+    /// [`MAX_LIMIT`](Self::MAX_LIMIT).
+    pub fn with_limit(bytes: usize) -> Self {
+        Self {
+            memory: Memory::new(bytes),
+            assets: Arc::default(),
+            asset_kinds: Kinds::default(),
+            parts: Vec::new(),
+            scratch: Scratch::default(),
+        }
+    }
+
+    fn install<H: Handle>(
+        &mut self,
+        name: &str,
+        derived: bool,
+        initial: &[u8],
+    ) -> Result<H, Error> {
+        check_name(name)?;
+        let layout = self.memory.image().layout();
+        if layout.region(name).is_some() {
+            return Err(Error::DuplicateName(name.into()));
+        }
+        let first_column = layout.columns().len() as u32;
+        let initial = initial.into();
+        let region = Region { name: name.into(), kind: H::KIND, derived, first_column, initial };
+        self.memory.install(region, &H::columns())?;
+        Ok(H::at(first_column))
+    }
+
+    fn install_value<T: State>(
+        &mut self,
+        name: &str,
+        derived: bool,
+        value: T,
+    ) -> Result<Value<T>, Error> {
+        let handle: Value<T> = self.install(name, derived, bytes_of(&value))?;
+        self.memory.push(handle.column, value).map(|()| handle)
+    }
+
+    /// Installs a single value. Names are unique, and at most 255 bytes long.
+    pub fn add_value<T: State>(&mut self, name: &str, value: T) -> Result<Value<T>, Error> {
+        self.install_value(name, false, value)
+    }
+
+    /// Installs an empty list.
+    pub fn add_list<T: State>(&mut self, name: &str) -> Result<List<T>, Error> {
+        self.install(name, false, &[])
+    }
+
+    /// Installs an empty pool.
+    pub fn add_pool<T: State>(&mut self, name: &str) -> Result<Pool<T>, Error> {
+        self.install(name, false, &[])
+    }
+
+    /// Installs an empty map.
+    pub fn add_map<K: State, V: State>(&mut self, name: &str) -> Result<Map<K, V>, Error> {
+        self.install(name, false, &[])
+    }
+
+    /// Installs a value that a [`Part`] can rebuild from the durable regions. It is reset to
+    /// `value` before that.
+    pub fn add_derived_value<T: State>(&mut self, name: &str, value: T) -> Result<Value<T>, Error> {
+        self.install_value(name, true, value)
+    }
+
+    /// Installs a list that a [`Part`] can rebuild from the durable regions.
+    pub fn add_derived_list<T: State>(&mut self, name: &str) -> Result<List<T>, Error> {
+        self.install(name, true, &[])
+    }
+
+    /// Installs a pool that a [`Part`] can rebuild from the durable regions.
+    pub fn add_derived_pool<T: State>(&mut self, name: &str) -> Result<Pool<T>, Error> {
+        self.install(name, true, &[])
+    }
+
+    /// Installs a map that a [`Part`] can rebuild from the durable regions.
+    pub fn add_derived_map<K: State, V: State>(&mut self, name: &str) -> Result<Map<K, V>, Error> {
+        self.install(name, true, &[])
+    }
+
+    /// Borrows the state for reading.
+    #[inline]
+    pub fn view(&self) -> View<'_> {
+        View { reader: self.memory.reader(), assets: &self.assets }
+    }
+
+    /// Borrows a region to change its elements. Adding and removing are methods of the handle.
+    #[inline]
+    pub fn get_mut<H: Handle>(&mut self, handle: H) -> H::Mut<'_> {
+        let (elements, others) = self.memory.split(handle.column());
+        H::write(elements, others)
+    }
+
+    /// Borrows several regions for writing, and all the others and the assets for reading.
+    ///
+    /// ```
+    /// # let mut arena = fp_arena::Arena::new();
+    /// let (gained, lost) = (arena.add_value("gained", 0)?, arena.add_value("lost", 0)?);
+    /// let stake = arena.add_value("stake", 5)?;
+    ///
+    /// let ((gained, lost), rest) = arena.lend((gained, lost));
+    /// *gained += rest[stake];
+    /// *lost -= rest[stake];
+    /// # assert_eq!((*gained, *lost), (5, -5));
+    /// # Ok::<(), fp_arena::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If a region is named twice. The view panics when it is asked for a lent region.
+    #[inline]
+    pub fn lend<L: Lend>(&mut self, handles: L) -> (L::Mut<'_>, View<'_>) {
+        handles.lend(self)
+    }
+
+    /// The most [live bytes](Self::live_bytes) that the arena accepts.
+    pub fn limit(&self) -> usize {
+        self.memory.limit()
+    }
+
+    /// The size of all elements, with [`Pool::SLOT_BYTES`] for each slot of a pool, free or not,
+    /// and [`Map::ENTRY_BYTES`] for each entry of a map. Spare capacity does not count.
+    pub fn live_bytes(&self) -> usize {
+        self.memory.image().live_bytes()
+    }
+
+    /// Whether `bytes` more live bytes fit. An edit of several regions asks once, and then cannot
+    /// meet the limit half-way.
+    #[inline]
+    pub fn ensure_room(&self, bytes: usize) -> Result<(), Error> {
+        self.memory.ensure_room(1, bytes)
+    }
+
+    /// Gives up all spare capacity, which makes snapshots smaller. No id, order or hash changes.
+    pub fn shrink_to_fit(&mut self) {
+        self.memory.shrink_to_fit();
+    }
+}
+
+impl<T: State> IndexMut<Value<T>> for Arena {
+    #[inline]
+    fn index_mut(&mut self, value: Value<T>) -> &mut T {
+        self.get_mut(value)
+    }
+}
+
+impl<T: State> IndexMut<List<T>> for Arena {
+    #[inline]
+    fn index_mut(&mut self, list: List<T>) -> &mut [T] {
+        self.get_mut(list)
+    }
+}

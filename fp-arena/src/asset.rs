@@ -1,0 +1,219 @@
+//! Data that never changes: shared, outside snapshots, and named in the state by content hash.
+
+use crate::{
+    Arena, Error,
+    error::ensure,
+    hash_bytes, hash_words,
+    id::{Marker, by_field},
+    wire::check_name,
+};
+use alloc::{string::String, sync::Arc, vec::Vec};
+use core::{
+    any::{Any, TypeId},
+    fmt,
+    marker::PhantomData,
+    num::NonZeroU64,
+};
+
+/// Immutable data that the state refers to, such as a mesh or a table of tuning values.
+pub trait Asset: Sized + Send + Sync + 'static {
+    /// Names the type in saved worlds, as in `"my-game/level"`. It must never change.
+    const KIND: &'static str;
+
+    /// The contents, the same on every target. Their hash is the asset's id.
+    fn to_bytes(&self) -> Vec<u8>;
+
+    /// The inverse of [`to_bytes`](Self::to_bytes), for this release's bytes and all earlier ones.
+    /// They come from a file, so check them.
+    fn from_bytes(bytes: &[u8]) -> Result<Self, Error>;
+}
+
+/// An [`Asset`], or an `Arc` of one that several arenas share.
+pub trait IntoAsset {
+    /// The asset's type.
+    type Asset: Asset;
+
+    /// Shares the asset.
+    fn into_shared(self) -> Arc<Self::Asset>;
+}
+
+impl<A: Asset> IntoAsset for A {
+    type Asset = A;
+
+    fn into_shared(self) -> Arc<A> {
+        Arc::new(self)
+    }
+}
+
+impl<A: Asset> IntoAsset for Arc<A> {
+    type Asset = A;
+
+    fn into_shared(self) -> Self {
+        self
+    }
+}
+
+/// Names an asset by a hash of its kind and contents. It takes 8 bytes, and so does its `Option`.
+#[repr(transparent)]
+pub struct AssetId<A: ?Sized> {
+    hash: NonZeroU64,
+    marker: Marker<A>,
+}
+
+by_field!(AssetId<A>, hash);
+
+/// The bits of [`AssetId::DANGLING`]. Content hashes are above it, and `None` is below.
+pub(crate) const DANGLING_BITS: u64 = 1;
+
+impl<A> AssetId<A> {
+    /// An id that no asset has, and the default.
+    pub const DANGLING: Self = Self::from_bits(DANGLING_BITS).unwrap();
+
+    /// The content hash, which is never 0.
+    #[inline]
+    pub const fn to_bits(self) -> u64 {
+        self.hash.get()
+    }
+
+    /// The inverse of [`to_bits`](Self::to_bits); `None` for 0.
+    #[inline]
+    pub const fn from_bits(bits: u64) -> Option<Self> {
+        match NonZeroU64::new(bits) {
+            Some(hash) => Some(Self { hash, marker: PhantomData }),
+            None => None,
+        }
+    }
+}
+
+impl<A> Default for AssetId<A> {
+    fn default() -> Self {
+        Self::DANGLING
+    }
+}
+
+impl<A> fmt::Debug for AssetId<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "AssetId({:016x})", self.hash)
+    }
+}
+
+pub(crate) fn content_hash(kind: &str, bytes: &[u8]) -> u64 {
+    hash_words([hash_bytes(kind.as_bytes()), hash_bytes(bytes)]).max(DANGLING_BITS + 1)
+}
+
+type Shared = Arc<dyn Any + Send + Sync>;
+
+/// An asset type, for code that does not know it.
+#[derive(Clone, Copy)]
+pub(crate) struct AssetKind {
+    pub(crate) name: &'static str,
+    type_id: TypeId,
+}
+
+impl AssetKind {
+    fn of<A: Asset>() -> Self {
+        Self { name: A::KIND, type_id: TypeId::of::<A>() }
+    }
+}
+
+pub(crate) type Kinds = Vec<AssetKind>;
+
+#[derive(Clone)]
+pub(crate) struct Stored {
+    pub(crate) hash: u64,
+    pub(crate) name: String,
+    pub(crate) kind: AssetKind,
+    pub(crate) value: Shared,
+}
+
+impl Stored {
+    #[inline]
+    pub(crate) fn downcast<A: Asset>(&self) -> Option<&A> {
+        self.value.downcast_ref()
+    }
+}
+
+/// An arena's assets. They are only ever added to, so every earlier snapshot still finds its own.
+#[derive(Clone, Default)]
+pub(crate) struct Assets {
+    /// In order of hash.
+    sorted: Vec<Stored>,
+    /// The sum of the hashes.
+    hash: u64,
+}
+
+impl Assets {
+    #[inline]
+    pub(crate) fn get(&self, hash: u64) -> Option<&Stored> {
+        self.sorted.get(self.sorted.binary_search_by_key(&hash, |asset| asset.hash).ok()?)
+    }
+
+    pub(crate) fn iter(&self) -> core::slice::Iter<'_, Stored> {
+        self.sorted.iter()
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    pub(crate) fn insert(&mut self, asset: Stored) {
+        if let Err(position) = self.sorted.binary_search_by_key(&asset.hash, |it| it.hash) {
+            self.hash = self.hash.wrapping_add(asset.hash);
+            self.sorted.insert(position, asset);
+        }
+    }
+
+    /// Checks that every asset of `needed` is here.
+    #[inline]
+    pub(crate) fn cover(&self, needed: &Self) -> Result<(), Error> {
+        if self.hash == needed.hash {
+            return Ok(());
+        }
+        let Some(absent) = needed.iter().find(|it| self.get(it.hash).is_none()) else {
+            return Ok(());
+        };
+        let (name, kind) = (absent.name.clone(), absent.kind.name.into());
+        let has_namesake = self.iter().any(|ours| {
+            ours.name == name && ours.kind.name == kind && needed.get(ours.hash).is_none()
+        });
+        Err(if has_namesake {
+            Error::AssetDiffers { name, kind }
+        } else {
+            Error::AssetMissing { name, kind }
+        })
+    }
+}
+
+impl Arena {
+    /// Adds an asset, and registers its kind. Equal contents give the same id and are kept once.
+    ///
+    /// The name, of at most 255 bytes, is for error messages and
+    /// [`find_asset`](crate::View::find_asset). Assets do not roll back, and are never removed.
+    pub fn add_asset<S: IntoAsset>(
+        &mut self,
+        name: &str,
+        asset: S,
+    ) -> Result<AssetId<S::Asset>, Error> {
+        check_name(name)?;
+        let (kind, value) = (AssetKind::of::<S::Asset>(), asset.into_shared());
+        let is_taken =
+            self.asset_kinds.iter().any(|it| it.name == kind.name && it.type_id != kind.type_id);
+        ensure!(!is_taken, "two asset types have the kind {:?}", kind.name);
+        let bytes = value.to_bytes();
+        ensure!(bytes.len() <= Self::MAX_LIMIT, "the asset {name:?} passes the limit of 1 GiB");
+        self.register_asset_kind::<S::Asset>();
+
+        let hash = content_hash(kind.name, &bytes);
+        if self.assets.get(hash).is_none() {
+            Arc::make_mut(&mut self.assets).insert(Stored { hash, name: name.into(), kind, value });
+        }
+        Ok(AssetId::from_bits(hash).unwrap_or_default())
+    }
+
+    /// Lets the arena read assets of this type from saved worlds.
+    pub fn register_asset_kind<A: Asset>(&mut self) {
+        if self.asset_kinds.iter().all(|kind| kind.name != A::KIND) {
+            self.asset_kinds.push(AssetKind::of::<A>());
+        }
+    }
+}

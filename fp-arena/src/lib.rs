@@ -1,0 +1,90 @@
+//! A simulation's whole state in one allocation, so that saving and restoring are one copy each.
+//!
+//! Engines and the game install regions ([`Value`], [`List`], [`Pool`], [`Map`]) into one
+//! [`Arena`] and keep the handles. Records are plain structs marked [`#[state]`](state).
+//!
+//! ```
+//! use fp_arena::{Arena, state};
+//!
+//! #[state]
+//! struct Player {
+//!     health: u32,
+//!     stunned: bool,
+//! }
+//!
+//! let mut arena = Arena::new();
+//! let players = arena.add_pool::<Player>("players")?;
+//! let id = players.insert(&mut arena, Player { health: 100, ..Default::default() })?;
+//!
+//! let before = arena.snapshot();
+//! arena.get_mut(players)[id].health -= 30;
+//! arena.restore(&before)?;
+//! assert_eq!(arena.get(players)[id].health, 100);
+//! # Ok::<(), fp_arena::Error>(())
+//! ```
+
+#![no_std]
+#![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
+
+#[cfg(target_endian = "big")]
+compile_error!("fp-arena needs a little-endian target: peers exchange its memory as it is");
+
+extern crate alloc;
+extern crate self as fp_arena;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod arena;
+mod asset;
+mod error;
+mod handle;
+mod id;
+mod list;
+mod map;
+#[allow(unsafe_code)]
+mod memory;
+mod padding;
+mod pool;
+mod region;
+mod schema;
+mod scratch;
+mod snapshot;
+mod validate;
+mod view;
+mod visit;
+mod wire;
+
+pub use arena::Arena;
+pub use asset::{Asset, AssetId, IntoAsset};
+pub use error::Error;
+pub use fp_arena_derive::state;
+pub use handle::{Handle, Lend, List, Map, Pool, Value};
+pub use id::Id;
+pub use map::{MapMut, MapRef};
+pub use memory::State;
+pub use pool::{PoolMut, PoolRef};
+pub use schema::Schema;
+pub use snapshot::{Snapshot, SnapshotRing};
+pub use validate::Part;
+pub use view::{AsView, View};
+
+/// Rises whenever the same inputs would give other bits than in the release before. Snapshots,
+/// peers and replays must agree on it; saved worlds need not.
+pub const SIMULATION_VERSION: u32 = 1;
+
+/// For the code that [`state`] generates.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::padding::{Padding, checked_align, gap};
+}
+
+/// XXH3, which gives the same bits on every target and instruction set.
+#[inline]
+fn hash_bytes(bytes: &[u8]) -> u64 {
+    twox_hash::XxHash3_64::oneshot(bytes)
+}
+
+/// Hashes a few words in order.
+fn hash_words<const N: usize>(words: [u64; N]) -> u64 {
+    hash_bytes(memory::bytes_of(&words))
+}

@@ -1,0 +1,197 @@
+//! Installing, growing and shrinking columns.
+
+use super::{
+    Column, Image, Reader, State, bytes_of,
+    image::{BLOCK, Entry, MAX_IMAGE_BYTES, table_end},
+};
+use crate::{Error, error::ensure, region::Region};
+use alloc::{sync::Arc, vec::Vec};
+use core::any::TypeId;
+
+/// A full column grows by this fraction, which bounds the spare bytes that snapshots copy.
+const GROWTH_DIVISOR: usize = 8;
+const MAX_REGIONS: usize = 4096;
+
+/// An image that can change.
+#[derive(Clone)]
+pub(crate) struct Memory {
+    pub(super) image: Image,
+    /// In live bytes.
+    limit: usize,
+    /// The layout's type ids, but for the columns in `lent`.
+    pub(super) lending_ids: Vec<TypeId>,
+    pub(super) lent: Vec<u32>,
+}
+
+impl Memory {
+    /// Half of [`MAX_IMAGE_BYTES`], which leaves room for the table and for growth.
+    pub(crate) const MAX_LIMIT: usize = 1 << 30;
+
+    pub(crate) fn new(limit: usize) -> Self {
+        let limit = limit.min(Self::MAX_LIMIT);
+        Self { image: Image::default(), limit, lending_ids: Vec::new(), lent: Vec::new() }
+    }
+
+    #[inline]
+    pub(crate) fn image(&self) -> &Image {
+        &self.image
+    }
+
+    #[inline]
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        self.image.reader()
+    }
+
+    pub(crate) fn limit(&self) -> usize {
+        self.limit
+    }
+
+    #[inline]
+    pub(crate) fn ensure_fits(&self, live_bytes: u64) -> Result<(), Error> {
+        let limit = self.limit as u64;
+        if live_bytes > limit { Err(Error::Full { needed: live_bytes, limit }) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(crate) fn ensure_room(&self, count: usize, size: usize) -> Result<(), Error> {
+        let bytes = (count as u64).saturating_mul(size as u64);
+        self.ensure_fits(bytes.saturating_add(self.image.live_bytes() as u64))
+    }
+
+    /// Takes on the bytes of an image with the same layout.
+    #[inline]
+    pub(crate) fn restore(&mut self, source: &Image) -> Result<(), Error> {
+        // Equal descriptions accept the same bytes, so *Values* holds for this layout's types too.
+        if !self.image.layout.matches(&source.layout) {
+            return Err(Error::LayoutMismatch(self.image.layout.mismatch(&source.layout)));
+        }
+        self.ensure_fits(source.live_bytes() as u64)?;
+        self.image.copy_bytes_from(source);
+        Ok(())
+    }
+
+    /// Adds a region of empty columns, with room for its initial bytes allocated.
+    pub(crate) fn install(&mut self, region: Region, columns: &[Column]) -> Result<(), Error> {
+        let regions = self.image.layout.regions().len();
+        ensure!(regions < MAX_REGIONS, "an arena holds at most {MAX_REGIONS} regions");
+        self.ensure_room(1, region.initial.len())?;
+        let old_columns = self.lending_ids.len();
+        let gap = table_end(old_columns)..table_end(old_columns + columns.len());
+        let bytes = gap.len() + region.initial.len().next_multiple_of(BLOCK);
+        self.compact_unless_free(bytes);
+        self.image.allocate(bytes)?;
+
+        // The table grows first, so that it is never shorter than the layout says.
+        self.image.open(gap.clone());
+        Arc::make_mut(&mut self.image.layout).push(region, columns);
+        self.lending_ids.extend(columns.iter().map(Column::type_id));
+        let end = self.image.bytes().len() as u32;
+        let (old, new) = self.image.table_mut().1.split_at_mut(old_columns);
+        old.iter_mut().for_each(|entry| entry.offset += gap.len() as u32);
+        new.fill(Entry { offset: end, ..Entry::default() });
+        self.image.stamp();
+        Ok(())
+    }
+
+    /// Gives up spare capacity if `bytes` more would not be addressable, so that only live bytes
+    /// decide where an error occurs.
+    fn compact_unless_free(&mut self, bytes: usize) {
+        if bytes > MAX_IMAGE_BYTES - self.image.bytes().len() {
+            self.shrink_to_fit();
+        }
+    }
+
+    /// Makes room for `additional` elements, and returns the offset of the first.
+    #[inline]
+    pub(crate) fn reserve<T: State>(
+        &mut self,
+        column: u32,
+        additional: usize,
+    ) -> Result<usize, Error> {
+        let entry = *self.reader().checked_entry::<T>(column);
+        self.ensure_room(additional, size_of::<T>())?;
+        let used = entry.len as usize * size_of::<T>();
+        let needed = used + additional * size_of::<T>();
+        if needed <= entry.capacity as usize {
+            return Ok(entry.offset as usize + used);
+        }
+        Ok(self.grow(column as usize, needed)? + used)
+    }
+
+    /// Gives a column a capacity of at least `needed` bytes, and returns its offset.
+    #[cold]
+    fn grow(&mut self, column: usize, needed: usize) -> Result<usize, Error> {
+        let old = self.image.table().1[column].capacity as usize;
+        let wanted = needed.max(old + old / GROWTH_DIVISOR).next_multiple_of(BLOCK);
+        self.compact_unless_free(wanted - old);
+        let entry = self.image.table().1[column];
+        let gap = (entry.offset + entry.capacity) as usize..entry.offset as usize + wanted;
+        if gap.len() > MAX_IMAGE_BYTES - self.image.bytes().len() {
+            return Err(Error::OutOfMemory);
+        }
+        self.image.allocate(gap.len())?;
+        self.image.open(gap.clone());
+        let entries = self.image.table_mut().1;
+        entries[column].capacity = wanted as u32;
+        entries[column + 1..].iter_mut().for_each(|later| later.offset += gap.len() as u32);
+        Ok(entry.offset as usize)
+    }
+
+    /// Appends `count` elements, each given by its position among them.
+    #[inline]
+    pub(crate) fn append<T: State>(
+        &mut self,
+        column: u32,
+        count: usize,
+        element: impl Fn(usize) -> T,
+    ) -> Result<(), Error> {
+        let start = self.reserve::<T>(column, count)?;
+        let bytes = count * size_of::<T>();
+        let spare = &mut self.image.bytes_mut()[start..start + bytes];
+        for (index, target) in spare.chunks_exact_mut(size_of::<T>()).enumerate() {
+            target.copy_from_slice(bytes_of(&element(index)));
+        }
+        let (header, entries) = self.image.table_mut();
+        header.live_bytes += bytes as u64;
+        entries[column as usize].len += count as u32;
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn push<T: State>(&mut self, column: u32, element: T) -> Result<(), Error> {
+        self.append(column, 1, |_| element)
+    }
+
+    #[inline]
+    pub(crate) fn truncate<T: State>(&mut self, column: u32, len: usize) {
+        let entry = *self.reader().checked_entry::<T>(column);
+        if len < entry.len as usize {
+            let offset_of = |index| entry.offset as usize + index * size_of::<T>();
+            let dropped = offset_of(len)..offset_of(entry.len as usize);
+            let (header, entries) = self.image.table_mut();
+            header.live_bytes -= dropped.len() as u64;
+            entries[column as usize].len = len as u32;
+            self.image.bytes_mut()[dropped].fill(0);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set_extra(&mut self, column: u32, extra: u32) {
+        self.image.table_mut().1[column as usize].extra = extra;
+    }
+
+    /// Slides the columns down over all spare capacity.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        let mut end = table_end(self.lending_ids.len());
+        for column in 0..self.lending_ids.len() {
+            let capacity = self.reader().bytes(column as u32).len().next_multiple_of(BLOCK);
+            let entry = &mut self.image.table_mut().1[column];
+            let start = entry.offset as usize;
+            (entry.offset, entry.capacity) = (end as u32, capacity as u32);
+            self.image.bytes_mut().copy_within(start..start + capacity, end);
+            end += capacity;
+        }
+        self.image.blocks.truncate(end / BLOCK);
+        self.image.blocks.shrink_to_fit();
+    }
+}

@@ -1,0 +1,126 @@
+//! The installed regions and the types of their columns. This lives outside the copied bytes.
+
+use super::{State, bytes_of, image::BLOCK};
+use crate::{
+    Schema, hash_bytes,
+    region::{Kind, Region},
+    wire::Encoder,
+};
+use alloc::{format, string::String, vec::Vec};
+use core::any::TypeId;
+
+/// The element type of a column.
+#[derive(Clone)]
+pub struct Column {
+    type_id: TypeId,
+    schema: Schema,
+    zero: Vec<u8>,
+}
+
+impl Column {
+    pub(crate) fn of<T: State>() -> Self {
+        const {
+            // Naming `ALIGN` also runs a generic struct's check for padding.
+            assert!(T::ALIGN <= BLOCK && align_of::<T>() <= BLOCK, "state aligns to 64 at most");
+            assert!(size_of::<T>() > 0, "an element needs at least one byte");
+        }
+        Self {
+            type_id: TypeId::of::<T>(),
+            schema: T::schema(),
+            zero: bytes_of(&T::ZERO).into(),
+        }
+    }
+
+    pub(crate) fn type_id(&self) -> TypeId {
+        self.type_id
+    }
+
+    pub(crate) fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.zero.len()
+    }
+
+    pub(crate) fn zero(&self) -> &[u8] {
+        &self.zero
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Layout {
+    regions: Vec<Region>,
+    columns: Vec<Column>,
+    /// The columns' types again, packed for the check on every access.
+    pub(super) type_ids: Vec<TypeId>,
+    /// Names, kinds and schemas. Layouts with equal descriptions accept the same bytes.
+    description: Vec<u8>,
+    hash: u64,
+}
+
+impl Layout {
+    pub(super) fn push(&mut self, region: Region, columns: &[Column]) {
+        let mut description = Encoder(core::mem::take(&mut self.description));
+        region.encode(&mut description);
+        columns.iter().for_each(|column| column.schema.encode(&mut description));
+        self.description = description.0;
+        self.hash = hash_bytes(&self.description);
+        self.regions.push(region);
+        self.columns.extend_from_slice(columns);
+        self.type_ids.extend(columns.iter().map(Column::type_id));
+    }
+
+    pub(crate) fn regions(&self) -> &[Region] {
+        &self.regions
+    }
+
+    pub(crate) fn region(&self, name: &str) -> Option<&Region> {
+        self.regions.iter().find(|region| region.name == name)
+    }
+
+    /// The region that a column belongs to.
+    pub(crate) fn owner(&self, column: u32) -> &Region {
+        &self.regions[self.regions.partition_point(|region| region.first_column <= column) - 1]
+    }
+
+    pub(crate) fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    pub(crate) fn column(&self, column: u32) -> &Column {
+        &self.columns[column as usize]
+    }
+
+    /// The path of the field that holds a byte of an element, such as `bodies[17].kind`.
+    pub(crate) fn path(&self, column: u32, index: usize, offset: usize) -> String {
+        let (region, field) = (self.owner(column), self.column(column).schema.path_at(offset));
+        match region.kind {
+            Kind::Value => format!("{}{field}", region.name),
+            _ => format!("{}[{index}]{field}", region.name),
+        }
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    pub(super) fn matches(&self, other: &Self) -> bool {
+        core::ptr::eq(self, other) || self.description == other.description
+    }
+
+    /// Names the first region in which a snapshot's layout departs from this one.
+    pub(super) fn mismatch(&self, snapshot: &Self) -> String {
+        for (ours, theirs) in self.regions.iter().zip(&snapshot.regions) {
+            if ours.name != theirs.name {
+                return format!("it has {:?} where the arena has {:?}", theirs.name, ours.name);
+            }
+            let same_kind = (ours.kind, ours.derived) == (theirs.kind, theirs.derived);
+            let same_schema = |at| self.column(at).schema == snapshot.column(at).schema;
+            if !same_kind || !ours.stored_columns().all(same_schema) {
+                return format!("the region {:?} has another type", ours.name);
+            }
+        }
+        format!("it has {} regions, and the arena {}", snapshot.regions.len(), self.regions.len())
+    }
+}

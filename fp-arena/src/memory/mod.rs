@@ -1,0 +1,29 @@
+//! The one allocation, and all of the crate's `unsafe`.
+//!
+//! An [`Image`] is a header, a table with an entry for each column, and the columns back to back.
+//! A column is an array of one type; the containers are safe code on top of columns.
+//!
+//! Every function here keeps these invariants, and the unsafe blocks cite them by name:
+//!
+//! - **Table**: the table has an entry for each column of the layout. Columns start on block
+//!   boundaries, follow the table and each other without overlap, and end inside the allocation.
+//!   A column's elements fit its capacity.
+//! - **Values**: a column's first `len` elements are valid values of the type whose `TypeId` the
+//!   layout records for it.
+//!
+//! Spare capacity is always zero, so that a snapshot holds no stale data and compresses well.
+
+mod access;
+mod growth;
+mod image;
+mod layout;
+mod math;
+mod state;
+mod untrusted;
+
+pub(crate) use access::{Others, Reader};
+pub(crate) use growth::Memory;
+pub(crate) use image::Image;
+pub(crate) use layout::{Column, Layout};
+pub use state::State;
+pub(crate) use state::bytes_of;

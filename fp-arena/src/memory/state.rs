@@ -1,0 +1,105 @@
+//! The types that an arena can hold.
+
+use crate::{
+    Asset, AssetId, Id, Schema,
+    schema::{Scale, Shape},
+};
+use alloc::boxed::Box;
+use core::fmt::Debug;
+
+/// Plain data with the same bytes on every target. Implement it with [`#[state]`](crate::state).
+///
+/// # Safety
+///
+/// The type has no implicit padding, pointers or interior mutability, and the bytes that its
+/// [`schema`](Self::schema) accepts are exactly its values.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be stored in an arena",
+    note = "state is sized integers, `bool`, fp-math types, ids, optional ids, arrays, and structs \
+            and enums marked `#[fp_arena::state]`; never floats, `usize` or pointers"
+)]
+pub unsafe trait State: Copy + Eq + Debug + Send + Sync + 'static {
+    /// Numbers zero, flags false, enums at their first variant, options `None` and ids dangling.
+    /// The free slots of a pool hold this.
+    const ZERO: Self;
+
+    /// The alignment that layouts assume on every target: an integer's is its size.
+    const ALIGN: usize;
+
+    /// Field names, types and offsets.
+    fn schema() -> Schema;
+
+    /// The type's `Default`, which long arrays lack. A field that a saved world does not have
+    /// starts as this.
+    #[inline]
+    fn initial() -> Self {
+        Self::ZERO
+    }
+
+    /// Whether `bytes` are a value of this type.
+    fn is_valid(bytes: &[u8]) -> bool {
+        Self::schema().accepts(bytes)
+    }
+}
+
+#[inline]
+pub(crate) fn bytes_of<T: State>(value: &T) -> &[u8] {
+    // SAFETY: `State` has no padding or interior mutability, so every byte is initialised and
+    // stays as it is while borrowed.
+    unsafe { core::slice::from_raw_parts(core::ptr::from_ref(value).cast(), size_of::<T>()) }
+}
+
+macro_rules! scalars {
+    ($(impl$(<$parameter:ident: $bound:path>)? for $ty:ty = $zero:expr, $shape:expr;)+) => {$(
+        // SAFETY: each type below is one integer, and its shape excludes what it cannot be. Ids are
+        // transparent over `NonZeroU64`, so the language guarantees that their `None` is zero.
+        unsafe impl$(<$parameter: $bound>)? State for $ty {
+            const ZERO: Self = $zero;
+            const ALIGN: usize = size_of::<Self>();
+            fn schema() -> Schema {
+                Schema::of::<Self>($shape)
+            }
+        }
+    )+};
+}
+
+const UNSIGNED: Shape = Shape::Integer { signed: false, scale: Scale::Plain };
+const SIGNED: Shape = Shape::Integer { signed: true, scale: Scale::Plain };
+
+scalars! {
+    impl for bool = false, Shape::Bool;
+    impl for u8 = 0, UNSIGNED;
+    impl for u16 = 0, UNSIGNED;
+    impl for u32 = 0, UNSIGNED;
+    impl for u64 = 0, UNSIGNED;
+    impl for u128 = 0, UNSIGNED;
+    impl for i8 = 0, SIGNED;
+    impl for i16 = 0, SIGNED;
+    impl for i32 = 0, SIGNED;
+    impl for i64 = 0, SIGNED;
+    impl for i128 = 0, SIGNED;
+    impl for fp_math::Fp = Self::ZERO, Shape::Integer { signed: true, scale: Scale::Fp };
+    impl<T: core::any::Any> for Id<T> = Id::DANGLING, Shape::Id { optional: false };
+    impl<T: core::any::Any> for Option<Id<T>> = None, Shape::Id { optional: true };
+    impl<A: Asset> for AssetId<A> = AssetId::DANGLING, asset_shape(A::KIND, false);
+    impl<A: Asset> for Option<AssetId<A>> = None, asset_shape(A::KIND, true);
+}
+
+fn asset_shape(kind: &str, optional: bool) -> Shape {
+    Shape::Asset { optional, kind: kind.into() }
+}
+
+// SAFETY: an array has no padding, and is valid when its elements are.
+unsafe impl<T: State, const N: usize> State for [T; N] {
+    const ZERO: Self = [T::ZERO; N];
+    const ALIGN: usize = T::ALIGN;
+
+    fn schema() -> Schema {
+        Schema::of::<Self>(Shape::Array(Box::new(T::schema())))
+    }
+
+    #[inline]
+    fn initial() -> Self {
+        [T::initial(); N]
+    }
+}

@@ -1,0 +1,84 @@
+//! Which bytes are values of a type.
+
+use super::{Schema, Shape};
+use crate::wire::unsigned;
+use alloc::{string::String, vec::Vec};
+use core::ops::Range;
+
+/// A rule for some bytes of a value. Integers need none, so most types have few.
+pub(crate) struct Check<'a> {
+    pub(crate) range: Range<usize>,
+    pub(crate) rule: Rule<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Rule<'a> {
+    Bool,
+    Padding,
+    Variant(&'a [(String, u32)]),
+    Id,
+    Asset { optional: bool, kind: &'a str },
+}
+
+impl Check<'_> {
+    /// What is wrong with `value`, if it breaks the rule.
+    pub(crate) fn fault(&self, value: &[u8]) -> Option<&'static str> {
+        let bytes = &value[self.range.clone()];
+        let is_zero = || bytes.iter().all(|&byte| byte == 0);
+        match self.rule {
+            Rule::Bool => (bytes[0] > 1).then_some("is neither true nor false"),
+            Rule::Padding => (!is_zero()).then_some("has padding that is not zero"),
+            Rule::Variant(variants) => {
+                let found = unsigned(bytes) as u32;
+                variants.iter().all(|it| it.1 != found).then_some("is no variant of its enum")
+            }
+            Rule::Asset { optional: true, .. } => None,
+            Rule::Id | Rule::Asset { .. } => is_zero().then_some("is an id of zero"),
+        }
+    }
+}
+
+impl Schema {
+    /// Whether `bytes` are a value of this type.
+    pub fn accepts(&self, bytes: &[u8]) -> bool {
+        bytes.len() == self.size && self.checks().iter().all(|check| check.fault(bytes).is_none())
+    }
+
+    pub(crate) fn checks(&self) -> Vec<Check<'_>> {
+        let mut checks = Vec::new();
+        self.collect_checks(0, &mut checks);
+        checks
+    }
+
+    fn collect_checks<'a>(&'a self, start: usize, checks: &mut Vec<Check<'a>>) {
+        let end = start + self.size;
+        let (range, rule) = match &self.shape {
+            Shape::Integer { .. } | Shape::Id { optional: true } => return,
+            Shape::Bool => (start..end, Rule::Bool),
+            Shape::Enum(variants) => (start..end, Rule::Variant(variants)),
+            Shape::Id { optional: false } => (start..end, Rule::Id),
+            Shape::Asset { optional, kind } => {
+                (start..end, Rule::Asset { optional: *optional, kind })
+            }
+            Shape::Array(element) => {
+                let starts = (start..end).step_by(element.size.max(1));
+                return starts.for_each(|start| element.collect_checks(start, checks));
+            }
+            Shape::Struct(fields) => {
+                let mut covered = start;
+                for field in fields {
+                    if covered < start + field.offset {
+                        let range = covered..start + field.offset;
+                        checks.push(Check { range, rule: Rule::Padding });
+                    }
+                    field.schema.collect_checks(start + field.offset, checks);
+                    covered = start + field.range().end;
+                }
+                (covered..end, Rule::Padding)
+            }
+        };
+        if !range.is_empty() {
+            checks.push(Check { range, rule });
+        }
+    }
+}

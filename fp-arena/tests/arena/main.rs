@@ -1,0 +1,14 @@
+//! The arena, through its public API.
+
+mod models;
+mod state_macro;
+
+/// A fixed seed, so that a failure repeats.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
