@@ -18,6 +18,8 @@
 #[cfg(target_endian = "big")]
 compile_error!("fp-math supports little-endian targets only: state is exchanged as raw bytes");
 
+extern crate alloc;
+
 mod convert;
 pub mod precise;
 mod rng;
@@ -30,4 +32,4 @@ mod wide;
 pub use rng::{Rng, Uniform};
 pub use rotation::{EulerRot, Quat, Rot2};
 pub use scalar::{Fp, ParseFpError};
-pub use vector::{Vec2, Vec3};
+pub use vector::{Vec2, Vec3, Vec4};

@@ -19,6 +19,7 @@ use crate::Fp;
 /// assert!((1..=6).contains(&die) && spread.abs() <= fp!(0.1));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[repr(C)]
 pub struct Rng {
     state: u64,

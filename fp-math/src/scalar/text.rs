@@ -1,5 +1,6 @@
 //! Decimal parsing and printing.
 
+use alloc::format;
 use core::fmt;
 use core::str::FromStr;
 
@@ -56,8 +57,30 @@ impl FromStr for Fp {
 /// Prints the shortest decimal that parses back to the same bits, unless given a precision.
 impl fmt::Display for Fp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&I48F16::from_bits(self.0), f)
+        if f.precision().is_some() {
+            return fmt::Display::fmt(&I48F16::from_bits(self.0), f);
+        }
+        // Not left to `fixed`, whose shortest form of 6553 raw units is "0.1", which is 6554.
+        let magnitude = self.0.unsigned_abs();
+        let whole = magnitude >> Self::FRAC_BITS;
+        let text = match shortest_decimals(magnitude & 0xffff) {
+            (_, 0) => format!("{whole}"),
+            (digits, places) => format!("{whole}.{digits:0places$}"),
+        };
+        f.pad_integral(self.0 >= 0, "", &text)
     }
+}
+
+/// The digits and number of places of the shortest decimal that rounds to `fraction / 65536`.
+fn shortest_decimals(fraction: u64) -> (u64, usize) {
+    let digits = |places: u32| (fraction * 10u64.pow(places) + (1 << 15)) >> 16;
+    let rounds_back = |&places: &u32| {
+        let scale = 10u64.pow(places);
+        2 * (digits(places) << 16).abs_diff(fraction * scale) < scale
+    };
+    // Five places are finer than a raw unit.
+    let places = (0..5).find(rounds_back).unwrap_or(5);
+    (digits(places), places as usize)
 }
 
 impl fmt::Debug for Fp {

@@ -1,6 +1,6 @@
 //! The vector methods that do not depend on dimension.
 
-use crate::{Fp, Vec2, Vec3, wide};
+use crate::{Fp, Vec2, Vec3, Vec4, wide};
 
 macro_rules! vector_methods {
     ($Vec:ident, $n:literal, $($c:ident),+) => {
@@ -166,6 +166,7 @@ macro_rules! vector_methods {
 
             /// The same direction with 36 bits, so that products neither vanish nor overflow.
             #[inline]
+            #[allow(dead_code, reason = "4D vectors have no angles")]
             pub(crate) fn magnified(self) -> Self {
                 wide::rescale(self.to_array(), 35).map_or(self, Self::from_array)
             }
@@ -238,3 +239,4 @@ macro_rules! vector_methods {
 
 vector_methods!(Vec2, 2, x, y);
 vector_methods!(Vec3, 3, x, y, z);
+vector_methods!(Vec4, 4, x, y, z, w);

@@ -6,7 +6,7 @@ use core::ops::{
     Add, AddAssign, Div, DivAssign, Index, IndexMut, Mul, MulAssign, Neg, Sub, SubAssign,
 };
 
-use crate::{Fp, Vec2, Vec3};
+use crate::{Fp, Vec2, Vec3, Vec4};
 
 /// One operator and its assigning form. `$rhs => ...` gives the operand of each component.
 macro_rules! operator {
@@ -110,3 +110,4 @@ macro_rules! vector_operators {
 
 vector_operators!(Vec2, 2, x, y);
 vector_operators!(Vec3, 3, x, y, z);
+vector_operators!(Vec4, 4, x, y, z, w);

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::wide::difference_of_products;
-use crate::{Fp, Vec2};
+use crate::{Fp, Vec2, Vec4};
 
 /// A point or direction in space.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -38,6 +38,12 @@ impl Vec3 {
     pub const NEG_Y: Self = vec3!(0, -1, 0);
     /// The unit vector along -z.
     pub const NEG_Z: Self = vec3!(0, 0, -1);
+
+    /// Adds a fourth component.
+    #[inline]
+    pub const fn extend(self, w: Fp) -> Vec4 {
+        Vec4::new(self.x, self.y, self.z, w)
+    }
 
     /// Drops `z`.
     #[inline]

@@ -3,3 +3,4 @@
 mod functions;
 mod precise;
 mod support;
+mod text;
