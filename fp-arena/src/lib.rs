@@ -36,6 +36,8 @@ extern crate std;
 
 mod arena;
 mod asset;
+mod contents;
+mod diff;
 mod error;
 mod handle;
 mod id;
@@ -56,6 +58,7 @@ mod wire;
 
 pub use arena::Arena;
 pub use asset::{Asset, AssetId, IntoAsset};
+pub use diff::{Difference, FieldValue};
 pub use error::Error;
 pub use fp_arena_derive::state;
 pub use handle::{Handle, Lend, List, Map, Pool, Value};

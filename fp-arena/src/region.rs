@@ -17,6 +17,10 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub(crate) fn name(self) -> &'static str {
+        ["value", "list", "pool", "map"][self as usize]
+    }
+
     /// How many columns carry meaning. A map's chains follow from its keys, so hashes, diffs and
     /// files leave them out.
     pub(crate) fn stored_columns(self) -> usize {

@@ -136,6 +136,15 @@ macro_rules! read_through_view {
                 self.view().hash()
             }
 
+            /// See [`View::diff`].
+            pub fn diff(
+                &self,
+                other: impl $crate::AsView,
+                limit: usize,
+            ) -> alloc::vec::Vec<$crate::Difference> {
+                self.view().diff(other, limit)
+            }
+
             /// See [`View::layout_hash`].
             pub fn layout_hash(&self) -> u64 {
                 self.view().layout_hash()

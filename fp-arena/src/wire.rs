@@ -38,6 +38,13 @@ pub(crate) fn unsigned(bytes: &[u8]) -> u128 {
     u128::from_le_bytes(wide)
 }
 
+/// Whether up to 16 little-endian bytes are a negative number, and its magnitude.
+pub(crate) fn sign_and_magnitude(bytes: &[u8], signed: bool) -> (bool, u128) {
+    let (bits, unused) = (unsigned(bytes), 128 - 8 * bytes.len());
+    let extended = (bits << unused).cast_signed() >> unused;
+    if signed { (extended < 0, extended.unsigned_abs()) } else { (false, bits) }
+}
+
 /// The longest name of a region or an asset, in bytes.
 const MAX_NAME_BYTES: usize = 255;
 

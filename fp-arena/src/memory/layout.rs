@@ -24,11 +24,7 @@ impl Column {
             assert!(T::ALIGN <= BLOCK && align_of::<T>() <= BLOCK, "state aligns to 64 at most");
             assert!(size_of::<T>() > 0, "an element needs at least one byte");
         }
-        Self {
-            type_id: TypeId::of::<T>(),
-            schema: T::schema(),
-            zero: bytes_of(&T::ZERO).into(),
-        }
+        Self { type_id: TypeId::of::<T>(), schema: T::schema(), zero: bytes_of(&T::ZERO).into() }
     }
 
     pub(crate) fn type_id(&self) -> TypeId {

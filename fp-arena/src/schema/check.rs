@@ -1,6 +1,6 @@
 //! Which bytes are values of a type.
 
-use super::{Schema, Shape};
+use super::{Schema, Shape, variant_name};
 use crate::wire::unsigned;
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
@@ -30,7 +30,7 @@ impl Check<'_> {
             Rule::Padding => (!is_zero()).then_some("has padding that is not zero"),
             Rule::Variant(variants) => {
                 let found = unsigned(bytes) as u32;
-                variants.iter().all(|it| it.1 != found).then_some("is no variant of its enum")
+                variant_name(variants, found).is_none().then_some("is no variant of its enum")
             }
             Rule::Asset { optional: true, .. } => None,
             Rule::Id | Rule::Asset { .. } => is_zero().then_some("is an id of zero"),

@@ -24,7 +24,7 @@ pub(crate) enum Shape {
         signed: bool,
         scale: Scale,
     },
-    /// Each variant's name, and its bytes as an unsigned number.
+    /// Each variant's name, and its bytes as an unsigned number, in rising order of that.
     Enum(Vec<(String, u32)>),
     Id {
         optional: bool,
@@ -46,6 +46,20 @@ pub(crate) enum Scale {
     /// Marked with `fraction_bits`.
     Marked(u8),
     Fp,
+}
+
+impl Scale {
+    pub(crate) fn fraction_bits(self) -> u8 {
+        match self {
+            Self::Plain => 0,
+            Self::Marked(bits) => bits,
+            Self::Fp => 16,
+        }
+    }
+}
+
+pub(crate) fn variant_name(variants: &[(String, u32)], value: u32) -> Option<&str> {
+    Some(&variants[variants.binary_search_by_key(&value, |variant| variant.1).ok()?].0)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,8 +94,10 @@ impl Schema {
     /// A fieldless enum `T` of at most 4 bytes, from each variant's name and value.
     pub fn enumeration<T>(variants: &[(&str, u32)]) -> Self {
         let mask = u32::MAX >> (32 - 8 * size_of::<T>());
-        let variants = variants.iter().map(|&(name, value)| (name.into(), value & mask));
-        Self::of::<T>(Shape::Enum(variants.collect()))
+        let mut variants: Vec<_> =
+            variants.iter().map(|&(name, value)| (name.into(), value & mask)).collect();
+        variants.sort_by_key(|variant| variant.1);
+        Self::of::<T>(Shape::Enum(variants))
     }
 
     /// Marks every plain integer inside as fixed point, with at most 120 fraction bits.

@@ -1,5 +1,6 @@
 //! The arena, through its public API.
 
+mod diff;
 mod models;
 mod state_macro;
 
