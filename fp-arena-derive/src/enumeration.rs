@@ -56,6 +56,10 @@ pub(crate) fn expand(
             fn schema() -> ::fp_arena::Schema {
                 ::fp_arena::Schema::enumeration::<Self>(&[#((#labels, Self::#variants as u32)),*])
             }
+            #[inline]
+            fn is_valid(bytes: &[u8]) -> bool {
+                [#(Self::#variants),*].iter().any(|variant| ::fp_arena::bytes_of(variant) == bytes)
+            }
             fn initial() -> Self {
                 ::core::default::Default::default()
             }

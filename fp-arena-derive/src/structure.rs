@@ -216,6 +216,16 @@ fn state_impl(
                 #schema #scale
             }
             #[inline]
+            fn is_valid(bytes: &[u8]) -> bool {
+                bytes.len() == ::core::mem::size_of::<Self>()
+                    #(&& <#types as ::fp_arena::State>::is_valid(
+                        &bytes[::core::mem::offset_of!(Self, #names)..]
+                            [..::core::mem::size_of::<#types>()]
+                    ))*
+                    #(&& bytes[::core::mem::offset_of!(Self, #pad_names)..]
+                        [..::core::mem::size_of::<#pad_types>()].iter().all(|&byte| byte == 0))*
+            }
+            #[inline]
             fn initial() -> Self {
                 ::core::default::Default::default()
             }

@@ -64,7 +64,7 @@ pub use fp_arena_derive::state;
 pub use handle::{Handle, Lend, List, Map, Pool, Value};
 pub use id::Id;
 pub use map::{MapMut, MapRef};
-pub use memory::State;
+pub use memory::{State, bytes_of, from_bytes};
 pub use pool::{PoolMut, PoolRef};
 pub use schema::Schema;
 pub use snapshot::{Snapshot, SnapshotRing};

@@ -37,6 +37,11 @@ macro_rules! structs {
             fn initial() -> Self {
                 Self::default()
             }
+
+            #[inline]
+            fn is_valid(bytes: &[u8]) -> bool {
+                bytes.len() == size_of::<Self>()
+            }
         }
     )+};
 }

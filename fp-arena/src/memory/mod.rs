@@ -25,5 +25,4 @@ pub(crate) use access::{Others, Reader};
 pub(crate) use growth::Memory;
 pub(crate) use image::Image;
 pub(crate) use layout::{Column, Layout};
-pub use state::State;
-pub(crate) use state::bytes_of;
+pub use state::{State, bytes_of, from_bytes};

@@ -12,7 +12,7 @@ use core::fmt::Debug;
 /// # Safety
 ///
 /// The type has no implicit padding, pointers or interior mutability, and the bytes that its
-/// [`schema`](Self::schema) accepts are exactly its values.
+/// [`schema`](Self::schema) and [`is_valid`](Self::is_valid) accept are exactly its values.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be stored in an arena",
     note = "state is sized integers, `bool`, fp-math types, ids, optional ids, arrays, and structs \
@@ -42,15 +42,34 @@ pub unsafe trait State: Copy + Eq + Debug + Send + Sync + 'static {
     }
 }
 
+/// The bytes of a value, the same on every target.
 #[inline]
-pub(crate) fn bytes_of<T: State>(value: &T) -> &[u8] {
+pub fn bytes_of<T: State>(value: &T) -> &[u8] {
     // SAFETY: `State` has no padding or interior mutability, so every byte is initialised and
     // stays as it is while borrowed.
     unsafe { core::slice::from_raw_parts(core::ptr::from_ref(value).cast(), size_of::<T>()) }
 }
 
+/// The inverse of [`bytes_of`], or `None` if the bytes are not a value of `T`.
+#[inline]
+pub fn from_bytes<T: State>(bytes: &[u8]) -> Option<T> {
+    let is_value = bytes.len() == size_of::<T>() && T::is_valid(bytes);
+    // SAFETY: the bytes are as long as a `T`, and the contract of `State` makes them one.
+    is_value.then(|| unsafe { bytes.as_ptr().cast::<T>().read_unaligned() })
+}
+
+// SAFETY: it has no bytes, and one value.
+unsafe impl State for () {
+    const ZERO: Self = ();
+    const ALIGN: usize = 1;
+
+    fn schema() -> Schema {
+        Schema::structure::<Self>([])
+    }
+}
+
 macro_rules! scalars {
-    ($(impl$(<$parameter:ident: $bound:path>)? for $ty:ty = $zero:expr, $shape:expr;)+) => {$(
+    ($(impl$(<$parameter:ident: $bound:path>)? for $ty:ty = $zero:expr, $shape:expr, $accepts:expr;)+) => {$(
         // SAFETY: each type below is one integer, and its shape excludes what it cannot be. Ids are
         // transparent over `NonZeroU64`, so the language guarantees that their `None` is zero.
         unsafe impl$(<$parameter: $bound>)? State for $ty {
@@ -58,6 +77,10 @@ macro_rules! scalars {
             const ALIGN: usize = size_of::<Self>();
             fn schema() -> Schema {
                 Schema::of::<Self>($shape)
+            }
+            #[inline]
+            fn is_valid(bytes: &[u8]) -> bool {
+                bytes.len() == size_of::<Self>() && $accepts(bytes)
             }
         }
     )+};
@@ -67,22 +90,34 @@ const UNSIGNED: Shape = Shape::Integer { signed: false, scale: Scale::Plain };
 const SIGNED: Shape = Shape::Integer { signed: true, scale: Scale::Plain };
 
 scalars! {
-    impl for bool = false, Shape::Bool;
-    impl for u8 = 0, UNSIGNED;
-    impl for u16 = 0, UNSIGNED;
-    impl for u32 = 0, UNSIGNED;
-    impl for u64 = 0, UNSIGNED;
-    impl for u128 = 0, UNSIGNED;
-    impl for i8 = 0, SIGNED;
-    impl for i16 = 0, SIGNED;
-    impl for i32 = 0, SIGNED;
-    impl for i64 = 0, SIGNED;
-    impl for i128 = 0, SIGNED;
-    impl for fp_math::Fp = Self::ZERO, Shape::Integer { signed: true, scale: Scale::Fp };
-    impl<T: core::any::Any> for Id<T> = Id::DANGLING, Shape::Id { optional: false };
-    impl<T: core::any::Any> for Option<Id<T>> = None, Shape::Id { optional: true };
-    impl<A: Asset> for AssetId<A> = AssetId::DANGLING, asset_shape(A::KIND, false);
-    impl<A: Asset> for Option<AssetId<A>> = None, asset_shape(A::KIND, true);
+    impl for bool = false, Shape::Bool, is_flag;
+    impl for u8 = 0, UNSIGNED, is_any;
+    impl for u16 = 0, UNSIGNED, is_any;
+    impl for u32 = 0, UNSIGNED, is_any;
+    impl for u64 = 0, UNSIGNED, is_any;
+    impl for u128 = 0, UNSIGNED, is_any;
+    impl for i8 = 0, SIGNED, is_any;
+    impl for i16 = 0, SIGNED, is_any;
+    impl for i32 = 0, SIGNED, is_any;
+    impl for i64 = 0, SIGNED, is_any;
+    impl for i128 = 0, SIGNED, is_any;
+    impl for fp_math::Fp = Self::ZERO, Shape::Integer { signed: true, scale: Scale::Fp }, is_any;
+    impl<T: core::any::Any> for Id<T> = Id::DANGLING, Shape::Id { optional: false }, is_not_zero;
+    impl<T: core::any::Any> for Option<Id<T>> = None, Shape::Id { optional: true }, is_any;
+    impl<A: Asset> for AssetId<A> = AssetId::DANGLING, asset_shape(A::KIND, false), is_not_zero;
+    impl<A: Asset> for Option<AssetId<A>> = None, asset_shape(A::KIND, true), is_any;
+}
+
+fn is_any(_: &[u8]) -> bool {
+    true
+}
+
+fn is_flag(bytes: &[u8]) -> bool {
+    bytes[0] <= 1
+}
+
+fn is_not_zero(bytes: &[u8]) -> bool {
+    bytes.iter().any(|&byte| byte != 0)
 }
 
 fn asset_shape(kind: &str, optional: bool) -> Shape {
@@ -101,5 +136,10 @@ unsafe impl<T: State, const N: usize> State for [T; N] {
     #[inline]
     fn initial() -> Self {
         [T::initial(); N]
+    }
+
+    #[inline]
+    fn is_valid(bytes: &[u8]) -> bool {
+        bytes.len() == size_of::<Self>() && bytes.chunks(size_of::<T>().max(1)).all(T::is_valid)
     }
 }

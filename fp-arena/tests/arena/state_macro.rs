@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 
 use core::mem::offset_of;
-use fp_arena::{Arena, Id, State, state};
+use fp_arena::{Arena, Id, State, bytes_of, from_bytes, state};
 use fp_math::{Fp, Quat, Vec2};
 
 #[state]
@@ -145,6 +145,15 @@ fn raw_bytes_are_checked() {
     for (offset, byte) in padding.into_iter().chain(fields) {
         let mut bytes = valid;
         bytes[offset] = byte;
-        assert!(!Body::is_valid(&bytes), "byte {offset}");
+        assert!(!Body::is_valid(&bytes) && !Body::schema().accepts(&bytes), "byte {offset}");
     }
+}
+
+#[test]
+fn values_come_back_from_their_bytes() {
+    let body = Body { awake: true, history: [7; 35], ..Default::default() };
+    let unaligned = [&[0], bytes_of(&body)].concat();
+    assert_eq!(from_bytes(&unaligned[1..]), Some(body));
+    assert_eq!(from_bytes::<Body>(&unaligned), None);
+    assert_eq!((from_bytes(&[]), from_bytes::<[bool; 2]>(&[1, 2])), (Some(()), None));
 }
