@@ -108,11 +108,18 @@ type Shared = Arc<dyn Any + Send + Sync>;
 pub(crate) struct AssetKind {
     pub(crate) name: &'static str,
     type_id: TypeId,
+    to_bytes: fn(&Shared) -> Vec<u8>,
+    pub(crate) from_bytes: fn(&[u8]) -> Result<Shared, Error>,
 }
 
 impl AssetKind {
     fn of<A: Asset>() -> Self {
-        Self { name: A::KIND, type_id: TypeId::of::<A>() }
+        Self {
+            name: A::KIND,
+            type_id: TypeId::of::<A>(),
+            to_bytes: |asset| asset.downcast_ref().map(A::to_bytes).unwrap_or_default(),
+            from_bytes: |bytes| Ok(Arc::new(A::from_bytes(bytes)?)),
+        }
     }
 }
 
@@ -127,6 +134,10 @@ pub(crate) struct Stored {
 }
 
 impl Stored {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        (self.kind.to_bytes)(&self.value)
+    }
+
     #[inline]
     pub(crate) fn downcast<A: Asset>(&self) -> Option<&A> {
         self.value.downcast_ref()

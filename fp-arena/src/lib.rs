@@ -48,6 +48,7 @@ mod memory;
 mod padding;
 mod pool;
 mod region;
+mod saved;
 mod schema;
 mod scratch;
 mod snapshot;
@@ -66,6 +67,9 @@ pub use id::Id;
 pub use map::{MapMut, MapRef};
 pub use memory::{State, bytes_of, from_bytes};
 pub use pool::{PoolMut, PoolRef};
+#[cfg(feature = "std")]
+pub use saved::write_atomically;
+pub use saved::{Loaded, SavedWorld};
 pub use schema::Schema;
 pub use snapshot::{Snapshot, SnapshotRing};
 pub use validate::Part;

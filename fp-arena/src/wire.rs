@@ -16,6 +16,10 @@ impl Encoder {
         self.0.extend(value.to_le_bytes());
     }
 
+    pub(crate) fn u64(&mut self, value: u64) {
+        self.0.extend(value.to_le_bytes());
+    }
+
     /// A count, size or offset. Callers keep these under 2³².
     pub(crate) fn size(&mut self, value: usize) {
         self.u32(u32::try_from(value).expect("sizes are limited to 32 bits"));
@@ -28,6 +32,48 @@ impl Encoder {
 
     pub(crate) fn text(&mut self, text: &str) {
         self.bytes(text.as_bytes());
+    }
+}
+
+/// Takes fields from the front of untrusted bytes.
+pub(crate) struct Decoder<'a>(pub(crate) &'a [u8]);
+
+impl<'a> Decoder<'a> {
+    fn take(&mut self, len: usize) -> Result<&'a [u8], Error> {
+        self.0.split_off(..len).ok_or_else(|| Error::invalid("a field runs past the end"))
+    }
+
+    pub(crate) fn u8(&mut self) -> Result<u8, Error> {
+        Ok(self.take(1)?[0])
+    }
+
+    pub(crate) fn flag(&mut self) -> Result<bool, Error> {
+        let byte = self.u8()?;
+        ensure!(byte <= 1, "a flag is neither true nor false");
+        Ok(byte == 1)
+    }
+
+    pub(crate) fn u32(&mut self) -> Result<u32, Error> {
+        Ok(unsigned(self.take(4)?) as u32)
+    }
+
+    pub(crate) fn u64(&mut self) -> Result<u64, Error> {
+        Ok(unsigned(self.take(8)?) as u64)
+    }
+
+    pub(crate) fn size(&mut self) -> Result<usize, Error> {
+        Ok(self.u32()? as usize)
+    }
+
+    pub(crate) fn bytes(&mut self) -> Result<&'a [u8], Error> {
+        let len = self.size()?;
+        self.take(len)
+    }
+
+    pub(crate) fn name(&mut self) -> Result<&'a str, Error> {
+        let name =
+            str::from_utf8(self.bytes()?).map_err(|_| Error::invalid("a name is not UTF-8"))?;
+        check_name(name).map(|()| name)
     }
 }
 

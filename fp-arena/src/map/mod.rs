@@ -96,6 +96,14 @@ impl<K: State, V: State> Map<K, V> {
     }
 }
 
+/// The bytes of the links that lead to these keys.
+pub(crate) fn index_of(keys: &[u8], key_size: usize) -> Vec<u8> {
+    let mut links = alloc::vec![Link::ZERO; keys.len() / key_size];
+    let key = |entry: usize| &keys[entry * key_size..][..key_size];
+    (1..=links.len()).for_each(|len| Chains { links: &mut links[..len], key }.add_last());
+    links.iter().flat_map(bytes_of).copied().collect()
+}
+
 /// Checks that the keys are distinct and that the chains lead to each of them.
 pub(crate) fn validate(reader: Reader<'_>, region: &Region) -> Result<(), Error> {
     let (name, column) = (&region.name, region.first_column);

@@ -10,7 +10,7 @@ use core::any::TypeId;
 
 /// A full column grows by this fraction, which bounds the spare bytes that snapshots copy.
 const GROWTH_DIVISOR: usize = 8;
-const MAX_REGIONS: usize = 4096;
+pub(crate) const MAX_REGIONS: usize = 4096;
 
 /// An image that can change.
 #[derive(Clone)]

@@ -15,6 +15,7 @@ pub struct Column {
     type_id: TypeId,
     schema: Schema,
     zero: Vec<u8>,
+    initial: Vec<u8>,
 }
 
 impl Column {
@@ -24,7 +25,12 @@ impl Column {
             assert!(T::ALIGN <= BLOCK && align_of::<T>() <= BLOCK, "state aligns to 64 at most");
             assert!(size_of::<T>() > 0, "an element needs at least one byte");
         }
-        Self { type_id: TypeId::of::<T>(), schema: T::schema(), zero: bytes_of(&T::ZERO).into() }
+        Self {
+            type_id: TypeId::of::<T>(),
+            schema: T::schema(),
+            zero: bytes_of(&T::ZERO).into(),
+            initial: bytes_of(&T::initial()).into(),
+        }
     }
 
     pub(crate) fn type_id(&self) -> TypeId {
@@ -37,6 +43,10 @@ impl Column {
 
     pub(crate) fn size(&self) -> usize {
         self.zero.len()
+    }
+
+    pub(crate) fn initial(&self) -> &[u8] {
+        &self.initial
     }
 
     pub(crate) fn zero(&self) -> &[u8] {

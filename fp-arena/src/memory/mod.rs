@@ -22,7 +22,8 @@ mod state;
 mod untrusted;
 
 pub(crate) use access::{Others, Reader};
-pub(crate) use growth::Memory;
+pub(crate) use growth::{MAX_REGIONS, Memory};
 pub(crate) use image::Image;
 pub(crate) use layout::{Column, Layout};
 pub use state::{State, bytes_of, from_bytes};
+pub(crate) use untrusted::ColumnBytes;

@@ -7,12 +7,40 @@ use super::{
 use crate::{Error, SIMULATION_VERSION, error::ensure, wire::unsigned};
 use alloc::{format, vec::Vec};
 
+/// The elements of a column, and its extra word.
+pub(crate) type ColumnBytes = (Vec<u8>, u32);
+
 impl Memory {
     /// An image of this layout whose bytes are all zero. It does not keep the invariants yet.
     fn blank_image(&self, bytes: usize) -> Result<Image, Error> {
         let mut image = Image { blocks: Vec::new(), layout: self.image.layout.clone() };
         image.allocate(bytes)?;
         image.open(0..bytes);
+        Ok(image)
+    }
+
+    /// Checks the bytes of each of the layout's columns, and lays them out as an image.
+    pub(crate) fn assemble(&self, columns: &[ColumnBytes]) -> Result<Image, Error> {
+        let live_bytes = columns.iter().map(|column| column.0.len() as u64).sum();
+        self.ensure_fits(live_bytes)?;
+        let capacity = |bytes: &[u8]| bytes.len().next_multiple_of(BLOCK);
+        let mut offset = table_end(self.lending_ids.len());
+        let end = offset + columns.iter().map(|column| capacity(&column.0)).sum::<usize>();
+        let mut image = self.blank_image(end)?;
+        image.stamp();
+        image.table_mut().0.live_bytes = live_bytes;
+        for (column, (bytes, extra)) in columns.iter().enumerate() {
+            image.table_mut().1[column] = Entry {
+                offset: offset as u32,
+                len: (bytes.len() / image.layout.columns()[column].size()) as u32,
+                capacity: capacity(bytes) as u32,
+                extra: *extra,
+            };
+            image.bytes_mut()[offset..][..bytes.len()].copy_from_slice(bytes);
+            offset += capacity(bytes);
+        }
+        check_table(&image)?;
+        check_values(&image)?;
         Ok(image)
     }
 

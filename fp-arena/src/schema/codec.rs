@@ -1,7 +1,12 @@
 //! Schemas as bytes. The tags are part of the saved-world format and never change.
 
-use super::{Scale, Schema, Shape};
-use crate::wire::Encoder;
+use super::{Field, Scale, Schema, Shape};
+use crate::{
+    Error,
+    error::ensure,
+    wire::{Decoder, Encoder},
+};
+use alloc::{collections::BTreeSet, string::String, vec::Vec};
 
 const BOOL: u8 = 0;
 const INTEGER: u8 = 1;
@@ -12,6 +17,9 @@ const ID: u8 = 5;
 const ASSET: u8 = 6;
 const ARRAY: u8 = 7;
 const STRUCT: u8 = 8;
+
+/// How deeply structs and arrays may nest, which bounds every recursion over a schema.
+const MAX_DEPTH: usize = 32;
 
 impl Schema {
     pub(crate) fn encode(&self, out: &mut Encoder) {
@@ -51,4 +59,66 @@ impl Schema {
             }
         }
     }
+}
+
+impl Schema {
+    /// Reads a schema that is not empty, and in which every part fits the whole.
+    pub(crate) fn decode(input: &mut Decoder<'_>) -> Result<Self, Error> {
+        Self::decode_at(0, input)
+    }
+
+    fn decode_at(depth: usize, input: &mut Decoder<'_>) -> Result<Self, Error> {
+        ensure!(depth <= MAX_DEPTH, "types nest deeper than the limit of {MAX_DEPTH}");
+        let size = input.size()?;
+        let shape = match input.u8()? {
+            BOOL => Shape::Bool,
+            INTEGER => Shape::Integer { signed: input.flag()?, scale: Scale::Plain },
+            MARKED_INTEGER => {
+                Shape::Integer { signed: input.flag()?, scale: Scale::Marked(input.u8()?) }
+            }
+            FP => Shape::Integer { signed: true, scale: Scale::Fp },
+            ENUM => Shape::Enum(decode_variants(input)?),
+            ID => Shape::Id { optional: input.flag()? },
+            ASSET => Shape::Asset { optional: input.flag()?, kind: input.name()?.into() },
+            ARRAY => Shape::Array(Self::decode_at(depth + 1, input)?.into()),
+            STRUCT => Shape::Struct(decode_fields(depth, size, input)?),
+            tag => return Err(Error::Invalid(alloc::format!("a type has the unknown tag {tag}"))),
+        };
+        let fits = match &shape {
+            Shape::Bool => size == 1,
+            Shape::Integer { scale, .. } => {
+                size <= 16 && scale.fraction_bits() <= Self::MAX_FRACTION_BITS
+            }
+            Shape::Enum(_) => size <= 4,
+            Shape::Id { .. } | Shape::Asset { .. } => size == 8,
+            Shape::Array(element) => size.is_multiple_of(element.size),
+            Shape::Struct(_) => true,
+        };
+        ensure!(size > 0 && fits, "{} cannot take {size} bytes", shape.describe());
+        Ok(Self { size, shape })
+    }
+}
+
+fn decode_variants(input: &mut Decoder<'_>) -> Result<Vec<(String, u32)>, Error> {
+    let (mut variants, mut names) = (Vec::<(String, u32)>::new(), BTreeSet::new());
+    for _ in 0..input.u32()? {
+        let (name, value) = (input.name()?, input.u32()?);
+        let rises = variants.last().is_none_or(|last| last.1 < value);
+        ensure!(rises && names.insert(name), "the variant {name:?} is repeated or out of order");
+        variants.push((name.into(), value));
+    }
+    Ok(variants)
+}
+
+fn decode_fields(depth: usize, size: usize, input: &mut Decoder<'_>) -> Result<Vec<Field>, Error> {
+    let (mut fields, mut names, mut end) = (Vec::new(), BTreeSet::new(), 0);
+    for _ in 0..input.u32()? {
+        let (name, offset) = (input.name()?, input.size()?);
+        let schema = Schema::decode_at(depth + 1, input)?;
+        let fits = (end..size).contains(&offset) && schema.size <= size - offset;
+        ensure!(fits && names.insert(name), "the field {name:?} is repeated or out of place");
+        end = offset + schema.size;
+        fields.push(Field { name: name.into(), offset, schema });
+    }
+    Ok(fields)
 }

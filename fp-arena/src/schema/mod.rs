@@ -39,6 +39,21 @@ pub(crate) enum Shape {
     Struct(Vec<Field>),
 }
 
+impl Shape {
+    /// What sort of type this is, for error messages.
+    pub(crate) fn describe(&self) -> String {
+        String::from(match self {
+            Self::Bool => "a flag",
+            Self::Integer { .. } => "a number",
+            Self::Enum(_) => "an enum",
+            Self::Id { .. } => "an id",
+            Self::Asset { kind, .. } => return format!("the id of a {kind:?} asset"),
+            Self::Array(_) => "an array",
+            Self::Struct(_) => "a struct",
+        })
+    }
+}
+
 /// What an integer's raw value stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scale {

@@ -2,7 +2,11 @@
 
 mod diff;
 mod models;
+mod older_files;
+mod saved;
 mod state_macro;
+mod untrusted;
+mod world;
 
 /// A fixed seed, so that a failure repeats.
 fn seeded(cases: u32) -> proptest::test_runner::Config {
