@@ -21,6 +21,9 @@ compile_error!("fp-math supports little-endian targets only: state is exchanged 
 extern crate alloc;
 
 mod convert;
+mod curve;
+mod geometry;
+mod matrix;
 pub mod precise;
 mod rng;
 mod rotation;
@@ -29,7 +32,16 @@ mod tables;
 mod vector;
 mod wide;
 
+pub use curve::{Curve, CurveError, Ease, Interpolate, Key};
+pub use geometry::{
+    Aabb2, Aabb3, Plane2, Plane3, Ray2, Ray3, RayHit2, RayHit3, Transform2, Transform3,
+};
+pub use matrix::{Mat2, Mat3, Mat4};
 pub use rng::{Rng, Uniform};
 pub use rotation::{EulerRot, Quat, Rot2};
 pub use scalar::{Fp, ParseFpError};
 pub use vector::{Vec2, Vec3, Vec4};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/numbers.md")]
+struct Guide;

@@ -9,7 +9,7 @@ use core::fmt;
 use serde::de::{Error, MapAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Fp, Quat, Rot2, Vec2, Vec3, Vec4};
+use crate::{Fp, Mat2, Mat3, Mat4, Quat, Rot2, Vec2, Vec3, Vec4};
 
 /// Every decimal of this many digits survives a trip through an `f64`.
 const EXACT_DIGITS: usize = 15;
@@ -110,6 +110,9 @@ as_arrays! {
     Vec2: Vec2::to_array, Vec2::from_array;
     Vec3: Vec3::to_array, Vec3::from_array;
     Vec4: Vec4::to_array, Vec4::from_array;
+    Mat2: |m: Mat2| m.to_cols_array(), |entries| Mat2::from_cols_array(&entries);
+    Mat3: |m: Mat3| m.to_cols_array(), |entries| Mat3::from_cols_array(&entries);
+    Mat4: |m: Mat4| m.to_cols_array(), |entries| Mat4::from_cols_array(&entries);
     Quat: Quat::to_array, Quat::from_array;
     Rot2: Rot2::direction, |[cos, sin]: [Fp; 2]| Rot2 { cos, sin };
 }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::{Fp, Vec3};
 
-/// A point in homogeneous coordinates, or a column of a `Mat4`.
+/// A point in homogeneous coordinates, or a column of a [`Mat4`](crate::Mat4).
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vec4 {
