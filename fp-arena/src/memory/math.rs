@@ -4,7 +4,10 @@ use super::State;
 use crate::Schema;
 use bytemuck::Pod;
 use core::mem::offset_of;
-use fp_math::{Quat, Rng, Rot2, Vec2, Vec3};
+use fp_math::{
+    Aabb2, Aabb3, Mat2, Mat3, Mat4, Plane2, Plane3, Quat, Ray2, Ray3, Rng, Rot2, Transform2,
+    Transform3, Vec2, Vec3, Vec4,
+};
 
 const fn zeroed<T: Pod>() -> T {
     // SAFETY: any bytes are a value of a `Pod` type.
@@ -49,8 +52,20 @@ macro_rules! structs {
 structs! {
     Vec2 { x, y }
     Vec3 { x, y, z }
+    Vec4 { x, y, z, w }
     Rot2 { cos, sin }
     Quat { x, y, z, w }
+    Mat2 { x_axis, y_axis }
+    Mat3 { x_axis, y_axis, z_axis }
+    Mat4 { x_axis, y_axis, z_axis, w_axis }
+    Transform2 { translation, rotation }
+    Transform3 { translation, rotation }
+    Aabb2 { min, max }
+    Aabb3 { min, max }
+    Plane2 { normal, distance }
+    Plane3 { normal, distance }
+    Ray2 { origin, translation }
+    Ray3 { origin, translation }
 }
 
 // SAFETY: the generator is `Pod`, and the assertion shows that it is one word.

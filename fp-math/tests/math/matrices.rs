@@ -20,7 +20,8 @@ macro_rules! agrees_with_glam {
                 assert_eq!((singular.try_inverse(), singular.inverse()), (None, $Mat::ZERO));
 
                 let wild = $Mat::from_cols_array(&extremes(rng));
-                let swapped = $Mat { x_axis: wild.y_axis, y_axis: wild.x_axis, ..wild };
+                let mut swapped = wild;
+                std::mem::swap(&mut swapped.x_axis, &mut swapped.y_axis);
                 assert_eq!(swapped.determinant(), -wild.determinant());
                 assert_eq!(swapped.try_inverse().is_some(), wild.try_inverse().is_some());
             });
