@@ -1,0 +1,88 @@
+//! Between the public `Fp` types and the engine's.
+
+use crate::{
+    Error,
+    error::in_range,
+    number::{Direction, Length, Vector},
+};
+use core::fmt::Debug;
+use fp_arena::State;
+use fp_math::{Fp, Vec2, Vec3};
+
+/// A public type with up to `D` components.
+pub trait Components<const D: usize>: State + Debug + Default {
+    /// The components, with zeros after the last.
+    fn to_components(self) -> [Fp; D];
+
+    /// The inverse of [`to_components`](Self::to_components).
+    fn from_components(components: [Fp; D]) -> Self;
+
+    /// The nearest to an engine vector.
+    #[inline]
+    fn from_vector(vector: Vector<D>) -> Self {
+        Self::from_components(vector.0.map(Length::to_fp))
+    }
+
+    /// The nearest to an engine direction.
+    #[inline]
+    fn from_direction(direction: Direction<D>) -> Self {
+        Self::from_components(direction.0.map(|it| it.to_fp()))
+    }
+
+    /// The direction, or `None` if every component is zero.
+    #[inline]
+    fn to_direction(self) -> Option<Direction<D>> {
+        Direction::toward(self.to_components().map(Fp::raw))
+    }
+}
+
+impl Components<2> for Fp {
+    #[inline]
+    fn to_components(self) -> [Fp; 2] {
+        [self, Fp::ZERO]
+    }
+
+    #[inline]
+    fn from_components([value, _]: [Fp; 2]) -> Self {
+        value
+    }
+}
+
+macro_rules! vector_components {
+    ($($name:ty: $count:literal),+) => {$(
+        impl Components<$count> for $name {
+            #[inline]
+            fn to_components(self) -> [Fp; $count] {
+                self.to_array()
+            }
+
+            #[inline]
+            fn from_components(components: [Fp; $count]) -> Self {
+                Self::from_array(components)
+            }
+        }
+    )+};
+}
+
+vector_components!(Vec2: 2, Vec3: 3);
+
+/// A length, refused by `name` if its magnitude is over `limit`.
+#[inline]
+pub fn length_in(name: &'static str, value: Fp, limit: Length) -> Result<Length, Error> {
+    let limit = Fp::from_raw(limit.0 >> 16);
+    in_range(name, value, -limit, limit).map(|value| Length(value.raw() << 16))
+}
+
+/// A vector, refused by `name` if a component's magnitude is over `limit`.
+#[inline]
+pub fn vector_in<const D: usize>(
+    name: &'static str,
+    value: impl Components<D>,
+    limit: Length,
+) -> Result<Vector<D>, Error> {
+    let mut vector = Vector::ZERO;
+    for (axis, component) in value.to_components().into_iter().enumerate() {
+        vector[axis] = length_in(name, component, limit)?;
+    }
+    Ok(vector)
+}
