@@ -76,7 +76,12 @@ agrees!(
         L::narrow(a.times(d) + b.times(d), 25),
         L::narrow(a.times(c) - b.times(d), 30),
     ],
-    [rounded(a * b, 32), rounded(a * c, 30), rounded(a * d + b * d, 25), rounded(a * c - b * d, 30)]
+    [
+        rounded(a * b, 32),
+        rounded(a * c, 30),
+        rounded(a * d + b * d, 25),
+        rounded(a * c - b * d, 30)
+    ]
 );
 
 agrees!(

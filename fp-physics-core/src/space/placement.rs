@@ -108,7 +108,10 @@ impl<const D: usize, O: Orientation<D>> Placement<D, O> {
     /// A frame within this one, in the outer one.
     #[inline(always)]
     pub fn compose(&self, inner: &Self) -> Self {
-        Self { position: self.apply(inner.position), rotation: self.rotation.compose(inner.rotation) }
+        Self {
+            position: self.apply(inner.position),
+            rotation: self.rotation.compose(inner.rotation),
+        }
     }
 
     /// Another frame, as seen from this one. Only the difference of the positions enters, so the

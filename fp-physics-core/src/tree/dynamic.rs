@@ -156,7 +156,8 @@ impl<const D: usize> TreeMut<'_, D> {
             }
             let node = &self.nodes[child as usize];
             let costs = [0, 1].map(|side| {
-                let (joined, own) = (node.boxes[side].union(cells).girth(), node.boxes[side].girth());
+                let (joined, own) =
+                    (node.boxes[side].union(cells).girth(), node.boxes[side].girth());
                 let is_leaf = node.children[side] & LEAF != 0;
                 (if is_leaf { joined } else { joined - own + cells.girth() }, joined)
             });
@@ -203,7 +204,8 @@ impl<const D: usize> TreeMut<'_, D> {
         while top >= 2 && !is_held {
             let Node { parent, .. } = self.nodes[top as usize / 2];
             let (fitted, (node, side)) = (self.nodes[top as usize / 2].bounds(), split(parent));
-            is_held = core::mem::replace(&mut self.nodes[node].boxes[side], fitted).contains(&cells);
+            is_held =
+                core::mem::replace(&mut self.nodes[node].boxes[side], fitted).contains(&cells);
             top = parent;
         }
         self.insert_below(top, item, cells);
@@ -213,7 +215,8 @@ impl<const D: usize> TreeMut<'_, D> {
     fn refit(&mut self, mut node: u32) {
         while node != 0 {
             self.rotate(node);
-            let (bounds, place) = (self.nodes[node as usize].bounds(), self.nodes[node as usize].parent);
+            let (bounds, place) =
+                (self.nodes[node as usize].bounds(), self.nodes[node as usize].parent);
             let (parent, side) = split(place);
             if core::mem::replace(&mut self.nodes[parent].boxes[side], bounds) == bounds {
                 return;
@@ -233,7 +236,11 @@ impl<const D: usize> TreeMut<'_, D> {
                 let girth = node.boxes[side].union(&sibling.boxes[kept]).girth();
                 let gain = node.boxes[1 - side].girth() - girth;
                 if gain > best.0 {
-                    best = (gain, 2 * index + side as u32, 2 * node.children[1 - side] + 1 - kept as u32);
+                    best = (
+                        gain,
+                        2 * index + side as u32,
+                        2 * node.children[1 - side] + 1 - kept as u32,
+                    );
                 }
             }
         }
