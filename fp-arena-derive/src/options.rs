@@ -11,6 +11,7 @@ use syn::{
 #[derive(Default)]
 pub(crate) struct Options {
     pub(crate) no_padding: bool,
+    pub(crate) axes: bool,
     pub(crate) fraction_bits: Option<Expr>,
     /// From `repr(align(N))`.
     pub(crate) align: Option<usize>,
@@ -45,11 +46,13 @@ impl Options {
         let parser = syn::meta::parser(|meta| {
             match meta.path.require_ident()?.to_string().as_str() {
                 "no_padding" => self.no_padding = true,
+                "axes" => self.axes = true,
                 "no_default" => self.provided.push("Default".into()),
                 "no_debug" => self.provided.push("Debug".into()),
                 "fraction_bits" => self.fraction_bits = Some(meta.value()?.parse()?),
                 _ => {
-                    let known = "`no_padding`, `no_default`, `no_debug` or `fraction_bits = N`";
+                    let known =
+                        "`axes`, `no_padding`, `no_default`, `no_debug` or `fraction_bits = N`";
                     return Err(meta.error(format!("expected {known}")));
                 }
             }

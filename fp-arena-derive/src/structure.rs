@@ -172,8 +172,9 @@ fn state_impl(
     let Members { names, types, pad_names, pad_types, .. } = members;
     let scaled =
         |bits: &Option<Expr>| bits.as_ref().map(|bits| quote!(.with_fraction_bits((#bits) as u8)));
+    let axes = options.axes.then(|| quote!(.with_axes()));
     let schemas: Vec<_> = (types.iter().zip(members.fraction_bits.iter().map(scaled)))
-        .map(|(ty, scale)| quote!(<#ty as ::fp_arena::State>::schema() #scale))
+        .map(|(ty, scale)| quote!(<#ty as ::fp_arena::State>::schema() #scale #axes))
         .collect();
     let labels = members.labels();
     let schema = match (&names[..], options.align) {

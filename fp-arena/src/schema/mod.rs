@@ -131,6 +131,25 @@ impl Schema {
         }
     }
 
+    /// Names the elements of an array of 2 to 4 `x`, `y`, `z` and `w`, as in a vector. Of nested
+    /// arrays it names the innermost, and it leaves any other type as it is.
+    #[must_use]
+    pub fn with_axes(self) -> Self {
+        let Shape::Array(element) = self.shape else { return self };
+        let len = self.size.checked_div(element.size).unwrap_or(0);
+        let shape = if matches!(element.shape, Shape::Array(_)) || !(2..=4).contains(&len) {
+            Shape::Array(Box::new(element.with_axes()))
+        } else {
+            let axis = |(index, name): (usize, char)| Field {
+                name: name.into(),
+                offset: index * element.size,
+                schema: (*element).clone(),
+            };
+            Shape::Struct("xyzw".char_indices().take(len).map(axis).collect())
+        };
+        Self { size: self.size, shape }
+    }
+
     /// The size of a value in bytes.
     pub fn size(&self) -> usize {
         self.size

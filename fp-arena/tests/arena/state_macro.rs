@@ -157,3 +157,28 @@ fn values_come_back_from_their_bytes() {
     assert_eq!(from_bytes::<Body>(&unaligned), None);
     assert_eq!((from_bytes(&[]), from_bytes::<[bool; 2]>(&[1, 2])), (Some(()), None));
 }
+
+#[test]
+fn axes_name_the_elements_of_short_arrays() {
+    #[state(axes, fraction_bits = 1)]
+    #[derive(Hash)]
+    struct Point<const D: usize>([i32; D]);
+    #[state(axes)]
+    #[derive(Hash)]
+    struct Hull {
+        convex: bool,
+        centre: Point<3>,
+        corners: [[i16; 2]; 3],
+        history: [u8; 5],
+    }
+    let mut arena = Arena::new();
+    let hull = arena.add_value("hull", Hull::ZERO).unwrap();
+    let before = arena.snapshot();
+    let changed = &mut arena[hull];
+    (changed.centre.0[2], changed.corners[2][1], changed.history[0]) = (3, 4, 5);
+    let lines: Vec<_> = before.diff(&arena, 9).iter().map(ToString::to_string).collect();
+    assert_eq!(
+        lines,
+        ["hull.centre.z: 0 != 1.5", "hull.corners[2].y: 0 != 4", "hull.history[0]: 0 != 5"]
+    );
+}

@@ -1,0 +1,19 @@
+//! The subcommands. Each file has its `Arguments` and a `run`.
+
+mod diff;
+
+use crate::{Options, Outcome};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Name the fields in which two saved worlds differ
+    Diff(diff::Arguments),
+}
+
+impl Command {
+    pub(crate) fn run(self, options: &Options) -> anyhow::Result<Outcome> {
+        match self {
+            Self::Diff(arguments) => diff::run(arguments, options),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Reading and writing whole files. Every error names its file.
+
+use anyhow::{Context, Result, ensure};
+use std::{fs::File, io::Read, path::Path};
+
+/// The largest arena with as many bytes again of assets.
+const MAX_BYTES: u64 = 2 << 30;
+
+/// Reads a file of at most 2 GiB.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
+        ensure!(file.metadata()?.len() <= MAX_BYTES, "it is larger than 2 GiB");
+        // A pipe or a device has no length.
+        file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= MAX_BYTES, "it is larger than 2 GiB");
+        Ok(bytes)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Reads a file and hands its bytes to a parser.
+pub(crate) fn parse<T, E: Into<anyhow::Error>>(
+    path: &Path,
+    parser: impl FnOnce(&[u8]) -> Result<T, E>,
+) -> Result<T> {
+    parser(&read(path)?).map_err(Into::into).with_context(|| path.display().to_string())
+}
+
+/// Replaces a file, so that it holds either its old contents or all of the new.
+#[allow(dead_code)]
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    fp_arena::write_atomically(path, bytes)
+        .with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,78 @@
+//! Results on standard output, logs and progress on standard error.
+//!
+//! Unlike `println!`, nothing here panics on a closed pipe or lets a file's text steer the terminal.
+
+#![allow(dead_code)]
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::{
+    fmt::{self, Display},
+    io::{self, ErrorKind, Write},
+};
+
+/// Standard output was closed, as by `head`. The program stops quietly.
+#[derive(Debug)]
+pub(crate) struct ReaderLeft;
+
+impl Display for ReaderLeft {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("standard output is closed")
+    }
+}
+
+impl std::error::Error for ReaderLeft {}
+
+/// Spells out control characters, in the way that JSON does too.
+fn printable(text: impl Display) -> String {
+    let mut safe = String::new();
+    for character in text.to_string().chars() {
+        match character.is_control() {
+            true => safe += &format!("\\u{:04x}", u32::from(character)),
+            false => safe.push(character),
+        }
+    }
+    safe
+}
+
+/// Prints one line of the result.
+pub(crate) fn line(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{}", printable(text)) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(ReaderLeft.into()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Prints one object of a `--json` result.
+pub(crate) fn json(object: &impl serde::Serialize) -> Result<()> {
+    line(serde_json::to_string(object)?)
+}
+
+/// Prints rows in aligned columns.
+pub(crate) fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Result<()> {
+    let rows: Vec<_> = rows.into_iter().map(|row| row.map(printable)).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    // One very long name must not stretch every row.
+    let widths: [_; N] = std::array::from_fn(|column| width(column).unwrap_or(0).min(60));
+    rows.iter().try_for_each(|row| {
+        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  "));
+        line(cells.collect::<String>().trim_end())
+    })
+}
+
+/// Prints one line to standard error.
+pub(crate) fn log(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
+/// A hash as it is always printed: 16 hexadecimal digits.
+pub(crate) fn hex(hash: u64) -> String {
+    format!("{hash:016x}")
+}
+
+/// A bar that shows only on a terminal, and disappears when dropped.
+pub(crate) fn progress(unit: &'static str, total: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}, {eta} left");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(total).with_style(style).with_message(unit)
+}
