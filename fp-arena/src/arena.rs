@@ -3,6 +3,7 @@
 use crate::{
     Error, Handle, Lend, List, Map, Part, Pool, State, Value, View,
     asset::{Assets, Kinds},
+    despawn::Cleanups,
     memory::{Memory, bytes_of},
     region::Region,
     scratch::Scratch,
@@ -14,13 +15,14 @@ use core::ops::IndexMut;
 
 /// All that changes in a simulation, in one allocation; and beside it, the assets and scratch.
 ///
-/// A clone has the same state, layout, assets and parts, and fresh scratch.
+/// A clone has the same state, layout, assets, parts and cleanups, and fresh scratch.
 #[derive(Clone)]
 pub struct Arena {
     pub(crate) memory: Memory,
     pub(crate) assets: Arc<Assets>,
     pub(crate) asset_kinds: Kinds,
     pub(crate) parts: Vec<Arc<dyn Part>>,
+    pub(crate) cleanups: Cleanups,
     pub(crate) scratch: Scratch,
 }
 
@@ -49,6 +51,7 @@ impl Arena {
             assets: Arc::default(),
             asset_kinds: Kinds::default(),
             parts: Vec::new(),
+            cleanups: Vec::new(),
             scratch: Scratch::default(),
         }
     }

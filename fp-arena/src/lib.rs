@@ -37,6 +37,8 @@ extern crate std;
 mod arena;
 mod asset;
 mod contents;
+mod deferred;
+mod despawn;
 mod diff;
 mod error;
 mod handle;
@@ -52,6 +54,9 @@ mod saved;
 mod schema;
 mod scratch;
 mod snapshot;
+#[cfg(feature = "tuning")]
+mod table;
+mod timer;
 mod validate;
 mod view;
 mod visit;
@@ -59,8 +64,38 @@ mod wire;
 
 pub use arena::Arena;
 pub use asset::{Asset, AssetId, IntoAsset};
+pub use deferred::Deferred;
 pub use diff::{Difference, FieldValue};
 pub use error::Error;
+/// Makes a struct or a fieldless enum [`State`], and implements `Clone`, `Copy`, `Debug`,
+/// `Default`, `PartialEq` and `Eq` for it.
+///
+/// Padding becomes hidden fields, so end a struct literal with `..Default::default()`.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `fraction_bits = N` | The integers are fixed point. Also on a single field |
+/// | `axes` | Arrays of 2 to 4 elements have the fields `x`, `y`, `z` and `w` in the schema |
+/// | `no_padding` | Adds no hidden field, and refuses to compile if one is needed |
+/// | `no_default`, `no_debug` | Leaves that trait to you |
+///
+/// What differs between targets does not compile:
+///
+/// ```compile_fail
+/// #[fp_arena::state]
+/// struct Speed(f32);
+/// ```
+///
+/// ```compile_fail
+/// #[fp_arena::state]
+/// struct Count(usize);
+/// ```
+///
+/// ```compile_fail
+/// #[fp_arena::state(no_padding)]
+/// struct Gappy { small: u8, wide: u32 }
+/// ```
+///
 pub use fp_arena_derive::state;
 pub use handle::{Handle, Lend, List, Map, Pool, Value};
 pub use id::Id;
@@ -72,6 +107,9 @@ pub use saved::write_atomically;
 pub use saved::{Loaded, SavedWorld};
 pub use schema::Schema;
 pub use snapshot::{Snapshot, SnapshotRing};
+#[cfg(feature = "tuning")]
+pub use table::{Table, Tuning};
+pub use timer::Timer;
 pub use validate::Part;
 pub use view::{AsView, View};
 
@@ -95,3 +133,9 @@ fn hash_bytes(bytes: &[u8]) -> u64 {
 fn hash_words<const N: usize>(words: [u64; N]) -> u64 {
     hash_bytes(memory::bytes_of(&words))
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../../docs/state.md")]
+#[doc = include_str!("../../docs/saved-worlds.md")]
+struct Guide;

@@ -1,6 +1,6 @@
 //! Working memory that is reused between ticks and is no part of the state.
 
-use crate::{Arena, visit::Visits};
+use crate::{Arena, Deferred, despawn::Cascade, visit::Visits};
 use alloc::{boxed::Box, vec::Vec};
 use core::any::Any;
 
@@ -9,6 +9,9 @@ pub(crate) struct Scratch {
     /// At most one of each type.
     boxes: Vec<Box<dyn Any + Send + Sync>>,
     pub(crate) visits: Visits,
+    pub(crate) cascade: Cascade,
+    /// Empty queues, kept for their capacity.
+    pub(crate) deferred: Vec<Deferred>,
 }
 
 impl Clone for Scratch {

@@ -1,10 +1,15 @@
 //! The arena, through its public API.
 
+mod allocation;
 mod diff;
+mod entities;
+mod loops;
 mod models;
 mod older_files;
 mod saved;
+mod snapshots;
 mod state_macro;
+mod tuning;
 mod untrusted;
 mod world;
 
