@@ -51,7 +51,10 @@ impl Simd {
             Self::Avx2 => super::avx2::is_available(),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => super::avx512::is_available(),
-            _ => false,
+            Self::Neon => cfg!(all(target_arch = "aarch64", target_feature = "neon")),
+            Self::Simd128 => cfg!(all(target_arch = "wasm32", target_feature = "simd128")),
+            #[cfg(not(target_arch = "x86_64"))]
+            Self::Avx2 | Self::Avx512 => false,
         }
     }
 
@@ -74,6 +77,10 @@ impl Simd {
             Self::Avx2 => super::avx2::run(kernel),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => super::avx512::run(kernel),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Self::Neon => kernel.run::<super::neon::Neon>(),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Simd128 => kernel.run::<super::simd128::Simd128>(),
             _ => kernel.run::<Portable>(),
         }
     }

@@ -119,3 +119,49 @@ fn any_sees_each_lane_and_reciprocals_are_close() {
     }
     Simd::available().for_each(|simd| simd.run(Check));
 }
+
+#[cfg_attr(target_arch = "wasm32", wasm_bindgen_test::wasm_bindgen_test)]
+#[cfg_attr(not(target_arch = "wasm32"), test)]
+fn every_shift_count_agrees() {
+    struct Check(Simd);
+    impl Kernel for Check {
+        type Output = ();
+        fn run<L: Lanes>(self) {
+            for (batch, bits) in inputs().chunks(L::WIDTH).zip((1..=32).cycle()) {
+                let (shift, clamp_bits) = (bits - 1, bits.clamp(3, 31));
+                let [a, b, c, _] = L::gather(|lane| batch[lane]);
+                // At most 2^(bits - 1) in size, so that half of any value times it fits.
+                let small = c.shift_right(32 - bits);
+                let results = [
+                    a.shift_right(shift),
+                    a.scale(small, bits),
+                    L::narrow_clamped(a.times(b), clamp_bits),
+                    small,
+                ];
+                L::scatter(results, |lane, quad| {
+                    let [a, b, c, _] = batch[lane].map(i64::from);
+                    let small = c >> (32 - bits);
+                    let exact =
+                        [a >> shift, rounded(a * small, bits), clamped(a * b, clamp_bits), small];
+                    assert_eq!(quad.map(i64::from), exact, "{} by {bits} bits", self.0);
+                });
+            }
+        }
+    }
+    Simd::available().for_each(|simd| simd.run(Check(simd)));
+}
+
+/// Otherwise the tests above would pass on ARM64 and wasm by running the portable lanes alone.
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+#[cfg_attr(target_arch = "wasm32", wasm_bindgen_test::wasm_bindgen_test)]
+#[cfg_attr(not(target_arch = "wasm32"), test)]
+fn the_best_lanes_are_not_the_portable_ones() {
+    struct Name;
+    impl Kernel for Name {
+        type Output = &'static str;
+        fn run<L: Lanes>(self) -> &'static str {
+            core::any::type_name::<L>()
+        }
+    }
+    assert_ne!(Simd::best().run(Name), Simd::Portable.run(Name));
+}
