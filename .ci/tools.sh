@@ -1,0 +1,76 @@
+# Finds or installs what the checks need beyond Rust. Sourced from the root of the checkout.
+# shellcheck shell=bash
+
+TOOLS=${FP_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/fp-tools}
+OLDEST_RUST=$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)
+
+# Installs those of the given Debian packages that are missing.
+need_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "error: these checks need Debian or Ubuntu, to install: ${missing[*]}" >&2
+    return 1
+  fi
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Makes the environment $TOOLS/NAME from conda-forge packages, unless it is there.
+conda_environment() {
+  local prefix=$TOOLS/$1
+  shift
+  [[ -e $prefix/.complete ]] ||
+    { micromamba create -qy -p "$prefix" -c conda-forge "$@" && touch "$prefix/.complete"; }
+}
+
+# Puts the oldest supported Rust first on PATH, with its sources and the ARM64 and wasm targets.
+use_oldest_rust() {
+  local version=$OLDEST_RUST arm64=aarch64-unknown-linux-gnu wasm=wasm32-unknown-unknown
+  if command -v micromamba >/dev/null; then
+    conda_environment "rust-$version" {rust,rust-src,"rust-std-$arm64","rust-std-$wasm"}="$version" ||
+      return
+    PATH=$TOOLS/rust-$version/bin:$PATH
+  else
+    rustup toolchain install "$version" --profile minimal -c clippy,rust-src -t "$arm64,$wasm" ||
+      return
+    export RUSTUP_TOOLCHAIN=$version
+  fi
+  export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-target}/rust-$version
+}
+
+# Lets the oldest Rust compile the standard library for a target that it does not ship.
+allow_build_std() {
+  # Build scripts notice this variable, so sharing a directory would rebuild them each time.
+  export RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=$CARGO_TARGET_DIR-build-std
+}
+
+# Puts the wasm test runner on PATH. Its version must be that of the locked wasm-bindgen.
+use_wasm_runner() {
+  local version root
+  version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+  root=$TOOLS/wasm-bindgen-$version
+  command -v node >/dev/null || need_packages nodejs || return
+  [[ -x $root/bin/wasm-bindgen-test-runner ]] ||
+    CARGO_PROFILE_DEV_DEBUG=false cargo install wasm-bindgen-cli --version "$version" --debug \
+      --bin wasm-bindgen-test-runner --root "$root" || return
+  PATH=$root/bin:$PATH
+}
+
+# Puts actionlint and shellcheck on PATH.
+use_script_linters() {
+  command -v actionlint >/dev/null && command -v shellcheck >/dev/null && return
+  if command -v micromamba >/dev/null; then
+    conda_environment linters actionlint shellcheck
+  else
+    need_packages shellcheck &&
+      GOBIN=$TOOLS/linters/bin go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
+  fi || return
+  PATH=$TOOLS/linters/bin:$PATH
+}
