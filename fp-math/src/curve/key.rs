@@ -68,6 +68,20 @@ impl<T> Key<T> {
     pub fn ease(self, ease: Ease<T>) -> Self {
         Self { ease, ..self }
     }
+
+    /// Applies `change` to the value, and to the control values of its ease.
+    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Key<U> {
+        let value = change(self.value);
+        let ease = match self.ease {
+            Ease::Linear => Ease::Linear,
+            Ease::Step => Ease::Step,
+            Ease::In => Ease::In,
+            Ease::Out => Ease::Out,
+            Ease::InOut => Ease::InOut,
+            Ease::Bezier(first, second) => Ease::Bezier(change(first), change(second)),
+        };
+        Key { time: self.time, value, ease }
+    }
 }
 
 impl<T> From<(Fp, T)> for Key<T> {

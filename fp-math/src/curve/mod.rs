@@ -66,6 +66,11 @@ impl<T: Interpolate> Curve<T> {
         &self.keys
     }
 
+    /// The curve with `change` applied to each key, as in [`Key::map`].
+    pub fn map<U: Interpolate>(&self, mut change: impl FnMut(T) -> U) -> Curve<U> {
+        Curve { keys: self.keys.iter().map(|key| key.map(&mut change)).collect() }
+    }
+
     /// The time of the first key.
     pub fn start(&self) -> Fp {
         self.keys[0].time
