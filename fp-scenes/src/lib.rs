@@ -3,4 +3,13 @@
 #![forbid(unsafe_code)]
 #![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
 
+mod error;
+mod file;
+mod named;
+mod scene;
 pub mod text;
+
+pub use error::Error;
+pub use scene::{
+    Dimensions, Form, JointKind, Motion, Motor, Scene, SceneBody, SceneJoint, SceneShape,
+};

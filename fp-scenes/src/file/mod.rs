@@ -1,0 +1,66 @@
+//! Reading a scene file.
+
+mod body;
+mod joint;
+mod node;
+mod unique;
+
+pub(crate) use node::quoted;
+
+use crate::{Dimensions, Error, Scene, text};
+use node::{Node, count, flag, vector};
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+impl Scene {
+    /// The size of the largest scene file: 64 MiB.
+    pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+    /// Reads a scene file in UTF-8 or UTF-16. The ranges of its numbers are checked when a world is
+    /// built from it.
+    pub fn from_json(file: impl AsRef<[u8]>) -> Result<Self, Error> {
+        if file.as_ref().len() > Self::MAX_FILE_BYTES {
+            return Err(Error::new("a scene file may be at most 64 MiB"));
+        }
+        let text = text::decode(file.as_ref()).map_err(Error::new)?;
+        let malformed = |cause| Error::new(format_args!("invalid JSON: {cause}"));
+        serde_json::from_str::<unique::UniqueKeys>(&text).map_err(malformed)?;
+        read(Node::root(&serde_json::from_str(&text).map_err(malformed)?))
+    }
+}
+
+fn read(node: Node<'_>) -> Result<Scene, Error> {
+    node.allow(&["dimensions", "tick_rate", "gravity", "sleep", "bodies", "joints", "user"])?;
+    let dimensions = node.required("dimensions", |node| match count(node)? {
+        2 => Ok(Dimensions::Two),
+        3 => Ok(Dimensions::Three),
+        other => Err(node.refuse(format_args!("expected 2 or 3, found {other}"))),
+    })?;
+    let mut scene = Scene::new(dimensions);
+    node.fill("tick_rate", &mut scene.tick_rate, count)?;
+    node.fill("gravity", &mut scene.gravity, vector(dimensions))?;
+    node.fill("sleep", &mut scene.sleep, flag)?;
+    node.fill("user", &mut scene.user, user)?;
+    node.fill("bodies", &mut scene.bodies, |list| list.list(|it| body::read(it, dimensions)))?;
+
+    let mut names = BTreeMap::new();
+    for (index, body) in scene.bodies.iter().enumerate() {
+        if let Some(name) = body.name.as_deref()
+            && let Some(first) = names.insert(name, index)
+        {
+            let cause = format!("{} is the name of bodies[{first}] too", quoted(name));
+            return Err(Error::at(format_args!("bodies[{index}].name"), cause));
+        }
+    }
+    node.fill("joints", &mut scene.joints, |list| {
+        list.list(|it| joint::read(it, dimensions, &names))
+    })?;
+    Ok(scene)
+}
+
+/// Sorted, so that a game which walks it sees one order whatever the file's.
+fn user(node: Node<'_>) -> Result<Value, Error> {
+    let mut value = node.value.clone();
+    value.sort_all_objects();
+    Ok(value)
+}
