@@ -5,7 +5,7 @@
 #![allow(dead_code)]
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::{
     fmt::{self, Display},
     io::{self, ErrorKind, Write},
@@ -74,5 +74,8 @@ pub(crate) fn hex(hash: u64) -> String {
 pub(crate) fn progress(unit: &'static str, total: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}, {eta} left");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::new(total).with_style(style).with_message(unit)
+    ProgressBar::new(total)
+        .with_style(style)
+        .with_message(unit)
+        .with_finish(ProgressFinish::AndClear)
 }
