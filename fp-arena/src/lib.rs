@@ -56,6 +56,7 @@ mod scratch;
 mod snapshot;
 #[cfg(feature = "tuning")]
 mod table;
+pub mod text;
 mod timer;
 mod validate;
 mod view;

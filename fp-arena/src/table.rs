@@ -1,6 +1,6 @@
 //! A game's tuning values, as an asset.
 
-use crate::{Asset, Error};
+use crate::{Asset, Error, text};
 use alloc::{string::String, vec::Vec};
 use core::ops::Deref;
 use serde::{Serialize, de::DeserializeOwned};
@@ -40,9 +40,9 @@ impl<T: Tuning> Table<T> {
         Ok(Self { values, canonical })
     }
 
-    /// Reads JSON. An error in it is given with its line and column.
-    pub fn from_json(text: &str) -> Result<Self, Error> {
-        Self::from_bytes(text.trim_start_matches('\u{feff}').as_bytes())
+    /// Reads JSON in UTF-8 or UTF-16. An error in it is given with its line and column.
+    pub fn from_json(file: impl AsRef<[u8]>) -> Result<Self, Error> {
+        Self::from_bytes(text::decode(file.as_ref()).map_err(Error::invalid)?.as_bytes())
     }
 }
 

@@ -7,9 +7,9 @@ mod error;
 mod file;
 mod named;
 mod scene;
-pub mod text;
 
 pub use error::Error;
+pub use fp_arena::text;
 pub use scene::{
     Dimensions, Form, JointKind, Motion, Motor, Scene, SceneBody, SceneJoint, SceneShape,
 };

@@ -9,6 +9,7 @@ mod older_files;
 mod saved;
 mod snapshots;
 mod state_macro;
+mod text;
 mod tuning;
 mod untrusted;
 mod world;

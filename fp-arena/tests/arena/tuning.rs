@@ -59,7 +59,7 @@ fn bad_values_are_refused_with_their_cause() {
         ("0.1", "\n\"1,5\"", "line 2"),
         ("0.1", "-1", "recoil is negative"),
     ] {
-        let error = Table::<Weapons>::from_json(&WEAPONS.replace(from, to)).unwrap_err();
+        let error = Table::<Weapons>::from_json(WEAPONS.replace(from, to)).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
 }

@@ -1,4 +1,3 @@
 //! Scene files and named scenes, through the public API.
 
 mod file;
-mod text;

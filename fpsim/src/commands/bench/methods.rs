@@ -21,8 +21,10 @@ pub(crate) trait Method {
     fn disturb(&mut self);
 }
 
+pub(crate) type Named = (&'static str, Box<dyn Method>);
+
 /// Each method with its name, holding this many bodies.
-pub(crate) fn all(count: usize) -> Result<Vec<(&'static str, Box<dyn Method>)>, fp_arena::Error> {
+pub(crate) fn all(count: usize) -> Result<Vec<Named>, fp_arena::Error> {
     let bodies = bodies(count);
     let arena = InArena::new(&bodies)?;
     let bytes = Lines::new(arena.live.state_bytes());

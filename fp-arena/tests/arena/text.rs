@@ -1,6 +1,6 @@
 //! Encodings.
 
-use fp_scenes::text::decode;
+use fp_arena::text::decode;
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(bytes).collect()

@@ -1,6 +1,6 @@
 //! Text files as editors save them.
 
-use std::borrow::Cow;
+use alloc::{borrow::Cow, string::String};
 
 /// The bytes are neither UTF-8 nor UTF-16.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,8 +22,8 @@ impl EncodingError {
 /// mark must start with an ASCII character. Line ends stay as they are.
 ///
 /// ```
-/// assert_eq!(fp_scenes::text::decode(b"\xff\xfe{\0}\0")?, "{}");
-/// # Ok::<(), fp_scenes::text::EncodingError>(())
+/// assert_eq!(fp_arena::text::decode(b"\xff\xfe{\0}\0")?, "{}");
+/// # Ok::<(), fp_arena::text::EncodingError>(())
 /// ```
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, EncodingError> {
     match bytes {
