@@ -1,0 +1,138 @@
+//! What two builds must share to play together.
+
+use crate::{
+    Game,
+    wire::{Fault, Put, Reader, hash_bytes},
+    world::World,
+};
+use fp_arena::{Arena, SIMULATION_VERSION, State};
+
+/// Rises with every change to the packets or their messages.
+const PROTOCOL_VERSION: u32 = 1;
+
+/// The first thing in which a peer or a replay differs from this build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "`ours` and `theirs` need none")]
+pub enum Mismatch {
+    /// The version of the packet format.
+    #[error("the protocol version differs: {ours} here, {theirs} there")]
+    Protocol { ours: u32, theirs: u32 },
+    /// [`Game::NAME`].
+    #[error("it is another game")]
+    Game,
+    /// [`Game::VERSION`].
+    #[error("the game version differs: {ours} here, {theirs} there")]
+    GameVersion { ours: u32, theirs: u32 },
+    /// [`SIMULATION_VERSION`].
+    #[error("the simulation version differs: {ours} here, {theirs} there")]
+    SimulationVersion { ours: u32, theirs: u32 },
+    /// The fields of the input, command, configuration or outcome.
+    #[error("the input, command, configuration or outcome type differs")]
+    Types,
+    /// The [`Setup`](crate::Setup).
+    #[error("the setup differs (players, configuration, seed, tick rate or length)")]
+    Setup,
+    /// The arena's regions or their fields.
+    #[error("the layout of the state differs")]
+    Layout,
+    /// The contents of the assets.
+    #[error("the assets differ")]
+    Assets,
+    /// All else is equal, but [`Game::start`] built another state.
+    #[error("the starting state differs")]
+    StartingState,
+}
+
+/// Versions and hashes of a build and its match.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Identity {
+    protocol: u32,
+    pub(crate) game_version: u32,
+    pub(crate) simulation_version: u32,
+    pub(crate) game: u64,
+    pub(crate) types: u64,
+    setup: u64,
+    layout: u64,
+    assets: u64,
+    state: u64,
+}
+
+impl Identity {
+    /// The identity of a world at tick 0.
+    pub(crate) fn of<G: Game>(world: &World<G>) -> Self {
+        Self {
+            protocol: PROTOCOL_VERSION,
+            game_version: G::VERSION,
+            simulation_version: SIMULATION_VERSION,
+            game: hash_bytes(0, G::NAME.as_bytes()),
+            types: types_hash::<G>(),
+            setup: hash_bytes(0, &world.setup.to_bytes()),
+            layout: world.arena.layout_hash(),
+            assets: world.arena.assets_hash(),
+            state: world.arena.hash(),
+        }
+    }
+
+    pub(crate) fn compare(&self, theirs: &Self) -> Result<(), Mismatch> {
+        if self.protocol != theirs.protocol {
+            return Err(Mismatch::Protocol { ours: self.protocol, theirs: theirs.protocol });
+        }
+        self.compare_simulation(theirs)
+    }
+
+    /// Compares all but the protocol, causes before their effects.
+    pub(crate) fn compare_simulation(&self, other: &Self) -> Result<(), Mismatch> {
+        let require = |same: bool, mismatch| if same { Ok(()) } else { Err(mismatch) };
+        require(self.game == other.game, Mismatch::Game)?;
+        let (ours, theirs) = (self.game_version, other.game_version);
+        require(ours == theirs, Mismatch::GameVersion { ours, theirs })?;
+        let (ours, theirs) = (self.simulation_version, other.simulation_version);
+        require(ours == theirs, Mismatch::SimulationVersion { ours, theirs })?;
+        require(self.types == other.types, Mismatch::Types)?;
+        require(self.setup == other.setup, Mismatch::Setup)?;
+        require(self.layout == other.layout, Mismatch::Layout)?;
+        require(self.assets == other.assets, Mismatch::Assets)?;
+        require(self.state == other.state, Mismatch::StartingState)
+    }
+
+    /// These 60 bytes keep their meaning in every version, so that any two can tell that they
+    /// differ.
+    pub(crate) fn write(&self, out: &mut Vec<u8>) {
+        for version in [self.protocol, self.game_version, self.simulation_version] {
+            out.put_u32(version);
+        }
+        for hash in [self.game, self.types, self.setup, self.layout, self.assets, self.state] {
+            out.put_u64(hash);
+        }
+    }
+
+    pub(crate) fn read(reader: &mut Reader<'_>) -> Result<Self, Fault> {
+        Ok(Self {
+            protocol: reader.u32()?,
+            game_version: reader.u32()?,
+            simulation_version: reader.u32()?,
+            game: reader.u64()?,
+            types: reader.u64()?,
+            setup: reader.u64()?,
+            layout: reader.u64()?,
+            assets: reader.u64()?,
+            state: reader.u64()?,
+        })
+    }
+}
+
+/// Hashes the schemas of the types that travel as bytes.
+pub(crate) fn types_hash<G: Game>() -> u64 {
+    fn add<T: State>(arena: &mut Arena, name: &str) {
+        if size_of::<T>() > 0 {
+            arena.add_list::<T>(name).expect("the names differ, and the lists are empty");
+        }
+    }
+    let mut arena = Arena::new();
+    add::<G::Input>(&mut arena, "input");
+    add::<G::Command>(&mut arena, "command");
+    add::<G::Config>(&mut arena, "config");
+    add::<G::Outcome>(&mut arena, "outcome");
+    arena.layout_hash()
+}

@@ -1,0 +1,202 @@
+//! A connection: an ordered stream of bytes each way, over packets that may be lost.
+//!
+//! Packets leave at a steady rate. New bytes ride in several packets in a row, so a loss costs one
+//! packet interval instead of a round trip. What is still missing after that is repaired inside
+//! the packets that would have left anyway.
+
+mod inbox;
+mod mailbox;
+mod meter;
+mod outbox;
+
+pub(crate) use inbox::Inbox;
+pub(crate) use mailbox::Mailbox;
+pub use mailbox::{Packet, PeerId};
+pub use meter::LinkStats;
+
+use crate::{
+    MAX_PACKET_BYTES, Settings,
+    wire::{Data, Script},
+};
+use core::time::Duration;
+use fp_math::Fp;
+use meter::Meter;
+use outbox::{ChunkIds, Outbox};
+use std::collections::VecDeque;
+
+/// What IPv4 and UDP add to a packet.
+pub(crate) const HEADER_BYTES: usize = 28;
+
+/// How many packets before the newest the acknowledgement bits cover. Older ones are dropped.
+const ACK_WINDOW: u64 = 16;
+
+/// A packet further ahead than this cannot be of this connection: it would have timed out.
+const MAX_SEQUENCE_JUMP: i16 = 16_000;
+
+const MAX_PACKETS_IN_FLIGHT: usize = 512;
+
+/// Every so many packets carry the sender's clock.
+const CLOCK_INTERVAL: u64 = 4;
+
+/// Why a well-formed packet was dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unwanted {
+    Duplicate,
+    OutOfRange,
+}
+
+struct Sent {
+    sequence: u64,
+    at: Duration,
+    chunks: ChunkIds,
+    is_acked: bool,
+}
+
+pub(crate) struct Connection {
+    epoch: u32,
+    /// Messages for the next packet.
+    pub(crate) draft: Script,
+    pub(crate) inbox: Inbox,
+    pub(crate) meter: Meter,
+    outbox: Outbox,
+    interval: Duration,
+    next_send: Duration,
+    /// The number of the last packet sent. The first is 1.
+    sequence: u64,
+    in_flight: VecDeque<Sent>,
+    newest_acked: u64,
+    /// When `newest_acked` last rose, which proves that both directions work.
+    last_progress: Duration,
+    newest_received: u64,
+    received_bits: u16,
+    received_at: Duration,
+}
+
+impl Connection {
+    pub(crate) fn new(epoch: u32, settings: &Settings, now: Duration) -> Self {
+        let interval = Duration::from_secs(1) / settings.packet_rate;
+        let budget = u64::from(settings.max_kbit_per_s) * 125 / u64::from(settings.packet_rate);
+        let packet_bytes = (budget - HEADER_BYTES as u64).min(MAX_PACKET_BYTES as u64) as usize;
+        Self {
+            epoch,
+            draft: Script::default(),
+            inbox: Inbox::default(),
+            meter: Meter::new(interval, now),
+            outbox: Outbox::new(packet_bytes - Data::OVERHEAD, settings.redundancy),
+            interval,
+            next_send: now,
+            sequence: 0,
+            in_flight: VecDeque::new(),
+            newest_acked: 0,
+            last_progress: now,
+            newest_received: 0,
+            received_bits: 0,
+            received_at: Duration::ZERO,
+        }
+    }
+
+    /// How long the peer has acknowledged nothing new.
+    pub(crate) fn silence(&self, now: Duration) -> Duration {
+        now.saturating_sub(self.last_progress)
+    }
+
+    /// Does not count as silence the time for which this side was not running.
+    pub(crate) fn excuse(&mut self, pause: Duration, now: Duration) {
+        self.last_progress = (self.last_progress + pause).min(now);
+    }
+
+    /// Bytes that the peer has not acknowledged.
+    pub(crate) fn backlog(&self) -> usize {
+        self.outbox.len() + self.draft.bytes().len()
+    }
+
+    /// The next packet, if it is due.
+    pub(crate) fn send(&mut self, now: Duration, clock: Option<Fp>) -> Option<Vec<u8>> {
+        // A little early is on time, or a caller at a multiple of the rate would keep missing it.
+        if now + self.interval / 8 < self.next_send {
+            return None;
+        }
+        self.next_send = (self.next_send + self.interval).max(now + self.interval / 2);
+        self.sequence += 1;
+        self.outbox.extend(self.draft.bytes());
+        self.draft.clear();
+
+        let chunks = self.outbox.select(self.sequence, self.newest_acked);
+        let ack_delay = now.saturating_sub(self.received_at).as_millis();
+        let data = Data {
+            sequence: self.sequence as u16,
+            ack: self.newest_received as u16,
+            ack_bits: self.received_bits,
+            ack_delay_ms: ack_delay.try_into().unwrap_or(u8::MAX),
+            clock: clock.filter(|_| self.sequence % CLOCK_INTERVAL == 1),
+            segments: self.outbox.segments(&chunks),
+        };
+        let bytes = data.to_bytes(self.epoch);
+        if self.in_flight.len() == MAX_PACKETS_IN_FLIGHT {
+            self.in_flight.pop_front();
+        }
+        self.in_flight.push_back(Sent { sequence: self.sequence, at: now, chunks, is_acked: false });
+        self.meter.on_send(bytes.len(), now);
+        Some(bytes)
+    }
+
+    /// Takes in a packet of `len` bytes, and gives its clock if it is the newest so far.
+    pub(crate) fn receive(
+        &mut self,
+        data: &Data<'_>,
+        len: usize,
+        now: Duration,
+    ) -> Result<Option<Fp>, Unwanted> {
+        let ahead = data.sequence.wrapping_sub(self.newest_received as u16) as i16;
+        let ack_age = u64::from((self.sequence as u16).wrapping_sub(data.ack));
+        let is_in_range = (-(ACK_WINDOW as i16)..=MAX_SEQUENCE_JUMP).contains(&ahead)
+            && ack_age <= self.sequence.min(MAX_SEQUENCE_JUMP as u64)
+            && data.segments.iter().all(|segment| self.inbox.has_room_for(segment));
+        if !is_in_range {
+            return Err(Unwanted::OutOfRange);
+        }
+        self.note_received(ahead, now)?;
+        self.meter.on_receive(len);
+        data.segments.iter().for_each(|segment| self.inbox.insert(segment));
+        self.note_acked(self.sequence - ack_age, data, now);
+        Ok(data.clock.filter(|_| ahead > 0))
+    }
+
+    fn note_received(&mut self, ahead: i16, now: Duration) -> Result<(), Unwanted> {
+        let distance = u32::from(ahead.unsigned_abs());
+        if ahead > 0 {
+            let bits = u32::from(self.received_bits) << 1 | u32::from(self.newest_received > 0);
+            self.received_bits = bits.unbounded_shl(distance - 1) as u16;
+            self.newest_received += u64::from(distance);
+            self.received_at = now;
+        } else if ahead == 0 || self.received_bits >> (distance - 1) & 1 == 1 {
+            return Err(Unwanted::Duplicate);
+        } else {
+            self.received_bits |= 1 << (distance - 1);
+        }
+        Ok(())
+    }
+
+    fn note_acked(&mut self, ack: u64, data: &Data<'_>, now: Duration) {
+        let bits = u32::from(data.ack_bits) << 1 | 1;
+        for sent in self.in_flight.iter_mut().take_while(|sent| sent.sequence <= ack) {
+            let age = ack - sent.sequence;
+            if sent.is_acked || age > ACK_WINDOW || bits >> age & 1 == 0 {
+                continue;
+            }
+            sent.is_acked = true;
+            self.outbox.acknowledge(&sent.chunks);
+            if age == 0 && data.ack_delay_ms < u8::MAX {
+                let held = Duration::from_millis(data.ack_delay_ms.into());
+                self.meter.on_round_trip(now.saturating_sub(sent.at + held));
+            }
+        }
+        if ack > self.newest_acked {
+            (self.newest_acked, self.last_progress) = (ack, now);
+        }
+        let is_settled = |sent: &mut Sent| sent.is_acked || sent.sequence + ACK_WINDOW <= ack;
+        while let Some(sent) = self.in_flight.pop_front_if(is_settled) {
+            self.meter.on_settled(sent.is_acked);
+        }
+    }
+}

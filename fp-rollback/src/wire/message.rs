@@ -1,0 +1,212 @@
+//! The messages of a connection's ordered stream.
+
+use super::{Fault, Put, Reader};
+use crate::{
+    Ending, Game, SeatStatus,
+    turn::{Seats, Turn},
+};
+use fp_arena::bytes_of;
+
+const STATUS: u8 = 1;
+const COMMAND: u8 = 2;
+const SKIP: u8 = 3;
+const HASH: u8 = 4;
+const STATE: u8 = 5;
+const TRANSFER: u8 = 6;
+const TRANSFER_ELSEWHERE: u8 = 7;
+const ENDED: u8 = 8;
+const DESYNC: u8 = 9;
+const DROPPED: u8 = 10;
+/// Plus the seat, 0 to 63.
+const INPUT: u8 = 0x40;
+/// Plus the count less one, 0 to 127.
+const TICKS: u8 = 0x80;
+
+/// The first five describe rows as changes to the row before, starting from a blank one.
+pub(crate) enum Message<'a, G: Game> {
+    /// The row stands for this many ticks. Its commands belong to the first.
+    Ticks(u32),
+    Input { seat: usize, input: G::Input },
+    Status { seat: usize, status: SeatStatus },
+    Command { seat: usize, command: G::Command },
+    /// The next row is for this tick.
+    Skip(u32),
+    /// The hash of a confirmed state.
+    Hash { tick: u32, hash: u64 },
+    /// The authority's state. The next row is for this tick.
+    State { tick: u32, is_repair: bool, bytes: &'a [u8] },
+    /// More messages, compressed.
+    Transfer(&'a [u8]),
+    /// Stands for a transfer that travels as a reliable packet.
+    TransferElsewhere,
+    Ended(Ending<G::Outcome>),
+    /// A relay found the receiver's hash of this tick outside the majority.
+    Desync(u32),
+    /// A mesh peer has stopped listening to these seats, and passes on its last turns of each.
+    Dropped { seats: Seats, tails: &'a [u8] },
+}
+
+impl<'a, G: Game> Message<'a, G> {
+    /// Reads one message. Inputs are relative to `row`, and blobs at most `limit` bytes long.
+    pub(crate) fn read(
+        reader: &mut Reader<'a>,
+        row: &[Turn<G>],
+        limit: usize,
+    ) -> Result<Self, Fault> {
+        let seat = |seat: u8| {
+            let seat = usize::from(seat);
+            Fault::unless(seat < row.len(), "a seat does not exist").map(|()| seat)
+        };
+        Ok(match reader.u8()? {
+            tag @ TICKS.. => Self::Ticks(u32::from(tag - TICKS) + 1),
+            tag @ INPUT.. => {
+                let seat = seat(tag - INPUT)?;
+                Self::Input { seat, input: read_input::<G>(reader, &row[seat].input)? }
+            }
+            STATUS => Self::Status { seat: seat(reader.u8()?)?, status: read_status(reader)? },
+            COMMAND => Self::Command { seat: seat(reader.u8()?)?, command: reader.state()? },
+            SKIP => Self::Skip(reader.tick()?),
+            HASH => Self::Hash { tick: reader.tick()?, hash: reader.u64()? },
+            STATE => {
+                let (tick, is_repair) = (reader.tick()?, reader.state()?);
+                Self::State { tick, is_repair, bytes: reader.blob(limit)? }
+            }
+            TRANSFER => Self::Transfer(reader.blob(limit)?),
+            TRANSFER_ELSEWHERE => Self::TransferElsewhere,
+            ENDED => {
+                let (tick, hash) = (reader.tick()?, reader.u64()?);
+                let outcome = reader.state::<bool>()?.then(|| reader.state()).transpose()?;
+                Self::Ended(Ending { tick, hash, outcome })
+            }
+            DESYNC => Self::Desync(reader.tick()?),
+            DROPPED => Self::Dropped { seats: Seats(reader.u64()?), tails: reader.blob(limit)? },
+            _ => return Err(Fault::Invalid("a message is of an unknown kind")),
+        })
+    }
+}
+
+const STATUSES: [SeatStatus; 3] =
+    [SeatStatus::Playing, SeatStatus::Vacant, SeatStatus::Disconnected];
+
+fn read_status(reader: &mut Reader<'_>) -> Result<SeatStatus, Fault> {
+    STATUSES.get(usize::from(reader.u8()?)).copied().ok_or(Fault::Invalid("a status is unknown"))
+}
+
+/// For each eight bytes of the input: a mask of those that changed, then their new values.
+fn read_input<G: Game>(reader: &mut Reader<'_>, previous: &G::Input) -> Result<G::Input, Fault> {
+    let mut buffer = [0; 64];
+    let bytes = &mut buffer[..size_of::<G::Input>()];
+    bytes.copy_from_slice(bytes_of(previous));
+    for group in bytes.chunks_mut(8) {
+        let mask = reader.u8()?;
+        for (_, byte) in group.iter_mut().enumerate().filter(|(bit, _)| mask >> bit & 1 == 1) {
+            *byte = reader.u8()?;
+        }
+    }
+    Reader(bytes).state()
+}
+
+/// Messages being written.
+#[derive(Clone, Default)]
+pub(crate) struct Script {
+    bytes: Vec<u8>,
+    /// Whether the last byte is a count of ticks that can still go up.
+    is_counting: bool,
+}
+
+impl Script {
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.bytes.clear();
+        self.is_counting = false;
+    }
+
+    fn begin(&mut self, tag: u8) -> &mut Vec<u8> {
+        self.is_counting = false;
+        self.bytes.push(tag);
+        &mut self.bytes
+    }
+
+    /// Appends whole messages.
+    pub(crate) fn append(&mut self, other: &Self) {
+        self.is_counting &= other.bytes.is_empty();
+        self.bytes.put(&other.bytes);
+    }
+
+    pub(crate) fn tick(&mut self) {
+        match self.bytes.last_mut() {
+            Some(count) if self.is_counting && *count < u8::MAX => *count += 1,
+            _ => self.bytes.push(TICKS),
+        }
+        self.is_counting = true;
+    }
+
+    /// The messages that make `new` of `old`.
+    pub(crate) fn change<G: Game>(&mut self, seat: usize, old: &Turn<G>, new: &Turn<G>) {
+        if new.input != old.input {
+            let out = self.begin(INPUT + seat as u8);
+            for (old, new) in bytes_of(&old.input).chunks(8).zip(bytes_of(&new.input).chunks(8)) {
+                let changed = || (0..new.len()).filter(|&at| old[at] != new[at]);
+                out.push(changed().fold(0, |mask, at| mask | 1 << at));
+                out.extend(changed().map(|at| new[at]));
+            }
+        }
+        if new.status != old.status {
+            let code = STATUSES.iter().position(|&status| status == new.status).unwrap_or(0);
+            self.begin(STATUS).put(&[seat as u8, code as u8]);
+        }
+        if let Some(command) = &new.command {
+            let out = self.begin(COMMAND);
+            out.push(seat as u8);
+            out.put_state(command);
+        }
+    }
+
+    pub(crate) fn skip(&mut self, tick: u32) {
+        self.begin(SKIP).put_varint(tick.into());
+    }
+
+    pub(crate) fn hash(&mut self, tick: u32, hash: u64) {
+        let out = self.begin(HASH);
+        out.put_varint(tick.into());
+        out.put_u64(hash);
+    }
+
+    pub(crate) fn state(&mut self, tick: u32, is_repair: bool, bytes: &[u8]) {
+        let out = self.begin(STATE);
+        out.put_varint(tick.into());
+        out.push(is_repair.into());
+        out.put_blob(bytes);
+    }
+
+    pub(crate) fn transfer(&mut self, compressed: &[u8]) {
+        self.begin(TRANSFER).put_blob(compressed);
+    }
+
+    pub(crate) fn transfer_elsewhere(&mut self) {
+        self.begin(TRANSFER_ELSEWHERE);
+    }
+
+    pub(crate) fn ended<O: fp_arena::State>(&mut self, ending: &Ending<O>) {
+        let out = self.begin(ENDED);
+        out.put_varint(ending.tick.into());
+        out.put_u64(ending.hash);
+        out.push(ending.outcome.is_some().into());
+        if let Some(outcome) = &ending.outcome {
+            out.put_state(outcome);
+        }
+    }
+
+    pub(crate) fn desync(&mut self, tick: u32) {
+        self.begin(DESYNC).put_varint(tick.into());
+    }
+
+    pub(crate) fn dropped(&mut self, seats: Seats, tails: &[u8]) {
+        let out = self.begin(DROPPED);
+        out.put_u64(seats.0);
+        out.put_blob(tails);
+    }
+}

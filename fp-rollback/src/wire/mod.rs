@@ -1,0 +1,14 @@
+//! The bytes of packets and of the messages inside them.
+
+mod bytes;
+mod message;
+mod packet;
+mod rows;
+
+pub(crate) use bytes::{Fault, Put, Reader, compress, decompress, hash_bytes};
+pub(crate) use message::{Message, Script};
+pub(crate) use packet::{Control, Data, Farewell, Incoming, Segment};
+pub(crate) use rows::{RowReader, RowWriter};
+
+/// The most bytes of state or history that one transfer holds, before and after compression.
+pub(crate) const MAX_TRANSFER_BYTES: usize = 64 << 20;
