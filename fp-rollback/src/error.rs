@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use crate::{Mismatch, StartError, testing::Divergence};
+use crate::{Mismatch, StartError, testing::Divergence, wire::Fault};
 use core::{fmt::Debug, ops::RangeInclusive};
 
 /// Why a call was refused. Whatever it was called on is as it was before.
@@ -71,4 +71,10 @@ pub enum CloseReason {
     /// The other side broke the protocol, as the text says.
     #[error("protocol violation: {0}")]
     Protocol(String),
+}
+
+impl From<Fault> for CloseReason {
+    fn from(fault: Fault) -> Self {
+        Self::Protocol(fault.to_string())
+    }
 }

@@ -50,8 +50,8 @@ pub(crate) struct Identity {
     protocol: u32,
     pub(crate) game_version: u32,
     pub(crate) simulation_version: u32,
-    pub(crate) game: u64,
-    pub(crate) types: u64,
+    game: u64,
+    types: u64,
     setup: u64,
     layout: u64,
     assets: u64,
@@ -59,18 +59,26 @@ pub(crate) struct Identity {
 }
 
 impl Identity {
-    /// The identity of a world at tick 0.
-    pub(crate) fn of<G: Game>(world: &World<G>) -> Self {
+    /// The part that is known before a match is set up.
+    pub(crate) fn of_build<G: Game>() -> Self {
         Self {
             protocol: PROTOCOL_VERSION,
             game_version: G::VERSION,
             simulation_version: SIMULATION_VERSION,
             game: hash_bytes(0, G::NAME.as_bytes()),
             types: types_hash::<G>(),
+            ..Self::default()
+        }
+    }
+
+    /// The identity of a world at tick 0.
+    pub(crate) fn of<G: Game>(world: &World<G>) -> Self {
+        Self {
             setup: hash_bytes(0, &world.setup.to_bytes()),
             layout: world.arena.layout_hash(),
             assets: world.arena.assets_hash(),
             state: world.arena.hash(),
+            ..Self::of_build::<G>()
         }
     }
 
@@ -81,15 +89,18 @@ impl Identity {
         self.compare_simulation(theirs)
     }
 
-    /// Compares all but the protocol, causes before their effects.
-    pub(crate) fn compare_simulation(&self, other: &Self) -> Result<(), Mismatch> {
-        let require = |same: bool, mismatch| if same { Ok(()) } else { Err(mismatch) };
+    pub(crate) fn compare_build(&self, other: &Self) -> Result<(), Mismatch> {
         require(self.game == other.game, Mismatch::Game)?;
         let (ours, theirs) = (self.game_version, other.game_version);
         require(ours == theirs, Mismatch::GameVersion { ours, theirs })?;
         let (ours, theirs) = (self.simulation_version, other.simulation_version);
         require(ours == theirs, Mismatch::SimulationVersion { ours, theirs })?;
-        require(self.types == other.types, Mismatch::Types)?;
+        require(self.types == other.types, Mismatch::Types)
+    }
+
+    /// Compares all but the protocol, causes before their effects.
+    pub(crate) fn compare_simulation(&self, other: &Self) -> Result<(), Mismatch> {
+        self.compare_build(other)?;
         require(self.setup == other.setup, Mismatch::Setup)?;
         require(self.layout == other.layout, Mismatch::Layout)?;
         require(self.assets == other.assets, Mismatch::Assets)?;
@@ -122,8 +133,12 @@ impl Identity {
     }
 }
 
+fn require(is_same: bool, mismatch: Mismatch) -> Result<(), Mismatch> {
+    if is_same { Ok(()) } else { Err(mismatch) }
+}
+
 /// Hashes the schemas of the types that travel as bytes.
-pub(crate) fn types_hash<G: Game>() -> u64 {
+fn types_hash<G: Game>() -> u64 {
     fn add<T: State>(arena: &mut Arena, name: &str) {
         if size_of::<T>() > 0 {
             arena.add_list::<T>(name).expect("the names differ, and the lists are empty");

@@ -1,8 +1,6 @@
 //! A game with its arena.
 
-use crate::{
-    Ending, Error, Game, Setup, Tick, error::check_range, game::Output, turn::Turn,
-};
+use crate::{Ending, Error, Game, Setup, Tick, error::check_range, game::Output, turn::Turn};
 use fp_arena::Arena;
 
 /// A started game, and how far it has been simulated.
@@ -36,6 +34,10 @@ impl<G: Game> World<G> {
     /// How the match ended, if the step that gave `output` was its last.
     pub(crate) fn ending(&self, output: &Output<G>) -> Option<Ending<G::Outcome>> {
         let is_over = output.outcome.is_some() || self.tick >= self.setup.ticks;
-        is_over.then(|| Ending { tick: self.tick, hash: self.arena.hash(), outcome: output.outcome })
+        is_over.then(|| Ending {
+            tick: self.tick,
+            hash: self.arena.hash(),
+            outcome: output.outcome,
+        })
     }
 }

@@ -36,7 +36,8 @@ impl Inbox {
 
     pub(super) fn insert(&mut self, segment: &Segment<'_>) {
         let known = self.next.saturating_sub(segment.offset).min(segment.bytes.len() as u64);
-        let (gap, fresh) = (segment.offset.saturating_sub(self.next), &segment.bytes[known as usize..]);
+        let (gap, fresh) =
+            (segment.offset.saturating_sub(self.next), &segment.bytes[known as usize..]);
         if self.read * 2 >= self.ready.len() {
             self.ready.drain(..self.read);
             self.ready.shrink_to(1024.max(2 * self.ready.len()));

@@ -97,7 +97,8 @@ impl Meter {
     /// waits for a packet, then for one more with each loss in a row, and meets the jitter.
     pub(crate) fn margin(&self) -> Duration {
         // Until there are enough packets to tell, assume a poor link.
-        let loss = self.loss.max(fp!(0.1).mul_div(Fp::from_int(128 - self.settled as i32), fp!(128)));
+        let loss =
+            self.loss.max(fp!(0.1).mul_div(Fp::from_int(128 - self.settled as i32), fp!(128)));
         let losses = ((loss * fp!(100)).min(Fp::ONE) + loss * fp!(12)).min(fp!(4));
         self.send_gap * (Fp::ONE + losses).raw() as u32 / (1 << 16) + self.jitter * 3 / 2
     }

@@ -24,6 +24,9 @@ use meter::Meter;
 use outbox::{ChunkIds, Outbox};
 use std::collections::VecDeque;
 
+/// The time between two hellos.
+pub(crate) const HELLO_INTERVAL: Duration = Duration::from_millis(100);
+
 /// What IPv4 and UDP add to a packet.
 pub(crate) const HEADER_BYTES: usize = 28;
 
@@ -95,6 +98,11 @@ impl Connection {
         }
     }
 
+    /// Whether any data has come in.
+    pub(crate) fn has_heard(&self) -> bool {
+        self.newest_received > 0
+    }
+
     /// How long the peer has acknowledged nothing new.
     pub(crate) fn silence(&self, now: Duration) -> Duration {
         now.saturating_sub(self.last_progress)
@@ -135,7 +143,12 @@ impl Connection {
         if self.in_flight.len() == MAX_PACKETS_IN_FLIGHT {
             self.in_flight.pop_front();
         }
-        self.in_flight.push_back(Sent { sequence: self.sequence, at: now, chunks, is_acked: false });
+        self.in_flight.push_back(Sent {
+            sequence: self.sequence,
+            at: now,
+            chunks,
+            is_acked: false,
+        });
         self.meter.on_send(bytes.len(), now);
         Some(bytes)
     }

@@ -26,15 +26,31 @@ const TICKS: u8 = 0x80;
 pub(crate) enum Message<'a, G: Game> {
     /// The row stands for this many ticks. Its commands belong to the first.
     Ticks(u32),
-    Input { seat: usize, input: G::Input },
-    Status { seat: usize, status: SeatStatus },
-    Command { seat: usize, command: G::Command },
+    Input {
+        seat: usize,
+        input: G::Input,
+    },
+    Status {
+        seat: usize,
+        status: SeatStatus,
+    },
+    Command {
+        seat: usize,
+        command: G::Command,
+    },
     /// The next row is for this tick.
     Skip(u32),
     /// The hash of a confirmed state.
-    Hash { tick: u32, hash: u64 },
+    Hash {
+        tick: u32,
+        hash: u64,
+    },
     /// The authority's state. The next row is for this tick.
-    State { tick: u32, is_repair: bool, bytes: &'a [u8] },
+    State {
+        tick: u32,
+        is_repair: bool,
+        bytes: &'a [u8],
+    },
     /// More messages, compressed.
     Transfer(&'a [u8]),
     /// Stands for a transfer that travels as a reliable packet.
@@ -43,7 +59,10 @@ pub(crate) enum Message<'a, G: Game> {
     /// A relay found the receiver's hash of this tick outside the majority.
     Desync(u32),
     /// A mesh peer has stopped listening to these seats, and passes on its last turns of each.
-    Dropped { seats: Seats, tails: &'a [u8] },
+    Dropped {
+        seats: Seats,
+        tails: &'a [u8],
+    },
 }
 
 impl<'a, G: Game> Message<'a, G> {

@@ -1,7 +1,7 @@
 //! Packets: a kind, a body and a checksum.
 
 use super::{Fault, Put, Reader, hash_bytes};
-use crate::{MAX_PACKET_BYTES, identity::Identity, turn::Seats};
+use crate::{CloseReason, MAX_PACKET_BYTES, identity::Identity, turn::Seats};
 use fp_math::Fp;
 use smallvec::SmallVec;
 
@@ -26,18 +26,44 @@ pub(crate) enum Farewell {
     Removed,
     WrongSeats,
     TooLate,
+    /// The receiver may connect again.
+    TimedOut,
+}
+
+impl From<Farewell> for CloseReason {
+    fn from(why: Farewell) -> Self {
+        match why {
+            Farewell::Left => Self::Left,
+            Farewell::Removed => Self::Removed,
+            Farewell::WrongSeats => Self::WrongSeats,
+            Farewell::TooLate => Self::TooLate,
+            Farewell::TimedOut => Self::TimedOut,
+        }
+    }
 }
 
 /// A packet that opens or closes a connection. An *epoch* numbers a peer's attempts to connect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Control {
-    Hello { identity: Identity, epoch: u32, seats: Seats },
+    Hello {
+        identity: Identity,
+        epoch: u32,
+        seats: Seats,
+    },
     /// The identity of the hello differs from this one.
     Refuse(Identity),
-    Accept { epoch: u32 },
+    Accept {
+        epoch: u32,
+    },
     /// The epoch is over. The peer should say hello with `next`.
-    Reset { epoch: u32, next: u32 },
-    Close { epoch: u32, why: Farewell },
+    Reset {
+        epoch: u32,
+        next: u32,
+    },
+    Close {
+        epoch: u32,
+        why: Farewell,
+    },
 }
 
 /// A piece of the ordered stream.
@@ -108,7 +134,7 @@ impl Control {
 
     /// Ignores bytes after the fields, which a later version's hello may have.
     fn read(kind: u8, reader: &mut Reader<'_>) -> Result<Self, Fault> {
-        use Farewell::{Left, Removed, TooLate, WrongSeats};
+        use Farewell::{Left, Removed, TimedOut, TooLate, WrongSeats};
         Ok(match kind {
             HELLO => {
                 let identity = Identity::read(reader)?;
@@ -119,7 +145,7 @@ impl Control {
             RESET => Self::Reset { epoch: reader.u32()?, next: reader.u32()? },
             CLOSE => {
                 let (epoch, code) = (reader.u32()?, usize::from(reader.u8()?));
-                let why = [Left, Removed, WrongSeats, TooLate].get(code).copied();
+                let why = [Left, Removed, WrongSeats, TooLate, TimedOut].get(code).copied();
                 Self::Close { epoch, why: why.unwrap_or(Removed) }
             }
             _ => return Err(Fault::Invalid("a packet is of an unknown kind")),
@@ -155,7 +181,8 @@ impl<'a> Data<'a> {
 
     fn read(has_clock: bool, reader: &mut Reader<'a>) -> Result<Self, Fault> {
         let (sequence, ack, ack_bits) = (reader.u16()?, reader.u16()?, reader.u16()?);
-        let mut data = Self { sequence, ack, ack_bits, ack_delay_ms: reader.u8()?, ..Self::default() };
+        let mut data =
+            Self { sequence, ack, ack_bits, ack_delay_ms: reader.u8()?, ..Self::default() };
         if has_clock {
             let quarters = reader.varint()?;
             Fault::unless(quarters < 1 << 33, "a clock is past the limit")?;

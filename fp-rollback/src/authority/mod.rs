@@ -1,0 +1,198 @@
+//! The machine that puts everybody's inputs in order.
+
+mod member;
+mod referee;
+mod run;
+mod seat;
+mod transfer;
+
+use crate::{
+    AuthorityStats, CloseReason, Ending, Error, Game, LinkStats, Packet, PeerId, SeatStatus,
+    Settings, Setup,
+    clock::Stopwatch,
+    error::check_range,
+    event::Queue,
+    game::Output,
+    identity::Identity,
+    link::Mailbox,
+    replay::Recorder,
+    turn::{Seats, Turn},
+    wire::{Farewell, RowWriter, Script},
+    world::World,
+};
+use core::time::Duration;
+use fp_arena::View;
+use fp_math::Fp;
+use member::Member;
+use seat::Seat;
+use std::collections::{BTreeMap, VecDeque};
+
+/// The most clients of one authority, spectators included.
+const MAX_MEMBERS: usize = 256;
+
+/// Something that happened at an [`Authority`]. `O` is the game's [outcome](Game::Outcome).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant describes its fields")]
+pub enum AuthorityEvent<O> {
+    /// A client's handshake succeeded.
+    Connected { peer: PeerId },
+    /// A client's handshake failed.
+    Refused { peer: PeerId, reason: CloseReason },
+    /// A client's connection ended. After a time-out or leaving, it may connect again.
+    Disconnected { peer: PeerId, reason: CloseReason },
+    /// The countdown to tick 0 has begun.
+    Started,
+    /// A client's state of `tick` was wrong.
+    Desync { peer: PeerId, tick: u32 },
+    /// The match is over. Keep updating until [`Authority::is_done`].
+    Finished(Ending<O>),
+}
+
+/// Collects the clients' inputs, fills in for late ones, and sends each tick's to all.
+///
+/// It is driven like a [`Session`](crate::Session). The match starts once every admitted player
+/// has connected, or after [`Settings::connect_timeout`].
+pub struct Authority<G: Game> {
+    setup: Setup<G::Config>,
+    settings: Settings,
+    identity: Identity,
+    /// `None` in a relay.
+    world: Option<World<G>>,
+    /// A relay's rows from tick 0, until they outgrow a transfer.
+    history: Option<Script>,
+    members: BTreeMap<PeerId, Member<G>>,
+    seats: Vec<Seat<G>>,
+    /// The tick of the next row.
+    tick: u32,
+    /// The clock in ticks, once the match has started. It is negative during the countdown.
+    position: Option<Fp>,
+    stopwatch: Stopwatch,
+    first_update: Option<Duration>,
+    /// Recent ticks, each with its hash unless the players disagreed.
+    hashes: VecDeque<(u32, Option<u64>)>,
+    ending: Option<Ending<G::Outcome>>,
+    writer: RowWriter<G>,
+    row: Vec<Turn<G>>,
+    changes: Script,
+    output: Output<G>,
+    recorder: Option<Recorder<G>>,
+    mailbox: Mailbox,
+    events: Queue<AuthorityEvent<G::Outcome>>,
+    stats: AuthorityStats,
+}
+
+impl<G: Game> Authority<G> {
+    /// An authority that runs the game too. It decides the result, gives a late joiner its state,
+    /// and repairs a client that desyncs.
+    pub fn simulating(setup: Setup<G::Config>, settings: Settings) -> Result<Self, Error> {
+        settings.validate()?;
+        let world = World::start(setup)?;
+        Ok(Self {
+            identity: Identity::of(&world),
+            recorder: Recorder::if_wanted(&world, &settings),
+            world: Some(world),
+            history: None,
+            members: BTreeMap::new(),
+            seats: (0..setup.players).map(|_| Seat::new(SeatStatus::Vacant)).collect(),
+            tick: 0,
+            position: None,
+            stopwatch: Stopwatch::default(),
+            first_update: None,
+            hashes: VecDeque::new(),
+            ending: None,
+            writer: RowWriter::new(setup.players),
+            row: Turn::blank_row(setup.players),
+            changes: Script::default(),
+            output: Output::default(),
+            mailbox: Mailbox::default(),
+            events: Queue::new(),
+            stats: AuthorityStats::default(),
+            setup,
+            settings,
+        })
+    }
+
+    /// An authority that only orders inputs. It takes hashes and the result from the majority of
+    /// the players, and a late joiner simulates the whole match so far.
+    pub fn relay(setup: Setup<G::Config>, settings: Settings) -> Result<Self, Error> {
+        let history = Some(Script::default());
+        Ok(Self { world: None, history, ..Self::simulating(setup, settings)? })
+    }
+
+    /// Lets `peer` connect and play `seats`, or watch if there are none. Whoever held one of those
+    /// seats is removed. At most 256 clients are admitted at a time.
+    pub fn admit(&mut self, peer: PeerId, seats: &[usize]) -> Result<(), Error> {
+        let seats = Seats::from_list(seats, self.setup.players)?;
+        let ousted =
+            self.members.iter().filter(|(id, it)| **id == peer || it.seats.overlaps(seats));
+        let ousted: Vec<_> = ousted.map(|(&id, _)| id).collect();
+        check_range(
+            "the number of clients",
+            self.members.len() - ousted.len() + 1,
+            0..=MAX_MEMBERS,
+        )?;
+        // Packets of the peer's earlier connections must not pass for those of its next.
+        let epoch = self.members.get(&peer).map_or(0, |member| member.epoch);
+        ousted.into_iter().for_each(|peer| self.remove(peer));
+        self.members
+            .insert(peer, Member { seats, epoch, link: None, next_transfer: Duration::ZERO });
+        Ok(())
+    }
+
+    /// Ends a client's admission, and frees its seats.
+    pub fn remove(&mut self, peer: PeerId) {
+        self.expel(peer, Farewell::Removed, CloseReason::Removed);
+    }
+
+    /// The next packet to send.
+    pub fn poll_packet(&mut self) -> Option<Packet> {
+        self.mailbox.pop()
+    }
+
+    /// The next event. At most 4,096 wait.
+    pub fn poll_event(&mut self) -> Option<AuthorityEvent<G::Outcome>> {
+        self.events.pop()
+    }
+
+    /// What the match was started with.
+    pub fn setup(&self) -> &Setup<G::Config> {
+        &self.setup
+    }
+
+    /// How many ticks have their inputs fixed.
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// The game and its state at [`tick`](Self::tick), unless this is a relay.
+    pub fn state(&self) -> Option<(&G, View<'_>)> {
+        self.world.as_ref().map(|world| (&world.game, world.arena.view()))
+    }
+
+    /// How the match ended, once it has. If a relay's players have no majority, it has no outcome.
+    pub fn ending(&self) -> Option<&Ending<G::Outcome>> {
+        self.ending.as_ref()
+    }
+
+    /// Whether the match has ended and every client has gone.
+    pub fn is_done(&self) -> bool {
+        self.ending.is_some() && self.members.values().all(|member| member.link.is_none())
+    }
+
+    /// The counters so far.
+    pub fn stats(&self) -> AuthorityStats {
+        AuthorityStats { dropped_packets: self.mailbox.dropped, ..self.stats }
+    }
+
+    /// Measurements of the connection to a client, while there is one.
+    pub fn link_stats(&self, peer: PeerId) -> Option<LinkStats> {
+        Some(self.members.get(&peer)?.link.as_ref()?.connection.stats())
+    }
+
+    /// The bytes of the replay since the last call, under [`Settings::record`]. Append them to a
+    /// file: it can be read at any length.
+    pub fn take_replay_bytes(&mut self) -> Vec<u8> {
+        self.recorder.as_mut().map(Recorder::take).unwrap_or_default()
+    }
+}

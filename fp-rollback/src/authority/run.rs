@@ -1,0 +1,145 @@
+//! The authority's clock, and the rows that it makes.
+
+use super::{Authority, AuthorityEvent, member::Need, seat::Seat};
+use crate::{
+    CloseReason, Ending, Game, HASH_INTERVAL, SeatStatus,
+    clock::{Moment, from_tick, to_ticks, whole},
+    link::Connection,
+    wire::MAX_TRANSFER_BYTES,
+};
+use core::time::Duration;
+use fp_math::{Fp, fp};
+
+/// With two of the longest round trip, the time that clients get to take their lead before tick 0.
+const COUNTDOWN: Duration = Duration::from_millis(400);
+
+/// The longest countdown that a packet's clock can express, in ticks.
+const MAX_COUNTDOWN: Fp = fp!(250);
+
+/// Unacknowledged bytes, besides a transfer, at which a client counts as gone.
+const MAX_BACKLOG: usize = 1 << 20;
+
+impl<G: Game> Authority<G> {
+    /// Brings the match up to `now`. Call it at least once a tick.
+    pub fn update(&mut self, now: Duration) {
+        let moment = self.stopwatch.lap(now, self.setup.tick_rate);
+        self.drop_silent_clients(moment);
+        if self.world.is_none() {
+            self.count_votes();
+        }
+        self.check_clients();
+        self.serve_transfers(moment.now);
+        match self.position {
+            None => self.start_if_ready(moment.now),
+            Some(position) => self.run_to(position + moment.elapsed),
+        }
+        for (&peer, member) in &mut self.members {
+            if let Some(link) = member.link.as_mut().filter(|link| link.connection.has_heard())
+                && let Some(bytes) = link.connection.send(moment.now, self.position)
+            {
+                self.mailbox.send(peer, bytes);
+            }
+        }
+    }
+
+    fn drop_silent_clients(&mut self, Moment { now, pause, .. }: Moment) {
+        let mut gone = Vec::new();
+        for (&peer, member) in &mut self.members {
+            let Some(link) = &mut member.link else { continue };
+            link.connection.excuse(pause, now);
+            if link.connection.silence(now) > self.settings.timeout
+                || link.connection.backlog() > 2 * link.transfer_bytes + MAX_BACKLOG
+            {
+                gone.push(peer);
+            }
+        }
+        gone.into_iter().for_each(|peer| self.disconnect(peer, CloseReason::TimedOut));
+    }
+
+    fn start_if_ready(&mut self, now: Duration) {
+        let waited = now - *self.first_update.get_or_insert(now);
+        let players = || self.members.values().filter(|member| !member.seats.is_empty());
+        let ready = || {
+            let links = players().filter_map(|it| Some((it.seats, &it.link.as_ref()?.connection)));
+            links.filter(|(_, connection)| connection.meter.has_round_trip())
+        };
+        let are_all_ready = ready().count() == players().count().max(1);
+        if !are_all_ready && waited < self.settings.connect_timeout {
+            return;
+        }
+        let slowest = ready().map(|(_, it)| it.meter.round_trip).max().unwrap_or_default();
+        for seat in ready().flat_map(|(seats, _)| seats.iter()) {
+            self.seats[seat] = Seat::new(SeatStatus::Playing);
+        }
+        let countdown = to_ticks(COUNTDOWN + 2 * slowest, self.setup.tick_rate);
+        self.position = Some(-countdown.min(MAX_COUNTDOWN));
+        self.events.push(AuthorityEvent::Started);
+    }
+
+    fn run_to(&mut self, mut position: Fp) {
+        while self.tick < whole(position).min(self.setup.ticks) && self.ending.is_none() {
+            if self.settings.wait_for_inputs && self.seats.iter().any(Seat::is_awaited) {
+                position = from_tick(self.tick + 1);
+                break;
+            }
+            self.make_row();
+            self.simulate_row();
+        }
+        self.position = Some(position);
+    }
+
+    /// The connections that follow the rows.
+    fn audience(&mut self) -> impl Iterator<Item = &mut Connection> {
+        let links = self.members.values_mut().filter_map(|member| member.link.as_mut());
+        links.filter(|link| link.need != Need::Past).map(|link| &mut link.connection)
+    }
+
+    fn make_row(&mut self) {
+        for (seat, turn) in self.seats.iter_mut().zip(&mut self.row) {
+            let (taken, is_replaced) = seat.take(self.tick);
+            *turn = taken;
+            self.stats.replaced_inputs += u64::from(is_replaced);
+        }
+        self.tick += 1;
+
+        let mut changes = core::mem::take(&mut self.changes);
+        changes.clear();
+        self.writer.changes(&self.row, &mut changes);
+        let mut history = self.history.take().filter(|it| it.bytes().len() < MAX_TRANSFER_BYTES);
+        for script in self.audience().map(|it| &mut it.draft).chain(&mut history) {
+            script.append(&changes);
+            script.tick();
+        }
+        (self.changes, self.history) = (changes, history);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.row(&self.row);
+        }
+    }
+
+    fn simulate_row(&mut self) {
+        let Some(world) = &mut self.world else { return };
+        world.step(&self.row, &mut self.output);
+        let hash = self.tick.is_multiple_of(HASH_INTERVAL).then(|| world.arena.hash());
+        let ending = world.ending(&self.output);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.state(hash, world.arena.state_bytes());
+        }
+        if hash.is_some() {
+            self.learn_hash(self.tick, hash);
+        }
+        if let Some(ending) = ending {
+            self.finish(ending);
+        }
+    }
+
+    pub(super) fn finish(&mut self, ending: Ending<G::Outcome>) {
+        if self.ending.is_none() {
+            self.ending = Some(ending);
+            self.audience().for_each(|connection| connection.draft.ended(&ending));
+            if let Some(recorder) = &mut self.recorder {
+                recorder.close(Some(&ending));
+            }
+            self.events.push(AuthorityEvent::Finished(ending));
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! One seat's turns, as they reach the authority.
+
+use crate::{Game, HORIZON, SeatStatus, turn::Turn, wire::Fault};
+use std::collections::VecDeque;
+
+pub(super) struct Seat<G: Game> {
+    /// The input of the latest turn that is due, and its tick.
+    latest: (G::Input, u32),
+    status: SeatStatus,
+    /// Turns that are not due yet, by rising tick.
+    early: VecDeque<(u32, Turn<G>)>,
+    /// Commands that are due. A late one takes the next free tick.
+    commands: VecDeque<G::Command>,
+}
+
+impl<G: Game> Seat<G> {
+    pub(super) fn new(status: SeatStatus) -> Self {
+        let latest = (Turn::<G>::idle(status).input, 0);
+        Self { latest, status, early: VecDeque::new(), commands: VecDeque::new() }
+    }
+
+    pub(super) fn vacate(&mut self) {
+        if self.status == SeatStatus::Playing {
+            self.status = SeatStatus::Disconnected;
+        }
+        self.early.clear();
+    }
+
+    /// Whether a lockstep match must wait for this seat's next turn.
+    pub(super) fn is_awaited(&self) -> bool {
+        self.status == SeatStatus::Playing && self.early.is_empty()
+    }
+
+    /// Takes in the turn of `tick`, while the next row is that of `next`.
+    pub(super) fn offer(&mut self, tick: u32, turn: Turn<G>, next: u32) -> Result<(), Fault> {
+        Fault::unless(tick < next + HORIZON, "a tick is too far ahead")?;
+        Fault::unless(self.commands.len() < HORIZON as usize, "too many commands are late")?;
+        if tick < next {
+            self.accept(tick, turn);
+        } else {
+            self.early.push_back((tick, turn));
+        }
+        Ok(())
+    }
+
+    fn accept(&mut self, tick: u32, turn: Turn<G>) {
+        (self.latest, self.status) = ((turn.input, tick), SeatStatus::Playing);
+        self.commands.extend(turn.command);
+    }
+
+    /// The turn of `tick`, and whether it had to be filled in.
+    pub(super) fn take(&mut self, tick: u32) -> (Turn<G>, bool) {
+        let on_time = self.early.pop_front_if(|(due, _)| *due == tick);
+        on_time.inspect(|&(_, turn)| self.accept(tick, turn));
+        let is_replaced = on_time.is_none() && self.status == SeatStatus::Playing;
+        let input = match on_time {
+            Some((_, turn)) => turn.input,
+            None if is_replaced => G::predict(self.latest.0, (tick - self.latest.1).max(1)),
+            None => Turn::<G>::idle(self.status).input,
+        };
+        (Turn { input, status: self.status, command: self.commands.pop_front() }, is_replaced)
+    }
+}

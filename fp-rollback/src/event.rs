@@ -1,0 +1,91 @@
+//! What a session tells the presentation.
+
+use crate::{CloseReason, Ending, Game, PeerId, SeatStatus};
+use core::fmt;
+use fp_arena::{Difference, Snapshot};
+use std::collections::VecDeque;
+
+const MAX_WAITING: usize = 4096;
+
+/// Something that happened in a [`Session`](crate::Session). `E` is the game's
+/// [event](Game::Event) and `O` its [outcome](Game::Outcome).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant describes its fields")]
+pub enum Event<E, O> {
+    /// The match is running here: for the first time, or again after `Reconnecting`.
+    Started,
+    /// Show this now. Exactly one `Confirmed` or `Cancelled` with the same `id` follows.
+    Predicted { id: u64, tick: u32, event: E },
+    /// This is certain. `id` is `None` if it came from [`emit_confirmed`](crate::Tick).
+    Confirmed { id: Option<u64>, tick: u32, event: E },
+    /// This was predicted, and did not happen.
+    Cancelled { id: u64, tick: u32, event: E },
+    /// From `tick` on, for certain, the seat has this status.
+    SeatChanged { seat: usize, status: SeatStatus, tick: u32 },
+    /// The authority has gone silent, and the session is trying to reach it again.
+    Reconnecting,
+    /// The authority's state of `tick` was loaded. Events of the ticks skipped are not delivered.
+    Loaded { tick: u32 },
+    /// Two machines got different states from the same inputs.
+    Desync(Box<Desync>),
+    /// The match is over, for certain.
+    Finished(Ending<O>),
+    /// The session stopped before the end of the match.
+    Closed(CloseReason),
+}
+
+pub(crate) type EventOf<G> = Event<<G as Game>::Event, <G as Game>::Outcome>;
+
+/// The evidence of a desync. Write the states with [`fp_arena::SavedWorld`] for `fpsim diff`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Desync {
+    /// A tick at which the states differ. They may have parted earlier.
+    pub tick: u32,
+    /// Who disagrees with this session.
+    pub peer: PeerId,
+    /// This session's state of that tick, if it is still kept.
+    pub ours: Option<Snapshot>,
+    /// The state of a simulating authority, which has now replaced ours.
+    pub theirs: Option<Snapshot>,
+}
+
+impl Desync {
+    /// The first `limit` fields that differ, if both states are known.
+    pub fn differences(&self, limit: usize) -> Vec<Difference> {
+        let states = self.ours.as_ref().zip(self.theirs.as_ref());
+        states.map(|(ours, theirs)| ours.diff(theirs, limit)).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Desync {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "desync at tick {}", self.tick)?;
+        self.differences(1).iter().try_for_each(|difference| write!(f, ": {difference}"))
+    }
+}
+
+/// Events that wait for the caller. When it is full the oldest is lost.
+pub(crate) struct Queue<T> {
+    waiting: VecDeque<T>,
+    pub(crate) lost: u64,
+}
+
+impl<T> Queue<T> {
+    pub(crate) fn new() -> Self {
+        Self { waiting: VecDeque::new(), lost: 0 }
+    }
+
+    pub(crate) fn push(&mut self, event: T) {
+        if self.waiting.len() == MAX_WAITING {
+            self.waiting.pop_front();
+            self.lost += 1;
+        }
+        self.waiting.push_back(event);
+    }
+
+    pub(crate) fn pop(&mut self) -> Option<T> {
+        self.waiting.pop_front()
+    }
+}

@@ -1,0 +1,104 @@
+//! Writes a replay as the match goes.
+
+use super::record::{self, END, FORMAT_VERSION, HASH, HEADER, JUMP, KEYFRAME, MAX_ROWS, ROWS};
+use crate::{
+    Ending, Game, Settings,
+    identity::Identity,
+    turn::Turn,
+    wire::{MAX_TRANSFER_BYTES, Put, RowWriter, Script, compress},
+    world::World,
+};
+
+pub(crate) struct Recorder<G: Game> {
+    /// Whole records that the caller has not taken.
+    out: Vec<u8>,
+    writer: RowWriter<G>,
+    /// The rows from `first` to `tick`, which are in no record yet.
+    rows: Script,
+    first: u32,
+    tick: u32,
+    players: usize,
+    keyframe_interval: u32,
+}
+
+impl<G: Game> Recorder<G> {
+    /// A recorder for a world at tick 0, if the settings ask for one.
+    pub(crate) fn if_wanted(world: &World<G>, settings: &Settings) -> Option<Self> {
+        settings.record.then(|| {
+            let players = world.setup.players;
+            let mut out = record::SIGNATURE.to_vec();
+            out.put_u32(FORMAT_VERSION);
+            record::write(&mut out, HEADER, |body| {
+                body.put_blob(G::NAME.as_bytes());
+                Identity::of(world).write(body);
+                body.put_varint(world.setup.tick_rate.into());
+                body.put_varint(players as u64);
+                body.put(&world.setup.to_bytes());
+            });
+            let (writer, rows) = (RowWriter::new(players), Script::default());
+            let keyframe_interval = settings.keyframe_interval;
+            Self { out, writer, rows, first: 0, tick: 0, players, keyframe_interval }
+        })
+    }
+
+    pub(crate) fn take(&mut self) -> Vec<u8> {
+        core::mem::take(&mut self.out)
+    }
+
+    pub(crate) fn row(&mut self, row: &[Turn<G>]) {
+        self.writer.changes(row, &mut self.rows);
+        self.rows.tick();
+        self.tick += 1;
+        if self.tick - self.first == MAX_ROWS {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        if self.tick > self.first {
+            record::write(&mut self.out, ROWS, |body| {
+                body.put_varint(self.first.into());
+                body.put_varint((self.tick - self.first).into());
+                body.put(self.rows.bytes());
+            });
+        }
+        self.rows.clear();
+        (self.writer, self.first) = (RowWriter::new(self.players), self.tick);
+    }
+
+    fn note(&mut self, kind: u8, tick: u32, bytes: &[u8]) {
+        record::write(&mut self.out, kind, |body| {
+            body.put_varint(tick.into());
+            body.put(bytes);
+        });
+    }
+
+    pub(crate) fn hash(&mut self, tick: u32, hash: u64) {
+        self.note(HASH, tick, &hash.to_le_bytes());
+    }
+
+    /// Offers the state that the last row led to, with its hash if that is known.
+    pub(crate) fn state(&mut self, hash: Option<u64>, bytes: &[u8]) {
+        if let Some(hash) = hash {
+            self.hash(self.tick, hash);
+        }
+        if self.tick.is_multiple_of(self.keyframe_interval) && bytes.len() <= MAX_TRANSFER_BYTES {
+            self.flush();
+            self.note(KEYFRAME, self.tick, &compress(bytes));
+        }
+    }
+
+    /// The match goes on from a state that the rows do not lead to.
+    pub(crate) fn jump(&mut self, tick: u32, bytes: &[u8]) {
+        self.flush();
+        (self.first, self.tick) = (tick, tick);
+        self.note(JUMP, tick, &compress(bytes));
+    }
+
+    pub(crate) fn close(&mut self, ending: Option<&Ending<G::Outcome>>) {
+        self.flush();
+        if let Some(ending) = ending {
+            self.note(END, ending.tick, &ending.hash.to_le_bytes());
+        }
+    }
+}

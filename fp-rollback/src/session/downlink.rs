@@ -1,0 +1,128 @@
+//! What a client reads from its authority: rows, states and the ending.
+
+use super::common::Common;
+use crate::{
+    CloseReason, Desync, Ending, Event, Game, HORIZON, PeerId,
+    link::Inbox,
+    turn::Seats,
+    wire::{Fault, MAX_TRANSFER_BYTES, Message, RowReader, decompress},
+};
+use std::collections::VecDeque;
+
+/// The most reliable transfers that wait for their place in the stream.
+const MAX_PARCELS: usize = 4;
+
+/// What the authority has said about the end of the match.
+pub(super) struct Verdict<G: Game> {
+    pub(super) ending: Option<Ending<G::Outcome>>,
+    /// Whether this client's own ending has been sent since the last state came in.
+    pub(super) is_claimed: bool,
+    /// Whether a relay has found this client's state wrong. It cannot repair it.
+    pub(super) is_beyond_repair: bool,
+}
+
+pub(super) struct Downlink<G: Game> {
+    pub(super) verdict: Verdict<G>,
+    reader: RowReader<G>,
+    /// The messages of a transfer, which come before the rest of the stream.
+    unpacked: Inbox,
+    parcels: VecDeque<Vec<u8>>,
+    awaits_parcel: bool,
+}
+
+fn unpack(compressed: &[u8]) -> Result<Inbox, Fault> {
+    decompress(compressed, MAX_TRANSFER_BYTES).map(Inbox::holding)
+}
+
+impl<G: Game> Downlink<G> {
+    pub(super) fn new(players: usize) -> Self {
+        Self {
+            verdict: Verdict { ending: None, is_claimed: false, is_beyond_repair: false },
+            reader: RowReader::new(players, Seats::all(players)),
+            unpacked: Inbox::default(),
+            parcels: VecDeque::new(),
+            awaits_parcel: false,
+        }
+    }
+
+    /// Keeps a reliable transfer, unless it is over a limit.
+    pub(super) fn accept_parcel(&mut self, bytes: &[u8]) -> bool {
+        let fits = self.parcels.len() < MAX_PARCELS && bytes.len() <= MAX_TRANSFER_BYTES;
+        self.parcels.extend(fits.then(|| bytes.to_vec()));
+        fits
+    }
+
+    /// Reads as far as the simulation can use, so that a long history stays in its compact form.
+    pub(super) fn read(
+        &mut self,
+        common: &mut Common<G>,
+        inbox: &mut Inbox,
+    ) -> Result<(), CloseReason> {
+        while self.reader.tick < common.timeline.confirmed + HORIZON
+            || common.timeline.ending.is_some()
+        {
+            if self.awaits_parcel {
+                let Some(parcel) = self.parcels.pop_front() else { break };
+                (self.unpacked, self.awaits_parcel) = (unpack(&parcel)?, false);
+            }
+            let is_nested = !self.unpacked.is_empty();
+            let source = if is_nested { &mut self.unpacked } else { &mut *inbox };
+            match source.next(&self.reader.row, MAX_TRANSFER_BYTES)? {
+                None if is_nested => return Err(Fault::Incomplete.into()),
+                None => {
+                    self.unpacked = Inbox::default();
+                    break;
+                }
+                Some(Message::Transfer(bytes)) if !is_nested => self.unpacked = unpack(bytes)?,
+                Some(Message::TransferElsewhere) if !is_nested => self.awaits_parcel = true,
+                Some(Message::State { tick, is_repair, bytes }) => {
+                    load(common, tick, is_repair, bytes)?;
+                    (self.reader.tick, self.verdict.is_claimed) = (tick, false);
+                }
+                Some(Message::Ended(ending)) => self.verdict.ending = Some(ending),
+                Some(Message::Desync(tick)) => {
+                    self.verdict.is_beyond_repair = true;
+                    common.report_desync(tick, PeerId::AUTHORITY);
+                }
+                Some(message) => self.reader.apply(message, |tick, row| {
+                    let timeline = &mut common.timeline;
+                    let end = timeline.turns.certain_end();
+                    // After a reconnection, a relay starts again from tick 0.
+                    if tick >= end && timeline.ending.is_none() {
+                        Fault::unless(tick == end, "a tick is missing")?;
+                        let tracks = timeline.turns.certain.iter_mut();
+                        tracks.zip(row).for_each(|(track, &turn)| track.push(turn));
+                    }
+                    Ok(())
+                })?,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn load<G: Game>(
+    common: &mut Common<G>,
+    tick: u32,
+    is_repair: bool,
+    bytes: &[u8],
+) -> Result<(), CloseReason> {
+    let timeline = &mut common.timeline;
+    Fault::unless(tick >= timeline.confirmed, "a state is older than the confirmed one")?;
+    // Reach the same tick first, so that the two states can be compared.
+    timeline.advance(tick.min(timeline.turns.certain_end()));
+    let is_comparable = is_repair && timeline.confirmed == tick;
+    let ours = is_comparable.then(|| timeline.confirmed_state().clone());
+    let refused = |error| CloseReason::Protocol(format!("a state was refused: {error}"));
+    timeline.load(tick, bytes).map_err(refused)?;
+    if is_repair {
+        let theirs = Some(timeline.confirmed_state().clone());
+        common.emit(Event::Desync(Box::new(Desync {
+            tick,
+            peer: PeerId::AUTHORITY,
+            ours,
+            theirs,
+        })));
+    }
+    Ok(())
+}

@@ -1,0 +1,145 @@
+//! One other machine of a mesh.
+
+use super::{common::Common, cut_off};
+use crate::{
+    CloseReason, Game, HORIZON, PeerId,
+    clock::RemoteClock,
+    link::Connection,
+    turn::Seats,
+    wire::{Control, Farewell, Fault, Incoming, Message, RowReader},
+};
+use core::time::Duration;
+use std::collections::VecDeque;
+
+/// A mesh never reconnects, so it has one epoch.
+pub(super) const EPOCH: u32 = 1;
+
+/// The most hashes of one side that wait for the other's.
+const MAX_WAITING_HASHES: usize = 64;
+
+pub(super) struct Neighbour<G: Game> {
+    pub(super) id: PeerId,
+    pub(super) seats: Seats,
+    pub(super) connection: Option<Connection>,
+    pub(super) clock: RemoteClock,
+    /// The seats that it has stopped listening to.
+    pub(super) dropped: Seats,
+    pub(super) has_left: bool,
+    pub(super) has_finished: bool,
+    reader: RowReader<G>,
+    /// Ticks and hashes that only one of the two machines has reached.
+    hashes: VecDeque<(u32, u64)>,
+    has_desynced: bool,
+}
+
+impl<G: Game> Neighbour<G> {
+    pub(super) fn new(id: PeerId, seats: Seats, players: usize) -> Self {
+        Self {
+            id,
+            seats,
+            connection: None,
+            clock: RemoteClock::default(),
+            dropped: Seats(0),
+            has_left: false,
+            has_finished: false,
+            reader: RowReader::new(players, seats),
+            hashes: VecDeque::new(),
+            has_desynced: false,
+        }
+    }
+
+    pub(super) fn receive(&mut self, common: &mut Common<G>, bytes: &[u8], now: Duration) {
+        match (Incoming::read(bytes, EPOCH), &mut self.connection) {
+            (Ok(Incoming::Control(control)), _) => self.on_control(common, control, now),
+            (Ok(Incoming::Data(data)), Some(connection)) => {
+                match connection.receive(&data, bytes.len(), now) {
+                    Ok(Some(clock)) => self.clock.observe(clock, now, common.setup().tick_rate),
+                    Ok(None) => {}
+                    Err(unwanted) => common.mailbox.count(unwanted),
+                }
+            }
+            (Ok(Incoming::Data(_)), None) => {}
+            (Err(_), _) => common.mailbox.dropped.malformed += 1,
+        }
+    }
+
+    fn on_control(&mut self, common: &mut Common<G>, control: Control, now: Duration) {
+        let is_new = self.connection.is_none();
+        let connection = Connection::new(EPOCH, &common.settings, now);
+        match control {
+            Control::Hello { identity, .. } | Control::Refuse(identity)
+                if common.identity != identity =>
+            {
+                if let (true, Err(mismatch)) = (is_new, common.identity.compare(&identity)) {
+                    common.mailbox.insist(self.id, Control::Refuse(common.identity));
+                    common.close(CloseReason::Mismatch(mismatch));
+                }
+            }
+            Control::Hello { seats, .. } if seats == self.seats => {
+                self.connection.get_or_insert(connection);
+                common.mailbox.control(self.id, Control::Accept { epoch: EPOCH });
+            }
+            Control::Hello { .. } if is_new => {
+                let farewell = Control::Close { epoch: EPOCH, why: Farewell::WrongSeats };
+                common.mailbox.insist(self.id, farewell);
+                common.close(CloseReason::WrongSeats);
+            }
+            Control::Accept { .. } if is_new => self.connection = Some(connection),
+            Control::Close { why: Farewell::Left, .. } => self.has_left = true,
+            Control::Close { why, .. } => common.close(why.into()),
+            _ => {}
+        }
+    }
+
+    /// Takes in its turns, hashes and news of dropped peers.
+    pub(super) fn read(&mut self, common: &mut Common<G>) -> Result<(), Fault> {
+        while let Some(connection) = &mut self.connection
+            && let Some(message) = connection.inbox.next(&self.reader.row, cut_off::MAX_BYTES)?
+        {
+            let turns = &mut common.timeline.turns;
+            match message {
+                Message::Hash { tick, hash } => self.compare(common, tick, hash),
+                Message::Ended(ending) => {
+                    self.has_finished = true;
+                    self.compare(common, ending.tick | FINAL, ending.hash);
+                }
+                Message::Dropped { seats, tails } => {
+                    let is_possible = seats.0 & !Seats::all(turns.certain.len()).0 == 0
+                        && !seats.overlaps(Seats(self.seats.0 | common.seats.0));
+                    Fault::unless(is_possible, "a peer dropped seats that it cannot")?;
+                    cut_off::merge_tails(turns, seats, tails)?;
+                    self.dropped.0 |= seats.0;
+                }
+                message => self.reader.apply(message, |tick, row| {
+                    Fault::unless(tick < turns.certain_end() + HORIZON, "a tick is too far ahead")?;
+                    for seat in self.seats.iter() {
+                        // Another peer may have passed this turn on already.
+                        Fault::unless(tick <= turns.certain[seat].end(), "a tick is missing")?;
+                        if tick == turns.certain[seat].end() {
+                            turns.certain[seat].push(row[seat]);
+                        }
+                    }
+                    Ok(())
+                })?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes one side's hash of a confirmed tick, and reports the first that differs.
+    pub(super) fn compare(&mut self, common: &mut Common<G>, key: u32, hash: u64) {
+        let Some(place) = self.hashes.iter().position(|&(other, _)| other == key) else {
+            if self.hashes.len() == MAX_WAITING_HASHES {
+                self.hashes.pop_front();
+            }
+            return self.hashes.push_back((key, hash));
+        };
+        if self.hashes.remove(place) != Some((key, hash)) && !self.has_desynced {
+            self.has_desynced = true;
+            common.report_desync(key & !FINAL, self.id);
+        }
+    }
+}
+
+/// Marks the tick of an ending, which may be that of a regular hash too.
+pub(super) const FINAL: u32 = 1 << 31;

@@ -1,0 +1,199 @@
+//! The states from the confirmed tick to the predicted one, and the rollback itself.
+
+use super::{ledger::Ledger, turns::Turns};
+use crate::{
+    Ending, Event, Game, HASH_INTERVAL, SeatStatus, Settings, Stats, game::Output,
+    replay::Recorder, turn::Turn, world::World,
+};
+use fp_arena::{Snapshot, SnapshotRing};
+use std::collections::VecDeque;
+
+/// How many hashed states are kept as evidence: two seconds' worth at 60 ticks a second.
+const CHECKPOINTS: usize = 4;
+
+/// A tick that was simulated and is not confirmed.
+struct Frame<G: Game> {
+    row: Vec<Turn<G>>,
+    output: Output<G>,
+    ending: Option<Ending<G::Outcome>>,
+}
+
+pub(super) struct Timeline<G: Game> {
+    /// At the predicted tick.
+    pub(super) world: World<G>,
+    pub(super) turns: Turns<G>,
+    pub(super) confirmed: u32,
+    /// Set once the last tick is confirmed.
+    pub(super) ending: Option<Ending<G::Outcome>>,
+    pub(super) ledger: Ledger<G>,
+    pub(super) statuses: Vec<SeatStatus>,
+    /// Confirmed ticks and their hashes, for the peers.
+    pub(super) new_hashes: Vec<(u32, u64)>,
+    pub(super) recorder: Option<Recorder<G>>,
+    pub(super) stats: Stats,
+    /// The tick whose prediction this update threw away, if it did; its state is `mispredicted`.
+    pub(super) corrected: Option<u32>,
+    pub(super) mispredicted: Snapshot,
+    ring: SnapshotRing,
+    checkpoints: VecDeque<(u32, Snapshot)>,
+    /// One for each tick from `confirmed` to `world.tick`.
+    frames: VecDeque<Frame<G>>,
+    spare_frames: Vec<Frame<G>>,
+    max_prediction: u32,
+}
+
+impl<G: Game> Timeline<G> {
+    pub(super) fn new(world: World<G>, settings: &Settings) -> Self {
+        // Besides the predictions: the confirmed state, and the one before it to interpolate from.
+        let mut ring = SnapshotRing::new(settings.max_prediction as usize + 2);
+        ring.save(0, &world.arena);
+        Self {
+            turns: Turns::new(world.setup.players),
+            confirmed: 0,
+            ending: None,
+            ledger: Ledger::new(settings.event_tolerance),
+            statuses: vec![SeatStatus::Playing; world.setup.players],
+            new_hashes: Vec::new(),
+            recorder: Recorder::if_wanted(&world, settings),
+            stats: Stats::default(),
+            corrected: None,
+            mispredicted: Snapshot::default(),
+            ring,
+            checkpoints: VecDeque::new(),
+            frames: VecDeque::new(),
+            spare_frames: Vec::new(),
+            max_prediction: settings.max_prediction,
+            world,
+        }
+    }
+
+    pub(super) fn state(&self, tick: u32) -> Option<&Snapshot> {
+        self.ring.get(tick.into())
+    }
+
+    pub(super) fn confirmed_state(&self) -> &Snapshot {
+        self.state(self.confirmed).expect("the ring spans the longest prediction")
+    }
+
+    pub(super) fn checkpoint(&self, tick: u32) -> Option<&Snapshot> {
+        let checkpoint = self.checkpoints.iter().find(|(kept, _)| *kept == tick);
+        checkpoint.map(|(_, state)| state).or_else(|| self.state(tick))
+    }
+
+    /// The furthest tick that may be simulated.
+    pub(super) fn limit(&self) -> u32 {
+        self.turns.certain_end() + self.max_prediction
+    }
+
+    /// Corrects wrong predictions, then simulates up to `target` or the prediction limit.
+    pub(super) fn advance(&mut self, target: u32) {
+        let target = target.min(self.limit()).max(self.world.tick);
+        let certain_end = self.turns.certain_end();
+        self.roll_back_to_first_error();
+        self.confirm(certain_end);
+        while self.world.tick < target && !self.has_reached_end() {
+            self.step();
+            self.confirm(certain_end);
+        }
+        let frames = (self.confirmed..).zip(&self.frames);
+        self.ledger.predict(
+            frames.flat_map(|(tick, frame)| frame.output.events.iter().map(move |it| (tick, it))),
+        );
+        self.ledger.expire(self.confirmed);
+        self.turns.forget(self.confirmed);
+    }
+
+    fn has_reached_end(&self) -> bool {
+        self.ending.is_some() || self.frames.back().is_some_and(|frame| frame.ending.is_some())
+    }
+
+    fn roll_back_to_first_error(&mut self) {
+        let is_wrong =
+            |(tick, frame): (u32, &Frame<G>)| !self.turns.row(tick).eq(frame.row.iter().copied());
+        let Some(kept) = (self.confirmed..).zip(&self.frames).position(is_wrong) else { return };
+        let depth = (self.frames.len() - kept) as u32;
+        self.stats.rollbacks += 1;
+        self.stats.resimulated_ticks += u64::from(depth);
+        self.stats.last_rollback = depth;
+        self.stats.deepest_rollback = self.stats.deepest_rollback.max(depth);
+
+        self.note_correction();
+        self.spare_frames.extend(self.frames.drain(kept..));
+        self.world.tick -= depth;
+        let tick = self.world.tick.into();
+        self.ring.restore(tick, &mut self.world.arena).expect("the ring spans every frame");
+        self.ring.discard_after(tick);
+    }
+
+    fn note_correction(&mut self) {
+        if self.corrected.is_none() {
+            self.world.arena.save(&mut self.mispredicted);
+            self.corrected = Some(self.world.tick);
+        }
+    }
+
+    fn step(&mut self) {
+        let blank = || Frame { row: Vec::new(), output: Output::default(), ending: None };
+        let mut frame = self.spare_frames.pop().unwrap_or_else(blank);
+        frame.row.clear();
+        frame.row.extend(self.turns.row(self.world.tick));
+        self.world.step(&frame.row, &mut frame.output);
+        frame.ending = self.world.ending(&frame.output);
+        self.ring.save(self.world.tick.into(), &self.world.arena);
+        self.frames.push_back(frame);
+    }
+
+    fn confirm(&mut self, certain_end: u32) {
+        while self.confirmed < certain_end
+            && let Some(mut frame) = self.frames.pop_front()
+        {
+            let tick = self.confirmed;
+            self.confirmed += 1;
+            self.ending = frame.ending;
+            for (seat, (known, turn)) in self.statuses.iter_mut().zip(&frame.row).enumerate() {
+                if core::mem::replace(known, turn.status) != turn.status {
+                    self.ledger.queue.push(Event::SeatChanged { seat, status: turn.status, tick });
+                }
+            }
+            frame.output.events.drain(..).for_each(|event| self.ledger.confirm(tick, event));
+            self.keep_confirmed(&frame.row);
+            self.spare_frames.push(frame);
+        }
+    }
+
+    /// Hashes and records the state that has just been confirmed.
+    fn keep_confirmed(&mut self, row: &[Turn<G>]) {
+        let tick = self.confirmed;
+        let state = self.ring.get(tick.into()).expect("the ring spans every frame");
+        let hash = tick.is_multiple_of(HASH_INTERVAL).then(|| state.hash());
+        if let Some(hash) = hash {
+            self.new_hashes.push((tick, hash));
+            if self.checkpoints.len() == CHECKPOINTS {
+                self.checkpoints.pop_front();
+            }
+            self.checkpoints.push_back((tick, state.clone()));
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.row(row);
+            recorder.state(hash, state.bytes());
+        }
+    }
+
+    /// Goes on from another machine's state of `tick`. Bytes that are refused change nothing.
+    pub(super) fn load(&mut self, tick: u32, bytes: &[u8]) -> Result<(), fp_arena::Error> {
+        self.note_correction();
+        self.world.arena.restore_bytes(bytes)?;
+        (self.world.tick, self.confirmed, self.ending) = (tick, tick, None);
+        self.spare_frames.extend(self.frames.drain(..));
+        self.turns.certain.iter_mut().for_each(|track| track.restart_at(tick));
+        self.new_hashes.clear();
+        self.checkpoints.clear();
+        self.ring.clear();
+        self.ring.save(tick.into(), &self.world.arena);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.jump(tick, bytes);
+        }
+        self.ledger.queue.push(Event::Loaded { tick });
+        Ok(())
+    }
+}

@@ -1,0 +1,4 @@
+//! Whole sessions, through the public API.
+
+mod game;
+mod matches;
