@@ -54,23 +54,13 @@ pub(crate) fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> 
     Ok(definition)
 }
 
-/// Reads UTF-8, or UTF-16 with a byte-order mark.
+/// Reads UTF-8, or UTF-16.
 pub(crate) fn from_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
     ensure!(bytes.len() <= MAX_JSON_BYTES, "the file passes the limit of 256 MiB");
-    let parsed = match bytes {
-        [0xff, 0xfe, text @ ..] => serde_json::from_str(&utf16(text, u16::from_le_bytes)?),
-        [0xfe, 0xff, text @ ..] => serde_json::from_str(&utf16(text, u16::from_be_bytes)?),
-        [0xef, 0xbb, 0xbf, text @ ..] | text => serde_json::from_slice(text),
-    };
+    let text = fp_arena::text::decode(bytes).map_err(|cause| invalid!("{cause}"))?;
+    let parsed = serde_json::from_str(&text);
     // The message may quote a key of the file.
     parsed.map_err(|error| Error::Invalid(error.to_string().replace(char::is_control, "\u{fffd}")))
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Error> {
-    let (pairs, rest) = bytes.as_chunks();
-    let text: Result<String, _> =
-        char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect();
-    text.ok().filter(|_| rest.is_empty()).ok_or_else(|| invalid!("the file is not valid UTF-16"))
 }
 
 /// JSON without empty members, and with each list or object on one line where it fits.

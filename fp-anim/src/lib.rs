@@ -34,11 +34,16 @@
 #![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
 
 extern crate alloc;
+#[cfg(feature = "gltf")]
+extern crate std;
 
 mod animator;
 mod clip;
 mod error;
 mod file;
+#[cfg(feature = "gltf")]
+#[allow(clippy::disallowed_types, clippy::float_arithmetic)] // The conversion from floats.
+mod gltf;
 mod machine;
 mod names;
 mod skeleton;
@@ -49,5 +54,11 @@ pub use animator::{
 };
 pub use clip::{Clip, ClipBuilder, Event, Window};
 pub use error::Error;
+#[cfg(feature = "gltf")]
+pub use gltf::{GltfImport, Imported};
 pub use machine::{Condition, Machine, MachineBuilder, MachineState, Transition};
 pub use skeleton::{Bone, Hitbox, Skeleton, Socket};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/animation.md")]
+struct Guide;

@@ -88,12 +88,5 @@ fn checked<T: Interpolate>(
     for time in [curve.start(), curve.end()] {
         ensure!((Fp::ZERO..=frames).contains(&time), "a key is at {time}, outside 0 to {frames}");
     }
-    let mut first_error = None;
-    let curve = curve.map(|value| {
-        check(value).unwrap_or_else(|error| {
-            first_error.get_or_insert(error);
-            value
-        })
-    });
-    first_error.map_or(Ok(curve), Err)
+    curve.try_map(check)
 }

@@ -1,5 +1,7 @@
 //! Keyframes, and the ways from one to the next.
 
+use core::convert::Infallible;
+
 use super::Interpolate;
 use crate::Fp;
 
@@ -71,16 +73,22 @@ impl<T> Key<T> {
 
     /// Applies `change` to the value, and to the control values of its ease.
     pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Key<U> {
-        let value = change(self.value);
+        let Ok(key) = self.try_map(|value| Ok::<_, Infallible>(change(value)));
+        key
+    }
+
+    /// As [`map`](Self::map), stopping at the first error.
+    pub fn try_map<U, E>(self, mut change: impl FnMut(T) -> Result<U, E>) -> Result<Key<U>, E> {
+        let value = change(self.value)?;
         let ease = match self.ease {
             Ease::Linear => Ease::Linear,
             Ease::Step => Ease::Step,
             Ease::In => Ease::In,
             Ease::Out => Ease::Out,
             Ease::InOut => Ease::InOut,
-            Ease::Bezier(first, second) => Ease::Bezier(change(first), change(second)),
+            Ease::Bezier(first, second) => Ease::Bezier(change(first)?, change(second)?),
         };
-        Key { time: self.time, value, ease }
+        Ok(Key { time: self.time, value, ease })
     }
 }
 

@@ -71,6 +71,15 @@ impl<T: Interpolate> Curve<T> {
         Curve { keys: self.keys.iter().map(|key| key.map(&mut change)).collect() }
     }
 
+    /// As [`map`](Self::map), stopping at the first error.
+    pub fn try_map<U: Interpolate, E>(
+        &self,
+        mut change: impl FnMut(T) -> Result<U, E>,
+    ) -> Result<Curve<U>, E> {
+        let keys = self.keys.iter().map(|key| key.try_map(&mut change));
+        Ok(Curve { keys: keys.collect::<Result<_, _>>()? })
+    }
+
     /// The time of the first key.
     pub fn start(&self) -> Fp {
         self.keys[0].time

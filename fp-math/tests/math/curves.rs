@@ -41,6 +41,14 @@ fn curves_hold_vectors_rotations_and_the_whole_range() {
 }
 
 #[test]
+fn mapping_a_curve_maps_its_control_values_too() {
+    let first = Key::new(fp!(0), fp!(1)).ease(Ease::Bezier(fp!(9), fp!(-7)));
+    let curve = Curve::new([first, Key::new(fp!(2), fp!(3))]).unwrap();
+    // Half-way, a cubic is (start + 3 first + 3 second + end) / 8.
+    assert_eq!(curve.map(|value| value * 8).sample(fp!(1)), fp!(10));
+}
+
+#[test]
 fn keys_must_exist_and_rise() {
     assert_eq!(Curve::new(Vec::<Key>::new()), Err(CurveError::Empty));
     let error = serde_json::from_str::<Curve>("[[0, 1], [2, 1], [2, 3]]").unwrap_err();

@@ -1,0 +1,158 @@
+//! A glTF file's JSON and buffers, and the numbers in them. No index or length is trusted.
+
+use super::entry;
+use crate::{
+    Error,
+    error::{ensure, invalid},
+    file,
+};
+use alloc::{format, vec::Vec};
+use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
+use gltf_json::{
+    Accessor, Index, Root,
+    accessor::{ComponentType, GenericComponentType},
+    validation::Checked,
+};
+use std::{
+    fs,
+    path::{Component, Path},
+};
+
+/// Of one file, and of all buffers together.
+const MAX_BYTES: u64 = 1 << 30;
+const GLB_HEADER_BYTES: usize = 12;
+
+pub(super) struct Document {
+    pub(super) root: Root,
+    buffers: Vec<Vec<u8>>,
+}
+
+impl Document {
+    /// With no `folder`, every buffer must be embedded.
+    pub(super) fn new(bytes: &[u8], folder: Option<&Path>) -> Result<Self, Error> {
+        let (json, binary) =
+            if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, &[][..]) };
+        let root: Root = file::from_json(json)?;
+        let version = &root.asset.version;
+        ensure!(version.starts_with("2."), "the file is glTF {version:?}, not 2.0");
+        let packed =
+            root.extensions_required.iter().find(|name| name.ends_with("meshopt_compression"));
+        if let Some(extension) = packed {
+            return Err(invalid!("the file needs {extension:?}: export it without compression"));
+        }
+        let (mut buffers, mut total) = (Vec::new(), 0);
+        for (index, buffer) in root.buffers.iter().enumerate() {
+            let bytes =
+                buffer.uri.as_ref().map_or_else(|| Ok(binary.to_vec()), |it| load(it, folder));
+            let bytes = bytes.map_err(|error| error.within(format!("buffer {index}")))?;
+            total += bytes.len() as u64;
+            ensure!(total <= MAX_BYTES, "the buffers pass the limit of 1 GiB");
+            buffers.push(bytes);
+        }
+        Ok(Self { root, buffers })
+    }
+
+    /// The elements of an accessor of `N` numbers each. `budget` counts down those still allowed.
+    pub(super) fn elements<const N: usize>(
+        &self,
+        index: Index<Accessor>,
+        budget: &mut u64,
+    ) -> Result<Vec<[f64; N]>, Error> {
+        let accessor = entry("accessor", &self.root.accessors, index.value())?;
+        *budget = budget
+            .checked_sub(accessor.count.0)
+            .ok_or_else(|| invalid!("the file has too many keys"))?;
+        self.decode(accessor).map_err(|error| error.within(format!("accessor {index}")))
+    }
+
+    fn decode<const N: usize>(&self, accessor: &Accessor) -> Result<Vec<[f64; N]>, Error> {
+        ensure!(accessor.sparse.is_none(), "it is sparse: export without sparse accessors");
+        let has_width = matches!(accessor.type_, Checked::Valid(it) if it.multiplicity() == N);
+        ensure!(has_width, "its elements should have {N} numbers");
+        let component = match accessor.component_type {
+            Checked::Valid(GenericComponentType(it))
+                if it == ComponentType::F32 || accessor.normalized =>
+            {
+                it
+            }
+            _ => return Err(invalid!("its numbers are neither floats nor normalised integers")),
+        };
+        let view = accessor.buffer_view.ok_or_else(|| invalid!("it has no buffer view"))?;
+        let view = entry("buffer view", &self.root.buffer_views, view.value())?;
+        let buffer = entry("buffer", &self.buffers, view.buffer.value())?;
+        let bytes = slice(buffer, view.byte_offset.map_or(0, |it| it.0), view.byte_length.0);
+        let bytes = bytes.ok_or_else(|| invalid!("its view runs past the end of its buffer"))?;
+
+        let (size, start) = (component.size(), accessor.byte_offset.map_or(0, |it| it.0));
+        let stride = view.byte_stride.map_or(N * size, |it| it.0) as u64;
+        let element = |index: u64| {
+            let bytes =
+                slice(bytes, index.checked_mul(stride)?.checked_add(start)?, (N * size) as u64)?;
+            Some(core::array::from_fn(|place| number(component, &bytes[place * size..])))
+        };
+        let elements: Option<_> = (0..accessor.count.0).map(element).collect();
+        elements.ok_or_else(|| invalid!("it runs past the end of its view"))
+    }
+}
+
+fn slice(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
+    bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
+}
+
+/// Reads the number that `bytes` start with. An integer stands for a fraction of its maximum.
+fn number(component: ComponentType, bytes: &[u8]) -> f64 {
+    fn first<const N: usize>(bytes: &[u8]) -> [u8; N] {
+        core::array::from_fn(|place| bytes[place])
+    }
+    match component {
+        ComponentType::F32 => f32::from_le_bytes(first(bytes)).into(),
+        ComponentType::I8 => (f64::from(bytes[0] as i8) / 127.0).max(-1.0),
+        ComponentType::U8 => f64::from(bytes[0]) / 255.0,
+        ComponentType::I16 => (f64::from(i16::from_le_bytes(first(bytes))) / 32767.0).max(-1.0),
+        ComponentType::U16 => f64::from(u16::from_le_bytes(first(bytes))) / 65535.0,
+        ComponentType::U32 => f64::from(u32::from_le_bytes(first(bytes))) / f64::from(u32::MAX),
+    }
+}
+
+/// The JSON chunk of a `.glb`, and the binary chunk or nothing.
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], &[u8]), Error> {
+    fn chunk(bytes: &[u8]) -> Option<(&[u8; 4], &[u8], &[u8])> {
+        let (length, bytes) = bytes.split_first_chunk()?;
+        let (kind, bytes) = bytes.split_first_chunk()?;
+        let (contents, rest) = bytes.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+        Some((kind, contents, rest))
+    }
+    let damaged = || invalid!("the .glb is cut short or damaged");
+    let Some((b"JSON", json, rest)) = bytes.get(GLB_HEADER_BYTES..).and_then(chunk) else {
+        return Err(damaged());
+    };
+    match chunk(rest) {
+        Some((b"BIN\0", binary, _)) => Ok((json, binary)),
+        None if !rest.is_empty() => Err(damaged()),
+        _ => Ok((json, &[])),
+    }
+}
+
+fn load(uri: &str, folder: Option<&Path>) -> Result<Vec<u8>, Error> {
+    if uri.starts_with("data:") {
+        let (_, text) =
+            uri.split_once(";base64,").ok_or_else(|| invalid!("it is not in base64"))?;
+        let bytes = STANDARD_NO_PAD.decode(text.trim_end_matches('='));
+        return bytes.map_err(|cause| invalid!("its base64 is damaged: {cause}"));
+    }
+    let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+    let folder =
+        folder.ok_or_else(|| invalid!("it is in the file {name:?}: use `GltfImport::read`"))?;
+    let mut steps = Path::new(&*name).components();
+    let is_below = steps.all(|step| matches!(step, Component::Normal(_) | Component::CurDir));
+    ensure!(is_below && !name.contains(':'), "{name:?} is not in or below the folder of the file");
+    read_file(&folder.join(&*name))
+}
+
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    let unreadable = |cause| invalid!("cannot read {path:?}: {cause}");
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    ensure!(metadata.is_file(), "{path:?} is not a file");
+    ensure!(metadata.len() <= MAX_BYTES, "{path:?} passes the limit of 1 GiB");
+    fs::read(path).map_err(unreadable)
+}

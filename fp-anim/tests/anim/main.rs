@@ -1,0 +1,10 @@
+//! Tests of the public interface.
+
+mod files;
+mod gltf;
+mod machines;
+mod playback;
+mod poses;
+mod refusals;
+mod rollback;
+mod support;
