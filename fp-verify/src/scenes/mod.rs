@@ -1,5 +1,6 @@
 //! The golden scenes.
 
+mod animation;
 mod containers;
 mod maths;
 
@@ -11,4 +12,5 @@ pub(crate) const ALL: &[Golden] = &[
     Golden { name: "rotations", ticks: 300, start: maths::rotations },
     Golden { name: "geometry", ticks: 300, start: maths::geometry },
     Golden { name: "containers", ticks: 300, start: containers::start },
+    Golden { name: "animation", ticks: 300, start: animation::start },
 ];
