@@ -1,0 +1,102 @@
+//! Static triangle meshes.
+
+use crate::number::{Bounds, Length, Vector, triangle_normal};
+use alloc::{vec, vec::Vec};
+use fp_physics_core::{Error, error::require, tree::StaticTree};
+
+/// The most triangles, and the most vertices, in a mesh or a height field.
+pub(super) const MAX_TRIANGLES: usize = 1 << 24;
+
+/// Triangles in their body's frame, with how they join.
+#[derive(Debug)]
+pub(crate) struct Mesh {
+    vertices: Vec<Vector>,
+    /// In the user's order. Vertices at the same place have been made one.
+    triangles: Vec<[u32; 3]>,
+    /// Each triangle's edges as `[from, to, opposite]`, sorted.
+    edges: Vec<[u32; 3]>,
+    /// Where each vertex's edges start.
+    first_edges: Vec<u32>,
+    
+    pub(super) tree: StaticTree<3>,
+    pub(super) bounds: Bounds,
+    pub(super) radius: Length,
+}
+
+impl Mesh {
+    pub(super) fn new(
+        vertices: Vec<Vector>,
+        triangles: &[[u32; 3]],
+        is_mirrored: bool,
+        radius: Length,
+    ) -> Result<Self, Error> {
+        let is_small = triangles.len().max(vertices.len()) <= MAX_TRIANGLES;
+        require(is_small, "a mesh has at most 16,777,216 triangles and as many vertices")?;
+        let count = vertices.len();
+        if let Some(index) = triangles.iter().flatten().find(|&&index| index as usize >= count) {
+            let cause = format_args!("a triangle names vertex {index}, but the mesh has {count}");
+            return Err(Error::invalid(cause));
+        }
+        let welded = weld(&vertices);
+        let join = |&[a, b, c]: &[u32; 3]| {
+            if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|it| welded[it as usize])
+        };
+        let triangles: Vec<_> = triangles.iter().map(join).collect();
+        let corners = |triangle: &[u32; 3]| triangle.map(|it| vertices[it as usize]);
+
+        let with_area = triangles.iter().filter(|it| triangle_normal(corners(it)).is_some());
+        let mut edges: Vec<_> =
+            with_area.flat_map(|&[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]).collect();
+        require(!edges.is_empty(), "a mesh needs a triangle with area")?;
+        edges.sort_unstable();
+        let start = |vertex: u32| edges.partition_point(|edge| edge[0] < vertex) as u32;
+        let boxes = triangles.iter().map(|it| Bounds::around(corners(it)).grown(radius));
+        Ok(Self {
+            first_edges: (0..=count as u32).map(start).collect(),
+            bounds: Bounds::around(triangles.iter().flat_map(corners)).grown(radius),
+            tree: StaticTree::new(boxes),
+            edges,
+            vertices,
+            triangles,
+            radius,
+        })
+    }
+
+    pub(super) fn triangle_count(&self) -> u32 {
+        self.triangles.len() as u32
+    }
+
+    #[inline]
+    pub(super) fn corners(&self, triangle: u32) -> [Vector; 3] {
+        self.triangles[triangle as usize].map(|it| self.vertices[it as usize])
+    }
+
+    fn edges_from(&self, vertex: u32) -> &[[u32; 3]] {
+        let [start, end] = [0, 1].map(|it| self.first_edges[vertex as usize + it] as usize);
+        &self.edges[start..end]
+    }
+
+    /// Whether a vertex that shares an edge with this corner passes the test.
+    pub(super) fn any_around(&self, triangle: u32, corner: usize, test: impl Fn(Vector) -> bool) -> bool {
+        let edges = self.edges_from(self.triangles[triangle as usize][corner]);
+        edges.iter().flat_map(|edge| &edge[1..]).any(|&it| test(self.vertices[it as usize]))
+    }
+
+    /// Whether the far vertex of a triangle across the edge that starts at this corner does.
+    pub(super) fn any_across(&self, triangle: u32, corner: usize, test: impl Fn(Vector) -> bool) -> bool {
+        let own = self.triangles[triangle as usize];
+        let mut back = self.edges_from(own[(corner + 1) % 3]).iter().filter(|it| it[1] == own[corner]);
+        back.any(|edge| test(self.vertices[edge[2] as usize]))
+    }
+}
+
+/// For each vertex, the first one at the same place.
+fn weld(vertices: &[Vector]) -> Vec<u32> {
+    let mut order: Vec<u32> = (0..vertices.len() as u32).collect();
+    order.sort_unstable_by_key(|&it| (vertices[it as usize], it));
+    let mut welded = vec![0; vertices.len()];
+    for same in order.chunk_by(|&a, &b| vertices[a as usize] == vertices[b as usize]) {
+        same.iter().for_each(|&it| welded[it as usize] = same[0]);
+    }
+    welded
+}

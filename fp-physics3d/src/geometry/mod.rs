@@ -1,0 +1,25 @@
+//! Shapes: how they are baked, stored and measured.
+
+mod baked;
+mod bulk;
+mod head;
+mod height_field;
+mod hull;
+mod mesh;
+mod outline;
+mod part;
+mod polytope;
+mod skeleton;
+mod solid;
+#[cfg(test)]
+mod tests;
+mod triangle;
+
+pub use baked::Baked;
+pub use head::Head;
+pub(crate) use hull::Hull;
+pub use part::Part;
+pub(crate) use polytope::{Flat, Polytope};
+pub(crate) use skeleton::{Skeleton, outward};
+pub use solid::Borrowed;
+pub(crate) use triangle::Triangle;

@@ -1,0 +1,108 @@
+//! A borrowed shape.
+
+use super::{
+    Head, Hull, Part, Skeleton, Triangle, head::Kind, height_field::HeightField, mesh::Mesh,
+    triangle::Surface,
+};
+use crate::{
+    number::{Bounds, Length, Placement},
+    rotation::Quaternion,
+};
+use fp_physics_core::{
+    space::{Convex, Solid},
+    tree::Sweep,
+};
+
+/// A shape in an asset or in the arena.
+#[derive(Clone, Copy, Debug)]
+pub struct Borrowed<'a>(pub(super) Source<'a>);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Source<'a> {
+    /// With a height field's heights.
+    Head(&'a Head, &'a [Length]),
+    /// The head holds only the placement and the radius.
+    Hull(&'a Head, &'a Hull),
+    Mesh(&'a Mesh),
+}
+
+impl<'a> Borrowed<'a> {
+    #[inline(always)]
+    fn surface(self) -> Option<Surface<'a>> {
+        match self.0 {
+            Source::Head(head, heights) if head.kind == Kind::HeightField => {
+                Some(Surface::HeightField(HeightField { head, heights }))
+            }
+            Source::Mesh(mesh) => Some(Surface::Mesh(mesh)),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Solid<3, Quaternion> for Borrowed<'a> {
+    type Convex = Part<'a>;
+
+    #[inline(always)]
+    fn convex(self) -> Option<Part<'a>> {
+        self.surface().is_none().then(|| self.part(0))
+    }
+
+    #[inline]
+    fn part_count(self) -> u32 {
+        match self.surface() {
+            Some(Surface::Mesh(mesh)) => mesh.triangle_count(),
+            Some(Surface::HeightField(field)) => field.triangle_count(),
+            None => 1,
+        }
+    }
+
+    #[inline(always)]
+    fn part(self, index: u32) -> Part<'a> {
+        let triangle = |surface| Skeleton::Triangle(Triangle::new(surface, index));
+        let (head, heights) = match self.0 {
+            Source::Head(head, heights) => (head, heights),
+            Source::Hull(head, hull) => {
+                return Part { skeleton: Skeleton::Hull(hull), radius: head.radius, frame: head.frame() };
+            }
+            Source::Mesh(mesh) => {
+                return Part { skeleton: triangle(Surface::Mesh(mesh)), radius: mesh.radius, frame: None };
+            }
+        };
+        let (centre, size) = (head.placement.position, head.size);
+        let (skeleton, frame) = match head.kind {
+            Kind::Ball => (Skeleton::Point(centre), None),
+            Kind::Capsule => (Skeleton::Segment([centre - size, centre + size]), None),
+            Kind::Cuboid => (Skeleton::Cuboid(size), head.frame()),
+            Kind::Cylinder => (Skeleton::Cylinder { radius: size[0], half_height: size[1] }, head.frame()),
+            Kind::HeightField => (triangle(Surface::HeightField(HeightField { head, heights })), None),
+        };
+        Part { skeleton, radius: head.radius, frame }
+    }
+
+    #[inline]
+    fn local_bounds(self) -> Bounds {
+        match self.surface() {
+            Some(Surface::Mesh(mesh)) => mesh.bounds,
+            Some(Surface::HeightField(field)) => field.bounds(),
+            None => self.part(0).bounds(&Placement::IDENTITY),
+        }
+    }
+
+    #[inline]
+    fn parts_near(self, bounds: Bounds, visit: &mut dyn FnMut(u32)) {
+        match self.surface() {
+            Some(Surface::Mesh(mesh)) => mesh.tree.near(bounds, visit),
+            Some(Surface::HeightField(field)) => field.near(bounds, visit),
+            None => visit(0),
+        }
+    }
+
+    #[inline]
+    fn parts_along(self, sweep: &mut Sweep<3>, visit: &mut dyn FnMut(u32, &mut Sweep<3>)) {
+        match self.surface() {
+            Some(Surface::Mesh(mesh)) => mesh.tree.along(sweep, visit),
+            Some(Surface::HeightField(field)) => field.along(sweep, visit),
+            None => visit(0, sweep),
+        }
+    }
+}

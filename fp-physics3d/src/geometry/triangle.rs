@@ -1,0 +1,65 @@
+//! One triangle of a mesh or a height field.
+
+use super::{height_field::HeightField, mesh::Mesh};
+use crate::number::{Direction, Length, Vector, triangle_normal};
+
+/// A normal may lean this far into a neighbour, as a slope: 1/512.
+const LEAN: i64 = 512;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Surface<'a> {
+    Mesh(&'a Mesh),
+    HeightField(HeightField<'a>),
+}
+
+/// A triangle that can look up its neighbours.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Triangle<'a> {
+    /// Counter-clockwise from the front.
+    pub corners: [Vector; 3],
+    surface: Surface<'a>,
+    index: u32,
+}
+
+impl<'a> Triangle<'a> {
+    #[inline]
+    pub(super) fn new(surface: Surface<'a>, index: u32) -> Self {
+        let corners = match surface {
+            Surface::Mesh(mesh) => mesh.corners(index),
+            Surface::HeightField(field) => field.corners(index),
+        };
+        Self { corners, surface, index }
+    }
+
+    /// `None` if it has no area.
+    #[inline]
+    pub(crate) fn normal(&self) -> Option<Direction> {
+        triangle_normal(self.corners)
+    }
+
+    /// Whether the whole surface, and not just this triangle, can push along `normal` at `point`,
+    /// which is on the rim to within `slop`. It cannot if a neighbour rises that way: then the
+    /// edge or corner is inside the surface, and pushing from it would be a bump.
+    pub(crate) fn is_exposed(&self, point: Vector, normal: Direction, slop: Length) -> bool {
+        let corner_at = |corner: usize| self.corners[corner % 3];
+        if let Some(corner) = (0..3).find(|&it| (corner_at(it) - point).is_within(slop)) {
+            let rises = |other: Vector| rises(other - corner_at(corner), normal);
+            return !match self.surface {
+                Surface::Mesh(mesh) => mesh.any_around(self.index, corner, rises),
+                Surface::HeightField(field) => field.any_around(self.index, corner, rises),
+            };
+        }
+        let line = |edge: usize| (corner_at(edge + 1) - corner_at(edge)).direction().unwrap_or_default();
+        let off_edge = |edge: usize, other: Vector| (other - corner_at(edge)).across(line(edge));
+        let edge = (0..3).min_by_key(|&edge| off_edge(edge, point).sum_abs()).unwrap_or(0);
+        let rises = |other: Vector| rises(off_edge(edge, other), normal);
+        !match self.surface {
+            Surface::Mesh(mesh) => mesh.any_across(self.index, edge, rises),
+            Surface::HeightField(field) => field.any_across(self.index, edge, rises),
+        }
+    }
+}
+
+fn rises(offset: Vector, normal: Direction) -> bool {
+    offset.along(normal) > offset.max_abs() / LEAN
+}
