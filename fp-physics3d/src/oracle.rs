@@ -1,11 +1,12 @@
 //! Floats and random inputs for the unit tests.
 
 use crate::{
-    number::{Direction, Length, Real, Vector},
+    geometry::Baked,
+    number::{Direction, Length, Placement, Real, Vector},
     rotation::Quaternion,
 };
 use fp_math::Rng;
-use fp_physics_core::number;
+use fp_physics_core::{number, space::{Form, Geometry, Recipe}};
 use glam::{DQuat, DVec3};
 
 /// The same value in floats.
@@ -69,4 +70,8 @@ impl Random {
         let components = [(); 4].map(|()| self.0.next_u64() as i64);
         Quaternion(number::Direction::toward(components).unwrap().0)
     }
+}
+
+pub(crate) fn baked(form: Form<3>, radius: Length, placement: Placement) -> Baked {
+    Baked::bake(&Recipe { form, radius, mirrored: false, placement }).unwrap()
 }

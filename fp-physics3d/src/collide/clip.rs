@@ -1,0 +1,42 @@
+//! Cutting a polygon, a segment or a point down to what lies behind some planes.
+
+use super::feature::Polygon;
+use crate::number::{Direction, Length, Vector, normal_to};
+
+/// Keeps the part where `excess`, which is linear, is at most `slack`. Edges are cut where it is
+/// zero, so an edge that lies along the plane is never cut at some chance place.
+#[inline(always)]
+pub(super) fn clip(polygon: &mut Polygon, slack: Length, excess: impl Fn(Vector) -> Length) {
+    let corners = &polygon[..];
+    if corners.iter().all(|&corner| excess(corner) <= slack) {
+        return;
+    }
+    let mut kept = Polygon::new();
+    let mut from = corners[corners.len() - 1];
+    let mut from_excess = excess(from);
+    for (index, &to) in corners.iter().enumerate() {
+        let to_excess = excess(to);
+        // A segment has one edge, and not two.
+        let is_edge = index > 0 || corners.len() > 2;
+        if is_edge && from_excess.min(to_excess) < -slack && from_excess.max(to_excess) > slack {
+            kept.push(from.lerp(to, from_excess.ratio(from_excess - to_excess)));
+        }
+        if to_excess <= slack {
+            kept.push(to);
+        }
+        (from, from_excess) = (to, to_excess);
+    }
+    polygon.clear();
+    polygon.extend_from_slice(&kept);
+}
+
+/// Keeps the part whose shadow along `normal` falls on a face that is counter-clockwise about it.
+pub(super) fn clip_to_face(polygon: &mut Polygon, face: &[Vector], normal: Direction, slack: Length) {
+    let Some(&(mut from)) = face.last() else { return };
+    for &to in face {
+        if let Some(outward) = (to - from).direction().and_then(|edge| normal_to(edge, normal)) {
+            clip(polygon, slack, |corner| (corner - to).along(outward));
+        }
+        from = to;
+    }
+}

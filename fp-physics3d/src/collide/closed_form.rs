@@ -1,0 +1,118 @@
+//! Distances that need no search. Each gives `None` where it has no good normal to offer.
+
+use super::simplex::Simplex;
+use crate::{
+    geometry::{Skeleton, outward},
+    number::{Length, Separation, Vector, cross, fraction, signed, vector},
+};
+use fp_physics_core::number;
+
+/// From one point to another, if the rounding of points found along a line of this size leaves
+/// the direction good to 2^-10.
+#[inline(always)]
+fn between(point: Vector, other: Vector, size: Length) -> Option<Separation> {
+    let offset = other - point;
+    let normal = offset.direction()?;
+    let distance = offset.along(normal);
+    (distance.0 > size.0 >> 20).then_some(Separation { distance, normal, point })
+}
+
+#[inline]
+pub(super) fn to_point(skeleton: &Skeleton<'_>, other: Vector) -> Option<Separation> {
+    match *skeleton {
+        Skeleton::Point(point) => between(point, other, Length::ZERO),
+        Skeleton::Segment(ends @ [start, end]) => {
+            between(on_segment(ends, other), other, (end - start).max_abs())
+        }
+        Skeleton::Cuboid(half) => Some(cuboid_to_point(half, other)),
+        Skeleton::Cylinder { half_height, radius } => {
+            // A rectangle, in the plane through the axis and the point.
+            let side = outward(other[0].0, other[2].0);
+            let flat = number::Vector([number::Vector([other[0], other[2]]).along(side), other[1]]);
+            let found = cuboid_to_point(number::Vector([radius, half_height]), flat);
+            let ([across, y], [x, z]) = (found.normal.0, (side * found.point[0]).0);
+            Some(Separation {
+                distance: found.distance,
+                normal: number::Direction([side[0] * across, y, side[1] * across]),
+                point: vector(x, found.point[1], z),
+            })
+        }
+        Skeleton::Triangle(triangle) => {
+            let mut simplex = Simplex::of(triangle.corners.map(|it| (it - other, it)));
+            let normal = simplex.reduce()?;
+            let distance = simplex.distance(normal);
+            Some(Separation { distance, normal, point: other - normal * distance })
+        }
+        Skeleton::Hull(_) => None,
+    }
+}
+
+#[inline(always)]
+fn cuboid_to_point<const D: usize>(
+    half: number::Vector<D>,
+    other: number::Vector<D>,
+) -> fp_physics_core::space::Separation<D> {
+    let mut point = other.min(half).max(-half);
+    let excess = |axis: usize| other[axis].abs() - half[axis];
+    let is_off_a_face = (0..D).filter(|&axis| excess(axis) > Length::ZERO).count() > 1;
+    let normal = if is_off_a_face && let Some(normal) = (other - point).direction() {
+        normal
+    } else {
+        let axis = (0..D).fold(0, |best, axis| if excess(axis) > excess(best) { axis } else { best });
+        point[axis] = signed(half[axis], other[axis].0 < 0);
+        signed(number::Direction::axis(axis), other[axis].0 < 0)
+    };
+    fp_physics_core::space::Separation { distance: (other - point).along(normal), normal, point }
+}
+
+/// The point of a segment that is nearest to another point.
+#[inline(always)]
+pub(super) fn on_segment([start, end]: [Vector; 2], other: Vector) -> Vector {
+    let line = end - start;
+    start + line * fraction((other - start).dot_wide(line), line.dot_wide(line))
+}
+
+/// The nearest points of two segments.
+#[inline]
+pub(super) fn on_segments(first: [Vector; 2], second: [Vector; 2]) -> [Vector; 2] {
+    // The first line crosses the plane that holds the second and the common normal.
+    let (line, other_line) = (first[1] - first[0], second[1] - second[0]);
+    let plane = cross(other_line, cross(line, other_line));
+    let along = fraction((second[0] - first[0]).dot_wide(plane), line.dot_wide(plane));
+    let other = on_segment(second, first[0] + line * along);
+    [on_segment(first, other), other]
+}
+
+#[inline]
+pub(super) fn segments(first: [Vector; 2], second: [Vector; 2]) -> Option<Separation> {
+    let [point, other] = on_segments(first, second);
+    between(point, other, (first[1] - first[0]).max_abs() + (second[1] - second[0]).max_abs())
+}
+
+/// The squared distance to the box is convex along the segment, and its slope is linear between
+/// the places where the segment crosses the planes of the faces.
+#[inline]
+pub(super) fn cuboid_to_segment(half: Vector, [mut start, mut end]: [Vector; 2]) -> Option<Separation> {
+    let line = end - start;
+    let held = |point: Vector| point.min(half).max(-half);
+    let slope = |point: Vector| (point - held(point)).dot_wide(line);
+    let (mut falling, mut rising) = (slope(start), slope(end));
+    let other = if falling >= 0 {
+        start
+    } else if rising <= 0 {
+        end
+    } else {
+        for (axis, is_low) in [(0, true), (0, false), (1, true), (1, false), (2, true), (2, false)] {
+            let plane = signed(half[axis], is_low);
+            if (start[axis] < plane) != (end[axis] < plane) {
+                let crossing = start.lerp(end, (plane - start[axis]).ratio(end[axis] - start[axis]));
+                match slope(crossing) {
+                    slope @ ..0 => (start, falling) = (crossing, slope),
+                    slope => (end, rising) = (crossing, slope),
+                }
+            }
+        }
+        start.lerp(end, fraction(-falling, rising - falling))
+    };
+    between(held(other), other, line.max_abs())
+}

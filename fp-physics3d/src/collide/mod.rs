@@ -1,0 +1,93 @@
+//! Distances and contact manifolds between convex parts.
+//!
+//! Everything here works on skeletons, in the frame of the first, and takes the radii off last.
+//! Balls, capsules and boxes have closed forms. Other pairs go through [`gjk`], and [`epa`] if
+//! they overlap, and their points come from clipping the two faces that meet.
+
+mod clip;
+mod closed_form;
+mod cuboids;
+mod epa;
+mod feature;
+mod gjk;
+mod pair;
+mod patch;
+mod simplex;
+mod surface;
+#[cfg(test)]
+mod tests;
+mod touching;
+
+use crate::{
+    geometry::{Part, Skeleton},
+    number::{Length, Manifold, Separation},
+    rotation::Frame,
+};
+use fp_physics_core::space::Tolerance;
+use pair::Pair;
+use patch::Patch;
+
+/// The distance between two parts. `frame` is the second's.
+pub(crate) fn separation(first: &Part<'_>, second: &Part<'_>, frame: &Frame) -> Separation {
+    if is_out_of_order(first, second) {
+        let Separation { distance, normal, point } = separation(second, first, &frame.inverse());
+        let point = frame.apply(point + normal * distance);
+        return Separation { distance, normal: -frame.axes.rotate_direction(normal), point };
+    }
+    let pair = Pair { first: &first.skeleton, second: &second.skeleton, frame };
+    let Separation { distance, normal, point } = pair.nearest(Length::WORLD);
+    let distance = distance - first.radius - second.radius;
+    Separation { distance, normal, point: point + normal * first.radius }
+}
+
+/// Fills the manifold, or returns a lower bound on the distance.
+#[inline]
+pub(crate) fn manifold(
+    first: &Part<'_>,
+    second: &Part<'_>,
+    frame: &Frame,
+    tolerance: Tolerance,
+    manifold: &mut Manifold,
+) -> Length {
+    let (inverse, is_swapped) = (frame.inverse(), is_out_of_order(first, second));
+    let (first, second) = if is_swapped { (second, first) } else { (first, second) };
+    let pair = Pair {
+        first: &first.skeleton,
+        second: &second.skeleton,
+        frame: if is_swapped { &inverse } else { frame },
+    };
+    let radii = first.radius + second.radius;
+    let mut patch = Patch::new(radii, tolerance);
+    let bound = match (pair.first, pair.second) {
+        (Skeleton::Triangle(triangle), _) => surface::collide(&pair, triangle, &mut patch),
+        (&Skeleton::Cuboid(a), &Skeleton::Cuboid(b)) if radii == Length::ZERO => {
+            cuboids::collide(&pair, [a, b], &mut patch)
+        }
+        _ => touching::collide(&pair, &mut patch),
+    };
+    if patch.points.is_empty() {
+        return (bound - radii).max(Length::ZERO);
+    }
+    patch.reduce();
+    let normal = patch.normal;
+    manifold.normal = if is_swapped { -frame.axes.rotate_direction(normal) } else { normal };
+    for &(point, gap) in &patch.points {
+        let middle = point + normal * (first.radius + (gap - radii) / 2);
+        manifold.push(if is_swapped { frame.apply(middle) } else { middle }, gap - radii);
+    }
+    Length::ZERO
+}
+
+/// The routines take the simpler skeleton second.
+#[inline(always)]
+fn is_out_of_order(first: &Part<'_>, second: &Part<'_>) -> bool {
+    let simplicity = |part: &Part<'_>| match part.skeleton {
+        Skeleton::Triangle(_) => 0,
+        Skeleton::Cuboid(_) => 1,
+        Skeleton::Hull(_) => 2,
+        Skeleton::Cylinder { .. } => 3,
+        Skeleton::Segment(_) => 4,
+        Skeleton::Point(_) => 5,
+    };
+    simplicity(first) > simplicity(second)
+}

@@ -1,0 +1,64 @@
+//! Two skeletons, in the frame of the first.
+
+use super::{closed_form, gjk};
+use crate::{
+    geometry::Skeleton,
+    number::{Direction, Length, Separation, Vector},
+    rotation::Frame,
+};
+
+/// A point of the first skeleton minus one of the second, and that point of the first.
+pub(super) type Difference = (Vector, Vector);
+
+#[derive(Clone, Copy)]
+pub(super) struct Pair<'a> {
+    pub first: &'a Skeleton<'a>,
+    pub second: &'a Skeleton<'a>,
+    /// The second's.
+    pub frame: &'a Frame,
+}
+
+impl Pair<'_> {
+    /// The point of the second that is least far along a direction.
+    #[inline]
+    pub(super) fn lowest(&self, direction: Direction) -> Vector {
+        self.frame.apply(self.second.support(-self.frame.unrotate(direction)))
+    }
+
+    /// The difference that is farthest along a direction.
+    #[inline]
+    pub(super) fn support(&self, direction: Direction) -> Difference {
+        let highest = self.first.support(direction);
+        (highest - self.lowest(direction), highest)
+    }
+
+    /// The space between the two along a direction. Their distance is the greatest of these.
+    pub(super) fn gap(&self, direction: Direction) -> Length {
+        -self.support(direction).0.along(direction)
+    }
+
+    /// The sum of the radii of curved skeletons.
+    pub(super) fn curvature_radius(&self) -> Length {
+        let radius = |skeleton: &Skeleton<'_>| match *skeleton {
+            Skeleton::Cylinder { radius, .. } => radius,
+            _ => Length::ZERO,
+        };
+        radius(self.first) + radius(self.second)
+    }
+
+    /// How they lie to each other. Beyond `limit`, the result may be only a bound on the distance.
+    #[inline]
+    pub(super) fn nearest(&self, limit: Length) -> Separation {
+        let placed = |ends: [Vector; 2]| [self.frame.apply(ends[0]), self.frame.apply(ends[1])];
+        let found = match (self.first, self.second) {
+            (first, &Skeleton::Point(Vector::ZERO)) => closed_form::to_point(first, self.frame.position),
+            (first, &Skeleton::Point(point)) => closed_form::to_point(first, self.frame.apply(point)),
+            (&Skeleton::Segment(a), &Skeleton::Segment(b)) => closed_form::segments(a, placed(b)),
+            (&Skeleton::Cuboid(half), &Skeleton::Segment(ends)) => {
+                closed_form::cuboid_to_segment(half, placed(ends))
+            }
+            _ => None,
+        };
+        found.unwrap_or_else(|| gjk::nearest(self, limit))
+    }
+}

@@ -1,0 +1,73 @@
+//! A convex skeleton against one triangle of a mesh or a height field.
+//!
+//! A triangle pushes along its own normal, or from an edge or corner that really stands out of the
+//! surface. Pushing from any other would be felt as a bump by what slides over it.
+
+use super::{
+    feature::{Polygon, facing_in},
+    pair::Pair,
+    patch::Patch,
+    touching::{around, on_face},
+};
+use crate::{
+    geometry::Triangle,
+    number::{Direction, Length, Separation, Unit, Vector},
+};
+
+/// The cosine of 1/1000 radian: a normal this near the face's counts as the face's.
+const ALIGNED: Unit = Unit(Unit::ONE.0 - 537);
+/// How far past a right angle from the face's an edge's normal may be.
+const BEHIND: Unit = Unit::per_mille(-2);
+
+/// Fills the patch, and returns a lower bound on the distance.
+pub(super) fn collide(pair: &Pair<'_>, triangle: &Triangle<'_>, patch: &mut Patch) -> Length {
+    let Some(face) = triangle.normal() else { return Length::ZERO };
+    let height = |point: Vector| (point - triangle.corners[0]).along(face);
+    let (centre, lowest) = (pair.frame.apply(pair.second.centre()), pair.lowest(face));
+    let gap = height(lowest);
+    if gap > patch.limit {
+        return gap;
+    }
+    if height(centre) < Length::ZERO {
+        return Length::ZERO;
+    }
+    if gap > -patch.slop && is_over(triangle, face, lowest) {
+        clip_feature(pair, triangle, face, patch);
+        patch.include(&Separation { distance: gap, normal: face, point: lowest - face * gap });
+        return gap;
+    }
+
+    let nearest @ Separation { distance, normal, point } = pair.nearest(patch.limit);
+    let lean = normal.dot(face);
+    if distance > patch.limit {
+        return distance;
+    }
+    if lean > ALIGNED || (lean > BEHIND && triangle.is_exposed(point, normal, patch.slack())) {
+        around(pair, &nearest, patch);
+        return distance;
+    }
+    // A shape that leans on a wall may reach a hair over the floor above it, far below that
+    // floor's plane. So a deep point counts only if the shape gets there through this triangle.
+    clip_feature(pair, triangle, face, patch);
+    let shallow = distance.min(Length::ZERO) - patch.slop * 2;
+    patch.points.retain(|&mut (point, gap)| {
+        let through = height(centre).ratio(height(centre) - gap);
+        gap >= shallow || is_over(triangle, face, centre.lerp(point + face * gap, through))
+    });
+    distance
+}
+
+fn clip_feature(pair: &Pair<'_>, triangle: &Triangle<'_>, face: Direction, patch: &mut Patch) {
+    let mut incident = Polygon::new();
+    facing_in(pair.frame, pair.second, -face, &mut incident);
+    patch.normal = face;
+    on_face(&triangle.corners, face, &mut incident, false, patch);
+}
+
+/// Whether a point's shadow falls on the triangle.
+#[inline]
+fn is_over(triangle: &Triangle<'_>, face: Direction, point: Vector) -> bool {
+    let [a, b, c] = triangle.corners;
+    let is_inside = |from: Vector, to: Vector| (point - from).dot_wide((to - from).moment(face)) <= 0;
+    is_inside(a, b) && is_inside(b, c) && is_inside(c, a)
+}
