@@ -6,7 +6,10 @@ use crate::{
     rotation::Quaternion,
 };
 use fp_math::Rng;
-use fp_physics_core::{number, space::{Form, Geometry, Recipe}};
+use fp_physics_core::{
+    number,
+    space::{Form, Geometry, Recipe},
+};
 use glam::{DQuat, DVec3};
 
 /// The same value in floats.

@@ -31,7 +31,12 @@ pub(super) fn clip(polygon: &mut Polygon, slack: Length, excess: impl Fn(Vector)
 }
 
 /// Keeps the part whose shadow along `normal` falls on a face that is counter-clockwise about it.
-pub(super) fn clip_to_face(polygon: &mut Polygon, face: &[Vector], normal: Direction, slack: Length) {
+pub(super) fn clip_to_face(
+    polygon: &mut Polygon,
+    face: &[Vector],
+    normal: Direction,
+    slack: Length,
+) {
     let Some(&(mut from)) = face.last() else { return };
     for &to in face {
         if let Some(outward) = (to - from).direction().and_then(|edge| normal_to(edge, normal)) {

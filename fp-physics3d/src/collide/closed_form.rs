@@ -8,13 +8,13 @@ use crate::{
 use fp_physics_core::number;
 
 /// From one point to another, if the rounding of points found along a line of this size leaves
-/// the direction good to 2^-10.
+/// the direction good to 2^-14.
 #[inline(always)]
 fn between(point: Vector, other: Vector, size: Length) -> Option<Separation> {
     let offset = other - point;
     let normal = offset.direction()?;
     let distance = offset.along(normal);
-    (distance.0 > size.0 >> 20).then_some(Separation { distance, normal, point })
+    (distance.0 > size.0 >> 16).then_some(Separation { distance, normal, point })
 }
 
 #[inline]
@@ -58,7 +58,8 @@ fn cuboid_to_point<const D: usize>(
     let normal = if is_off_a_face && let Some(normal) = (other - point).direction() {
         normal
     } else {
-        let axis = (0..D).fold(0, |best, axis| if excess(axis) > excess(best) { axis } else { best });
+        let axis =
+            (0..D).fold(0, |best, axis| if excess(axis) > excess(best) { axis } else { best });
         point[axis] = signed(half[axis], other[axis].0 < 0);
         signed(number::Direction::axis(axis), other[axis].0 < 0)
     };
@@ -92,7 +93,10 @@ pub(super) fn segments(first: [Vector; 2], second: [Vector; 2]) -> Option<Separa
 /// The squared distance to the box is convex along the segment, and its slope is linear between
 /// the places where the segment crosses the planes of the faces.
 #[inline]
-pub(super) fn cuboid_to_segment(half: Vector, [mut start, mut end]: [Vector; 2]) -> Option<Separation> {
+pub(super) fn cuboid_to_segment(
+    half: Vector,
+    [mut start, mut end]: [Vector; 2],
+) -> Option<Separation> {
     let line = end - start;
     let held = |point: Vector| point.min(half).max(-half);
     let slope = |point: Vector| (point - held(point)).dot_wide(line);
@@ -102,10 +106,12 @@ pub(super) fn cuboid_to_segment(half: Vector, [mut start, mut end]: [Vector; 2])
     } else if rising <= 0 {
         end
     } else {
-        for (axis, is_low) in [(0, true), (0, false), (1, true), (1, false), (2, true), (2, false)] {
+        for (axis, is_low) in [(0, true), (0, false), (1, true), (1, false), (2, true), (2, false)]
+        {
             let plane = signed(half[axis], is_low);
             if (start[axis] < plane) != (end[axis] < plane) {
-                let crossing = start.lerp(end, (plane - start[axis]).ratio(end[axis] - start[axis]));
+                let crossing =
+                    start.lerp(end, (plane - start[axis]).ratio(end[axis] - start[axis]));
                 match slope(crossing) {
                     slope @ ..0 => (start, falling) = (crossing, slope),
                     slope => (end, rising) = (crossing, slope),

@@ -104,7 +104,8 @@ fn widest_edges(
 
 fn cross_edges(pair: &Pair<'_>, [i, j]: [usize; 2], gap: Length, patch: &mut Patch) {
     let frame = pair.frame;
-    let normal = crate::number::normal_to(Direction::axis(i), frame.axes.column(j)).unwrap_or(Direction::UP);
+    let normal =
+        crate::number::normal_to(Direction::axis(i), frame.axes.column(j)).unwrap_or(Direction::UP);
     let normal = signed(normal, frame.position.along(normal).0 < 0);
     let edge = |mut corner: Vector, axis: usize| {
         let start = corner;
@@ -131,7 +132,8 @@ fn on_face([own, other]: [Vector; 2], axis: usize, frame: &Frame, patch: &mut Pa
     let arm = |axis: usize| frame.axes.column(axis) * other[axis];
     let centre = frame.position + signed(arm(facing), (row[facing].0 < 0) == is_low);
     let (u, v) = (arm(j), arm(k));
-    let mut corners = Polygon::from_slice(&[centre + u + v, centre - u + v, centre - u - v, centre + u - v]);
+    let mut corners =
+        Polygon::from_slice(&[centre + u + v, centre - u + v, centre - u - v, centre + u - v]);
 
     let (first, second) = other_axes(axis);
     for side in [first, second] {

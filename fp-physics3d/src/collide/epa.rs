@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     geometry::{Flat, Polytope},
-    number::{Direction, Length, Separation, Vector, perpendicular},
+    number::{Direction, Length, Separation, Unit, Vector, perpendicular},
 };
 
 /// Only deep overlaps of round things use them all, and any of their normals is nearly as good.
@@ -15,7 +15,8 @@ const MAX_STEPS: usize = 96;
 
 /// `simplex` holds or touches the origin, and no difference has a coordinate beyond `extent`.
 pub(super) fn deepest(pair: &Pair<'_>, simplex: &Simplex, extent: Length) -> Separation {
-    let (mut polytope, resolution) = (Polytope::new(extent), Polytope::<Vector>::resolution(extent));
+    let (mut polytope, resolution) =
+        (Polytope::new(extent), Polytope::<Vector>::resolution(extent));
     if let Err(flat) = polytope.seed(simplex.corners(), resolution, |it| pair.support(it)) {
         let normal = match flat {
             Flat::Point => Direction::UP,
@@ -44,7 +45,7 @@ pub(super) fn deepest(pair: &Pair<'_>, simplex: &Simplex, extent: Length) -> Sep
 /// The point of the first skeleton where the ray from the origin along `normal` leaves the polytope.
 fn witness(polytope: &Polytope<Vector>, normal: Direction) -> Vector {
     // Several facets may lie in one plane, so it is the one that the ray misses least.
-    let facing = polytope.facets.iter().filter(|facet| facet.normal.dot(normal).0 > 0);
+    let facing = polytope.facets.iter().filter(|facet| facet.normal.dot(normal) > Unit::HALF);
     let seen = facing.map(|facet| {
         let corners = facet.corners.map(|corner| polytope.corners[usize::from(corner)]);
         let [u, v, w] = weights(corners.map(|it| it.0.across(normal)));

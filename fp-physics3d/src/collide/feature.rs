@@ -19,7 +19,11 @@ const LEVEL: Unit = Unit::per_mille(20);
 pub(super) type Polygon = SmallVec<[Vector; 2 * MAX_CORNERS]>;
 
 /// Adds the corners of the feature, counter-clockwise from outside, and returns a face's normal.
-pub(super) fn facing(skeleton: &Skeleton<'_>, toward: Direction, corners: &mut Polygon) -> Option<Direction> {
+pub(super) fn facing(
+    skeleton: &Skeleton<'_>,
+    toward: Direction,
+    corners: &mut Polygon,
+) -> Option<Direction> {
     match *skeleton {
         Skeleton::Point(point) => corners.push(point),
         Skeleton::Segment(ends) => corners.extend_from_slice(&ends),
@@ -58,7 +62,8 @@ pub(super) fn facing(skeleton: &Skeleton<'_>, toward: Direction, corners: &mut P
             return Some(face.normal);
         }
         Skeleton::Triangle(triangle) => {
-            let (normal, [a, b, c]) = (triangle.normal().unwrap_or(Direction::UP), triangle.corners);
+            let (normal, [a, b, c]) =
+                (triangle.normal().unwrap_or(Direction::UP), triangle.corners);
             let is_back = normal.dot(toward).0 < 0;
             corners.extend_from_slice(&if is_back { [a, c, b] } else { [a, b, c] });
             return Some(signed(normal, is_back));
@@ -97,6 +102,7 @@ pub(super) fn leading_edge(corners: &[Vector], toward: Direction) -> Option<[Vec
         let edge = *other - corners[top];
         edge.along(toward).ratio(edge.max_abs().max(Length(1)))
     };
-    let other = [1, count - 1].map(|step| corners[(top + step) % count]).into_iter().max_by_key(slope)?;
+    let other =
+        [1, count - 1].map(|step| corners[(top + step) % count]).into_iter().max_by_key(slope)?;
     Some([corners[top], other])
 }

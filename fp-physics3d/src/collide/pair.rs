@@ -51,8 +51,12 @@ impl Pair<'_> {
     pub(super) fn nearest(&self, limit: Length) -> Separation {
         let placed = |ends: [Vector; 2]| [self.frame.apply(ends[0]), self.frame.apply(ends[1])];
         let found = match (self.first, self.second) {
-            (first, &Skeleton::Point(Vector::ZERO)) => closed_form::to_point(first, self.frame.position),
-            (first, &Skeleton::Point(point)) => closed_form::to_point(first, self.frame.apply(point)),
+            (first, &Skeleton::Point(Vector::ZERO)) => {
+                closed_form::to_point(first, self.frame.position)
+            }
+            (first, &Skeleton::Point(point)) => {
+                closed_form::to_point(first, self.frame.apply(point))
+            }
             (&Skeleton::Segment(a), &Skeleton::Segment(b)) => closed_form::segments(a, placed(b)),
             (&Skeleton::Cuboid(half), &Skeleton::Segment(ends)) => {
                 closed_form::cuboid_to_segment(half, placed(ends))

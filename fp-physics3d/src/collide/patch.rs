@@ -76,7 +76,8 @@ impl Patch {
                 (offset(it) - offset(from)).dot_wide((offset(to) - offset(from)).moment(turn))
             };
             let is_new = |it: &usize| *it != third && *it != first && Some(*it) != second;
-            clear_best(points.len(), |it| outside(it, edges[0]).max(outside(it, edges[1]))).filter(is_new)
+            clear_best(points.len(), |it| outside(it, edges[0]).max(outside(it, edges[1])))
+                .filter(is_new)
         });
         let chosen = [Some(first), second, left, right, fourth];
         let mut index = 0;

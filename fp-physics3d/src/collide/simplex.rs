@@ -116,7 +116,9 @@ impl Simplex {
     /// The point of the first skeleton that makes the nearest point of a reduced simplex.
     pub(super) fn witness(&self) -> Vector {
         match *self.corners() {
-            [(a, start), (b, end)] => start.lerp(end, fraction(-a.dot_wide(b - a), (b - a).dot_wide(b - a))),
+            [(a, start), (b, end)] => {
+                start.lerp(end, fraction(-a.dot_wide(b - a), (b - a).dot_wide(b - a)))
+            }
             [a, b, c] => blend([a, b, c], weights([a.0, b.0, c.0])),
             _ => self.corners[0].1,
         }

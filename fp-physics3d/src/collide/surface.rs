@@ -31,9 +31,18 @@ pub(super) fn collide(pair: &Pair<'_>, triangle: &Triangle<'_>, patch: &mut Patc
     if height(centre) < Length::ZERO {
         return Length::ZERO;
     }
-    if gap > -patch.slop && is_over(triangle, face, lowest) {
-        clip_feature(pair, triangle, face, patch);
-        patch.include(&Separation { distance: gap, normal: face, point: lowest - face * gap });
+    let is_above = is_over(triangle, face, lowest);
+    let from_face = |patch: &mut Patch| {
+        let mut incident = Polygon::new();
+        facing_in(pair.frame, pair.second, -face, &mut incident);
+        patch.normal = face;
+        on_face(&triangle.corners, face, &mut incident, false, patch);
+        if is_above {
+            patch.include(&Separation { distance: gap, normal: face, point: lowest - face * gap });
+        }
+    };
+    if is_above && gap > -patch.slop {
+        from_face(patch);
         return gap;
     }
 
@@ -48,8 +57,8 @@ pub(super) fn collide(pair: &Pair<'_>, triangle: &Triangle<'_>, patch: &mut Patc
     }
     // A shape that leans on a wall may reach a hair over the floor above it, far below that
     // floor's plane. So a deep point counts only if the shape gets there through this triangle.
-    clip_feature(pair, triangle, face, patch);
-    let shallow = distance.min(Length::ZERO) - patch.slop * 2;
+    from_face(patch);
+    let shallow = distance.min(Length::ZERO) - (patch.limit - patch.radii);
     patch.points.retain(|&mut (point, gap)| {
         let through = height(centre).ratio(height(centre) - gap);
         gap >= shallow || is_over(triangle, face, centre.lerp(point + face * gap, through))
@@ -57,17 +66,11 @@ pub(super) fn collide(pair: &Pair<'_>, triangle: &Triangle<'_>, patch: &mut Patc
     distance
 }
 
-fn clip_feature(pair: &Pair<'_>, triangle: &Triangle<'_>, face: Direction, patch: &mut Patch) {
-    let mut incident = Polygon::new();
-    facing_in(pair.frame, pair.second, -face, &mut incident);
-    patch.normal = face;
-    on_face(&triangle.corners, face, &mut incident, false, patch);
-}
-
 /// Whether a point's shadow falls on the triangle.
 #[inline]
 fn is_over(triangle: &Triangle<'_>, face: Direction, point: Vector) -> bool {
     let [a, b, c] = triangle.corners;
-    let is_inside = |from: Vector, to: Vector| (point - from).dot_wide((to - from).moment(face)) <= 0;
+    let is_inside =
+        |from: Vector, to: Vector| (point - from).dot_wide((to - from).moment(face)) <= 0;
     is_inside(a, b) && is_inside(b, c) && is_inside(c, a)
 }

@@ -13,7 +13,8 @@ use fp_physics_core::space::{Convex, Form, Geometry, Orientation, Solid, Toleran
 use glam::DVec3;
 use std::{vec, vec::Vec};
 
-const TOLERANCE: Tolerance = Tolerance { margin: Length((1 << 32) / 50), slop: Length((1 << 32) / 200) };
+const TOLERANCE: Tolerance =
+    Tolerance { margin: Length((1 << 32) / 50), slop: Length((1 << 32) / 200) };
 const KINDS: usize = 7;
 
 fn shape(random: &mut Random, kind: usize, scale: f64) -> Baked {
@@ -58,7 +59,9 @@ impl<'a> Model<'a> {
     /// How far it reaches along a direction.
     fn height(&self, direction: DVec3) -> f64 {
         let local = self.1.rotation.float().inverse() * direction;
-        let most = |points: &[Vector]| points.iter().map(|it| it.float().dot(local)).fold(f64::MIN, f64::max);
+        let most = |points: &[Vector]| {
+            points.iter().map(|it| it.float().dot(local)).fold(f64::MIN, f64::max)
+        };
         let own = match self.0.skeleton {
             Skeleton::Point(point) => most(&[point]),
             Skeleton::Segment(ends) => most(&ends),
@@ -76,7 +79,9 @@ impl<'a> Model<'a> {
     fn outside(&self, point: DVec3) -> f64 {
         let point = self.1.rotation.float().inverse() * (point - self.1.position.float());
         let to_segment = |a: DVec3, b: DVec3| {
-            point.distance(a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)))
+            point.distance(
+                a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)),
+            )
         };
         let own = match self.0.skeleton {
             Skeleton::Point(own) => own.float().distance(point),
@@ -87,15 +92,23 @@ impl<'a> Model<'a> {
                 across.hypot((point.y.abs() - half_height.float()).max(0.0))
             }
             Skeleton::Hull(hull) => {
-                let excess = |normal: crate::number::Direction| (point - hull.support(normal).float()).dot(normal.float());
+                let excess = |normal: crate::number::Direction| {
+                    (point - hull.support(normal).float()).dot(normal.float())
+                };
                 hull.faces.iter().map(|face| excess(face.normal)).fold(0.0, f64::max)
             }
             Skeleton::Triangle(triangle) => {
                 let [a, b, c] = triangle.corners.map(Float::float);
                 let (normal, edges) = ((b - a).cross(c - a).normalize(), [(a, b), (b, c), (c, a)]);
-                match edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0) {
+                match edges
+                    .iter()
+                    .all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0)
+                {
                     true => (point - a).dot(normal).abs(),
-                    false => edges.iter().map(|&(from, to)| to_segment(from, to)).fold(f64::MAX, f64::min),
+                    false => edges
+                        .iter()
+                        .map(|&(from, to)| to_segment(from, to))
+                        .fold(f64::MAX, f64::min),
                 }
             }
         };
@@ -110,26 +123,33 @@ fn gap(first: &Model<'_>, second: &Model<'_>, direction: DVec3) -> f64 {
 #[test]
 fn separations_prove_themselves_for_every_pair() {
     let mut random = Random::new(10);
-    for round in 0..KINDS * KINDS * 300 {
-        let scales = [[1.0, 1.0], [1.0, 1.0], [0.01, 0.01], [500.0, 500.0], [1000.0, 0.05]][random.below(5)];
-        let shapes = [shape(&mut random, round % KINDS, scales[0]), shape(&mut random, round / KINDS % KINDS, scales[1])];
+    for round in 0..KINDS * KINDS * 6000 {
+        let scales =
+            [[1.0, 1.0], [1.0, 1.0], [0.01, 0.01], [500.0, 500.0], [1000.0, 0.05]][random.below(5)];
+        let shapes = [
+            shape(&mut random, round % KINDS, scales[0]),
+            shape(&mut random, round / KINDS % KINDS, scales[1]),
+        ];
         let [a, b] = shapes.each_ref().map(|it| it.solid().part(0));
         let reach = scales[0] * [0.0, 0.5, 1.0, 3.0, 3.0][random.below(5)];
-        let mut placement = Placement { position: random.vector(reach), rotation: rotation(&mut random) };
+        let mut placement =
+            Placement { position: random.vector(reach), rotation: rotation(&mut random) };
         if random.below(3) == 0 {
             let found = a.separation(b, &placement);
             placement.position -= found.normal * found.distance;
         }
         let found = a.separation(b, &placement);
         let (first, second) = (Model::new(a, &Placement::IDENTITY), Model::new(b, &placement));
-        let (distance, normal, point) = (found.distance.float(), found.normal.float(), found.point.float());
+        let (distance, normal, point) =
+            (found.distance.float(), found.normal.float(), found.point.float());
         let context = std::format!("round {round}: {found:?}\n{a:?}\n{b:?}\n{placement:?}");
 
         let is_curved = [a, b].iter().any(|it| matches!(it.skeleton, Skeleton::Cylinder { .. }));
         let error = 1e-7 + scales[0] * if is_curved { 1e-5 } else { 1e-6 };
         assert!((gap(&first, &second, normal) - distance).abs() < error, "plane, {context}");
         // An overlap of curves is searched for a bounded time.
-        let error = if is_curved && distance < 0.0 { error * 10.0 - distance * 0.02 } else { error };
+        let error =
+            if is_curved && distance < 0.0 { error * 10.0 - distance * 0.02 } else { error };
         assert!(first.outside(point) < error, "first, {context}");
         assert!(second.outside(point + normal * distance) < error, "second, {context}");
         assert!(first.height(normal) - point.dot(normal) < error, "support, {context}");
@@ -144,20 +164,26 @@ fn separations_prove_themselves_for_every_pair() {
 #[test]
 fn manifolds_hold_the_deepest_point_and_only_true_ones() {
     let (mut random, slop) = (Random::new(11), TOLERANCE.slop.float());
-    for round in 0..KINDS * (KINDS - 1) * 400 {
+    for round in 0..KINDS * (KINDS - 1) * 8000 {
         let scale = [1.0, 1.0, 1000.0][random.below(3)];
-        let shapes = [shape(&mut random, round % KINDS, scale), shape(&mut random, 1 + round / KINDS % (KINDS - 1), 1.0)];
+        let shapes = [
+            shape(&mut random, round % KINDS, scale),
+            shape(&mut random, 1 + round / KINDS % (KINDS - 1), 1.0),
+        ];
         let [a, b] = shapes.each_ref().map(|it| it.solid().part(0));
-        let mut placement = Placement { position: random.vector(scale * 2.0), rotation: rotation(&mut random) };
+        let mut placement =
+            Placement { position: random.vector(scale * 2.0), rotation: rotation(&mut random) };
         let found = a.separation(b, &placement);
         placement.position += found.normal * (length(random.between(-0.02, 0.03)) - found.distance);
         let found = a.separation(b, &placement);
         let is_in_front = a.front().is_none_or(|(point, front)| {
-            (placement.apply(b.core().0) - point).along(front).0 > 0 && found.normal.dot(front).0 > 0
+            (placement.apply(b.core().0) - point).along(front).0 > 0
+                && found.normal.dot(front).0 > 0
         });
         let mut manifold = Manifold::default();
         let bound = a.collide(b, &placement, TOLERANCE, &mut manifold).float();
-        let context = std::format!("round {round}: {found:?}\n{manifold:?}\n{a:?}\n{b:?}\n{placement:?}");
+        let context =
+            std::format!("round {round}: {found:?}\n{manifold:?}\n{a:?}\n{b:?}\n{placement:?}");
 
         let distance = found.distance.float();
         let Some(deepest) = manifold.deepest() else {
@@ -188,10 +214,13 @@ fn manifolds_hold_the_deepest_point_and_only_true_ones() {
 fn flat_faces_rest_on_four_points_and_lines_on_two() {
     let plain = |form| baked(form, Length::ZERO, Placement::IDENTITY);
     let cube = || Form::Cuboid { half_extents: point(0.5, 0.5, 0.5) };
-    let corners = (0..8).map(|it| point(f64::from(it & 1) - 0.5, f64::from(it >> 1 & 1) - 0.5, f64::from(it >> 2) - 0.5));
+    let corners = (0..8).map(|it| {
+        point(f64::from(it & 1) - 0.5, f64::from(it >> 1 & 1) - 0.5, f64::from(it >> 2) - 0.5)
+    });
     let cylinder = plain(Form::Cylinder { half_height: length(0.5), radius: length(0.5) });
     let flat = [plain(cube()), plain(Form::Convex(corners.collect())), cylinder.clone()];
-    let capsule = baked(Form::Capsule { half_height: length(0.4) }, length(0.5), Placement::IDENTITY);
+    let capsule =
+        baked(Form::Capsule { half_height: length(0.4) }, length(0.5), Placement::IDENTITY);
     let lying = Quaternion::from_turn(point(core::f64::consts::FRAC_PI_2, 0.0, 0.0));
     let mut uppers: Vec<_> = flat.iter().map(|it| (it, Quaternion::IDENTITY, 4)).collect();
     uppers.extend([(&capsule, lying, 2), (&cylinder, lying, 2)]);
@@ -201,16 +230,25 @@ fn flat_faces_rest_on_four_points_and_lines_on_two() {
         let (lower, (upper, rotation, count)) = (&flat[round % 3], uppers[round % 5]);
         let turn = point(0.0, [0.0, random.between(0.0, 7.0)][random.below(2)], 0.0);
         let tilt = random.vector([0.0, 1e-6, 1e-3][round / 15 % 3]);
-        let position = point(random.between(-0.2, 0.2), random.between(0.995, 1.005), random.between(-0.2, 0.2));
+        let position = point(
+            random.between(-0.2, 0.2),
+            random.between(0.995, 1.005),
+            random.between(-0.2, 0.2),
+        );
         let placement = Placement { position, rotation: rotation.turned(turn).turned(tilt) };
         let mut manifold = Manifold::default();
         lower.solid().part(0).collide(upper.solid().part(0), &placement, TOLERANCE, &mut manifold);
         assert_eq!(manifold.points().len(), count, "round {round}: {manifold:?}");
         assert!(manifold.normal.float().abs_diff_eq(DVec3::Y, 3e-3), "round {round}: {manifold:?}");
         // They surround the centre of mass: some point is beyond it whichever way it would tip.
-        let ways = if count == 4 { vec![DVec3::X, DVec3::Z] } else { vec![placement.rotation.float() * DVec3::Y] };
+        let ways = if count == 4 {
+            vec![DVec3::X, DVec3::Z]
+        } else {
+            vec![placement.rotation.float() * DVec3::Y]
+        };
         for way in ways.into_iter().flat_map(|it| [it, -it]) {
-            let is_held = manifold.points().iter().any(|it| (it.position - position).float().dot(way) > 0.1);
+            let is_held =
+                manifold.points().iter().any(|it| (it.position - position).float().dot(way) > 0.1);
             assert!(is_held, "round {round}: {manifold:?}");
         }
     }
@@ -218,7 +256,12 @@ fn flat_faces_rest_on_four_points_and_lines_on_two() {
 
 #[test]
 fn a_flat_surface_pushes_only_along_its_normal() {
-    let field = Form::HeightField { columns: 9, cell: length(0.5), heights: vec![Length::ZERO; 81], editable: false };
+    let field = Form::HeightField {
+        columns: 9,
+        cell: length(0.5),
+        heights: vec![Length::ZERO; 81],
+        editable: false,
+    };
     let field = baked(field, Length::ZERO, Placement::at(point(-2.0, 0.0, -2.0)));
     // The same triangles with no vertex shared, as some exporters write them.
     let corners = |index| match field.solid().part(index).skeleton {
@@ -226,21 +269,30 @@ fn a_flat_surface_pushes_only_along_its_normal() {
         _ => unreachable!(),
     };
     let vertices = (0..128).flat_map(corners).collect();
-    let mesh = Form::Mesh { vertices, triangles: (0..128).map(|it| [3 * it, 3 * it + 1, 3 * it + 2]).collect() };
+    let mesh = Form::Mesh {
+        vertices,
+        triangles: (0..128).map(|it| [3 * it, 3 * it + 1, 3 * it + 2]).collect(),
+    };
     let surfaces = [baked(mesh, Length::ZERO, Placement::IDENTITY), field.clone()];
 
     let mut random = Random::new(13);
     for round in 0..3000 {
-        let (surface, shape) = (surfaces[round % 2].solid(), shape(&mut random, 1 + round / 2 % 6, 0.5));
-        let mut placement = Placement { position: random.vector(0.5), rotation: rotation(&mut random) };
+        let (surface, shape) =
+            (surfaces[round % 2].solid(), shape(&mut random, 1 + round / 2 % 6, 0.5));
+        let mut placement =
+            Placement { position: random.vector(0.5), rotation: rotation(&mut random) };
         let (part, depth) = (shape.solid().part(0), random.between(-0.01, 0.02));
-        placement.position[1] += length(Model::new(part, &placement).height(DVec3::NEG_Y) - depth);
+        let below = Model::new(part, &placement).height(DVec3::NEG_Y);
+        placement.position[1] += length(below - depth);
         let mut deepest = f64::MAX;
         surface.parts_near(part.bounds(&placement).grown(TOLERANCE.margin), &mut |index| {
             let mut manifold = Manifold::default();
             surface.part(index).collide(part, &placement, TOLERANCE, &mut manifold);
             if let Some(point) = manifold.deepest() {
-                assert!(manifold.normal.float().abs_diff_eq(DVec3::Y, 5e-3), "round {round}: {manifold:?}");
+                assert!(
+                    manifold.normal.float().abs_diff_eq(DVec3::Y, 5e-3),
+                    "round {round}: {manifold:?}"
+                );
                 deepest = deepest.min(point.gap.float());
             }
         });

@@ -11,6 +11,7 @@ use crate::{
     geometry::Skeleton,
     number::{Direction, Length, Separation, Unit, Vector, signed},
 };
+use fp_physics_core::number::wide;
 
 /// A face within 18° of the normal can be rested on.
 const RESTING: Unit = Unit::per_mille(950);
@@ -71,7 +72,7 @@ fn between_features(pair: &Pair<'_>, nearest: &Separation, patch: &mut Patch) {
         && let Some(edge) = leading_edge(&first, normal)
         && let Some(other) = leading_edge(&second, -normal)
     {
-        along_edges(edge, other, patch.slop + (patch.radii + pair.curvature_radius()) / 16, patch);
+        along_edges(edge, other, patch.radii + pair.curvature_radius(), patch);
     }
 }
 
@@ -94,8 +95,9 @@ pub(super) fn on_face(
     }
 }
 
-/// If two edges run side by side to within `width`, the ends of their overlap become the patch.
-fn along_edges(edge: [Vector; 2], other: [Vector; 2], width: Length, patch: &mut Patch) {
+/// If two edges run side by side, the ends of their overlap become the patch. They may stray
+/// sideways as far as surfaces of this `radius` stay within half the slop of flat.
+fn along_edges(edge: [Vector; 2], other: [Vector; 2], radius: Length, patch: &mut Patch) {
     let Some(line) = (edge[1] - edge[0]).direction() else { return };
     let mut ends = Polygon::from_slice(&other);
     clip(&mut ends, patch.slack(), |end| (edge[0] - end).along(line));
@@ -104,7 +106,9 @@ fn along_edges(edge: [Vector; 2], other: [Vector; 2], width: Length, patch: &mut
     let beside = |end: Vector| {
         let point = on_segment(edge, end);
         let gap = (end - point).along(patch.normal);
-        (end - point - patch.normal * gap).is_within(width).then_some((point, gap))
+        let stray = end - point - patch.normal * gap;
+        (stray.dot_wide(stray) <= wide((radius + patch.slop).0, patch.slop.0))
+            .then_some((point, gap))
     };
     if let Some(start) = beside(start)
         && let Some(end) = beside(end)

@@ -52,7 +52,12 @@ impl Geometry<3, Quaternion> for Baked {
             Form::Convex(ref points) => hull(recipe, points)?,
             Form::Mesh { ref vertices, ref triangles } => {
                 let vertices = vertices.iter().map(|&it| recipe.place(it)).collect();
-                Owned::Mesh(Arc::new(Mesh::new(vertices, triangles, recipe.mirrored, recipe.radius)?))
+                Owned::Mesh(Arc::new(Mesh::new(
+                    vertices,
+                    triangles,
+                    recipe.mirrored,
+                    recipe.radius,
+                )?))
             }
             Form::HeightField { columns, cell, ref heights, editable } => {
                 let [lowest, highest] = [heights.iter().min(), heights.iter().max()]

@@ -14,7 +14,11 @@ fn over(value: Real, divisor: i64) -> Real {
 
 fn diagonal(volume: Real, moments: [Real; 3]) -> Bulk<3> {
     let entry = |i: usize, j: usize| if i == j { moments[i] / volume } else { Real::ZERO };
-    Bulk { volume, centre: Vector::ZERO, spread: array::from_fn(|i| array::from_fn(|j| entry(i, j))) }
+    Bulk {
+        volume,
+        centre: Vector::ZERO,
+        spread: array::from_fn(|i| array::from_fn(|j| entry(i, j))),
+    }
 }
 
 /// Of something with no volume.
@@ -30,7 +34,8 @@ pub(super) fn rounded_cuboid(half_extents: Vector, radius: Length) -> Bulk<3> {
     // shrinking over the two caps. `cap[n]` is the integral of its area times depth^n over a cap.
     let along = |axis: usize| {
         let (j, k) = other_axes(axis);
-        let (h, flat, sides) = (half[axis], (half[j] * half[k]).shifted(2), (half[j] + half[k]).shifted(2));
+        let (h, flat, sides) =
+            (half[axis], (half[j] * half[k]).shifted(2), (half[j] + half[k]).shifted(2));
         let section = flat + sides * r + disc;
         let cap = [
             flat * r + sides * disc.shifted(-2) + ball.shifted(-1),
@@ -47,7 +52,8 @@ pub(super) fn rounded_cuboid(half_extents: Vector, radius: Length) -> Bulk<3> {
 
 /// The volume and the second moment along the axis of a prism between two caps.
 fn slab_with_caps(half: Real, section: Real, cap: [Real; 3]) -> (Real, Real) {
-    let moment = half * half * (over(section * half, 3) + cap[0]) + (half * cap[1]).shifted(1) + cap[2];
+    let moment =
+        half * half * (over(section * half, 3) + cap[0]) + (half * cap[1]).shifted(1) + cap[2];
     ((section * half + cap[0]).shifted(1), moment.shifted(1))
 }
 
@@ -57,7 +63,12 @@ pub(super) fn rounded_cylinder(half_height: Length, radius: Length, rounding: Le
     let (pi, outer) = (Real::PI, a + r);
     // In a cap the radius at depth y is a + w, with w² = r² - y². These are ∫ w^n dy.
     let (r2, r3) = (r * r, r * r * r);
-    let w = [r, (pi * r2).shifted(-2), over(r3, 3).shifted(1), over(pi * r2 * r2, 16) * Real::from_int(3)];
+    let w = [
+        r,
+        (pi * r2).shifted(-2),
+        over(r3, 3).shifted(1),
+        over(pi * r2 * r2, 16) * Real::from_int(3),
+    ];
     let cap = [
         a * a * w[0] + (a * w[1]).shifted(1) + w[2],
         (a * a * r2).shifted(-1) + over(a * r3, 3).shifted(1) + (r2 * r2).shifted(-2),
@@ -117,7 +128,8 @@ pub(super) fn capsule([start, end]: [Vector; 2], radius: Length) -> Bulk<3> {
     let upright = rounded_cuboid(half_extents, radius);
     let axis = (end - start).direction().unwrap_or_default().0.map(|it| it.to_real());
     let (across, excess) = (upright.spread[0][0], upright.spread[1][1] - upright.spread[0][0]);
-    let entry = |i: usize, j: usize| excess * axis[i] * axis[j] + if i == j { across } else { Real::ZERO };
+    let entry =
+        |i: usize, j: usize| excess * axis[i] * axis[j] + if i == j { across } else { Real::ZERO };
     Bulk {
         volume: upright.volume,
         centre: start + (end - start) / 2,

@@ -74,7 +74,9 @@ impl Head {
         }
         let cells = columns.max(heights.len() / columns) as i64 - 1;
         if cell <= Length::ZERO || cell > Length::SPAN / cells {
-            return Some("a height field is at most 4,194,304 units wide, in cells of positive size");
+            return Some(
+                "a height field is at most 4,194,304 units wide, in cells of positive size",
+            );
         }
         let is_bounded = heights.iter().all(|height| (lowest..=highest).contains(height));
         (!is_bounded).then_some("a height is outside its field's bounds")

@@ -67,13 +67,23 @@ impl HeightField<'_> {
     }
 
     /// Whether a vertex that shares an edge with this corner passes the test.
-    pub(super) fn any_around(self, triangle: u32, corner: usize, test: impl Fn(Vector) -> bool) -> bool {
+    pub(super) fn any_around(
+        self,
+        triangle: u32,
+        corner: usize,
+        test: impl Fn(Vector) -> bool,
+    ) -> bool {
         let [column, row] = self.nodes(triangle)[corner];
         AROUND.iter().filter_map(|[x, z]| self.vertex_if_any([column + x, row + z])).any(test)
     }
 
     /// Whether the far vertex of the triangle across the edge that starts at this corner does.
-    pub(super) fn any_across(self, triangle: u32, corner: usize, test: impl Fn(Vector) -> bool) -> bool {
+    pub(super) fn any_across(
+        self,
+        triangle: u32,
+        corner: usize,
+        test: impl Fn(Vector) -> bool,
+    ) -> bool {
         let nodes = self.nodes(triangle);
         let [from, to, own] = [0, 1, 2].map(|step| nodes[(corner + step) % 3]);
         self.vertex_if_any([0, 1].map(|axis| from[axis] + to[axis] - own[axis])).is_some_and(test)
@@ -101,13 +111,15 @@ impl HeightField<'_> {
 
     /// A box of the body's frame in the grid frame, grown by the rounding.
     fn in_grid_frame(self, bounds: Bounds) -> Bounds {
-        self.mirrored(self.head.placement.unapply_bounds(bounds)).grown(self.head.radius + self.slack())
+        self.mirrored(self.head.placement.unapply_bounds(bounds))
+            .grown(self.head.radius + self.slack())
     }
 
     /// The cells along x (0) or z (1) that a box reaches into.
     fn span(self, bounds: Bounds, axis: usize) -> Range<i64> {
         let index = |coordinate: Length| coordinate.0.div_euclid(self.cell().0);
-        index(bounds.min[2 * axis]).max(0)..(index(bounds.max[2 * axis]) + 1).min(self.cells()[axis])
+        index(bounds.min[2 * axis]).max(0)
+            ..(index(bounds.max[2 * axis]) + 1).min(self.cells()[axis])
     }
 
     /// The triangles of a cell that reach the heights of a box.
@@ -133,7 +145,8 @@ impl HeightField<'_> {
     /// Goes through the rows in the order that the sweep meets them, and likewise through each row.
     pub(super) fn along(self, sweep: &mut Sweep<3>, visit: &mut dyn FnMut(u32, &mut Sweep<3>)) {
         let start = self.in_grid_frame(sweep.start).grown(Length(sweep.distance().0 >> 26));
-        let mut direction = self.head.placement.rotation.inverse().rotate_direction(sweep.direction);
+        let mut direction =
+            self.head.placement.rotation.inverse().rotate_direction(sweep.direction);
         direction[0] = signed(direction[0], self.head.is_mirrored);
         let per_step = [0, 2].map(|axis| direction[axis].to_real().recip());
         // The part of some distances over which the box is in a column or row.
@@ -145,7 +158,9 @@ impl HeightField<'_> {
             let b = (self.cell() * (index + 1) - start.min[2 * axis]) * per_step[axis];
             [from.max(a.min(b)).min(to), to.min(a.max(b)).max(from)]
         };
-        let over = |[from, to]: [Length; 2]| start.moved(direction * from).union(start.moved(direction * to));
+        let over = |[from, to]: [Length; 2]| {
+            start.moved(direction * from).union(start.moved(direction * to))
+        };
         let in_order = |axis: usize, distances: [Length; 2]| {
             let span = self.span(over(distances), axis);
             let (is_backward, mirror) = (direction[2 * axis].0 < 0, span.start + span.end - 1);

@@ -81,11 +81,13 @@ impl Hull {
         }
         if radius > Length::ZERO {
             let rounded = |direction| hull.support(direction) + direction * radius;
-            hull.bulk = inscribe(extent + radius, rounded).map_or(hull.bulk, |it| bulk::polytope(&it));
+            hull.bulk =
+                inscribe(extent + radius, rounded).map_or(hull.bulk, |it| bulk::polytope(&it));
         }
         let Some(polytope) = solid else { return Hulled::Polygon(hull) };
         let depth = |facet: &Facet| facet.offset - hull.bulk.centre.along(facet.normal);
-        hull.inner_radius = polytope.facets.iter().map(depth).min().unwrap_or_default().max(Length::ZERO);
+        hull.inner_radius =
+            polytope.facets.iter().map(depth).min().unwrap_or_default().max(Length::ZERO);
         Hulled::Solid(hull)
     }
 
@@ -98,7 +100,8 @@ impl Hull {
             let depths: Vec<_> = self.corners.iter().map(|it| offset - it.along(normal)).collect();
             // A thin plate's far side is not part of this face.
             let flatness = flatness.min(depths.iter().copied().max().unwrap_or_default() / 16);
-            let is_member = |corner: usize| depths[corner] <= flatness || own.contains(&(corner as u8));
+            let is_member =
+                |corner: usize| depths[corner] <= flatness || own.contains(&(corner as u8));
             self.add_face((0..depths.len()).filter(|&it| is_member(it)).collect(), normal);
             facets.retain(|facet| !facet.corners.iter().all(|&it| is_member(it.into())));
         }

@@ -17,7 +17,7 @@ pub(crate) struct Mesh {
     edges: Vec<[u32; 3]>,
     /// Where each vertex's edges start.
     first_edges: Vec<u32>,
-    
+
     pub(super) tree: StaticTree<3>,
     pub(super) bounds: Bounds,
     pub(super) radius: Length,
@@ -77,15 +77,26 @@ impl Mesh {
     }
 
     /// Whether a vertex that shares an edge with this corner passes the test.
-    pub(super) fn any_around(&self, triangle: u32, corner: usize, test: impl Fn(Vector) -> bool) -> bool {
+    pub(super) fn any_around(
+        &self,
+        triangle: u32,
+        corner: usize,
+        test: impl Fn(Vector) -> bool,
+    ) -> bool {
         let edges = self.edges_from(self.triangles[triangle as usize][corner]);
         edges.iter().flat_map(|edge| &edge[1..]).any(|&it| test(self.vertices[it as usize]))
     }
 
     /// Whether the far vertex of a triangle across the edge that starts at this corner does.
-    pub(super) fn any_across(&self, triangle: u32, corner: usize, test: impl Fn(Vector) -> bool) -> bool {
+    pub(super) fn any_across(
+        &self,
+        triangle: u32,
+        corner: usize,
+        test: impl Fn(Vector) -> bool,
+    ) -> bool {
         let own = self.triangles[triangle as usize];
-        let mut back = self.edges_from(own[(corner + 1) % 3]).iter().filter(|it| it[1] == own[corner]);
+        let mut back =
+            self.edges_from(own[(corner + 1) % 3]).iter().filter(|it| it[1] == own[corner]);
         back.any(|edge| test(self.vertices[edge[2] as usize]))
     }
 }

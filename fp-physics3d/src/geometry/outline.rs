@@ -15,7 +15,9 @@ pub(super) fn draw(skeleton: &Skeleton<'_>, radius: Length, line: Line<'_>) {
     let axes = [0, 1, 2].map(Direction::axis);
     match *skeleton {
         Skeleton::Point(centre) => {
-            (0..3).map(other_axes).for_each(|(i, j)| arc(centre, [axes[i], axes[j]], radius, 16, line));
+            (0..3)
+                .map(other_axes)
+                .for_each(|(i, j)| arc(centre, [axes[i], axes[j]], radius, 16, line));
         }
         Skeleton::Segment([start, end]) => {
             let axis = (end - start).direction().unwrap_or(Direction::UP);
@@ -31,7 +33,8 @@ pub(super) fn draw(skeleton: &Skeleton<'_>, radius: Length, line: Line<'_>) {
         Skeleton::Cuboid(half) => {
             for (axis, corner) in (0..3).flat_map(|axis| (0..4).map(move |corner| (axis, corner))) {
                 let ((i, j), mut end) = (other_axes(axis), half + Vector::splat(radius));
-                (end[i], end[j]) = (signed(end[i], corner & 1 == 0), signed(end[j], corner & 2 == 0));
+                (end[i], end[j]) =
+                    (signed(end[i], corner & 1 == 0), signed(end[j], corner & 2 == 0));
                 line(end - axes[axis] * (end[axis] * 2), end);
             }
         }
@@ -47,7 +50,9 @@ pub(super) fn draw(skeleton: &Skeleton<'_>, radius: Length, line: Line<'_>) {
         }
         Skeleton::Triangle(triangle) => {
             let lift = triangle.normal().unwrap_or_default() * radius;
-            (0..3).for_each(|it| line(triangle.corners[it] + lift, triangle.corners[(it + 1) % 3] + lift));
+            (0..3).for_each(|it| {
+                line(triangle.corners[it] + lift, triangle.corners[(it + 1) % 3] + lift)
+            });
         }
     }
 }

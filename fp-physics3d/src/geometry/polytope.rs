@@ -73,7 +73,8 @@ impl<T: Copy> Polytope<T> {
         let second = farthest(&[0, 1, 2].map(Direction::axis)).ok_or(Flat::Point)?;
         let line = (second.0 - first.0).direction().ok_or(Flat::Point)?;
         let side = perpendicular(line);
-        let third = farthest(&[side, number::Direction(line.cross(side))]).ok_or(Flat::Line(line))?;
+        let third =
+            farthest(&[side, number::Direction(line.cross(side))]).ok_or(Flat::Line(line))?;
         let normal = triangle_normal([first.0, second.0, third.0]).ok_or(Flat::Line(line))?;
         let fourth = farthest(&[normal]).ok_or(Flat::Plane(normal))?;
 

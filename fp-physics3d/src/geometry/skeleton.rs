@@ -12,7 +12,10 @@ pub(crate) enum Skeleton<'a> {
     /// Its half extents.
     Cuboid(Vector),
     /// Along y.
-    Cylinder { half_height: Length, radius: Length },
+    Cylinder {
+        half_height: Length,
+        radius: Length,
+    },
     Hull(&'a Hull),
     Triangle(Triangle<'a>),
 }
@@ -56,7 +59,9 @@ impl Skeleton<'_> {
             Self::Cuboid(half) => half.sum_abs() * 2,
             Self::Cylinder { half_height, radius } => (half_height + radius) * 2,
             Self::Hull(hull) => hull.extent * 4,
-            Self::Triangle(Triangle { corners: [a, b, c], .. }) => (b - a).sum_abs() + (c - a).sum_abs(),
+            Self::Triangle(Triangle { corners: [a, b, c], .. }) => {
+                (b - a).sum_abs() + (c - a).sum_abs()
+            }
         }
     }
 }

@@ -62,10 +62,18 @@ impl<'a> Solid<3, Quaternion> for Borrowed<'a> {
         let (head, heights) = match self.0 {
             Source::Head(head, heights) => (head, heights),
             Source::Hull(head, hull) => {
-                return Part { skeleton: Skeleton::Hull(hull), radius: head.radius, frame: head.frame() };
+                return Part {
+                    skeleton: Skeleton::Hull(hull),
+                    radius: head.radius,
+                    frame: head.frame(),
+                };
             }
             Source::Mesh(mesh) => {
-                return Part { skeleton: triangle(Surface::Mesh(mesh)), radius: mesh.radius, frame: None };
+                return Part {
+                    skeleton: triangle(Surface::Mesh(mesh)),
+                    radius: mesh.radius,
+                    frame: None,
+                };
             }
         };
         let (centre, size) = (head.placement.position, head.size);
@@ -73,8 +81,12 @@ impl<'a> Solid<3, Quaternion> for Borrowed<'a> {
             Kind::Ball => (Skeleton::Point(centre), None),
             Kind::Capsule => (Skeleton::Segment([centre - size, centre + size]), None),
             Kind::Cuboid => (Skeleton::Cuboid(size), head.frame()),
-            Kind::Cylinder => (Skeleton::Cylinder { radius: size[0], half_height: size[1] }, head.frame()),
-            Kind::HeightField => (triangle(Surface::HeightField(HeightField { head, heights })), None),
+            Kind::Cylinder => {
+                (Skeleton::Cylinder { radius: size[0], half_height: size[1] }, head.frame())
+            }
+            Kind::HeightField => {
+                (triangle(Surface::HeightField(HeightField { head, heights })), None)
+            }
         };
         Part { skeleton, radius: head.radius, frame }
     }

@@ -49,7 +49,8 @@ impl<'a> Triangle<'a> {
                 Surface::HeightField(field) => field.any_around(self.index, corner, rises),
             };
         }
-        let line = |edge: usize| (corner_at(edge + 1) - corner_at(edge)).direction().unwrap_or_default();
+        let line =
+            |edge: usize| (corner_at(edge + 1) - corner_at(edge)).direction().unwrap_or_default();
         let off_edge = |edge: usize, other: Vector| (other - corner_at(edge)).across(line(edge));
         let edge = (0..3).min_by_key(|&edge| off_edge(edge, point).sum_abs()).unwrap_or(0);
         let rises = |other: Vector| rises(off_edge(edge, other), normal);

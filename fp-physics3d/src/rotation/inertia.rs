@@ -79,12 +79,14 @@ fn precess_unevenly(spin: [Speed; 3], turns: &[Real; 3]) -> [Speed; 3] {
 
     let start = spin.map(|it| i64::from(it.0));
     let mut spin = start;
-    for (axis, rate, pivot) in [(after, outer, before), (before, inner, after), (after, outer, before)]
+    for (axis, rate, pivot) in
+        [(after, outer, before), (before, inner, after), (after, outer, before)]
     {
         let angle = rate.scale(spin[pivot]);
         if angle != 0 {
             let (sin, cos) = precise::sin_cos(angle);
-            let (sin, cos, own, shared) = (i64::from(sin), i64::from(cos), spin[axis], spin[middle]);
+            let (sin, cos, own, shared) =
+                (i64::from(sin), i64::from(cos), spin[axis], spin[middle]);
             spin[axis] = round_shift(cos * own + sin * shared, 30);
             spin[middle] = round_shift(cos * shared - sin * own, 30);
         }
@@ -130,7 +132,8 @@ mod tests {
             let radii = random.vector(0.2).float() + 0.5;
             let turns = radii.to_array().map(|it| real(4096.0 / 60.0 / it));
             let mut spin = random.vector(1.5).0.map(|it| Speed((it.0 >> 12) as i32));
-            let float = |spin: [Speed; 3]| DVec3::from(spin.map(|it| f64::from(it.0) / 1_048_576.0));
+            let float =
+                |spin: [Speed; 3]| DVec3::from(spin.map(|it| f64::from(it.0) / 1_048_576.0));
             let (mut omega, inertia) = (float(spin) / radii, radii * radii);
             for _ in 0..60 {
                 let before = float(spin).length_squared();

@@ -119,7 +119,8 @@ mod tests {
         let mut random = Random::new(1);
         for round in 0..5000 {
             let turn = random.vector([1e-4, 0.12, 1.8, 20.0][round % 4]);
-            let (a, b, point) = (Quaternion::from_turn(turn), random.rotation(), random.vector(9.0));
+            let (a, b, point) =
+                (Quaternion::from_turn(turn), random.rotation(), random.vector(9.0));
             assert!(a.float().abs_diff_eq(DQuat::from_scaled_axis(turn.float()), 4e-8), "{turn:?}");
             assert!(a.compose(b).renormalized().float().abs_diff_eq(a.float() * b.float(), 1e-8));
             assert!(b.rotate(point).float().abs_diff_eq(b.float() * point.float(), 2e-7));
