@@ -1,10 +1,7 @@
 //! The least depth of an overlap, by growing a polytope within the set of differences until its
 //! nearest facet is on that set's surface.
 
-use super::{
-    pair::Pair,
-    simplex::{Simplex, blend, weights},
-};
+use super::{pair::Pair, simplex::Simplex};
 use crate::{
     geometry::{Flat, Polytope},
     number::{Direction, Length, Separation, Unit, Vector, perpendicular},
@@ -12,6 +9,7 @@ use crate::{
 
 /// Only deep overlaps of round things use them all, and any of their normals is nearly as good.
 const MAX_STEPS: usize = 96;
+const PARALLEL: Unit = Unit(Unit::ONE.0 - 64);
 
 /// `simplex` holds or touches the origin, and no difference has a coordinate beyond `extent`.
 pub(super) fn deepest(pair: &Pair<'_>, simplex: &Simplex, extent: Length) -> Separation {
@@ -39,26 +37,40 @@ pub(super) fn deepest(pair: &Pair<'_>, simplex: &Simplex, extent: Length) -> Sep
         }
     }
     let (depth, normal) = best;
-    Separation { distance: -depth, normal, point: witness(&polytope, normal) }
+    // In a mere touch, a thin polytope may end short of the origin, but the simplex reaches it.
+    let is_touch = depth <= precision && simplex.corners().len() < 4;
+    let point =
+        if is_touch { simplex.witness() } else { witness(&polytope, normal, depth, precision * 2) };
+    Separation { distance: -depth, normal, point }
 }
 
-/// The point of the first skeleton where the ray from the origin along `normal` leaves the polytope.
-fn witness(polytope: &Polytope<Vector>, normal: Direction) -> Vector {
-    // Several facets may lie in one plane, so it is the one that the ray misses least.
-    let facing = polytope.facets.iter().filter(|facet| facet.normal.dot(normal) > Unit::HALF);
-    let seen = facing.map(|facet| {
-        let corners = facet.corners.map(|corner| polytope.corners[usize::from(corner)]);
-        let [u, v, w] = weights(corners.map(|it| it.0.across(normal)));
-        (u.min(v).min(w).ratio(u.abs() + v.abs() + w.abs()), corners, [u, v, w])
-    });
-    let mut best = None;
-    for (inside, corners, weights) in seen {
-        if inside.0 >= 0 && weights != [Length::ZERO; 3] {
-            return blend(corners, weights);
-        }
-        if inside.0 < 0 && best.is_none_or(|(most, _, _)| inside > most) {
-            best = Some((inside, corners, weights));
+/// The point of the first skeleton that makes the polytope's nearest point to `depth` along `normal`.
+/// Several facets may lie in one plane, so it need not be on the facet that gave the normal.
+fn witness(
+    polytope: &Polytope<Vector>,
+    normal: Direction,
+    depth: Length,
+    enough: Length,
+) -> Vector {
+    let target = normal * depth;
+    let mut best = (Length::WORLD, polytope.corners[0].1);
+    for is_parallel in [true, false] {
+        for facet in &polytope.facets {
+            let cosine = facet.normal.dot(normal);
+            if cosine.0 <= 0 || (cosine > PARALLEL) != is_parallel {
+                continue;
+            }
+            let corners = facet.corners.map(|corner| polytope.corners[usize::from(corner)]);
+            let mut simplex =
+                Simplex::of(corners.map(|(difference, own)| (difference - target, own)));
+            let miss = simplex.reduce().map_or(Length::ZERO, |toward| simplex.distance(toward));
+            if miss < best.0 {
+                best = (miss, simplex.witness());
+            }
+            if miss <= enough {
+                return best.1;
+            }
         }
     }
-    best.map_or(polytope.corners[0].1, |(_, corners, weights)| blend(corners, weights))
+    best.1
 }

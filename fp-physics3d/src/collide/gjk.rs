@@ -16,8 +16,7 @@ pub(super) fn nearest(pair: &Pair<'_>, limit: Length) -> Separation {
     let noise = Length(8 + (extent.0 >> 28));
     let precision = noise + Length(pair.curvature_radius().0 >> 22);
     let mut steps = 0;
-    loop {
-        let Some(normal) = simplex.reduce() else { break };
+    while let Some(normal) = simplex.reduce() {
         let (distance, next) = (simplex.distance(normal), pair.support(normal));
         let gap = -next.0.along(normal);
         steps += 1;

@@ -5,6 +5,7 @@
 
 use super::pair::Difference;
 use crate::number::{Direction, Length, Unit, Vector, cross, fraction, shrunk};
+use core::array;
 
 #[derive(Clone, Copy)]
 pub(super) struct Simplex {
@@ -19,7 +20,7 @@ type Nearest = (u8, Option<Direction>);
 impl Simplex {
     #[inline(always)]
     pub(super) fn of<const N: usize>(known: [Difference; N]) -> Self {
-        Self { corners: core::array::from_fn(|index| known[index.min(N - 1)]), count: N }
+        Self { corners: array::from_fn(|index| known[index.min(N - 1)]), count: N }
     }
 
     pub(super) fn corners(&self) -> &[Difference] {
@@ -119,25 +120,22 @@ impl Simplex {
             [(a, start), (b, end)] => {
                 start.lerp(end, fraction(-a.dot_wide(b - a), (b - a).dot_wide(b - a)))
             }
-            [a, b, c] => blend([a, b, c], weights([a.0, b.0, c.0])),
+            [a, b, c] => {
+                let [v, w] = weights([a.0, b.0, c.0]);
+                a.1 + (b.1 - a.1) * v + (c.1 - a.1) * w
+            }
             _ => self.corners[0].1,
         }
     }
 }
 
-/// The barycentric coordinates of the origin's shadow on a triangle, at some common scale.
-pub(super) fn weights([a, b, c]: [Vector; 3]) -> [Length; 3] {
-    let normal = cross(b - a, c - a).direction().unwrap_or(Direction::UP);
-    // Areas are in proportion to their shadows along the axis that the triangle faces most.
-    let axis = (0..3).max_by_key(|&axis| normal[axis].abs()).unwrap_or(0);
-    let shadow = normal * a.along(normal);
-    let sign = if normal[axis] < Unit::ZERO { -1 } else { 1 };
-    let area = |from: Vector, to: Vector| (from - shadow).cross_wide(to - shadow)[axis] * sign;
-    shrunk([area(b, c), area(c, a), area(a, b)]).map(|it| it / 4)
-}
-
-/// The point of the first skeleton at these weights, or the nearest on the triangle's rim.
-pub(super) fn blend([(_, a), (_, b), (_, c)]: [Difference; 3], weights: [Length; 3]) -> Vector {
-    let [u, v, w] = weights.map(|it| it.max(Length::ZERO));
-    a + (b - a) * v.ratio(u + v + w) + (c - a) * w.ratio(u + v + w)
+/// The barycentric coordinates of the second and third corners, for an origin over the triangle.
+fn weights([a, b, c]: [Vector; 3]) -> [Unit; 2] {
+    let areas = [b.cross_wide(c), c.cross_wide(a), a.cross_wide(b)];
+    let (areas, normal) =
+        (shrunk::<9>(array::from_fn(|it| areas[it / 3][it % 3])), cross(b - a, c - a));
+    let area =
+        |corner: usize| Vector::from_fn(|axis| areas[3 * corner + axis]).dot_wide(normal).max(0);
+    let [u, v, w] = [0, 1, 2].map(area);
+    [fraction(v, u + v + w), fraction(w, u + v + w)]
 }

@@ -18,6 +18,9 @@ const RESTING: Unit = Unit::per_mille(950);
 /// The first's face is preferred to the second's by about a quarter of a degree.
 const PREFERENCE: Unit = Unit(1 << 13);
 
+/// The sine of the angle within which edges count as parallel, and as level.
+const SKEW: Unit = Unit::per_mille(100);
+
 /// Fills the patch for any pair, and returns a lower bound on the distance.
 #[inline]
 pub(super) fn collide(pair: &Pair<'_>, patch: &mut Patch) -> Length {
@@ -72,7 +75,9 @@ fn between_features(pair: &Pair<'_>, nearest: &Separation, patch: &mut Patch) {
         && let Some(edge) = leading_edge(&first, normal)
         && let Some(other) = leading_edge(&second, -normal)
     {
-        along_edges(edge, other, patch.radii + pair.curvature_radius(), patch);
+        // The line found on a huge cylinder may be well off to the side of a small shape.
+        let curve = pair.curvature_radius().min(pair.first.width()).min(pair.second.width());
+        along_edges(edge, other, patch.radii + curve, patch);
     }
 }
 
@@ -99,6 +104,10 @@ pub(super) fn on_face(
 /// sideways as far as surfaces of this `radius` stay within half the slop of flat.
 fn along_edges(edge: [Vector; 2], other: [Vector; 2], radius: Length, patch: &mut Patch) {
     let Some(line) = (edge[1] - edge[0]).direction() else { return };
+    let span = other[1] - other[0];
+    if line.dot(patch.normal).abs() > SKEW || !span.moment(line).is_within(span.max_abs() * SKEW) {
+        return;
+    }
     let mut ends = Polygon::from_slice(&other);
     clip(&mut ends, patch.slack(), |end| (edge[0] - end).along(line));
     clip(&mut ends, patch.slack(), |end| (end - edge[1]).along(line));

@@ -9,8 +9,11 @@ use alloc::{vec, vec::Vec};
 use core::{cmp::Reverse, ops::Range};
 use fp_physics_core::{number, space::Bulk};
 
-/// A corner within this fraction of the hull's size from a face's plane belongs to the face.
-const FLATNESS: i64 = 2048;
+/// A corner this near to a face's plane belongs to the face: sixteen raw units of an `Fp`, and what
+/// a 32-bit float would lose at the hull's size.
+fn flatness(extent: Length) -> Length {
+    Length((1 << 20) + (extent.0 >> 21))
+}
 
 /// A hull with volume, or a flat polygon with a face on each side.
 #[derive(Debug)]
@@ -76,7 +79,7 @@ impl Hull {
             hull.add_face((0..hull.corners.len()).collect(), normal);
         }
         if let Some(polytope) = &solid {
-            hull.merge_facets(polytope, bounds.half_extents().max_abs() * 2 / FLATNESS);
+            hull.merge_facets(polytope, flatness(extent));
             hull.bulk = bulk::polytope(polytope);
         }
         if radius > Length::ZERO {
