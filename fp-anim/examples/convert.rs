@@ -14,7 +14,9 @@ use std::{
 fn convert(arguments: &[String]) -> Result<(), Box<dyn Error>> {
     let import = GltfImport::default();
     let machine = match arguments {
-        [path] if path.ends_with(".json") => Machine::from_json(std::fs::read(path)?)?,
+        [path] if path.to_lowercase().ends_with(".json") => {
+            Machine::from_json(std::fs::read(path)?)?
+        }
         [path] => import.read(path)?.into_machine()?,
         [path, bone] => import.root_motion(bone).read(path)?.into_machine()?,
         _ => return Err("usage: convert FILE [ROOT_BONE]".into()),

@@ -12,7 +12,11 @@ use alloc::{
     string::{String, ToString},
     vec::Vec,
 };
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use fp_math::Fp;
+use serde::{
+    Deserialize, Deserializer, Serialize,
+    de::{self, DeserializeOwned},
+};
 use serde_json::Value;
 
 const VERSION: u32 = 1;
@@ -63,37 +67,40 @@ pub(crate) fn from_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
     parsed.map_err(|error| Error::Invalid(error.to_string().replace(char::is_control, "\u{fffd}")))
 }
 
+/// Reads a count, which text may spell as `30` or `30.0`.
+pub(crate) fn whole_number<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+    if !from.is_human_readable() {
+        return u32::deserialize(from);
+    }
+    let number = Fp::deserialize(from)?;
+    let whole = u32::try_from(number.to_int()).ok().filter(|_| number.fract() == Fp::ZERO);
+    whole.ok_or_else(|| de::Error::custom(format_args!("expected a whole number, not {number}")))
+}
+
 /// JSON without empty members, and with each list or object on one line where it fits.
 pub(crate) fn to_json(definition: &impl Serialize) -> String {
-    let mut value = serde_json::to_value(definition).expect("a definition has no map keys");
-    drop_empty_members(&mut value);
-    indented(&value, 0) + "\n"
+    let value = serde_json::to_value(definition).expect("a definition has no map keys");
+    print(&value, 0) + "\n"
 }
 
-fn drop_empty_members(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(drop_empty_members),
-        Value::Object(members) => members.retain(|_, member| {
-            drop_empty_members(member);
-            !member.is_null() && !member.as_array().is_some_and(Vec::is_empty)
-        }),
-        _ => {}
-    }
-}
-
-fn indented(value: &Value, indent: usize) -> String {
-    let line = value.to_string();
+fn print(value: &Value, indent: usize) -> String {
     let inner = indent + 2;
     let (open, entries, close): (_, Vec<_>, _) = match value {
-        _ if indent + line.len() <= LINE_WIDTH => return line,
-        Value::Array(items) => ('[', items.iter().map(|it| indented(it, inner)).collect(), ']'),
+        Value::Array(items) => ("[", items.iter().map(|it| print(it, inner)).collect(), "]"),
         Value::Object(members) => {
+            let is_empty = |it: &Value| it.is_null() || it.as_array().is_some_and(Vec::is_empty);
+            let mut members: Vec<_> = members.iter().filter(|it| !is_empty(it.1)).collect();
+            // The name leads, and what is long comes last.
+            members.sort_by_key(|(key, it)| (*key != "name", it.is_array() || it.is_object()));
             let entries =
-                members.iter().map(|(key, it)| format!("\"{key}\": {}", indented(it, inner)));
-            ('{', entries.collect(), '}')
+                members.iter().map(|(key, it)| format!("\"{key}\": {}", print(it, inner)));
+            ("{", entries.collect(), "}")
         }
-        _ => return line,
+        _ => return value.to_string(),
     };
+    if indent + entries.iter().map(|entry| entry.len() + 2).sum::<usize>() <= LINE_WIDTH {
+        return format!("{open}{}{close}", entries.join(", "));
+    }
     let entries = entries.join(&format!(",\n{:inner$}", ""));
     format!("{open}\n{:inner$}{entries}\n{:indent$}{close}", "", "")
 }

@@ -20,7 +20,7 @@ pub struct ClipBuilder {
     version: Version,
     pub(crate) name: String,
     pub(crate) frames: Fp,
-    #[serde(default = "default_frame_rate")]
+    #[serde(default = "default_frame_rate", deserialize_with = "file::whole_number")]
     pub(crate) frame_rate: u32,
     #[serde(default)]
     pub(crate) looping: bool,

@@ -6,11 +6,12 @@ use crate::{
     error::{ensure, invalid},
     file,
 };
-use alloc::{format, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use gltf_json::{
-    Accessor, Index, Root,
+    Accessor, Animation, Asset, Buffer, Index, Node,
     accessor::{ComponentType, GenericComponentType},
+    buffer::View,
     validation::Checked,
 };
 use std::{
@@ -21,6 +22,25 @@ use std::{
 /// Of one file, and of all buffers together.
 const MAX_BYTES: u64 = 1 << 30;
 const GLB_HEADER_BYTES: usize = 12;
+
+/// The part of the JSON that bears on animation. A fault in a mesh or a material is no obstacle.
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Root {
+    asset: Asset,
+    #[serde(default)]
+    extensions_required: Vec<String>,
+    #[serde(default)]
+    buffers: Vec<Buffer>,
+    #[serde(default)]
+    buffer_views: Vec<View>,
+    #[serde(default)]
+    accessors: Vec<Accessor>,
+    #[serde(default)]
+    pub(super) nodes: Vec<Node>,
+    #[serde(default)]
+    pub(super) animations: Vec<Animation>,
+}
 
 pub(super) struct Document {
     pub(super) root: Root,

@@ -30,6 +30,7 @@ fn the_bytes_of_version_1_still_load_and_keep_their_hash() {
 #[test]
 fn files_read_the_same_however_an_editor_saved_them() {
     let text = format!("\u{feff}{}", FIGHTER.replace('\n', "\r\n").replace("0.25", "2.5E-1"));
+    let text = text.replace(": 24", ": 24.0");
     let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<_>>();
     for bytes in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), text.clone().into_bytes()] {
         assert_eq!(Machine::from_json(bytes).unwrap(), fighter());

@@ -34,6 +34,7 @@ fn model() -> (Value, Vec<u8>) {
         "buffers": [{ "byteLength": buffer.len() }],
         "bufferViews": [{ "buffer": 0, "byteLength": buffer.len() }],
         "accessors": accessors,
+        "scenes": [{}],
         "nodes": [
             { "translation": [50, 0, 0] },
             { "name": "arm", "children": [0] },

@@ -22,6 +22,7 @@ const MISTAKES: &[[&str; 3]] = &[
     ["['speed'],", "['a','b','c','d','e','f','g','h','i'],", "number 'i' passes the limit of 8"],
     ["'frames': 40", "'frames': 0", "clip 'idle': it has 0 frames"],
     ["'frame_rate': 24", "'frame_rate': 0", "clip 'run': its frame rate is 0"],
+    ["'frame_rate': 24", "'frame_rate': 29.97", "expected a whole number, not 29.97"],
     ["'at': 2", "'at': 13", "clip 'jab': event 'swing' is at 13, outside 0 to 12"],
     ["'name': 'swing'", "'name': ''", "event names take 1 to 255 bytes"],
     ["'from': 3, 'to': 6", "'from': 6, 'to': 6", "window 'hit' closes at 6"],
