@@ -24,6 +24,7 @@ mod error;
 mod event;
 mod game;
 mod identity;
+pub mod lag;
 mod link;
 mod replay;
 mod session;
@@ -32,6 +33,7 @@ mod setup;
 mod stats;
 pub mod testing;
 mod turn;
+pub mod view;
 mod wire;
 mod world;
 
@@ -61,3 +63,8 @@ const HASH_INTERVAL: u32 = 30;
 
 /// How far past the confirmed tick a peer's turns are accepted.
 const HORIZON: u32 = 1024;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rollback-guide.md")]
+#[doc = include_str!("../../docs/lag-compensation.md")]
+struct Guide;

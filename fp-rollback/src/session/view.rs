@@ -51,6 +51,11 @@ impl<G: Game> Session<G> {
         (self.common.position - from_tick(self.predicted_tick())).clamp(Fp::ZERO, Fp::ONE)
     }
 
+    /// The moment that is drawn, in ticks: [`alpha`](Self::alpha) past the previous state.
+    pub fn view_time(&self) -> Fp {
+        (from_tick(self.predicted_tick()) + self.alpha() - Fp::ONE).max(Fp::ZERO)
+    }
+
     /// If the last update corrected a prediction: one tick's state before and after that.
     pub fn correction(&self) -> Option<(View<'_>, View<'_>)> {
         let timeline = &self.common.timeline;

@@ -4,8 +4,8 @@ use core::time::Duration;
 use fp_arena::{Arena, List, Value, state};
 use fp_math::{Fp, Rng};
 use fp_rollback::{
-    Game, Prompt, SeatStatus, Setup, StartError, Tick,
-    testing::{LinkProfile, Match, Topology},
+    Event, Game, PeerId, Prompt, SeatStatus, Session, Settings, Setup, StartError, Tick,
+    testing::{LinkProfile, Match, Simulation, Topology},
 };
 
 pub(crate) const TOPOLOGIES: [Topology; 3] = [Topology::Authority, Topology::Relay, Topology::Mesh];
@@ -106,5 +106,38 @@ impl Game for Tally {
 }
 
 pub(crate) fn pad(x: i8, y: i8, fire: bool) -> Pad {
-    Pad { x, y, fire, ..Default::default() }
+    Pad { x, y, fire }
+}
+
+/// Plays on until `until`, or to the end, and gives each machine's events.
+pub(crate) fn run<G: Game>(
+    simulation: &mut Simulation<G>,
+    machines: usize,
+    until: Duration,
+) -> Vec<Vec<Event<G::Event, G::Outcome>>> {
+    let mut events = vec![Vec::new(); machines];
+    while simulation.now() < until && !simulation.is_over() {
+        simulation.step();
+        (0..machines).for_each(|at| events[at].extend_from_slice(simulation.events(at)));
+    }
+    events
+}
+
+/// Hands every waiting packet to the other of two peers, whose ids are 0 and 1.
+pub(crate) fn exchange<A: Game, B: Game>(a: &mut Session<A>, b: &mut Session<B>, now: Duration) {
+    while let Some(packet) = a.poll_packet() {
+        b.receive(PeerId(0), &packet.bytes, now);
+    }
+    while let Some(packet) = b.poll_packet() {
+        a.receive(PeerId(1), &packet.bytes, now);
+    }
+}
+
+/// One of the two peers of [`exchange`].
+pub(crate) fn peer<G: Game>(
+    setup: Setup<G::Config>,
+    settings: Settings,
+    seat: usize,
+) -> Session<G> {
+    Session::mesh(setup, settings, &[seat], &[(1 - seat, PeerId(1 - seat as u32))]).unwrap()
 }

@@ -1,4 +1,14 @@
 //! Whole sessions, through the public API.
 
+mod desync;
+mod events;
+mod faults;
 mod game;
+mod handshake;
+mod lag;
+mod link;
 mod matches;
+mod packets;
+mod random;
+mod replay;
+mod view;
