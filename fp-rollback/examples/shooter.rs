@@ -104,8 +104,10 @@ impl Shooter {
                 soldier.reload -= 60 * rate;
                 let velocity = controls.aim.normalize_or(Vec3::X) * MUZZLE_SPEED;
                 let flight = Projectile3::new(soldier.position, velocity, lag);
-                let is_fired =
-                    self.rounds.push(arena, Round { flight, shooter: seat as u64 }).is_ok();
+                let is_fired = self
+                    .rounds
+                    .push(arena, Round { flight, shooter: seat as u64, ..Default::default() })
+                    .is_ok();
                 soldier.shots += u32::from(is_fired);
             }
             let [x, z] = controls.run.map(|it| Fp::from_ratio(it.clamp(-6, 6).into(), rate.into()));
@@ -117,7 +119,7 @@ impl Shooter {
         let ballistics = Ballistics::new(rate, vec3!(0, -10, 0)).with_drag_length(fp!(1500));
         let body = Hitbox::<Vec3>::capsule(fp!(0.5), fp!(0.4));
         let ((rounds, soldiers), view) = arena.lend((self.rounds, self.soldiers));
-        for Round { flight, shooter } in rounds {
+        for Round { flight, shooter, .. } in rounds {
             let (path, past) = (flight.fly(&ballistics), self.history.rewind(view, flight.lag));
             // Above the tallest head there is nothing to hit.
             let is_low = path.origin.y.min(path.end().y) < fp!(2);

@@ -139,10 +139,14 @@ fn require(is_same: bool, mismatch: Mismatch) -> Result<(), Mismatch> {
 
 /// Hashes the schemas of the types that travel as bytes.
 fn types_hash<G: Game>() -> u64 {
+    /// A region cannot hold `()`. The filler is a multiple of every alignment, so nothing is padded.
+    #[fp_arena::state]
+    struct Filled<T> {
+        value: T,
+        filler: [u8; 64],
+    }
     fn add<T: State>(arena: &mut Arena, name: &str) {
-        if size_of::<T>() > 0 {
-            arena.add_list::<T>(name).expect("the names differ, and the lists are empty");
-        }
+        arena.add_list::<Filled<T>>(name).expect("the names differ, and the lists are empty");
     }
     let mut arena = Arena::new();
     add::<G::Input>(&mut arena, "input");

@@ -63,6 +63,7 @@ impl<G: Game> Link<G> {
                 Message::Ended(ending) => {
                     Fault::unless(ending.tick <= next, "an ending is of a tick to come")?;
                     self.claim = Some(ending);
+                    own.iter().for_each(|seat| seats[seat].has_ended = true);
                 }
                 message => self.reader.apply(message, |tick, row| {
                     Fault::unless(!own.is_empty(), "a spectator sent a turn")?;

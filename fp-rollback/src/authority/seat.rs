@@ -7,6 +7,8 @@ pub(super) struct Seat<G: Game> {
     /// The input of the latest turn that is due, and its tick.
     latest: (G::Input, u32),
     status: SeatStatus,
+    /// Its player says that the match is over, and so sends no more turns.
+    pub(super) has_ended: bool,
     /// Turns that are not due yet, by rising tick.
     early: VecDeque<(u32, Turn<G>)>,
     /// Commands that are due. A late one takes the next free tick.
@@ -16,7 +18,7 @@ pub(super) struct Seat<G: Game> {
 impl<G: Game> Seat<G> {
     pub(super) fn new(status: SeatStatus) -> Self {
         let latest = (Turn::<G>::idle(status).input, 0);
-        Self { latest, status, early: VecDeque::new(), commands: VecDeque::new() }
+        Self { latest, status, has_ended: false, early: VecDeque::new(), commands: VecDeque::new() }
     }
 
     pub(super) fn vacate(&mut self) {
@@ -28,13 +30,14 @@ impl<G: Game> Seat<G> {
 
     /// Whether a lockstep match must wait for this seat's next turn.
     pub(super) fn is_awaited(&self) -> bool {
-        self.status == SeatStatus::Playing && self.early.is_empty()
+        self.status == SeatStatus::Playing && self.early.is_empty() && !self.has_ended
     }
 
     /// Takes in the turn of `tick`, while the next row is that of `next`.
     pub(super) fn offer(&mut self, tick: u32, turn: Turn<G>, next: u32) -> Result<(), Fault> {
         Fault::unless(tick < next + HORIZON, "a tick is too far ahead")?;
         Fault::unless(self.commands.len() < HORIZON as usize, "too many commands are late")?;
+        self.has_ended = false;
         if tick < next {
             self.accept(tick, turn);
         } else {
@@ -58,6 +61,9 @@ impl<G: Game> Seat<G> {
             None if is_replaced => G::predict(self.latest.0, (tick - self.latest.1).max(1)),
             None => Turn::<G>::idle(self.status).input,
         };
-        (Turn { input, status: self.status, command: self.commands.pop_front() }, is_replaced)
+        (
+            Turn { input, status: self.status, command: self.commands.pop_front() },
+            is_replaced && !self.has_ended,
+        )
     }
 }

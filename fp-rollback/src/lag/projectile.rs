@@ -48,7 +48,7 @@ macro_rules! projectile {
         impl $Projectile {
             /// A round that has just been fired.
             pub fn new(position: $Vec, velocity: $Vec, lag: Lag) -> Self {
-                Self { position, velocity, lag, age: 0 }
+                Self { position, velocity, lag, ..Self::default() }
             }
 
             /// Moves it on by one tick, and gives the path.

@@ -38,8 +38,11 @@ const MAX_SEQUENCE_JUMP: i16 = 16_000;
 
 const MAX_PACKETS_IN_FLIGHT: usize = 512;
 
-/// Every so many packets carry the sender's clock.
-const CLOCK_INTERVAL: u64 = 4;
+/// Whether a packet carries the sender's clock. About one in four does, at gaps of 3, 4 and 4, so
+/// that no periodic loss takes them all.
+fn carries_clock(sequence: u64) -> bool {
+    matches!(sequence % 11, 0 | 3 | 7)
+}
 
 /// Why a well-formed packet was dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,7 +139,7 @@ impl Connection {
             ack: self.newest_received as u16,
             ack_bits: self.received_bits,
             ack_delay_ms: ack_delay.try_into().unwrap_or(u8::MAX),
-            clock: clock.filter(|_| self.sequence % CLOCK_INTERVAL == 1),
+            clock: clock.filter(|_| carries_clock(self.sequence)),
             segments: self.outbox.segments(&chunks),
         };
         let bytes = data.to_bytes(self.epoch);

@@ -10,6 +10,9 @@ pub(super) const WINDOW_BYTES: usize = 128 << 10;
 /// A packet counts as lost once one this much later has arrived.
 const REORDER_TOLERANCE: u64 = 2;
 
+/// In how many packets in a row a repair is sent. With one, periodic loss could take it for ever.
+const REPAIR_REPEATS: u8 = 3;
+
 /// Chunks in rising order, each by the offset of its first byte.
 pub(super) type ChunkIds = SmallVec<[u64; 8]>;
 
@@ -67,7 +70,7 @@ impl Outbox {
         };
         for chunk in self.chunks.iter_mut().filter(|chunk| !chunk.is_acked) {
             if chunk.last_sent_in + REORDER_TOLERANCE <= newest_acked {
-                chunk.repeats_left = self.redundancy.min(3);
+                chunk.repeats_left = REPAIR_REPEATS;
                 add(chunk, &mut room);
             }
         }

@@ -25,6 +25,9 @@ pub(super) struct Mesh<G: Game> {
     abandoned: Seats,
     /// How many peers have gone silent since the last agreement.
     silent: usize,
+    /// Whether all peers have been quiet for half of the time-out.
+    is_isolated: bool,
+    has_sent_ending: bool,
     writer: RowWriter<G>,
     /// Scratch for messages to all.
     script: Script,
@@ -57,6 +60,8 @@ impl<G: Game> Mesh<G> {
             dropped: Seats(0),
             abandoned: Seats(0),
             silent: 0,
+            is_isolated: false,
+            has_sent_ending: false,
             writer: RowWriter::new(players),
             script: Script::default(),
             first_update: None,
@@ -68,8 +73,9 @@ impl<G: Game> Mesh<G> {
         self.neighbours.iter().find(|it| it.id == peer)?.connection.as_ref().map(Connection::stats)
     }
 
-    pub(super) fn have_all_finished(&self) -> bool {
-        self.neighbours.iter().all(|it| it.has_finished)
+    /// Whether every peer has all that was sent to it.
+    pub(super) fn is_flushed(&self) -> bool {
+        self.neighbours.iter().filter_map(|it| it.connection.as_ref()).all(|it| it.backlog() == 0)
     }
 
     pub(super) fn leave(&mut self, common: &mut Common<G>) {
@@ -91,9 +97,7 @@ impl<G: Game> Mesh<G> {
             return neighbour.receive(common, bytes, now);
         }
         common.mailbox.dropped.unknown_peer += 1;
-        // After the end, a peer that lacks only acknowledgements must be left to finish.
         if self.former.contains(&from)
-            && !common.is_over()
             && matches!(Incoming::read(bytes, EPOCH), Ok(Incoming::Data(_)))
         {
             common.mailbox.control(from, Control::Close { epoch: EPOCH, why: Farewell::Removed });
@@ -139,22 +143,31 @@ impl<G: Game> Mesh<G> {
         }
     }
 
+    /// The silence after which a peer is dropped, if any may be now. When all go quiet together the
+    /// fault is likely here, and blaming the first to time out would get a sound peer removed.
+    fn patience(&mut self, timeout: Duration, moment: Moment) -> Option<Duration> {
+        let shortest = self.neighbours.iter().map(|it| it.silence(moment.now)).min()?;
+        let shortest = shortest.saturating_sub(moment.pause);
+        let was_isolated = core::mem::replace(&mut self.is_isolated, shortest > timeout / 2);
+        let excused = if was_isolated && !self.is_isolated { timeout } else { moment.pause };
+        let connections = self.neighbours.iter_mut().filter_map(|it| it.connection.as_mut());
+        connections.for_each(|connection| connection.excuse(excused, moment.now));
+        (!self.is_isolated || shortest > timeout).then_some(timeout)
+    }
+
     /// Reads from every peer, drops those that are gone, and agrees on their cut-off.
     fn listen(&mut self, common: &mut Common<G>, moment: Moment) {
-        let before = self.dropped;
+        let (before, patience) = (self.dropped, self.patience(common.settings.timeout, moment));
         for neighbour in &mut self.neighbours {
             if self.dropped.overlaps(neighbour.seats) {
                 continue;
             }
             let is_faulty = neighbour.read(common).is_err();
             common.mailbox.dropped.out_of_range += u64::from(is_faulty);
-            let is_silent = neighbour.connection.as_mut().is_some_and(|connection| {
-                connection.excuse(moment.pause, moment.now);
-                connection.silence(moment.now) > common.settings.timeout
-            });
-            self.silent += usize::from(is_silent && !neighbour.has_finished);
+            let is_silent = patience.is_some_and(|limit| neighbour.silence(moment.now) > limit);
+            self.silent += usize::from(is_silent && neighbour.last_tick.is_none());
             self.dropped.0 |= neighbour.dropped.0;
-            if is_faulty || is_silent || neighbour.has_left {
+            if is_faulty || is_silent || neighbour.has_left || neighbour.has_ended_falsely(common) {
                 self.dropped.0 |= neighbour.seats.0;
             }
         }
@@ -209,7 +222,8 @@ impl<G: Game> Mesh<G> {
             let ticks = remaining.min(from_tick(whole(common.position) + 1) - common.position);
             common.run_clock(ticks);
             common.position = common.position.min(common.stall_position());
-            while common.next_input < (whole(common.position) + delay).min(common.setup().ticks) {
+            let due = (whole(common.position) + delay).min(common.setup().ticks);
+            while common.next_input < due && !self.has_sent_ending {
                 common.prompt(controls, |timeline, seat, turn| {
                     timeline.turns.certain[seat].push(turn);
                     self.writer.turn(seat, turn, &mut self.script);
@@ -231,7 +245,8 @@ impl<G: Game> Mesh<G> {
     fn share_hashes(&mut self, common: &mut Common<G>) {
         let mut hashes = core::mem::take(&mut common.timeline.new_hashes);
         hashes.iter().for_each(|&(tick, hash)| self.script.hash(tick, hash));
-        if let Some(ending) = &common.timeline.ending {
+        if let Some(ending) = common.timeline.ending.as_ref().filter(|_| !self.has_sent_ending) {
+            self.has_sent_ending = true;
             self.script.ended(ending);
             hashes.push((ending.tick | FINAL, ending.hash));
         }
@@ -239,7 +254,10 @@ impl<G: Game> Mesh<G> {
         for (key, hash) in hashes {
             self.neighbours.iter_mut().for_each(|it| it.compare(common, key, hash));
         }
-        if let Some(ending) = common.timeline.ending {
+        // Only the others can tell that they have not cut this machine off before the end.
+        if let Some(ending) = common.timeline.ending
+            && self.neighbours.iter().all(|it| it.last_tick.is_some())
+        {
             common.finish(ending);
         }
     }

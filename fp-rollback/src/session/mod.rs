@@ -164,10 +164,10 @@ impl<G: Game> Session<G> {
     }
 
     /// Whether the session is over and nobody needs more from it. Until then, keep updating: the
-    /// peers of a mesh may lack its last inputs.
+    /// peers of a mesh may lack its last packets.
     pub fn is_done(&self) -> bool {
         match (&self.common.phase, &self.role) {
-            (Phase::Finished, Role::Mesh(mesh)) => mesh.have_all_finished(),
+            (Phase::Finished, Role::Mesh(mesh)) => mesh.is_flushed(),
             _ => self.common.is_over(),
         }
     }

@@ -25,7 +25,8 @@ pub(super) struct Neighbour<G: Game> {
     /// The seats that it has stopped listening to.
     pub(super) dropped: Seats,
     pub(super) has_left: bool,
-    pub(super) has_finished: bool,
+    /// The tick at which it says that the match ended.
+    pub(super) last_tick: Option<u32>,
     reader: RowReader<G>,
     /// Ticks and hashes that only one of the two machines has reached.
     hashes: VecDeque<(u32, u64)>,
@@ -41,11 +42,24 @@ impl<G: Game> Neighbour<G> {
             clock: RemoteClock::default(),
             dropped: Seats(0),
             has_left: false,
-            has_finished: false,
+            last_tick: None,
             reader: RowReader::new(players, seats),
             hashes: VecDeque::new(),
             has_desynced: false,
         }
+    }
+
+    pub(super) fn silence(&self, now: Duration) -> Duration {
+        self.connection.as_ref().map_or(Duration::ZERO, |connection| connection.silence(now))
+    }
+
+    /// Whether it has ended the match at a tick that did not end it here. It sends no more turns.
+    pub(super) fn has_ended_falsely(&self, common: &mut Common<G>) -> bool {
+        let timeline = &common.timeline;
+        let is_false = |&tick: &u32| {
+            timeline.confirmed >= tick && timeline.ending.is_none_or(|ours| ours.tick != tick)
+        };
+        self.last_tick.filter(is_false).map(|tick| common.report_desync(tick, self.id)).is_some()
     }
 
     pub(super) fn receive(&mut self, common: &mut Common<G>, bytes: &[u8], now: Duration) {
@@ -100,7 +114,7 @@ impl<G: Game> Neighbour<G> {
             match message {
                 Message::Hash { tick, hash } => self.compare(common, tick, hash),
                 Message::Ended(ending) => {
-                    self.has_finished = true;
+                    self.last_tick = Some(ending.tick);
                     self.compare(common, ending.tick | FINAL, ending.hash);
                 }
                 Message::Dropped { seats, tails } => {

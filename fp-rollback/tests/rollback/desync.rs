@@ -149,6 +149,15 @@ fn a_relay_tells_the_minority() {
 }
 
 #[test]
+fn a_mesh_plays_on_without_a_peer_that_ends_too_soon() {
+    let plan = Match::<Flawed<6>>::new(Setup::new(3, [NEVER, 100]).with_ticks(300));
+    let mut simulation = plan.with_topology(Topology::Mesh).start().unwrap();
+    run(&mut simulation, 0, Duration::MAX);
+    let ends = [0, 1, 2].map(|machine| simulation.session(machine).ending().map(|it| it.tick));
+    assert_eq!(ends, [None, Some(300), Some(300)]);
+}
+
+#[test]
 fn the_peers_of_a_mesh_keep_their_states_of_the_same_tick() {
     let (desyncs, _) = play::<5>(Topology::Mesh, [100, NEVER]);
     assert_eq!(counts(&desyncs), [2, 1, 1]);

@@ -133,10 +133,6 @@ fn a_client_that_missed_a_stretch_records_around_it() {
 
 #[test]
 fn a_file_of_the_first_format_still_opens() {
-    if std::env::var("WRITE").is_ok() {
-        std::fs::write("tests/rollback/format-1.replay", record(Topology::Authority).replay)
-            .unwrap();
-    }
     let replay = Replay::from_bytes(include_bytes!("format-1.replay")).unwrap();
     assert_eq!((replay.game(), replay.ticks(), replay.tick_rate()), ("tally", 330, 60));
     // The game uses nothing that a later simulation version changes.
