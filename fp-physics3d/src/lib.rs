@@ -10,6 +10,8 @@ extern crate std;
 
 mod collide;
 #[doc(hidden)]
+pub mod contact;
+#[doc(hidden)]
 pub mod geometry;
 mod number;
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use super::Axes;
 use crate::number::{Direction, Length, Unit, Vector};
+use bytemuck::{Pod, Zeroable};
 use fp_arena::state;
 use fp_math::{Quat, precise};
 use fp_physics_core::{
@@ -11,7 +12,7 @@ use fp_physics_core::{
 
 /// A quaternion of length 1: x, y, z and w.
 #[state]
-#[derive(Hash)]
+#[derive(Hash, Pod, Zeroable)]
 pub struct Quaternion(pub(crate) [Unit; 4]);
 
 impl Quaternion {

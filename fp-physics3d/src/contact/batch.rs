@@ -1,0 +1,199 @@
+//! Contacts in lanes, with their levers and masses worked out for a tick.
+
+use super::{
+    ARM_BITS, ARM_LIMIT, Rows, quad,
+    triple::{Triple, columns, dot, each},
+};
+use fp_physics_core::{
+    lanes::{Lanes, Quad},
+    number::Unit,
+    space::BatchContext,
+};
+
+/// Fractional bits of every direction, lever, mass and coupling in a batch.
+pub(super) const BITS: u32 = 24;
+/// Fractional bits of an inverse mass, as [`Lanes::reciprocal`] takes it.
+const INVERSE_BITS: u32 = 18;
+/// The twist row's mass is at most `2^3`. A smaller patch than that allows is held more softly.
+const TWIST_BITS: u32 = 3;
+
+/// A row's levers in each body.
+pub(super) type Levers<L> = [Triple<L>; 2];
+
+/// A contact in each lane. A point that a lane does not use has no mass, and so gets no impulse.
+#[derive(Clone, Copy)]
+pub struct Batch<L> {
+    /// The most points that any lane has.
+    pub(super) points: usize,
+    pub(super) count: L,
+    /// `share_a`, in Q30.
+    pub(super) share: L,
+    /// The softness, in Q30.
+    pub(super) rate: L,
+    pub(super) keep: L,
+    pub(super) normal: Triple<L>,
+    pub(super) levers: [Levers<L>; 4],
+    pub(super) masses: [L; 4],
+    /// For points `j < i`, at `i (i - 1) / 2 + j`: the impulse at `i` that undoes one at `j`.
+    pub(super) couplings: [L; 6],
+    pub(super) gaps: [L; 4],
+    pub(super) impulses: [L; 4],
+
+    /// A `Lever`.
+    pub(super) friction: L,
+    pub(super) tangents: [Triple<L>; 2],
+    /// Along each tangent, and of twist.
+    pub(super) grip_levers: [Levers<L>; 3],
+    /// One for both tangents, so that sliding friction is exactly against the slip.
+    pub(super) slip_mass: L,
+    pub(super) twist_mass: L,
+    /// The speed of a conveyor along each tangent.
+    pub(super) surface: [L; 2],
+    pub(super) grip: [L; 3],
+}
+
+/// An [`Anchor`](super::Anchor) in lanes.
+struct Anchor<L> {
+    /// The levers of a unit moment about each axis of the contact frame, in Q30.
+    turns: [Triple<L>; 3],
+    arm: Triple<L>,
+    radius: L,
+    coefficient: L,
+}
+
+impl<L: Lanes> Anchor<L> {
+    #[inline(always)]
+    fn new([frame, [x, y, z, radius], agility]: [[L; 4]; 3]) -> Self {
+        let axes = columns(frame);
+        let turns = each!(about in [0, 1, 2] => each!(axis in [0, 1, 2] => axes[about][axis].scale(agility[axis], Unit::BITS)));
+        Self { turns, arm: [x, y, z], radius, coefficient: agility[3] }
+    }
+
+    /// The levers of a push along an axis of the contact frame, given the other two axes in
+    /// right-handed order and the arm along them.
+    #[inline(always)]
+    fn levers(&self, [j, k]: [usize; 2], [along_j, along_k]: [L; 2]) -> Triple<L> {
+        each!(axis in [0, 1, 2] => {
+            let moment = self.turns[j][axis].times(along_k) - self.turns[k][axis].times(along_j);
+            L::narrow(moment, Unit::BITS + ARM_BITS - BITS)
+        })
+    }
+
+    #[inline(always)]
+    fn point_levers(&self, [x, z]: [L; 2]) -> Triple<L> {
+        let limit = L::splat(ARM_LIMIT);
+        let x = (self.arm[0] + L::narrow_clamped(x.times(self.radius), ARM_BITS)).clamp_to(limit);
+        let z = (self.arm[2] + L::narrow_clamped(z.times(self.radius), ARM_BITS)).clamp_to(limit);
+        self.levers([2, 0], [z, x])
+    }
+}
+
+/// Each body's levers times its share.
+#[inline(always)]
+fn shared<L: Lanes>(levers: &Levers<L>, shares: [L; 2]) -> Levers<L> {
+    each!(side in [0, 1] => each!(axis in [0, 1, 2] => levers[side][axis].scale(shares[side], Unit::BITS)))
+}
+
+/// The speed that turning gives one row, for a unit impulse along another. It is under 3,250.
+#[inline(always)]
+fn response<L: Lanes>(shared: &Levers<L>, other: &Levers<L>) -> L {
+    L::narrow(dot(&shared[0], &other[0]) + dot(&shared[1], &other[1]), 2 * BITS - INVERSE_BITS)
+}
+
+impl<L: Lanes> Batch<L> {
+    #[inline(always)]
+    pub(super) fn new<'a>(
+        rows: impl Fn(usize) -> &'a Rows,
+        surface: [L; 4],
+        context: &BatchContext,
+    ) -> Self {
+        macro_rules! load {
+            ($quad:expr) => {
+                L::gather(
+                    #[inline(always)]
+                    |lane| bytemuck::cast_ref::<_, [Quad; quad::COUNT]>(rows(lane))[$quad],
+                )
+            };
+        }
+        let (zero, one) = (L::zero(), L::splat(1 << INVERSE_BITS));
+        let anchors = each!(side in [0, 1] => Anchor::new(each!(part in [0, 1, 2] => load!(quad::SIDES + 3 * side + part))));
+        let (share, friction) = (anchors[0].coefficient, anchors[1].coefficient);
+        let shares = [share, L::splat(Unit::ONE.0) - share];
+        let (rate, keep) = context.softness(share);
+        let [along_x, along_z, twist, count] = load!(quad::GRIP);
+        let frame = columns(load!(quad::FRAME));
+        let half = L::splat(1 << (Unit::BITS - BITS - 1));
+        let axes = each!(column in [0, 1, 2] => each!(row in [0, 1, 2] => (frame[column][row] + half).shift_right(Unit::BITS - BITS)));
+
+        let offsets = [load!(quad::OFFSETS), load!(quad::OFFSETS + 1)];
+        let (mut levers, mut masses, mut couplings) = ([[[zero; 3]; 2]; 4], [zero; 4], [zero; 6]);
+        let mut points = 0;
+        while points < 4 && L::any(L::splat(points as i32).less_than(count)) {
+            let offset = [offsets[0][points], offsets[1][points]];
+            levers[points] = each!(side in [0, 1] => anchors[side].point_levers(offset));
+            let own = shared(&levers[points], shares);
+            let mass = (one + response(&own, &levers[points])).reciprocal();
+            let mass = L::select(L::splat(points as i32).less_than(count), mass, zero);
+            for earlier in 0..points {
+                let coupling = (one + response(&own, &levers[earlier])).times(mass);
+                couplings[points * (points - 1) / 2 + earlier] =
+                    L::narrow(coupling, INVERSE_BITS + Unit::BITS - BITS);
+            }
+            masses[points] = mass.shift_right(Unit::BITS - BITS);
+            points += 1;
+        }
+
+        let slips = [
+            each!(side in [0, 1] => anchors[side].levers([1, 2], [anchors[side].arm[1], anchors[side].arm[2]])),
+            each!(side in [0, 1] => anchors[side].levers([0, 1], [anchors[side].arm[0], anchors[side].arm[1]])),
+        ];
+        let own = [shared(&slips[0], shares), shared(&slips[1], shares)];
+        // No less than the greater eigenvalue of the two rows' matrix, so a step never overshoots.
+        let across = response(&own[0], &slips[1]);
+        let slip_response = response(&own[0], &slips[0]).max(response(&own[1], &slips[1]))
+            + across.max(zero - across);
+
+        let (mut twist_levers, mut twist_mass) = ([[zero; 3]; 2], zero);
+        if points > 1 {
+            twist_levers = each!(side in [0, 1] => each!(axis in [0, 1, 2] => {
+                anchors[side].turns[1][axis].scale(anchors[side].radius, Unit::BITS + ARM_BITS - BITS)
+            }));
+            let least = L::splat(1 << (INVERSE_BITS - TWIST_BITS));
+            let response = response(&shared(&twist_levers, shares), &twist_levers).max(least);
+            let response =
+                response.min(L::splat(i32::MAX >> TWIST_BITS)).scale(L::splat(2 << TWIST_BITS), 1);
+            let mass = response.reciprocal().shift_right(Unit::BITS - BITS - TWIST_BITS);
+            twist_mass = L::select(L::splat(1).less_than(count), mass, zero);
+        }
+
+        let velocity = [surface[0], surface[1], surface[2]];
+        Self {
+            points,
+            count,
+            share,
+            rate,
+            keep,
+            normal: axes[1],
+            levers,
+            masses,
+            couplings,
+            gaps: load!(quad::GAPS),
+            impulses: load!(quad::IMPULSES),
+            friction: L::select(surface[3].less_than(zero), friction, surface[3]),
+            tangents: [axes[0], axes[2]],
+            grip_levers: [slips[0], slips[1], twist_levers],
+            slip_mass: (one + slip_response).reciprocal().shift_right(Unit::BITS - BITS),
+            twist_mass,
+            surface: each!(tangent in [0, 1] => L::narrow(dot(&velocity, &axes[2 * tangent]), BITS)),
+            grip: [along_x, along_z, twist],
+        }
+    }
+
+    /// The gaps, with zero for unused points: whether those moved depends on the other lanes.
+    #[inline(always)]
+    pub(super) fn used_gaps(&self) -> [L; 4] {
+        each!(point in [0, 1, 2, 3] => {
+            L::select(L::splat(point as i32).less_than(self.count), self.gaps[point], L::zero())
+        })
+    }
+}

@@ -1,0 +1,215 @@
+//! A contact's rows: up to four along the normal, two of friction at the centre, and one of twist.
+//!
+//! The *contact frame* has the normal as its y axis and the centre of the touching points as its
+//! origin. The arena keeps only where that frame is in each body, in 192 bytes, and the levers of
+//! the seven rows are worked out from it in lanes, at the start of each tick.
+
+mod batch;
+mod friction;
+mod passes;
+#[cfg(test)]
+mod tests;
+mod triple;
+mod update;
+
+use crate::{
+    number::{Direction, Unit},
+    rotation::{Axes, Quaternion},
+};
+use batch::Batch;
+use bytemuck::{Pod, Zeroable};
+use fp_arena::state;
+use fp_physics_core::{
+    lanes::{Lanes, Quad},
+    number::{Lever, Speed, round_shift},
+    space::{BatchContext, ContactRows, LaneMotion, Orientation, Row, Touch},
+};
+
+/// Fractional bits of a length times a body's greatest inverse radius of gyration.
+const ARM_BITS: u32 = 23;
+/// Each component of an arm is held to 40, so that no lever is longer than 57.
+const ARM_LIMIT: i32 = 40 << ARM_BITS;
+/// The twist radius is held to 32, which keeps its row's mass within the reciprocal's range.
+const RADIUS_LIMIT: i32 = 32 << ARM_BITS;
+/// The largest impulse. It is one short of 2^29, so that the sum of four fits.
+const IMPULSE_LIMIT: Speed = Speed(Speed::IMPULSE_LIMIT.0 - 1);
+
+/// What the solver knows of a contact.
+#[state(no_padding)]
+#[derive(Pod, Zeroable)]
+pub struct Rows {
+    /// From the contact frame to the world's axes.
+    frame: Quaternion,
+    sides: [Anchor; 2],
+    /// Where the points are along the frame's x and z, in twist radii with [`ARM_BITS`].
+    offsets: [[i32; 4]; 2],
+    gaps: [Speed; 4],
+    impulses: [Speed; 4],
+    /// The impulses along x and z, and of twist.
+    grip: [Speed; 3],
+    count: i32,
+}
+
+/// Where the contact frame is in one body.
+#[state(no_padding)]
+#[derive(Pod, Zeroable)]
+struct Anchor {
+    /// From the contact frame to the principal axes.
+    frame: Quaternion,
+    /// From the centre of mass, in the contact frame, with [`ARM_BITS`].
+    arm: [i32; 3],
+    /// The arm at which friction resists twisting, with [`ARM_BITS`].
+    radius: i32,
+    /// Each inverse radius of gyration over the greatest.
+    agility: [Unit; 3],
+    /// The first anchor has `share_a` here, as a [`Unit`], and the second the friction [`Lever`].
+    coefficient: i32,
+}
+
+/// The places of the fields of [`Rows`], in quads.
+mod quad {
+    use super::{Quad, Rows};
+    use core::mem::offset_of;
+
+    pub(super) const FRAME: usize = offset_of!(Rows, frame) / size_of::<Quad>();
+    pub(super) const SIDES: usize = offset_of!(Rows, sides) / size_of::<Quad>();
+    pub(super) const OFFSETS: usize = offset_of!(Rows, offsets) / size_of::<Quad>();
+    pub(super) const GAPS: usize = offset_of!(Rows, gaps) / size_of::<Quad>();
+    pub(super) const IMPULSES: usize = offset_of!(Rows, impulses) / size_of::<Quad>();
+    pub(super) const GRIP: usize = offset_of!(Rows, grip) / size_of::<Quad>();
+    pub(super) const COUNT: usize = size_of::<Rows>() / size_of::<Quad>();
+}
+
+impl Rows {
+    /// A point's arm in one body, along the frame's x and z.
+    #[inline(always)]
+    fn arm(&self, side: usize, point: usize) -> [i64; 2] {
+        let Anchor { arm, radius, .. } = self.sides[side];
+        let offset = |axis: usize| {
+            round_shift(i64::from(self.offsets[axis][point]) * i64::from(radius), ARM_BITS)
+        };
+        [i64::from(arm[0]) + offset(0), i64::from(arm[2]) + offset(1)]
+    }
+
+    #[inline]
+    fn levers(&self, side: usize, point: usize) -> [Lever; 3] {
+        let (Axes(rows), agility) = (Axes::new(self.sides[side].frame), self.sides[side].agility);
+        let [x, z] =
+            self.arm(side, point).map(|it| it.clamp((-ARM_LIMIT).into(), ARM_LIMIT.into()));
+        [0, 1, 2].map(|axis| {
+            let entry = |column: usize| i64::from((rows[axis][column] * agility[axis]).0);
+            let lever =
+                round_shift(entry(2) * x - entry(0) * z, Unit::BITS + ARM_BITS - Lever::BITS);
+            Lever((lever as i32).clamp(-Lever::LIMIT.0, Lever::LIMIT.0))
+        })
+    }
+}
+
+impl ContactRows<3, Quaternion> for Rows {
+    type Batch<L: Lanes> = Batch<L>;
+
+    #[inline]
+    fn update(&mut self, touch: &Touch<'_, 3, Quaternion>) {
+        update::update(self, touch);
+    }
+
+    #[inline]
+    fn normal(&self) -> Direction {
+        Axes::new(self.frame).column(1)
+    }
+
+    #[inline(always)]
+    fn share(&self) -> Unit {
+        Unit(self.sides[0].coefficient)
+    }
+
+    #[inline(always)]
+    fn points(&self) -> impl Iterator<Item = Row<3>> {
+        (0..self.count as usize).map(|point| Row {
+            levers: [self.levers(0, point), self.levers(1, point)],
+            gap: self.gaps[point],
+            impulse: self.impulses[point],
+        })
+    }
+
+    #[inline]
+    fn release(&mut self) {
+        (self.impulses, self.grip) = ([Speed::ZERO; 4], [Speed::ZERO; 3]);
+    }
+
+    fn is_sound(&self) -> bool {
+        let is_frame = |frame: Quaternion| frame.is_sound() || frame.0 == [Unit::ZERO; 4];
+        let is_anchor = |anchor: &Anchor, most: i32| {
+            is_frame(anchor.frame)
+                && anchor.arm.iter().all(|it| (-ARM_LIMIT..=ARM_LIMIT).contains(it))
+                && (0..=RADIUS_LIMIT).contains(&anchor.radius)
+                && anchor.agility.iter().all(|it| (Unit::ZERO..=Unit::ONE).contains(it))
+                && (0..=most).contains(&anchor.coefficient)
+        };
+        let is_point = |point: usize| {
+            let is_used = (point as i32) < self.count;
+            let [gap, impulse] =
+                if is_used { [Speed::GAP_LIMIT, IMPULSE_LIMIT] } else { [Speed::ZERO; 2] };
+            self.gaps[point].is_within(gap)
+                && (Speed::ZERO..=impulse).contains(&self.impulses[point])
+        };
+        is_frame(self.frame)
+            && is_anchor(&self.sides[0], Unit::ONE.0)
+            && is_anchor(&self.sides[1], 16 * Lever::ONE.0)
+            && (0..=4).contains(&self.count)
+            && (0..4).all(is_point)
+            && self.grip.iter().all(|it| it.is_within(Speed::IMPULSE_LIMIT))
+            && (self.count > 1 || self.grip[2] == Speed::ZERO)
+    }
+
+    #[inline(always)]
+    fn prepare<'a, L: Lanes>(
+        rows: impl Fn(usize) -> &'a Self,
+        surface: [L; 4],
+        context: &BatchContext,
+    ) -> Batch<L> {
+        Batch::new(rows, surface, context)
+    }
+
+    #[inline(always)]
+    fn warm_start<L: Lanes>(batch: &Batch<L>, bodies: &mut [LaneMotion<L>; 2]) {
+        batch.warm_start(bodies);
+    }
+
+    #[inline(always)]
+    fn solve<L: Lanes>(
+        batch: &mut Batch<L>,
+        bodies: &mut [LaneMotion<L>; 2],
+        context: &BatchContext,
+    ) {
+        batch.push_apart(bodies, Some(L::splat(-context.max_push.0)));
+        batch.grip(bodies);
+    }
+
+    #[inline(always)]
+    fn relax<L: Lanes>(
+        batch: &mut Batch<L>,
+        bodies: &mut [LaneMotion<L>; 2],
+        moved: &[LaneMotion<L>; 2],
+    ) {
+        batch.move_gaps(moved);
+        batch.push_apart(bodies, None);
+        batch.grip(bodies);
+    }
+
+    const CHANGED_QUADS: &'static [usize] = &[quad::GAPS, quad::IMPULSES, quad::GRIP];
+
+    #[inline(always)]
+    fn changed<L: Lanes>(batch: &Batch<L>, quad: usize) -> [L; 4] {
+        match quad {
+            quad::GAPS => batch.used_gaps(),
+            quad::IMPULSES => batch.impulses,
+            _ => [batch.grip[0], batch.grip[1], batch.grip[2], batch.count],
+        }
+    }
+
+    #[inline(always)]
+    fn quads_mut(&mut self) -> &mut [Quad] {
+        bytemuck::cast_mut::<Self, [Quad; quad::COUNT]>(self)
+    }
+}

@@ -1,0 +1,122 @@
+//! The kernel against the scalar definition of a row, and at the ends of its ranges.
+
+use super::{ARM_LIMIT, Anchor, IMPULSE_LIMIT, RADIUS_LIMIT, Rows, friction::within_circle};
+use crate::{
+    number::{Manifold, Real, Unit},
+    oracle::{Float, Random, real},
+    rotation::Quaternion,
+};
+use fp_arena::State;
+use fp_physics_core::{
+    lanes::{Lanes, Portable},
+    number::{Lever, Speed},
+    space::{BatchContext, ContactRows, Side, Softness, Touch},
+};
+
+fn first(lanes: Portable) -> i32 {
+    let mut value = 0;
+    Portable::scatter([lanes; 4], |lane, quad| value = if lane == 0 { quad[0] } else { value });
+    value
+}
+
+fn context() -> BatchContext {
+    let soft = Softness::new(Real::ratio(1, 8), Real::from_int(10));
+    BatchContext { soft, firm: soft, max_push: Speed(3 << 20) }
+}
+
+#[test]
+fn friction_is_held_to_a_circle() {
+    let mut random = Random::new(30);
+    for _ in 0..20_000 {
+        let (size, radius) =
+            (2f64.powf(random.between(0.0, 30.4)), 2f64.powf(random.between(0.0, 29.0)).floor());
+        let wanted =
+            glam::DVec2::new(random.between(-size, size), random.between(-size, size)).round();
+        let held = within_circle(
+            wanted.to_array().map(|it| Portable::splat(it as i32)),
+            Portable::splat(radius as i32),
+        );
+        let held = glam::DVec2::from(held.map(|it| f64::from(first(it))));
+        assert!(
+            held.distance(wanted.clamp_length_max(radius)) < 2.0 + radius * 5e-5,
+            "{wanted} {radius} {held}"
+        );
+    }
+}
+
+#[test]
+fn lanes_and_points_have_the_levers_of_the_definition() {
+    let mut random = Random::new(31);
+    for round in 0..2000 {
+        let mut manifold = Manifold::default();
+        manifold.normal = random.vector(1.0).direction().unwrap();
+        (0..=round % 4).for_each(|_| manifold.push(random.vector(0.5), random.vector(0.02)[0]));
+        let sides = [(); 2].map(|()| Side::<3, Quaternion> {
+            centre: random.vector(1.0),
+            axes: random.rotation(),
+            inverse_gyration: [(); 3].map(|()| real(random.between(0.5, 9.0))),
+        });
+        let mut rows = Rows::ZERO;
+        rows.update(&Touch {
+            manifold: &manifold,
+            sides,
+            share: Unit::HALF,
+            friction: Lever::ONE,
+            gap_per_length: Real::ratio(1, 20),
+        });
+        assert!(
+            rows.is_sound() && rows.normal().float().abs_diff_eq(manifold.normal.float(), 1e-8)
+        );
+        let batch = Rows::prepare(|_| &rows, [Portable::zero(); 4], &context());
+        for (index, (row, point)) in rows.points().zip(manifold.points()).enumerate() {
+            for (side, axis) in (0..6).map(|it| (it / 3, it % 3)) {
+                let exact = sides[side].levers(point.position, manifold.normal)[axis].0;
+                assert!((row.levers[side][axis].0 - exact).abs() < 64);
+                assert!((2 * first(batch.levers[index][side][axis]) - exact).abs() < 64);
+            }
+        }
+    }
+}
+
+/// The portable lanes check each operation for overflow in a debug build.
+#[test]
+fn any_sound_rows_stay_sound_at_any_speed() {
+    let mut random = Random::new(32);
+    let mut turns = Random::new(33);
+    let mut extreme = |low: i32, high: i32| {
+        [low, high, random.between(low.into(), high.into()) as i32, 0.max(low)][random.below(4)]
+    };
+    for _ in 0..20_000 {
+        let mut anchor = |most: i32| Anchor {
+            frame: turns.rotation(),
+            arm: [(); 3].map(|()| extreme(-ARM_LIMIT, ARM_LIMIT)),
+            radius: extreme(0, RADIUS_LIMIT),
+            agility: [(); 3].map(|()| Unit(extreme(0, Unit::ONE.0).max(extreme(0, Unit::ONE.0)))),
+            coefficient: extreme(0, most),
+        };
+        let mut rows = Rows {
+            sides: [anchor(Unit::ONE.0), anchor(16 * Lever::ONE.0)],
+            frame: turns.rotation(),
+            offsets: [[(); 4]; 2].map(|it| it.map(|()| extreme(i32::MIN, i32::MAX))),
+            gaps: [(); 4].map(|()| Speed(extreme(-Speed::GAP_LIMIT.0, Speed::GAP_LIMIT.0))),
+            impulses: [(); 4].map(|()| Speed(extreme(0, IMPULSE_LIMIT.0))),
+            grip: [(); 3].map(|()| Speed(extreme(-Speed::IMPULSE_LIMIT.0, Speed::IMPULSE_LIMIT.0))),
+            count: 4,
+        };
+        assert!(rows.is_sound() && rows.points().count() == 4);
+        let surface =
+            [200 << 20, 200 << 20, 200 << 20, 16 << 25].map(|it| Portable::splat(extreme(-it, it)));
+        let mut bodies = || {
+            [[(); 6]; 2]
+                .map(|it| it.map(|()| Portable::splat(extreme(-Speed::LIMIT.0, Speed::LIMIT.0))))
+        };
+        let mut batch = Rows::prepare(|_| &rows, surface, &context());
+        Rows::warm_start(&batch, &mut bodies());
+        Rows::solve(&mut batch, &mut bodies(), &context());
+        Rows::relax(&mut batch, &mut bodies(), &bodies());
+        for &quad in Rows::CHANGED_QUADS {
+            rows.quads_mut()[quad] = Rows::changed(&batch, quad).map(first);
+        }
+        assert!(rows.is_sound(), "{rows:?}");
+    }
+}
