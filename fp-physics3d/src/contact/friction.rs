@@ -16,7 +16,8 @@ impl<L: Lanes> Batch<L> {
             let speed = L::narrow_clamped(turning(&self.grip_levers[2], bodies), BITS);
             let new = (self.grip[2] - L::narrow_clamped(speed.times(self.twist_mass), BITS))
                 .clamp_to(limit);
-            let pushes = self.pushes(new - core::mem::replace(&mut self.grip[2], new));
+            let pushes = self.pushes(new - self.grip[2]);
+            self.grip[2] = new;
             Change::new(self.grip_levers[2].each_ref(), pushes).apply(bodies, Change::<L>::SPIN);
         }
 
@@ -54,20 +55,20 @@ pub(super) fn within_circle<L: Lanes>([x, y]: [L; 2], radius: L) -> [L; 2] {
     }
     // A power of two brings the larger component to 1..2.
     let (mut size, mut scale) = (x.max(zero - x).max(y.max(zero - y)), L::splat(1 << 30));
-    each!(bits in [16, 8, 4, 2, 1] => {
+    for bits in [16, 8, 4, 2, 1] {
         let is_small = size.less_than(L::splat(1 << bits));
-        size = L::select(is_small, size, size.shift_right(bits as u32));
-        scale = L::select(is_small, scale, scale.shift_right(bits as u32));
-    });
+        size = L::select(is_small, size, size.shift_right(bits));
+        scale = L::select(is_small, scale, scale.shift_right(bits));
+    }
     let scaled = [x.scale(scale, 30 - Q), y.scale(scale, 30 - Q)];
     let square = L::narrow(scaled[0].times(scaled[0]) + scaled[1].times(scaled[1]), Q);
     // Two lines are within 5% of 1/√square on 1..8. Newton's steps then stay just under it.
     let steep = L::splat(constant(1175)) - square.scale(L::splat(constant(215)), Q);
     let mut inverse = steep.max(L::splat(constant(700)) - square.scale(L::splat(constant(45)), Q));
-    each!(_step in [0, 1] => {
+    for _ in 0..2 {
         let error = square.scale(inverse, Q).scale(inverse, Q);
         inverse = inverse.scale(L::splat(constant(3000)) - error, Q + 1);
-    });
+    }
     let length = radius.scale(inverse, Q).min(radius);
     each!(axis in [0, 1] => L::select(is_outside, scaled[axis].scale(length, Q).clamp_to(radius), [x, y][axis]))
 }

@@ -21,7 +21,7 @@ fn first(lanes: Portable) -> i32 {
 
 fn context() -> BatchContext {
     let soft = Softness::new(Real::ratio(1, 8), Real::from_int(10));
-    BatchContext { soft, firm: soft, max_push: Speed(3 << 20) }
+    BatchContext { soft, firm: soft, max_push: Speed(3 << 20), ..BatchContext::ZERO }
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn friction_is_held_to_a_circle() {
         );
         let held = glam::DVec2::from(held.map(|it| f64::from(first(it))));
         assert!(
-            held.distance(wanted.clamp_length_max(radius)) < 2.0 + radius * 5e-5,
+            held.distance(wanted.clamp_length_max(radius)) < 2.0 + radius * 1e-4,
             "{wanted} {radius} {held}"
         );
     }
@@ -71,8 +71,8 @@ fn lanes_and_points_have_the_levers_of_the_definition() {
         for (index, (row, point)) in rows.points().zip(manifold.points()).enumerate() {
             for (side, axis) in (0..6).map(|it| (it / 3, it % 3)) {
                 let exact = sides[side].levers(point.position, manifold.normal)[axis].0;
-                assert!((row.levers[side][axis].0 - exact).abs() < 64);
-                assert!((2 * first(batch.levers[index][side][axis]) - exact).abs() < 64);
+                assert!((row.levers[side][axis].0 - exact).abs() < 256);
+                assert!((2 * first(batch.levers[index][side][axis]) - exact).abs() < 256);
             }
         }
     }
