@@ -59,6 +59,12 @@ pub fn in_range(name: &'static str, value: Fp, min: Fp, max: Fp) -> Result<Fp, E
     Ok(value)
 }
 
+/// Refuses a count outside `min..=max`.
+pub fn count_in(name: &'static str, count: u32, min: u32, max: u32) -> Result<(), Error> {
+    let fp = |it: u32| Fp::from_raw(i64::from(it) << 16);
+    in_range(name, fp(count), fp(min), fp(max)).map(drop)
+}
+
 /// Refuses with this cause unless the condition holds.
 #[inline]
 pub fn require(condition: bool, cause: &str) -> Result<(), Error> {

@@ -17,6 +17,19 @@ pub trait Components<const D: usize>: State + Debug + Default {
     /// The inverse of [`to_components`](Self::to_components).
     fn from_components(components: [Fp; D]) -> Self;
 
+    /// Three components whatever the dimension, for records that 2D and 3D share.
+    #[inline]
+    fn to_padded(self) -> [Fp; 3] {
+        let components = self.to_components();
+        core::array::from_fn(|axis| components.get(axis).copied().unwrap_or(Fp::ZERO))
+    }
+
+    /// The inverse of [`to_padded`](Self::to_padded).
+    #[inline]
+    fn from_padded(padded: [Fp; 3]) -> Self {
+        Self::from_components(core::array::from_fn(|axis| padded[axis]))
+    }
+
     /// The nearest to an engine vector.
     #[inline]
     fn from_vector(vector: Vector<D>) -> Self {

@@ -1,7 +1,7 @@
 //! A shape as its user described it. Assets store this, and bake it again when they are loaded.
 
 use super::{Orientation, Placement};
-use crate::number::{Length, Vector};
+use crate::{Error, error::require, number::{Length, Vector}};
 use alloc::vec::Vec;
 
 /// The kind and dimensions of a shape. Every length is within [`Length::SPAN`], and every radius
@@ -43,6 +43,27 @@ pub struct Recipe<const D: usize, O: Orientation<D>> {
 }
 
 impl<const D: usize, O: Orientation<D>> Recipe<D, O> {
+    /// Refuses lengths that [`Form`] promises not to hold.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let is_size = |it: &Length| it.0 > 0 && *it <= Length::SPAN;
+        let are_near = |points: &[Vector<D>]| points.iter().all(|it| it.is_within(Length::SPAN));
+        let is_in_range = match &self.form {
+            Form::Convex(points) | Form::Chain { points, .. } => are_near(points),
+            Form::Mesh { vertices, .. } => are_near(vertices),
+            Form::Segment(ends) => are_near(ends),
+            Form::Ball => is_size(&self.radius),
+            Form::Capsule { half_height } => is_size(half_height) && is_size(&self.radius),
+            Form::Cuboid { half_extents } => half_extents.0.iter().all(is_size),
+            Form::Cylinder { half_height, radius } => is_size(half_height) && is_size(radius),
+            Form::HeightField { cell, heights, .. } => {
+                is_size(cell) && heights.iter().all(|it| it.is_within(Length::SPAN))
+            }
+        };
+        let is_radius = self.radius == Length::ZERO || is_size(&self.radius);
+        let is_sound = is_in_range && is_radius && self.placement.is_sound(Length::SPAN);
+        require(is_sound, "a shape has a size that is not positive, or reaches past 4,194,304 units")
+    }
+
     /// A point of the form, in the body's frame.
     #[inline]
     pub fn place(&self, mut point: Vector<D>) -> Vector<D> {

@@ -12,7 +12,8 @@ pub use form::{Form, Recipe};
 pub use geometry::{Bulk, Convex, Geometry, Manifold, ManifoldPoint, Separation, Solid, Tolerance};
 pub use placement::{Orientation, Placement};
 
-use crate::number::{Real, Speed};
+use crate::{Physics, StepStats, number::{Real, Speed}, step::Hook};
+use fp_arena::Arena;
 use core::{fmt::Debug, hash::Hash};
 
 /// A dimension. `fp-physics2d` and `fp-physics3d` implement it; it is not for other crates to.
@@ -39,6 +40,11 @@ pub trait Space<const D: usize>:
     #[doc(hidden)]
     const ASSET_KIND: &'static str;
 
+    /// Calls [`step`](crate::step::step). Going through here compiles the engine once, in the
+    /// dimension's crate and at that crate's level of optimisation.
+    #[doc(hidden)]
+    fn step(physics: &Physics<D, Self>, arena: &mut Arena, hook: Hook<'_, D, Self>) -> StepStats;
+
     /// The principal axes of a body with these second moments per unit mass, and the squared
     /// radius of gyration about each.
     #[doc(hidden)]
@@ -53,4 +59,21 @@ pub trait Space<const D: usize>:
         let _ = turn_per_spin;
         spin
     }
+}
+
+/// A dimension's placement.
+pub type Frame<const D: usize, S> = Placement<D, <S as Space<D>>::Orientation>;
+
+macro_rules! geometry_types {
+    ($($alias:ident<$($lifetime:lifetime)?> = $name:ident;)+) => {$(
+        pub(crate) type $alias<$($lifetime,)? const D: usize, S> =
+            <<S as Space<D>>::Geometry as Geometry<D, <S as Space<D>>::Orientation>>::$name<$($lifetime)?>;
+    )+};
+}
+
+geometry_types! {
+    HeadOf<> = Head;
+    ElementOf<> = Element;
+    SolidOf<'a> = Solid;
+    ConvexOf<'a> = Convex;
 }

@@ -129,6 +129,16 @@ impl<const D: usize, O: Orientation<D>> Placement<D, O> {
         Self { position: -rotation.rotate(self.position), rotation }
     }
 
+    /// The same frame seen in a mirror that reverses x, with its own x reversed too.
+    pub fn mirrored(mut self) -> Self {
+        let mut components = smallvec::SmallVec::<[Unit; 4]>::from_slice(self.rotation.components());
+        // The sine in 2D; y and z in 3D.
+        components[1..D].iter_mut().for_each(|it| *it = -*it);
+        self.position[0] = -self.position[0];
+        self.rotation = O::from_components(&components).unwrap_or(self.rotation);
+        self
+    }
+
     /// Whether the two origins are close enough for [`locate`](Self::locate) and for collision.
     #[inline(always)]
     pub fn is_near(&self, other: &Self) -> bool {

@@ -1,0 +1,17 @@
+//! Shapes: describing, baking, storing, reading and changing them.
+
+mod attach;
+mod builder;
+mod dimensions;
+mod level;
+mod level_file;
+mod outline;
+mod parts;
+mod read;
+mod write;
+
+pub use builder::Shape;
+pub(crate) use level::Level;
+pub(crate) use parts::{Part, Parts};
+pub use read::ShapeRef;
+pub use write::ShapeMut;
