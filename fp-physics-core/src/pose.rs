@@ -8,7 +8,7 @@ use crate::{
 };
 use core::fmt;
 use fp_arena::state;
-use fp_math::Fp;
+use fp_math::{Fp, Rot2};
 
 /// Coordinates saturate here: outside the world, so that they are refused, and far from overflow.
 const BEYOND: Length = Length(1_060_000_000 << Length::BITS);
@@ -120,5 +120,20 @@ impl<const D: usize, S: Space<D>> Default for Pose<D, S> {
 impl<const D: usize, S: Space<D>> fmt::Debug for Pose<D, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Pose").field(&self.position()).field(&self.rotation()).finish()
+    }
+}
+
+impl<S: Space<2, Rotation = Rot2>> Pose<2, S> {
+    /// Turned counter-clockwise from +x by this many radians, at the same position.
+    #[must_use]
+    pub fn with_angle(self, angle: Fp) -> Self {
+        let is_small = angle.abs() < Fp::from_int(1 << 20);
+        let angle = if is_small { angle } else { Rot2::from_angle(angle).to_angle() };
+        Self(Placement { rotation: Orientation::from_turn(saturating(angle)), ..self.0 })
+    }
+
+    /// The angle from +x, in `-π..=π`.
+    pub fn angle(self) -> Fp {
+        self.tamed().rotation.to_turn()[0].to_fp()
     }
 }

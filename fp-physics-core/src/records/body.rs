@@ -102,7 +102,7 @@ pub(crate) struct BodyRecord<const D: usize, O> {
 /// One speed for each axis.
 pub(crate) type Velocity<const D: usize> = [Speed; D];
 
-impl<const D: usize, O> BodyRecord<D, O> {
+impl<const D: usize, O: Orientation<D>> BodyRecord<D, O> {
     #[inline(always)]
     pub(crate) fn is_awake(&self) -> bool {
         self.slot != NONE
@@ -151,8 +151,11 @@ impl Default for Tuning {
 }
 
 impl Tuning {
+    /// How far a dynamic body's shapes may reach from its origin on an axis.
+    pub(crate) const REACH_METRES: Fp = fp!(2000);
+
     pub(crate) fn check(&self, metre: Length) -> Result<(), Error> {
-        let reach = metre.to_fp() * Profile::<2, ()>::REACH_METRES;
+        let reach = metre.to_fp() * Self::REACH_METRES;
         in_range("the gravity scale", self.gravity_scale, fp!(-100), fp!(100))?;
         in_range("the linear damping", self.linear_damping, Fp::ZERO, fp!(1000))?;
         in_range("the angular damping", self.angular_damping, Fp::ZERO, fp!(1000))?;
@@ -190,11 +193,6 @@ pub(crate) struct Profile<const D: usize, O> {
     pub inner: Length,
 }
 
-impl<const D: usize, O: fp_arena::State> Profile<D, O> {
-    /// How far a dynamic body's shapes may reach from its origin on an axis.
-    pub(crate) const REACH_METRES: Fp = fp!(2000);
-}
-
 impl<const D: usize, O: Orientation<D>> Profile<D, O> {
     /// From the principal axes to the world's.
     #[inline(always)]
@@ -206,5 +204,11 @@ impl<const D: usize, O: Orientation<D>> Profile<D, O> {
     #[inline(always)]
     pub(crate) fn arm(&self, rotation: O) -> Vector<D> {
         if self.centre == Vector::ZERO { self.centre } else { rotation.rotate(self.centre) }
+    }
+
+    /// Raw spins, held to their limits.
+    #[inline(always)]
+    pub(crate) fn held_spin(&self, spin: [i64; D]) -> [Speed; D] {
+        core::array::from_fn(|axis| Speed::clamped_to(spin[axis], Speed(self.spin_limit[axis] as i32)))
     }
 }

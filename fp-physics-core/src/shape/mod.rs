@@ -3,6 +3,7 @@
 mod attach;
 mod builder;
 mod dimensions;
+mod geometries;
 mod level;
 mod level_file;
 mod outline;
@@ -10,6 +11,7 @@ mod parts;
 mod read;
 mod write;
 
+pub(crate) use attach::check_size;
 pub use builder::Shape;
 pub(crate) use level::Level;
 pub(crate) use parts::{Part, Parts};

@@ -1,0 +1,78 @@
+//! Keeping each geometry once, with the elements of all in one list.
+
+use super::{Shape, builder::Baked};
+use crate::{
+    Error, Space,
+    edit::Editor,
+    physics::GeometryOf,
+    records::digest,
+    space::{ElementOf, Geometry},
+};
+use alloc::vec::Vec;
+use fp_arena::{State, View};
+
+/// Scratch for [`Editor::compact_elements`]: where each run starts, and whose it is.
+#[derive(Default)]
+struct Runs(Vec<(u32, u32)>);
+
+impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
+    pub(super) fn acquire_geometry(&mut self, shape: &Shape<D, S>) -> Result<u32, Error> {
+        let mut record = GeometryOf::<D, S>::ZERO;
+        let mut elements: &[ElementOf<D, S>] = &[];
+        match shape.baked.as_ref().map_err(Error::clone)? {
+            Baked::Stored(member) => {
+                (record.head, elements) = member.geometry.stored().unwrap_or((record.head, elements));
+            }
+            Baked::Asset(level, id) => {
+                if self.arena.asset(*id).is_none() {
+                    self.arena.add_asset("shape", level.clone())?;
+                }
+                record.level = Some(*id);
+            }
+        }
+        let physics = self.physics;
+        let digest = elements.iter().fold(digest(0, &record), digest);
+        let matches = |known: &GeometryOf<D, S>, view: View<'_>| {
+            let run = &view.get(physics.elements)[known.start as usize..][..known.len as usize];
+            (known.head, known.level, run) == (record.head, record.level, elements)
+        };
+        if let Some(index) = physics.geometries.share(self.arena, digest, matches) {
+            return Ok(index);
+        }
+        if !elements.is_empty() {
+            (record.start, record.len) = (self.arena[physics.elements].len() as u32, elements.len() as u32);
+            physics.elements.extend_from_slice(self.arena, elements)?;
+        }
+        physics.geometries.insert(self.arena, digest, record)
+    }
+
+    pub(super) fn release_geometry(&mut self, index: u32) {
+        let physics = self.physics;
+        let Some(record) = physics.geometries.release(self.arena, index) else { return };
+        self.arena[physics.loose_elements] += record.len;
+        // Waiting for a quarter keeps the cost of a removal constant on average.
+        if self.arena[physics.loose_elements] as usize * 4 > self.arena[physics.elements].len() {
+            self.compact_elements();
+        }
+    }
+
+    fn compact_elements(&mut self) {
+        let physics = self.physics;
+        let mut runs = self.arena.take_scratch::<Runs>();
+        let ((entries, elements), _) = self.arena.lend((physics.geometries.entries, physics.elements));
+        let entries = entries.into_slots();
+        let used = entries.iter().zip(0..).filter(|(entry, _)| entry.value.len > 0);
+        runs.0.extend(used.map(|(entry, index)| (entry.value.start, index)));
+        runs.0.sort_unstable();
+        let mut end = 0;
+        for (start, index) in runs.0.drain(..) {
+            let record = &mut entries[index as usize].value;
+            elements.copy_within(start as usize..(start + record.len) as usize, end as usize);
+            record.start = end;
+            end += record.len;
+        }
+        physics.elements.truncate(self.arena, end as usize);
+        self.arena[physics.loose_elements] = 0;
+        self.arena.put_scratch(runs);
+    }
+}

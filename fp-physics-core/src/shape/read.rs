@@ -1,0 +1,89 @@
+//! Reading a shape.
+
+use crate::{
+    BodyId, Filter, ShapeId, Space,
+    records::{Material, ShapeRecord},
+    space::Components,
+    store::Store,
+};
+use core::fmt;
+use fp_math::Fp;
+
+/// A shape of a world, borrowed for reading.
+#[derive(Clone, Copy)]
+pub struct ShapeRef<'a, const D: usize, S: Space<D>> {
+    pub(crate) store: Store<'a, D, S>,
+    pub(crate) index: u32,
+}
+
+impl<const D: usize, S: Space<D>> ShapeRef<'_, D, S> {
+    fn record(&self) -> &ShapeRecord {
+        self.store.shape(self.index)
+    }
+
+    fn material(&self) -> &Material {
+        self.store.material(self.record())
+    }
+
+    /// Its id.
+    pub fn id(&self) -> ShapeId {
+        self.store.shape_id(self.index)
+    }
+
+    /// The body that it is on.
+    pub fn body(&self) -> BodyId {
+        self.store.body_id(self.record().body)
+    }
+
+    /// The lowest and the highest corner of a box around it, in the world.
+    pub fn bounds(&self) -> [S::Vector; 2] {
+        let bounds = self.store.parts(self.record()).bounds(&self.store.owner(self.index).pose);
+        [bounds.min, bounds.max].map(Components::from_vector)
+    }
+
+    /// Kilograms a square or cubic metre.
+    pub fn density(&self) -> Fp {
+        self.material().density
+    }
+
+    /// Its coefficient of friction.
+    pub fn friction(&self) -> Fp {
+        self.material().friction
+    }
+
+    /// The part of an impact's speed that comes back.
+    pub fn restitution(&self) -> Fp {
+        self.material().restitution
+    }
+
+    /// Its resistance to rolling.
+    pub fn rolling_resistance(&self) -> Fp {
+        self.material().rolling_resistance
+    }
+
+    /// How its surface moves, in its body's frame.
+    pub fn surface_velocity(&self) -> S::Vector {
+        Components::from_padded(self.material().surface_velocity)
+    }
+
+    /// Which shapes it collides with.
+    pub fn filter(&self) -> Filter {
+        self.material().filter
+    }
+
+    /// Whether it only reports what enters it.
+    pub fn is_sensor(&self) -> bool {
+        self.material().sensor
+    }
+
+    /// The game's own number.
+    pub fn user_data(&self) -> u64 {
+        self.record().user_data
+    }
+}
+
+impl<const D: usize, S: Space<D>> fmt::Debug for ShapeRef<'_, D, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Shape").field("id", &self.id()).field("body", &self.body()).finish_non_exhaustive()
+    }
+}

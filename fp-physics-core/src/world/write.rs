@@ -1,0 +1,108 @@
+//! Changing a world.
+
+use super::World;
+use crate::{
+    Body, BodyId, BodyMut, Error, PendingContact, ShapeId, ShapeMut, Simd, Space, Stage, StepStats,
+    edit::Editor, scale::Scale, settings::SettingsRecord, space::Components, step::Hook,
+};
+use core::borrow::{Borrow, BorrowMut};
+use fp_arena::{Arena, Snapshot};
+
+impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
+    #[inline]
+    pub(crate) fn editor(&mut self) -> Editor<'_, D, S> {
+        Editor { physics: &self.physics, arena: self.state.borrow_mut() }
+    }
+
+    /// The arena that holds it.
+    pub fn arena(&self) -> &Arena {
+        self.state.borrow()
+    }
+
+    /// The arena that holds it, for the game's own regions.
+    pub fn arena_mut(&mut self) -> &mut Arena {
+        self.state.borrow_mut()
+    }
+
+    /// Advances it by one tick.
+    pub fn step(&mut self) -> StepStats {
+        S::step(&self.physics, self.state.borrow_mut(), Hook::default())
+    }
+
+    /// Advances it by one tick, and lets `hook` disable or change the contacts of the shapes that
+    /// asked for it. The hook may see a pair more than once; it must decide from the state alone.
+    pub fn step_with(&mut self, mut hook: impl FnMut(&mut PendingContact<'_, D, S>)) -> StepStats {
+        S::step(&self.physics, self.state.borrow_mut(), Hook { contact: Some(&mut hook), stage: None })
+    }
+
+    /// Advances it by one tick, and calls `finished` after each stage, so that a profiler can read
+    /// its own clock. Some stages run more than once.
+    pub fn step_profiled(&mut self, mut finished: impl FnMut(Stage)) -> StepStats {
+        S::step(&self.physics, self.state.borrow_mut(), Hook { contact: None, stage: Some(&mut finished) })
+    }
+
+    /// Adds a body with its shapes.
+    pub fn add_body(&mut self, body: impl Borrow<Body<D, S>>) -> Result<BodyId, Error> {
+        self.editor().add_body(body.borrow())
+    }
+
+    /// Removes a body with its shapes and joints.
+    pub fn remove_body(&mut self, id: BodyId) -> Result<(), Error> {
+        self.editor().remove_body(id)
+    }
+
+    /// A body to change, unless the id is stale.
+    #[inline]
+    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_, D, S>, Error> {
+        let index = self.physics.find_body(self.arena().view(), id)?;
+        Ok(BodyMut { editor: self.editor(), index })
+    }
+
+    /// Takes a shape off its body.
+    pub fn remove_shape(&mut self, id: ShapeId) -> Result<(), Error> {
+        self.editor().remove_shape(id)
+    }
+
+    /// A shape to change, unless the id is stale.
+    pub fn shape_mut(&mut self, id: ShapeId) -> Result<ShapeMut<'_, D, S>, Error> {
+        let index = self.physics.find_shape(self.arena().view(), id)?;
+        Ok(ShapeMut { editor: self.editor(), index })
+    }
+
+    /// Sets the acceleration of free fall. A change wakes every body.
+    pub fn set_gravity(&mut self, gravity: S::Vector) -> Result<(), Error> {
+        let mut editor = self.editor();
+        let physics = editor.physics;
+        let settings = SettingsRecord { gravity: gravity.to_padded(), ..editor.arena[physics.settings] };
+        settings.check()?;
+        if settings != core::mem::replace(&mut editor.arena[physics.settings], settings) {
+            editor.arena[physics.scale] = Scale::new(&settings);
+            for index in 0..editor.arena.get(physics.bodies).slots().len() as u32 {
+                if editor.arena.get(physics.bodies).id_at(index).is_some() {
+                    editor.wake(index);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Chooses the instruction set for this world's steps. It changes no result.
+    pub fn set_simd(&mut self, simd: Simd) -> Result<(), Error> {
+        self.physics.with_simd(simd).map(|physics| self.physics = physics)
+    }
+
+    /// Copies the whole arena into a new snapshot.
+    pub fn snapshot(&self) -> Snapshot {
+        self.arena().snapshot()
+    }
+
+    /// Copies the whole arena over a snapshot, whose memory is used again.
+    pub fn save(&self, snapshot: &mut Snapshot) {
+        self.arena().save(snapshot);
+    }
+
+    /// Copies a snapshot over the whole arena.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        Ok(self.arena_mut().restore(snapshot)?)
+    }
+}
