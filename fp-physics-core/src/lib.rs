@@ -2,26 +2,52 @@
 
 #![no_std]
 #![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
-#![allow(dead_code, unused_imports)]
 
 extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod body;
+mod edit;
 #[doc(hidden)]
 pub mod error;
+mod events;
+mod filter;
 mod ids;
 #[doc(hidden)]
 pub mod lanes;
 #[doc(hidden)]
 pub mod number;
+mod physics;
+mod pose;
+mod proxy;
+mod records;
+mod scale;
+mod settings;
+mod shape;
+mod solver;
 #[doc(hidden)]
 pub mod space;
 #[doc(hidden)]
+pub mod step;
+mod store;
+#[doc(hidden)]
 pub mod tree;
+mod validate;
+mod world;
 
+pub use body::{Body, BodyMut, BodyRef};
 pub use error::Error;
+pub use events::Event;
+pub use filter::Filter;
 pub use ids::{BodyId, BodyTag, JointId, JointTag, ShapeId, ShapeTag};
 pub use lanes::Simd;
 pub use number::Mass;
+pub use physics::Physics;
+pub use pose::Pose;
+pub use records::{BodyKind, Locks};
+pub use settings::Settings;
+pub use shape::{Shape, ShapeMut, ShapeRef};
 pub use space::Space;
+pub use step::{PendingContact, Stage, StepStats};
+pub use world::World;

@@ -4,10 +4,10 @@ use crate::{
     BodyId, Error, Physics, ShapeId, Space,
     ids::NONE,
     physics::{BodyOf, GeometryOf, ProfileOf},
-    records::{BodyKind, Entry, Material, ShapeRecord, Tuning},
+    records::{BodyKind, Entry, Material, Pair, ShapeRecord, Tuning},
     number::{Real, Vector},
     scale::Scale,
-    shape::Parts,
+    shape::{Part, Parts},
     space::{ElementOf, Geometry, Side},
 };
 use fp_arena::{PoolRef, View};
@@ -126,6 +126,19 @@ impl<'a, const D: usize, S: Space<D>> Store<'a, D, S> {
                 Parts::Stored(S::Geometry::borrow(&geometry.head, elements))
             }
         }
+    }
+
+    /// The two parts of a pair.
+    #[inline(always)]
+    pub(crate) fn parts_of(&self, pair: &Pair) -> [Part<'a, D, S>; 2] {
+        let [a, b] = [self.shape(pair.shapes[0]), self.shape(pair.shapes[1])];
+        [self.parts(a).part(pair.part(), self.material(a)), self.parts(b).part(0, self.material(b))]
+    }
+
+    /// Whether the kinds and joints of two bodies let their shapes collide.
+    #[inline]
+    pub(crate) fn may_collide(&self, a: u32, b: u32) -> bool {
+        a != b && (self.body(a).kind == BodyKind::Dynamic || self.body(b).kind == BodyKind::Dynamic)
     }
 
     /// How pushes turn a body, in world axes around `origin`.

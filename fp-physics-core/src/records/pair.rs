@@ -16,6 +16,8 @@ pub(crate) struct Pair {
 impl Pair {
     /// Set while one is a sensor and they overlap.
     pub(crate) const INSIDE: u32 = 1 << 31;
+    /// In a contact that is not in use.
+    pub(crate) const FREE: Self = Self { shapes: [NONE; 2], part: 0, slack: 0 };
 
     #[inline(always)]
     pub(crate) fn part(&self) -> u32 {
@@ -59,13 +61,14 @@ pub(crate) struct Contact<R> {
 /// Two shapes whose meeting and parting are reported.
 #[state]
 pub(crate) struct Touching {
-    /// As last reported; a sensor comes first.
+    /// As last reported.
     pub shapes: [ShapeId; 2],
     pub bodies: [BodyId; 2],
     /// How many pairs of parts touch now.
     pub parts: u32,
     pub is_reported: bool,
-    pub is_sensor: bool,
+    /// Which of the two were sensors then.
+    pub are_sensors: [bool; 2],
 }
 
 /// The counts and chain heads of the derived lists. The lists of awake bodies and active contacts
@@ -76,7 +79,7 @@ pub(crate) struct Census {
     pub active: u32,
     pub first_free_contact: u32,
     pub first_marked: u32,
-    /// Set by a rebuild, after which every [`Touching`] must be looked at.
+    /// Set when a count may be wrong: after a rebuild, or when the arena was too full for one.
     pub recount_touches: bool,
 }
 

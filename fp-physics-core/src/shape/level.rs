@@ -79,11 +79,17 @@ impl<const D: usize, S: Space<D>> Level<D, S> {
         }
     }
 
+    /// The member that has a part, and the part's index in it.
+    #[inline]
+    pub(crate) fn member_of(&self, part: u32) -> (&Member<D, S>, u32) {
+        let position = self.first_parts.partition_point(|&first| first <= part) - 1;
+        (&self.members[position], part - self.first_parts[position])
+    }
+
     #[inline]
     pub(crate) fn part(&self, index: u32) -> (ConvexOf<'_, D, S>, &Member<D, S>) {
-        let position = self.first_parts.partition_point(|&first| first <= index) - 1;
-        let member = &self.members[position];
-        (member.geometry.solid().part(index - self.first_parts[position]), member)
+        let (member, index) = self.member_of(index);
+        (member.geometry.solid().part(index), member)
     }
 
     pub(crate) fn parts_near(&self, bounds: Bounds<D>, visit: &mut dyn FnMut(u32)) {

@@ -54,6 +54,15 @@ impl<'a, const D: usize, S: Space<D>> Parts<'a, D, S> {
         }
     }
 
+    /// The material of a [`part`](Self::part), without its geometry.
+    #[inline]
+    pub(crate) fn material(self, index: u32, material: &'a Material) -> &'a Material {
+        match self {
+            Self::Stored(_) => material,
+            Self::Level(level) => level.member_of(index).0.options.as_ref().map_or(material, |it| &it.0),
+        }
+    }
+
     /// A box in the body's frame.
     pub(crate) fn local_bounds(self) -> Bounds<D> {
         match self {

@@ -1,0 +1,106 @@
+//! Moves the bodies along their paths, and their boxes where they have outgrown them.
+
+use super::path::Paths;
+use crate::{
+    BodyKind, Space,
+    edit::Editor,
+    number::{Length, Speed, Vector},
+    proxy,
+    records::Mark,
+    scale::Travel,
+    store::chain,
+    tree::{Layer, TreeMut},
+};
+use alloc::vec::Vec;
+
+/// By shape, how far it has moved since its pairs were last looked at.
+#[derive(Default)]
+pub(super) struct Travels {
+    by_shape: Vec<Travel>,
+    moved: Vec<u32>,
+    /// Shapes that may have left their boxes.
+    unsure: Vec<u32>,
+}
+
+impl Travels {
+    pub(super) fn cover(&mut self, shapes: usize) {
+        self.by_shape.resize(shapes, 0);
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, shape: u32, travel: Travel) {
+        self.by_shape[shape as usize] = travel;
+        self.moved.push(shape);
+    }
+
+    #[inline(always)]
+    pub(super) fn of(&self, shapes: [u32; 2]) -> Travel {
+        self.by_shape[shapes[0] as usize] + self.by_shape[shapes[1] as usize]
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.moved.drain(..).for_each(|shape| self.by_shape[shape as usize] = 0);
+    }
+}
+
+pub(super) fn run<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, paths: &Paths<D, S>, travels: &mut Travels) {
+    move_bodies(world, paths, travels);
+    move_boxes(world, paths, travels);
+}
+
+fn move_bodies<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, paths: &Paths<D, S>, travels: &mut Travels) {
+    let physics = world.physics;
+    let ((bodies, proxies), rest) = world.arena.lend((physics.bodies, physics.proxies));
+    let (bodies, scale) = (bodies.into_slots(), rest.get(physics.scale));
+    let (profiles, shapes) = (rest.get(physics.profiles.entries).slots(), rest.get(physics.shapes).slots());
+    // Each shape ages a little, so that rounding in a kept contact cannot add up for ever.
+    let age = scale.travel(scale.slop / 256);
+
+    for (path, &index) in paths.paths.iter().zip(rest.get(physics.awake)) {
+        let body = &mut bodies[index as usize];
+        (body.velocity, body.spin) = (path.speeds.velocity, path.speeds.spin);
+        body.pose = path.at::<S>(&body.pose, &profiles[body.profile as usize].value, path.fraction);
+        if !body.pose.position.is_within(Length::WORLD) {
+            // It stops at the edge of the world.
+            let edge = Vector::splat(Length::WORLD);
+            (body.pose.position, body.velocity) = (body.pose.position.min(edge).max(-edge), [Speed::ZERO; D]);
+        }
+        let rest_travel = if body.kind == BodyKind::Dynamic { scale.rest_travel } else { Length::ZERO };
+        body.rest_ticks = if path.travel <= rest_travel { body.rest_ticks.saturating_add(1) } else { 0 };
+
+        let travel = scale.travel(path.travel);
+        for shape in chain(shapes, body.first_shape) {
+            travels.set(shape, travel + age);
+            let room = &mut proxies[shape as usize].room;
+            *room -= travel;
+            if *room < 0 {
+                travels.unsure.push(shape);
+            }
+        }
+    }
+}
+
+fn move_boxes<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, paths: &Paths<D, S>, travels: &mut Travels) {
+    let physics = world.physics;
+    let ((nodes, places, proxies, census), rest) =
+        world.arena.lend((physics.nodes, physics.places, physics.proxies, physics.census));
+    let (store, mut tree) = (physics.store(rest), TreeMut { nodes, places });
+    for shape in travels.unsure.drain(..) {
+        let (body, parts, proxy) = (store.owner(shape), store.parts(store.shape(shape)), &mut proxies[shape as usize]);
+        let needed = proxy::needed(parts, &body.pose, store.scale);
+        let mut room = proxy::room(needed, tree.as_ref().cells(shape));
+        // A mark this late is from a sweep, which left the shape a box around all of its path.
+        if room < Length::ZERO || proxy.mark != Mark::Clean {
+            let cells = proxy::cells(needed, Layer::Moving, paths.paths[body.slot as usize].shift, store.scale);
+            room = proxy::room(needed, &cells);
+            tree.relocate(shape, cells);
+            proxy.raise(shape, Mark::Outgrown, &mut census.first_marked);
+        }
+        if parts.convex().is_none() {
+            // Its parts have no boxes of their own, so any move may bring new ones near something.
+            room = Length::ZERO;
+            proxy.raise(shape, Mark::Outgrown, &mut census.first_marked);
+        }
+        proxy.room = store.scale.slack(room);
+    }
+}

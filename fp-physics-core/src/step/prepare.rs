@@ -1,0 +1,189 @@
+//! Hands the solver its bodies and contacts.
+
+use super::{Hook, hook::Verdict, manifold_of, report::News};
+use crate::{
+    Physics, Space,
+    edit::Editor,
+    events::{EventKind, EventRecord},
+    number::{Length, Lever, Speed, Unit, Vector},
+    physics::ContactOf,
+    records::flag,
+    solver::{Bounce, Link, Roll, ScalarRow, Solver},
+    space::{Components, ContactRows, Convex, Orientation},
+    store::Store,
+};
+use alloc::vec::Vec;
+use core::array;
+use fp_math::Fp;
+
+/// Set beside the slot of a body that contacts cannot push.
+const IMMOVABLE: u32 = 1 << 31;
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// By shape, its body's slot; all bits are set unless the body is awake. It spares each contact
+    /// two dependent loads a side.
+    slots: Vec<u32>,
+    filled: Vec<u32>,
+}
+
+pub(super) fn run<const D: usize, S: Space<D>>(
+    world: &mut Editor<'_, D, S>,
+    scratch: &mut Scratch,
+    solver: &mut Solver<D>,
+    news: &mut News,
+    hook: &mut Hook<'_, D, S>,
+) {
+    let (physics, store) = (world.physics, world.store());
+    let census = store.view.get(physics.census);
+    let awake = &store.view.get(physics.awake)[..census.awake as usize];
+    solver.clear();
+    solver.bodies.load(&store, awake, store.view.get(physics.kicks));
+
+    scratch.slots.resize(store.shapes.slots().len(), u32::MAX);
+    for &index in awake {
+        let body = store.body(index);
+        let slot = body.slot | if body.is_movable() { 0 } else { IMMOVABLE };
+        for shape in store.shapes_of(body) {
+            scratch.slots[shape as usize] = slot;
+            scratch.filled.push(shape);
+        }
+    }
+
+    let contacts = store.view.get(physics.contacts);
+    for &index in &store.view.get(physics.active)[..census.active as usize] {
+        let contact = &contacts[index as usize];
+        let [a, b] = contact.pair.shapes.map(|shape| scratch.slots[shape as usize]);
+        // The slot after the awake bodies' stands for everything that keeps still.
+        let slots = [(a & !IMMOVABLE).min(census.awake), (b & !IMMOVABLE).min(census.awake)];
+        let mut link = Link { contact: index, slots, surface: 0 };
+        if a & b & IMMOVABLE != 0 {
+            continue;
+        }
+        if contact.flags != 0 && !adjust(physics, &store, contact, &mut link, solver, news, hook) {
+            continue;
+        }
+        solver.schedule.add(link, [a & IMMOVABLE == 0, b & IMMOVABLE == 0]);
+    }
+
+    scratch.filled.drain(..).for_each(|shape| scratch.slots[shape as usize] = u32::MAX);
+    physics.kicks.clear(world.arena);
+}
+
+/// Sets up what a contact needs beyond the lanes, and returns whether it is to be solved.
+fn adjust<const D: usize, S: Space<D>>(
+    physics: &Physics<D, S>,
+    store: &Store<'_, D, S>,
+    contact: &ContactOf<D, S>,
+    link: &mut Link,
+    solver: &mut Solver<D>,
+    news: &mut News,
+    hook: &mut Hook<'_, D, S>,
+) -> bool {
+    let has = |flags: u32| contact.flags & flags != 0;
+    if has(flag::PASSING) {
+        return false;
+    }
+    let verdict = match has(flag::HOOK) {
+        true => hook.ask(physics, store, &contact.pair, contact.rows.normal()),
+        false => Verdict::default(),
+    };
+    if verdict.is_disabled {
+        return false;
+    }
+    if has(flag::CONVEYOR) || verdict.friction.is_some() || verdict.surface_velocity.is_some() {
+        link.surface = solver.schedule.add_surface(surface(store, contact, &verdict));
+    }
+    if has(flag::BOUNCY | flag::EVENTS) || verdict.restitution.is_some() {
+        impact(store, contact, link, verdict.restitution, solver, news);
+    }
+    if has(flag::ROLLING) {
+        solver.rolls.extend(roll(store, contact, link));
+    }
+    true
+}
+
+/// The quad that [`ContactRows::prepare`] takes.
+fn surface<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, contact: &ContactOf<D, S>, verdict: &Verdict) -> [i32; 4] {
+    let to_vector = |velocity: [Fp; 3]| {
+        let limit = Length::SPAN.to_fp();
+        Vector::<D>::from_fn(|axis| Length(velocity[axis].clamp(-limit, limit).raw() << 16))
+    };
+    let velocity = verdict.surface_velocity.map(to_vector).unwrap_or_else(|| {
+        let parts = store.parts_of(&contact.pair);
+        let [a, b] = [0, 1].map(|side| {
+            let rotation = store.owner(contact.pair.shapes[side]).pose.rotation;
+            rotation.rotate(to_vector(parts[side].material.surface_velocity))
+        });
+        b - a
+    });
+    let limit = Speed(200 << Speed::BITS);
+    let mut quad = array::from_fn(|axis| match axis < D {
+        true => Speed::clamped_to(store.scale.to_speed(velocity[axis]), limit).0,
+        false => 0,
+    });
+    quad[3] = verdict.friction.map_or(-1, |friction| (friction.raw() << (Lever::BITS - 16)) as i32);
+    quad
+}
+
+/// Notes how fast the points close before the solver stops them, for a bounce and a hit event.
+fn impact<const D: usize, S: Space<D>>(
+    store: &Store<'_, D, S>,
+    contact: &ContactOf<D, S>,
+    link: &Link,
+    restitution: Option<Fp>,
+    solver: &mut Solver<D>,
+    news: &mut News,
+) {
+    let scale = store.scale;
+    let (mut closing, mut will_touch) = ([0; 4], [false; 4]);
+    for (point, row) in contact.rows.points().enumerate() {
+        closing[point] = -ScalarRow::normal(&contact.rows, &row, link.slots).speed(&solver.bodies.motions);
+        will_touch[point] = closing[point] * i64::from(scale.sub_steps) >= row.gap.0.into();
+    }
+    let fastest = closing.into_iter().max().unwrap_or(0);
+    let is_hit = |threshold: Speed| fastest > threshold.0.into();
+    if !is_hit(scale.bounce_threshold) && !is_hit(scale.hit_threshold) {
+        return;
+    }
+    let [a, b] = store.parts_of(&contact.pair).map(|part| part.material.restitution);
+    let restitution = Unit::from_fp(restitution.unwrap_or(a.max(b)));
+    if restitution > Unit::ZERO && is_hit(scale.bounce_threshold) {
+        solver.bounces.push(Bounce { link: *link, restitution, closing, will_touch });
+    }
+
+    let hardest = (0..4).filter(|&point| will_touch[point]).map(|point| closing[point]).max();
+    let Some(speed) = hardest.filter(|&speed| speed > scale.hit_threshold.0.into()) else { return };
+    if contact.flags & flag::EVENTS != 0 {
+        let shapes = contact.pair.shapes;
+        let manifold = manifold_of(store, &contact.pair);
+        let offset = manifold.points().iter().fold(Vector::ZERO, |sum, point| sum + point.position);
+        let origin = store.owner(shapes[0]).pose.position;
+        let point = match manifold.points().len() {
+            0 => store.centre(store.owner(shapes[1])),
+            count => origin + offset / count as i64,
+        };
+        news.events.push(EventRecord {
+            kind: EventKind::Hit,
+            shapes: shapes.map(|shape| store.shape_id(shape)),
+            bodies: shapes.map(|shape| store.body_id(store.shape(shape).body)),
+            point: S::Vector::from_vector(point).to_padded(),
+            normal: S::Vector::from_direction(contact.rows.normal()).to_padded(),
+            speed: scale.per_second(speed).to_fp(),
+            ..Default::default()
+        });
+    }
+}
+
+fn roll<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, contact: &ContactOf<D, S>, link: &Link) -> Option<Roll<D>> {
+    let load: i64 = contact.rows.points().map(|row| i64::from(row.impulse.0)).sum();
+    let [a, b] = store.parts_of(&contact.pair);
+    let resistance = a.material.rolling_resistance.max(b.material.rolling_resistance);
+    let bodies = contact.pair.shapes.map(|shape| store.owner(shape));
+    // The radius of what rolls: the smaller of the movable shapes.
+    let radii = [a, b].into_iter().zip(bodies).filter(|(_, body)| body.is_movable());
+    let radius = radii.map(|(part, _)| part.convex.core().1).min()?;
+    let sides = bodies.map(|body| store.side(body, body.pose.position));
+    let limit = (load * resistance.raw()) >> 16;
+    (limit > 0).then(|| Roll::new(link.slots, &sides, contact.rows.share(), radius, limit))
+}
