@@ -21,6 +21,7 @@ pub mod number;
 mod physics;
 mod pose;
 mod proxy;
+mod public_api;
 mod records;
 mod scale;
 mod settings;

@@ -91,14 +91,14 @@ impl<const D: usize, S: Space<D>> Moving<'_, D, S> {
     }
 }
 
-struct Sweeper<'a, 'h, const D: usize, S: Space<D>> {
+struct Sweeper<'a, 'm, 'h, const D: usize, S: Space<D>> {
     physics: &'a Physics<D, S>,
     store: Store<'a, D, S>,
-    paths: &'a mut [Path<D>],
-    hook: &'a mut Hook<'h, D, S>,
+    paths: &'m mut [Path<D>],
+    hook: &'m mut Hook<'h, D, S>,
 }
 
-impl<const D: usize, S: Space<D>> Sweeper<'_, '_, D, S> {
+impl<'a, const D: usize, S: Space<D>> Sweeper<'a, '_, '_, D, S> {
     /// Shortens the path of the body in `slot` to the first shape of a layer that it would hit.
     fn sweep(&mut self, slot: u32, layer: Layer) {
         let (store, tree) = (self.store, self.physics.tree(self.store.view));
@@ -127,7 +127,7 @@ impl<const D: usize, S: Space<D>> Sweeper<'_, '_, D, S> {
         }
     }
 
-    fn sweep_pair(&mut self, other: u32, (shape, mover): (u32, &Moving<'_, D, S>), mut bounds: Bounds<D>, first: &mut (Unit, Option<u32>)) {
+    fn sweep_pair(&mut self, other: u32, (shape, mover): (u32, &Moving<'a, D, S>), mut bounds: Bounds<D>, first: &mut (Unit, Option<u32>)) {
         let store = self.store;
         let (record, body) = (store.shape(other), store.owner(other));
         let (profile, parts) = (store.profile(body), store.parts(record));

@@ -139,10 +139,10 @@ fn impact<const D: usize, S: Space<D>>(
     let (mut closing, mut will_touch) = ([0; 4], [false; 4]);
     for (point, row) in contact.rows.points().enumerate() {
         closing[point] = -ScalarRow::normal(&contact.rows, &row, link.slots).speed(&solver.bodies.motions);
-        will_touch[point] = closing[point] * i64::from(scale.sub_steps) >= row.gap.0.into();
+        will_touch[point] = closing[point] * i64::from(scale.sub_steps) >= i64::from(row.gap.0);
     }
     let fastest = closing.into_iter().max().unwrap_or(0);
-    let is_hit = |threshold: Speed| fastest > threshold.0.into();
+    let is_hit = |threshold: Speed| fastest > i64::from(threshold.0);
     if !is_hit(scale.bounce_threshold) && !is_hit(scale.hit_threshold) {
         return;
     }
@@ -153,7 +153,7 @@ fn impact<const D: usize, S: Space<D>>(
     }
 
     let hardest = (0..4).filter(|&point| will_touch[point]).map(|point| closing[point]).max();
-    let Some(speed) = hardest.filter(|&speed| speed > scale.hit_threshold.0.into()) else { return };
+    let Some(speed) = hardest.filter(|&speed| speed > i64::from(scale.hit_threshold.0)) else { return };
     if contact.flags & flag::EVENTS != 0 {
         let shapes = contact.pair.shapes;
         let manifold = manifold_of(store, &contact.pair);

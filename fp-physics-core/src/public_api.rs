@@ -1,0 +1,40 @@
+//! The names that both dimensions' crates export.
+
+/// Exports the engine's types for one dimension, so that the two crates cannot drift apart.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! public_api {
+    ($dimensions:literal, $space:ty, $vector:ty) => {
+        pub use $crate::{
+            BodyId, BodyKind, Error, Filter, JointId, Locks, Mass, ShapeId, Simd, Stage, StepStats,
+        };
+
+        /// Bodies, their shapes and their joints: in an arena of its own, or in one that
+        /// [`Physics::world`] lends it.
+        pub type World<A = fp_arena::Arena> = $crate::World<$dimensions, $space, A>;
+        /// Names a world inside an arena that it shares with the game.
+        pub type Physics = $crate::Physics<$dimensions, $space>;
+        /// How a world is set up.
+        pub type Settings = $crate::Settings<$dimensions, $space>;
+        /// A position and a rotation at the engine's full precision.
+        pub type Pose = $crate::Pose<$dimensions, $space>;
+        /// Something that happened in a step.
+        pub type Event = $crate::Event<$vector>;
+        /// A contact that a hook may disable or change.
+        pub type PendingContact<'a> = $crate::PendingContact<'a, $dimensions, $space>;
+
+        /// Describes a body.
+        pub type Body = $crate::Body<$dimensions, $space>;
+        /// A body of a world, borrowed for reading.
+        pub type BodyRef<'a> = $crate::BodyRef<'a, $dimensions, $space>;
+        /// A body of a world, borrowed for changing.
+        pub type BodyMut<'a> = $crate::BodyMut<'a, $dimensions, $space>;
+
+        /// Describes a shape.
+        pub type Shape = $crate::Shape<$dimensions, $space>;
+        /// A shape of a world, borrowed for reading.
+        pub type ShapeRef<'a> = $crate::ShapeRef<'a, $dimensions, $space>;
+        /// A shape of a world, borrowed for changing.
+        pub type ShapeMut<'a> = $crate::ShapeMut<'a, $dimensions, $space>;
+    };
+}

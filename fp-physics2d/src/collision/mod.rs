@@ -1,0 +1,91 @@
+//! Two polygons, compared in the first one's frame: find the axis that separates their cores most,
+//! clip one's edge to the other's face, and only then take the radii off.
+
+mod axis;
+mod chain;
+mod clip;
+#[cfg(test)]
+mod tests;
+
+use crate::{
+    geometry::{Corner, Polygon},
+    orientation::Turn,
+};
+use axis::{Axis, Feature};
+use fp_physics_core::{
+    number::Length,
+    space::{Manifold, Orientation, Placement, Separation, Tolerance},
+};
+use smallvec::SmallVec;
+
+/// The corners of the two polygons, in one frame.
+type Cores<'a> = [&'a [Corner]; 2];
+
+/// Runs `compare` on the corners of both, placed. The common sizes get loops of a known length.
+#[inline(always)]
+fn with_cores<R>(a: Polygon<'_>, b: Polygon<'_>, placement: &Placement<2, Turn>, compare: impl FnOnce(Cores<'_>) -> R) -> R {
+    let place = |corner: &Corner| Corner {
+        point: placement.apply(corner.point),
+        normal: placement.rotation.rotate_direction(corner.normal),
+    };
+    let (one, four, many): ([Corner; 1], [Corner; 4], SmallVec<[Corner; 8]>);
+    let placed: &[Corner] = match b.corners {
+        [only] => {
+            one = [Corner { point: placement.apply(only.point), ..*only }];
+            &one
+        }
+        [first, second, third, fourth] => {
+            four = [place(first), place(second), place(third), place(fourth)];
+            &four
+        }
+        corners if corners.len() <= 8 => {
+            many = corners.iter().map(place).collect();
+            &many
+        }
+        corners => return compare_many(a, corners, place, compare),
+    };
+    compare([a.corners, placed])
+}
+
+/// The same for large polygons, still without an allocation.
+#[cold]
+#[inline(never)]
+fn compare_many<R>(a: Polygon<'_>, corners: &[Corner], place: impl Fn(&Corner) -> Corner, compare: impl FnOnce(Cores<'_>) -> R) -> R {
+    compare([a.corners, &corners.iter().map(place).collect::<SmallVec<[Corner; 64]>>()])
+}
+
+pub(crate) fn collide(a: Polygon<'_>, b: Polygon<'_>, placement: &Placement<2, Turn>, tolerance: Tolerance, manifold: &mut Manifold<2>) -> Length {
+    let radii = [a.head.radius, b.head.radius];
+    let reach = radii[0] + radii[1] + tolerance.margin;
+    with_cores(a, b, placement, |cores| {
+        // Favouring the first polygon's face keeps the choice from flickering between parallel ones.
+        let axis = Axis::best(cores, tolerance.slop / 16, reach);
+        let distance = axis.distance - radii[0] - radii[1];
+        if axis.distance > reach {
+            return distance;
+        }
+        let axis = match a.neighbours {
+            None => Some(axis),
+            Some(neighbours) => chain::admit(axis, cores, neighbours, placement.apply(b.head.core)),
+        };
+        if let Some(axis) = axis {
+            clip::fill(manifold, &axis, radii, tolerance);
+        }
+        distance.max(Length::ZERO)
+    })
+}
+
+pub(crate) fn separation(a: Polygon<'_>, b: Polygon<'_>, placement: &Placement<2, Turn>) -> Separation<2> {
+    let axis = with_cores(a, b, placement, |cores| Axis::best(cores, Length::ZERO, Length::WORLD));
+    let on_core = match axis.feature {
+        Feature::Corners(on_first) => on_first,
+        Feature::Face(face) => {
+            let [start, end] = face.clipped().unwrap_or(face.incident);
+            let nearest = if start.height <= end.height { start } else { end };
+            face.point(nearest.along, if face.is_of_second { axis.distance } else { Length::ZERO })
+        }
+        Feature::Far => placement.position,
+    };
+    let distance = axis.distance - a.head.radius - b.head.radius;
+    Separation { distance, normal: axis.normal, point: on_core + axis.normal * a.head.radius }
+}

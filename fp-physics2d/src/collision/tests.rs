@@ -1,0 +1,1 @@
+//! Collision against a float oracle.

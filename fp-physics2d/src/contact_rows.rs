@@ -1,0 +1,299 @@
+//! A contact in the solver's lanes: up to two normal rows, and one friction row between them.
+//! [`ContactRows`] defines the symbols.
+//!
+//! Nothing here can overflow Q11.20, which ends at 2,048. Bodies arrive within 500 on each axis, and
+//! the linear part of `u` is held to 500 and the angular part to 512. A normal impulse is at most
+//! `512 k` and friction `256 k`, so one row changes a relative speed by at most 512 and a spin by at
+//! most 256. With a gap of 250, the largest sum is `500 + 512 + 512 + 512`.
+
+use crate::orientation::{Turn, left};
+use fp_arena::state;
+use fp_physics_core::{
+    lanes::{Lanes, Quad},
+    number::{Direction, Lever, Speed, Unit},
+    space::{BatchContext, ContactRows, LaneMotion, Row, Touch},
+};
+
+const UNIT: u32 = Unit::BITS;
+const LEVER: u32 = Lever::BITS;
+
+/// The normal's x and y, `share_a`, and the coefficient of friction.
+const FRAME: usize = 0;
+/// `l_a` and `l_b` of the first point, and of the second.
+const LEVERS: usize = 1;
+/// The two gaps, and then the two normal impulses.
+const LOADS: usize = 2;
+/// Friction's `l_a`, `l_b` and impulse, and the number of points.
+const GRIP: usize = 3;
+
+/// What the arena keeps of a contact: four quads, each of which is one load.
+#[state]
+pub struct Rows([Quad; 4]);
+
+/// One row in each lane.
+#[derive(Clone, Copy)]
+struct LaneRow<L> {
+    levers: [L; 2],
+    /// Each lever times its body's share.
+    responses: [L; 2],
+    /// `k`; zero for a point that is not there.
+    mass: L,
+    impulse: L,
+}
+
+/// Contacts that are ready to solve.
+#[derive(Clone, Copy)]
+pub struct Batch<L> {
+    normal: [L; 2],
+    /// The normal times each body's share.
+    pushes: [[L; 2]; 2],
+    points: [LaneRow<L>; 2],
+    gaps: [L; 2],
+    grip: LaneRow<L>,
+    friction: L,
+    /// Along the tangent.
+    surface_speed: L,
+    rate: L,
+    keep: L,
+    count: L,
+    /// Whether any lane has a second point.
+    has_two: bool,
+}
+
+impl<L: Lanes> LaneRow<L> {
+    #[inline(always)]
+    fn new(levers: [L; 2], shares: [L; 2], impulse: L, is_there: L::Mask) -> Self {
+        let responses = [levers[0].scale(shares[0], UNIT), levers[1].scale(shares[1], UNIT)];
+        let turning = L::narrow(responses[0].times(levers[0]) + responses[1].times(levers[1]), 32);
+        let mass = L::select(is_there, (turning + L::splat(1 << 18)).reciprocal(), L::zero());
+        Self { levers, responses, mass, impulse }
+    }
+
+    /// The most that a normal impulse can be: `512 k`.
+    #[inline(always)]
+    fn cap(&self) -> L {
+        self.mass.shift_right(1)
+    }
+
+    /// The angular part of `u`.
+    #[inline(always)]
+    fn turning(&self, bodies: &[LaneMotion<L>; 2]) -> L {
+        L::narrow_clamped(bodies[1][2].times(self.levers[1]) - bodies[0][2].times(self.levers[0]), LEVER)
+    }
+
+    /// Takes a new impulse, turns the bodies by the change, and returns the change.
+    #[inline(always)]
+    fn set(&mut self, impulse: L, bodies: &mut [LaneMotion<L>; 2]) -> L {
+        let change = impulse - core::mem::replace(&mut self.impulse, impulse);
+        bodies[0][2] = bodies[0][2] - change.scale(self.responses[0], LEVER);
+        bodies[1][2] = bodies[1][2] + change.scale(self.responses[1], LEVER);
+        change
+    }
+}
+
+impl<L: Lanes> Batch<L> {
+    /// The linear part of `u` for the normal rows.
+    #[inline(always)]
+    fn parting(&self, [a, b]: &[LaneMotion<L>; 2]) -> L {
+        let sum = (b[0] - a[0]).times(self.normal[0]) + (b[1] - a[1]).times(self.normal[1]);
+        L::narrow(sum, UNIT).clamp_to(L::splat(Speed::LIMIT.0))
+    }
+
+    /// The linear part of `u` for the friction row.
+    #[inline(always)]
+    fn sliding(&self, [a, b]: &[LaneMotion<L>; 2]) -> L {
+        let sum = (b[1] - a[1]).times(self.normal[0]) - (b[0] - a[0]).times(self.normal[1]);
+        (L::narrow(sum, UNIT) + self.surface_speed).clamp_to(L::splat(Speed::LIMIT.0))
+    }
+
+    /// Applies the linear part of a normal impulse and a friction impulse.
+    #[inline(always)]
+    fn push(&self, normal: L, tangent: L, [a, b]: &mut [LaneMotion<L>; 2]) {
+        let [[ax, ay], [bx, by]] = self.pushes;
+        a[0] = a[0] - L::narrow(normal.times(ax) - tangent.times(ay), UNIT);
+        a[1] = a[1] - L::narrow(normal.times(ay) + tangent.times(ax), UNIT);
+        b[0] = b[0] + L::narrow(normal.times(bx) - tangent.times(by), UNIT);
+        b[1] = b[1] + L::narrow(normal.times(by) + tangent.times(bx), UNIT);
+    }
+
+    #[inline(always)]
+    fn solve_point(&mut self, point: usize, parting: L, bodies: &mut [LaneMotion<L>; 2], max_push: L) -> L {
+        let (row, gap, zero) = (&mut self.points[point], self.gaps[point], L::zero());
+        // A gap may close, but no more. An overlap is a spring.
+        let is_apart = zero.less_than(gap);
+        let bias = L::select(is_apart, gap, gap.scale(self.rate, UNIT).max(zero - max_push));
+        let rigid = row.impulse - (parting + row.turning(bodies) + bias).scale(row.mass, UNIT);
+        let impulse = L::select(is_apart, rigid, rigid.scale(self.keep, UNIT));
+        row.set(impulse.max(zero).min(row.cap()), bodies)
+    }
+
+    #[inline(always)]
+    fn relax_point(&mut self, point: usize, parting: L, bodies: &mut [LaneMotion<L>; 2], moved: (L, &[LaneMotion<L>; 2])) -> L {
+        let (row, zero) = (&mut self.points[point], L::zero());
+        let gap = (self.gaps[point] + moved.0 + row.turning(moved.1)).clamp_to(L::splat(Speed::GAP_LIMIT.0));
+        self.gaps[point] = gap;
+        let impulse = row.impulse - (parting + row.turning(bodies) + gap.max(zero)).scale(row.mass, UNIT);
+        row.set(impulse.max(zero).min(row.cap()), bodies)
+    }
+}
+
+impl ContactRows<2, Turn> for Rows {
+    type Batch<L: Lanes> = Batch<L>;
+    const CHANGED_QUADS: &'static [usize] = &[LOADS, GRIP];
+
+    #[inline]
+    fn update(&mut self, touch: &Touch<'_, 2, Turn>) {
+        let (normal, points, [a, b]) = (touch.manifold.normal, touch.manifold.points(), &touch.sides);
+        let (mut levers, mut loads) = ([0; 4], [0; 4]);
+        for (index, point) in points.iter().enumerate().take(2) {
+            levers[2 * index] = a.levers(point.position, normal)[0].0;
+            levers[2 * index + 1] = b.levers(point.position, normal)[0].0;
+            loads[index] = touch.gap(point.gap).0;
+        }
+        let position = points[0].position;
+        let mut grip = [a.levers(position, left(normal))[0].0, b.levers(position, left(normal))[0].0, 0, points.len() as i32];
+
+        // After a sharp turn of the normal it is another contact.
+        if self.normal().dot(normal) > Unit::HALF {
+            let (old_levers, [.., first, second]) = (self.0[LEVERS], self.0[LOADS]);
+            let apart = |old: usize, new: usize| {
+                let change = |side: usize| u64::from(old_levers[2 * old + side].abs_diff(levers[2 * new + side]));
+                change(0) + change(1)
+            };
+            [loads[2], loads[3]] = match (self.0[GRIP][3], points.len()) {
+                (1, 2) if apart(0, 1) < apart(0, 0) => [0, first],
+                (2, 1) if apart(1, 0) < apart(0, 0) => [second, 0],
+                (2, 1) => [first, 0],
+                _ => [first, second],
+            };
+            grip[2] = self.0[GRIP][2];
+        }
+        self.0 = [[normal[0].0, normal[1].0, touch.share.0, touch.friction.0], levers, loads, grip];
+    }
+
+    #[inline]
+    fn normal(&self) -> Direction<2> {
+        Direction([Unit(self.0[FRAME][0]), Unit(self.0[FRAME][1])])
+    }
+
+    #[inline]
+    fn share(&self) -> Unit {
+        Unit(self.0[FRAME][2])
+    }
+
+    #[inline]
+    fn points(&self) -> impl Iterator<Item = Row<2>> {
+        (0..self.0[GRIP][3].min(2) as usize).map(|point| Row {
+            levers: [0, 1].map(|side| [Lever(self.0[LEVERS][2 * point + side]), Lever::ZERO]),
+            gap: Speed(self.0[LOADS][point]),
+            impulse: Speed(self.0[LOADS][2 + point]),
+        })
+    }
+
+    #[inline]
+    fn release(&mut self) {
+        [self.0[LOADS][2], self.0[LOADS][3], self.0[GRIP][2]] = [0; 3];
+    }
+
+    fn is_sound(&self) -> bool {
+        let [[.., share, friction], levers, [gaps @ .., first, second], [grip_levers @ .., grip, count]] = self.0;
+        let is_lever = |&lever: &i32| Lever(lever).is_within(Lever::LIMIT);
+        self.normal().is_sound()
+            && (0..=Unit::ONE.0).contains(&share)
+            && (0..=16 * Lever::ONE.0).contains(&friction)
+            && levers.iter().chain(&grip_levers).all(is_lever)
+            && gaps.iter().all(|&gap| Speed(gap).is_within(Speed::GAP_LIMIT))
+            && [first, second].iter().all(|load| (0..=Speed::IMPULSE_LIMIT.0).contains(load))
+            && Speed(grip).is_within(Speed::IMPULSE_LIMIT)
+            && (1..=2).contains(&count)
+    }
+
+    #[inline(always)]
+    fn prepare<'a, L: Lanes>(rows: impl Fn(usize) -> &'a Self, surface: [L; 4], context: &BatchContext) -> Batch<L> {
+        let [x, y, share, friction] = L::gather(#[inline(always)] |lane| rows(lane).0[FRAME]);
+        let levers = L::gather(#[inline(always)] |lane| rows(lane).0[LEVERS]);
+        let loads = L::gather(#[inline(always)] |lane| rows(lane).0[LOADS]);
+        let [grip_a, grip_b, grip_impulse, count] = L::gather(#[inline(always)] |lane| rows(lane).0[GRIP]);
+
+        let (shares, zero) = ([share, L::splat(Unit::ONE.0) - share], L::zero());
+        let (has_one, has_two) = (zero.less_than(count), L::splat(1).less_than(count));
+        let mut first = LaneRow::new([levers[0], levers[1]], shares, loads[2], has_one);
+        let mut second = LaneRow { levers: [zero; 2], responses: [zero; 2], mass: zero, impulse: zero };
+        if L::any(has_two) {
+            second = LaneRow::new([levers[2], levers[3]], shares, loads[3], has_two);
+        }
+        let mut grip = LaneRow::new([grip_a, grip_b], shares, grip_impulse, has_one);
+        // The levers may have grown since the impulses were found.
+        first.impulse = first.impulse.min(first.cap());
+        second.impulse = second.impulse.min(second.cap());
+        grip.impulse = grip.impulse.clamp_to(grip.cap().shift_right(1));
+
+        let (rate, keep) = context.softness(share);
+        Batch {
+            normal: [x, y],
+            pushes: [[x.scale(shares[0], UNIT), y.scale(shares[0], UNIT)], [x.scale(shares[1], UNIT), y.scale(shares[1], UNIT)]],
+            points: [first, second],
+            gaps: [loads[0], loads[1]],
+            grip,
+            friction: L::select(surface[3].less_than(zero), friction, surface[3]),
+            surface_speed: L::narrow(surface[1].times(x) - surface[0].times(y), UNIT),
+            rate,
+            keep,
+            count,
+            has_two: L::any(has_two),
+        }
+    }
+
+    #[inline(always)]
+    fn warm_start<L: Lanes>(batch: &Batch<L>, bodies: &mut [LaneMotion<L>; 2]) {
+        let ([first, second], grip) = (&batch.points, &batch.grip);
+        let turn_a = first.impulse.times(first.responses[0]) + second.impulse.times(second.responses[0]);
+        let turn_b = first.impulse.times(first.responses[1]) + second.impulse.times(second.responses[1]);
+        bodies[0][2] = bodies[0][2] - L::narrow(turn_a + grip.impulse.times(grip.responses[0]), LEVER);
+        bodies[1][2] = bodies[1][2] + L::narrow(turn_b + grip.impulse.times(grip.responses[1]), LEVER);
+        batch.push(first.impulse + second.impulse, grip.impulse, bodies);
+    }
+
+    /// Friction waits for the rigid pass, so that it never answers to the push.
+    #[inline(always)]
+    fn solve<L: Lanes>(batch: &mut Batch<L>, bodies: &mut [LaneMotion<L>; 2], context: &BatchContext) {
+        let (parting, max_push) = (batch.parting(bodies), L::splat(context.max_push.0));
+        let mut change = batch.solve_point(0, parting, bodies, max_push);
+        if batch.has_two {
+            change = change + batch.solve_point(1, parting + change, bodies, max_push);
+        }
+        let ([a, b], [[ax, ay], [bx, by]]) = (bodies, batch.pushes);
+        (a[0], a[1]) = (a[0] - change.scale(ax, UNIT), a[1] - change.scale(ay, UNIT));
+        (b[0], b[1]) = (b[0] + change.scale(bx, UNIT), b[1] + change.scale(by, UNIT));
+    }
+
+    #[inline(always)]
+    fn relax<L: Lanes>(batch: &mut Batch<L>, bodies: &mut [LaneMotion<L>; 2], moved: &[LaneMotion<L>; 2]) {
+        let (parting, moved) = (batch.parting(bodies), (batch.parting(moved), moved));
+        let mut change = batch.relax_point(0, parting, bodies, moved);
+        if batch.has_two {
+            change = change + batch.relax_point(1, parting + change, bodies, moved);
+        }
+        let (sliding, grip) = (batch.sliding(bodies), &mut batch.grip);
+        let load = batch.points[0].impulse + batch.points[1].impulse;
+        let limit = L::narrow_clamped(load.times(batch.friction), LEVER).min(grip.cap().shift_right(1));
+        let impulse = grip.impulse - (sliding + grip.turning(bodies)).scale(grip.mass, UNIT);
+        let slip = grip.set(impulse.clamp_to(limit), bodies);
+        batch.push(change, slip, bodies);
+    }
+
+    #[inline(always)]
+    fn changed<L: Lanes>(batch: &Batch<L>, quad: usize) -> [L; 4] {
+        if quad == GRIP {
+            return [batch.grip.levers[0], batch.grip.levers[1], batch.grip.impulse, batch.count];
+        }
+        // What a missing point's gap came to depends on the other lanes, so it must not be kept.
+        let second_gap = L::select(L::splat(1).less_than(batch.count), batch.gaps[1], L::zero());
+        [batch.gaps[0], second_gap, batch.points[0].impulse, batch.points[1].impulse]
+    }
+
+    #[inline(always)]
+    fn quads_mut(&mut self) -> &mut [Quad] {
+        &mut self.0
+    }
+}

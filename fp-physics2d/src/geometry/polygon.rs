@@ -1,0 +1,168 @@
+//! A convex polygon, grown by a radius.
+
+use super::{Neighbours, bulk::bulk};
+use crate::{
+    collision,
+    orientation::{Turn, left},
+};
+use fp_arena::{State, state};
+use fp_physics_core::{
+    Error,
+    error::require,
+    number::{Bounds, Direction, Length, Vector},
+    space::{Bulk, Convex, Manifold, Orientation, Placement, Separation, Tolerance},
+};
+use smallvec::SmallVec;
+
+const MAX_CORNERS: usize = 64;
+
+/// What a polygon has besides its corners.
+#[state(no_padding)]
+#[derive(Hash)]
+pub struct Head {
+    pub(crate) radius: Length,
+    /// The mean of the corners.
+    pub(crate) core: Vector<2>,
+    /// From there to the nearest of the surface.
+    inner: Length,
+}
+
+/// A corner, and the edge from it to the next one counter-clockwise, which may have no length.
+#[state(no_padding)]
+#[derive(Hash)]
+pub struct Corner {
+    pub(crate) point: Vector<2>,
+    /// Out of the edge.
+    pub(crate) normal: Direction<2>,
+}
+
+pub(super) type Corners = SmallVec<[Corner; 4]>;
+
+/// A borrowed polygon.
+#[derive(Clone, Copy, Debug)]
+pub struct Polygon<'a> {
+    pub(crate) head: &'a Head,
+    /// One, or three and more.
+    pub(crate) corners: &'a [Corner],
+    /// Of a chain's link, which is solid only behind its first edge.
+    pub(crate) neighbours: Option<&'a Neighbours>,
+}
+
+/// From at least one point, counter-clockwise.
+pub(super) fn bake(points: &[Vector<2>], radius: Length) -> Result<(Head, Corners), Error> {
+    require(points.len() <= MAX_CORNERS, "a polygon has more than 64 corners")?;
+    let edge = |index: usize| {
+        let (point, next) = (points[index], points[(index + 1) % points.len()]);
+        let along = (next - point).direction().ok_or_else(|| Error::invalid("a shape has an edge of no length"))?;
+        Ok::<_, Error>(Corner { point, normal: -left(along) })
+    };
+    let corners: Corners = match *points {
+        [point] => [Corner { point, normal: Direction::UP }].into_iter().collect(),
+        [start, end] => {
+            let normal = edge(0)?.normal;
+            let sides = [(start, normal), (end, left(normal)), (end, -normal), (start, -left(normal))];
+            sides.map(|(point, normal)| Corner { point, normal }).into()
+        }
+        _ => (0..points.len()).map(edge).collect::<Result<_, _>>()?,
+    };
+    let core = points.iter().fold(Vector::ZERO, |sum, &point| sum + point) / points.len() as i64;
+    let depth = corners.iter().map(|corner| (corner.point - core).along(corner.normal)).min();
+    let depth = if points.len() < 3 { Length::ZERO } else { depth.unwrap_or_default().max(Length::ZERO) };
+    Ok((Head { radius, core, inner: depth + radius }, corners))
+}
+
+pub(super) fn is_sound(head: &Head, corners: &[Corner]) -> bool {
+    let is_size = |size: Length| Length::ZERO <= size && size <= Length::SPAN;
+    let is_corner = |it: &Corner| it.point.is_within(Length::SPAN) && it.normal.is_sound();
+    matches!(corners.len(), 1 | 3..=MAX_CORNERS)
+        && corners.iter().all(is_corner)
+        && head.core.is_within(Length::SPAN)
+        && is_size(head.radius)
+        && is_size(head.inner)
+}
+
+impl Polygon<'_> {
+    pub(super) const POINT: Polygon<'static> = Polygon {
+        head: &Head::ZERO,
+        corners: &[Corner { point: Vector::ZERO, normal: Direction::UP }],
+        neighbours: None,
+    };
+
+    /// Each corner with the one before it.
+    pub(super) fn turns(&self) -> impl Iterator<Item = (Corner, Corner)> {
+        let before = self.corners.last().into_iter().chain(self.corners);
+        before.copied().zip(self.corners.iter().copied())
+    }
+
+    /// How far the normal turns at a corner, in radians.
+    pub(super) fn angle_at(&self, before: Corner, corner: Corner) -> Length {
+        let (sine, cosine) = (before.normal.cross(corner.normal)[0], before.normal.dot(corner.normal));
+        let half_turn = Length(fp_math::precise::atan2(0, -1));
+        match self.corners.len() {
+            1 => half_turn * 2,
+            _ => Length(fp_math::precise::atan2(sine.0.abs().into(), cosine.0.into())),
+        }
+    }
+}
+
+impl Convex<2, Turn> for Polygon<'_> {
+    #[inline]
+    fn bounds(self, placement: &Placement<2, Turn>) -> Bounds<2> {
+        let turned = self.corners.iter().map(|corner| placement.rotation.rotate(corner.point));
+        Bounds::around(turned).grown(self.head.radius).moved(placement.position)
+    }
+
+    fn bulk(self) -> Bulk<2> {
+        bulk(self)
+    }
+
+    #[inline]
+    fn core(self) -> (Vector<2>, Length) {
+        (self.head.core, self.head.inner)
+    }
+
+    #[inline]
+    fn rounding(self) -> Length {
+        self.head.radius
+    }
+
+    fn reach(self, from: Vector<2>) -> Length {
+        let arms = self.corners.iter().map(|corner| corner.point - from);
+        arms.max_by_key(|arm| arm.dot_wide(*arm)).map_or(Length::ZERO, Vector::length)
+    }
+
+    #[inline]
+    fn front(self) -> Option<(Vector<2>, Direction<2>)> {
+        self.neighbours.map(|_| (self.corners[0].point, self.corners[0].normal))
+    }
+
+    #[inline]
+    fn collide(self, other: Self, placement: &Placement<2, Turn>, tolerance: Tolerance, manifold: &mut Manifold<2>) -> Length {
+        collision::collide(self, other, placement, tolerance, manifold)
+    }
+
+    fn separation(self, other: Self, placement: &Placement<2, Turn>) -> Separation<2> {
+        collision::separation(self, other, placement)
+    }
+
+    fn outline(self, line: &mut dyn FnMut(Vector<2>, Vector<2>)) {
+        let radius = self.head.radius;
+        if radius == Length::ZERO && self.head.inner == Length::ZERO && self.corners.len() > 1 {
+            return line(self.corners[0].point, self.corners[1].point);
+        }
+        for (before, corner) in self.turns() {
+            let mut from = corner.point + before.normal * radius;
+            // For a ball this is a spoke, which shows its turning.
+            line(before.point + before.normal * if self.corners.len() > 1 { radius } else { Length::ZERO }, from);
+            if radius > Length::ZERO {
+                let angle = self.angle_at(before, corner);
+                let chords = 1 + angle.0 * 4 / Length::ONE.0;
+                for chord in 1..=chords {
+                    let turn = Turn::from_turn(Vector([angle * chord / chords, Length::ZERO]));
+                    let to = corner.point + turn.rotate_direction(before.normal) * radius;
+                    line(core::mem::replace(&mut from, to), to);
+                }
+            }
+        }
+    }
+}
