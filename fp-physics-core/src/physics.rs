@@ -81,7 +81,11 @@ impl<const D: usize, S: Space<D>> Physics<D, S> {
     }
 
     /// Those that change size most often come last, where growing moves the least.
-    fn add_regions(arena: &mut Arena, prefix: &str, settings: SettingsRecord) -> Result<Self, Error> {
+    fn add_regions(
+        arena: &mut Arena,
+        prefix: &str,
+        settings: SettingsRecord,
+    ) -> Result<Self, Error> {
         let plain = |name: &str| format!("{prefix}{name}");
         let inner = |name: &str| format!("{prefix}physics_{name}");
         let physics = Self {

@@ -26,7 +26,12 @@ pub(crate) fn needed<const D: usize, S: Space<D>>(
 
 /// A new box, for a shape that moved by `shift` in the last tick.
 #[inline]
-pub(crate) fn cells<const D: usize>(needed: Bounds<D>, layer: Layer, shift: Vector<D>, scale: &Scale) -> Cells<D> {
+pub(crate) fn cells<const D: usize>(
+    needed: Bounds<D>,
+    layer: Layer,
+    shift: Vector<D>,
+    scale: &Scale,
+) -> Cells<D> {
     if layer == Layer::Static {
         return Cells::around(needed);
     }

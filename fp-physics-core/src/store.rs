@@ -3,9 +3,9 @@
 use crate::{
     BodyId, Error, Physics, ShapeId, Space,
     ids::NONE,
+    number::{Real, Vector},
     physics::{BodyOf, GeometryOf, ProfileOf},
     records::{BodyKind, Entry, Material, Pair, ShapeRecord, Tuning},
-    number::{Real, Vector},
     scale::Scale,
     shape::{Part, Parts},
     space::{ElementOf, Geometry, Side},
@@ -45,13 +45,21 @@ impl<const D: usize, S: Space<D>> Physics<D, S> {
     /// The index of a body that exists.
     #[inline]
     pub(crate) fn find_body(&self, view: View<'_>, id: BodyId) -> Result<u32, Error> {
-        if view.get(self.bodies).contains(id.cast()) { Ok(id.index()) } else { Err(Error::StaleBody(id)) }
+        if view.get(self.bodies).contains(id.cast()) {
+            Ok(id.index())
+        } else {
+            Err(Error::StaleBody(id))
+        }
     }
 
     /// The index of a shape that exists.
     #[inline]
     pub(crate) fn find_shape(&self, view: View<'_>, id: ShapeId) -> Result<u32, Error> {
-        if view.get(self.shapes).contains(id.cast()) { Ok(id.index()) } else { Err(Error::StaleShape(id)) }
+        if view.get(self.shapes).contains(id.cast()) {
+            Ok(id.index())
+        } else {
+            Err(Error::StaleShape(id))
+        }
     }
 }
 
@@ -96,7 +104,10 @@ impl<'a, const D: usize, S: Space<D>> Store<'a, D, S> {
     }
 
     #[inline(always)]
-    pub(crate) fn shapes_of(&self, body: &BodyOf<D, S>) -> impl Iterator<Item = u32> + Clone + use<'a, D, S> {
+    pub(crate) fn shapes_of(
+        &self,
+        body: &BodyOf<D, S>,
+    ) -> impl Iterator<Item = u32> + Clone + use<'a, D, S> {
         chain(self.shapes.slots(), body.first_shape)
     }
 

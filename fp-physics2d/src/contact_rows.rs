@@ -78,7 +78,10 @@ impl<L: Lanes> LaneRow<L> {
     /// The angular part of `u`.
     #[inline(always)]
     fn turning(&self, bodies: &[LaneMotion<L>; 2]) -> L {
-        L::narrow_clamped(bodies[1][2].times(self.levers[1]) - bodies[0][2].times(self.levers[0]), LEVER)
+        L::narrow_clamped(
+            bodies[1][2].times(self.levers[1]) - bodies[0][2].times(self.levers[0]),
+            LEVER,
+        )
     }
 
     /// Takes a new impulse, turns the bodies by the change, and returns the change.
@@ -117,7 +120,13 @@ impl<L: Lanes> Batch<L> {
     }
 
     #[inline(always)]
-    fn solve_point(&mut self, point: usize, parting: L, bodies: &mut [LaneMotion<L>; 2], max_push: L) -> L {
+    fn solve_point(
+        &mut self,
+        point: usize,
+        parting: L,
+        bodies: &mut [LaneMotion<L>; 2],
+        max_push: L,
+    ) -> L {
         let (row, gap, zero) = (&mut self.points[point], self.gaps[point], L::zero());
         // A gap may close, but no more. An overlap is a spring.
         let is_apart = zero.less_than(gap);
@@ -128,11 +137,19 @@ impl<L: Lanes> Batch<L> {
     }
 
     #[inline(always)]
-    fn relax_point(&mut self, point: usize, parting: L, bodies: &mut [LaneMotion<L>; 2], moved: (L, &[LaneMotion<L>; 2])) -> L {
+    fn relax_point(
+        &mut self,
+        point: usize,
+        parting: L,
+        bodies: &mut [LaneMotion<L>; 2],
+        moved: (L, &[LaneMotion<L>; 2]),
+    ) -> L {
         let (row, zero) = (&mut self.points[point], L::zero());
-        let gap = (self.gaps[point] + moved.0 + row.turning(moved.1)).clamp_to(L::splat(Speed::GAP_LIMIT.0));
+        let gap = (self.gaps[point] + moved.0 + row.turning(moved.1))
+            .clamp_to(L::splat(Speed::GAP_LIMIT.0));
         self.gaps[point] = gap;
-        let impulse = row.impulse - (parting + row.turning(bodies) + gap.max(zero)).scale(row.mass, UNIT);
+        let impulse =
+            row.impulse - (parting + row.turning(bodies) + gap.max(zero)).scale(row.mass, UNIT);
         row.set(impulse.max(zero).min(row.cap()), bodies)
     }
 }
@@ -143,7 +160,8 @@ impl ContactRows<2, Turn> for Rows {
 
     #[inline]
     fn update(&mut self, touch: &Touch<'_, 2, Turn>) {
-        let (normal, points, [a, b]) = (touch.manifold.normal, touch.manifold.points(), &touch.sides);
+        let (normal, points, [a, b]) =
+            (touch.manifold.normal, touch.manifold.points(), &touch.sides);
         let (mut levers, mut loads) = ([0; 4], [0; 4]);
         for (index, point) in points.iter().enumerate().take(2) {
             levers[2 * index] = a.levers(point.position, normal)[0].0;
@@ -151,13 +169,20 @@ impl ContactRows<2, Turn> for Rows {
             loads[index] = touch.gap(point.gap).0;
         }
         let position = points[0].position;
-        let mut grip = [a.levers(position, left(normal))[0].0, b.levers(position, left(normal))[0].0, 0, points.len() as i32];
+        let mut grip = [
+            a.levers(position, left(normal))[0].0,
+            b.levers(position, left(normal))[0].0,
+            0,
+            points.len() as i32,
+        ];
 
         // After a sharp turn of the normal it is another contact.
         if self.normal().dot(normal) > Unit::HALF {
             let (old_levers, [.., first, second]) = (self.0[LEVERS], self.0[LOADS]);
             let apart = |old: usize, new: usize| {
-                let change = |side: usize| u64::from(old_levers[2 * old + side].abs_diff(levers[2 * new + side]));
+                let change = |side: usize| {
+                    u64::from(old_levers[2 * old + side].abs_diff(levers[2 * new + side]))
+                };
                 change(0) + change(1)
             };
             [loads[2], loads[3]] = match (self.0[GRIP][3], points.len()) {
@@ -196,7 +221,12 @@ impl ContactRows<2, Turn> for Rows {
     }
 
     fn is_sound(&self) -> bool {
-        let [[.., share, friction], levers, [gaps @ .., first, second], [grip_levers @ .., grip, count]] = self.0;
+        let [
+            [.., share, friction],
+            levers,
+            [gaps @ .., first, second],
+            [grip_levers @ .., grip, count],
+        ] = self.0;
         let is_lever = |&lever: &i32| Lever(lever).is_within(Lever::LIMIT);
         self.normal().is_sound()
             && (0..=Unit::ONE.0).contains(&share)
@@ -209,16 +239,33 @@ impl ContactRows<2, Turn> for Rows {
     }
 
     #[inline(always)]
-    fn prepare<'a, L: Lanes>(rows: impl Fn(usize) -> &'a Self, surface: [L; 4], context: &BatchContext) -> Batch<L> {
-        let [x, y, share, friction] = L::gather(#[inline(always)] |lane| rows(lane).0[FRAME]);
-        let levers = L::gather(#[inline(always)] |lane| rows(lane).0[LEVERS]);
-        let loads = L::gather(#[inline(always)] |lane| rows(lane).0[LOADS]);
-        let [grip_a, grip_b, grip_impulse, count] = L::gather(#[inline(always)] |lane| rows(lane).0[GRIP]);
+    fn prepare<'a, L: Lanes>(
+        rows: impl Fn(usize) -> &'a Self,
+        surface: [L; 4],
+        context: &BatchContext,
+    ) -> Batch<L> {
+        let [x, y, share, friction] = L::gather(
+            #[inline(always)]
+            |lane| rows(lane).0[FRAME],
+        );
+        let levers = L::gather(
+            #[inline(always)]
+            |lane| rows(lane).0[LEVERS],
+        );
+        let loads = L::gather(
+            #[inline(always)]
+            |lane| rows(lane).0[LOADS],
+        );
+        let [grip_a, grip_b, grip_impulse, count] = L::gather(
+            #[inline(always)]
+            |lane| rows(lane).0[GRIP],
+        );
 
         let (shares, zero) = ([share, L::splat(Unit::ONE.0) - share], L::zero());
         let (has_one, has_two) = (zero.less_than(count), L::splat(1).less_than(count));
         let mut first = LaneRow::new([levers[0], levers[1]], shares, loads[2], has_one);
-        let mut second = LaneRow { levers: [zero; 2], responses: [zero; 2], mass: zero, impulse: zero };
+        let mut second =
+            LaneRow { levers: [zero; 2], responses: [zero; 2], mass: zero, impulse: zero };
         if L::any(has_two) {
             second = LaneRow::new([levers[2], levers[3]], shares, loads[3], has_two);
         }
@@ -231,7 +278,10 @@ impl ContactRows<2, Turn> for Rows {
         let (rate, keep) = context.softness(share);
         Batch {
             normal: [x, y],
-            pushes: [[x.scale(shares[0], UNIT), y.scale(shares[0], UNIT)], [x.scale(shares[1], UNIT), y.scale(shares[1], UNIT)]],
+            pushes: [
+                [x.scale(shares[0], UNIT), y.scale(shares[0], UNIT)],
+                [x.scale(shares[1], UNIT), y.scale(shares[1], UNIT)],
+            ],
             points: [first, second],
             gaps: [loads[0], loads[1]],
             grip,
@@ -247,16 +297,24 @@ impl ContactRows<2, Turn> for Rows {
     #[inline(always)]
     fn warm_start<L: Lanes>(batch: &Batch<L>, bodies: &mut [LaneMotion<L>; 2]) {
         let ([first, second], grip) = (&batch.points, &batch.grip);
-        let turn_a = first.impulse.times(first.responses[0]) + second.impulse.times(second.responses[0]);
-        let turn_b = first.impulse.times(first.responses[1]) + second.impulse.times(second.responses[1]);
-        bodies[0][2] = bodies[0][2] - L::narrow(turn_a + grip.impulse.times(grip.responses[0]), LEVER);
-        bodies[1][2] = bodies[1][2] + L::narrow(turn_b + grip.impulse.times(grip.responses[1]), LEVER);
+        let turn_a =
+            first.impulse.times(first.responses[0]) + second.impulse.times(second.responses[0]);
+        let turn_b =
+            first.impulse.times(first.responses[1]) + second.impulse.times(second.responses[1]);
+        bodies[0][2] =
+            bodies[0][2] - L::narrow(turn_a + grip.impulse.times(grip.responses[0]), LEVER);
+        bodies[1][2] =
+            bodies[1][2] + L::narrow(turn_b + grip.impulse.times(grip.responses[1]), LEVER);
         batch.push(first.impulse + second.impulse, grip.impulse, bodies);
     }
 
     /// Friction waits for the rigid pass, so that it never answers to the push.
     #[inline(always)]
-    fn solve<L: Lanes>(batch: &mut Batch<L>, bodies: &mut [LaneMotion<L>; 2], context: &BatchContext) {
+    fn solve<L: Lanes>(
+        batch: &mut Batch<L>,
+        bodies: &mut [LaneMotion<L>; 2],
+        context: &BatchContext,
+    ) {
         let (parting, max_push) = (batch.parting(bodies), L::splat(context.max_push.0));
         let mut change = batch.solve_point(0, parting, bodies, max_push);
         if batch.has_two {
@@ -268,7 +326,11 @@ impl ContactRows<2, Turn> for Rows {
     }
 
     #[inline(always)]
-    fn relax<L: Lanes>(batch: &mut Batch<L>, bodies: &mut [LaneMotion<L>; 2], moved: &[LaneMotion<L>; 2]) {
+    fn relax<L: Lanes>(
+        batch: &mut Batch<L>,
+        bodies: &mut [LaneMotion<L>; 2],
+        moved: &[LaneMotion<L>; 2],
+    ) {
         let (parting, moved) = (batch.parting(bodies), (batch.parting(moved), moved));
         let mut change = batch.relax_point(0, parting, bodies, moved);
         if batch.has_two {
@@ -276,7 +338,8 @@ impl ContactRows<2, Turn> for Rows {
         }
         let (sliding, grip) = (batch.sliding(bodies), &mut batch.grip);
         let load = batch.points[0].impulse + batch.points[1].impulse;
-        let limit = L::narrow_clamped(load.times(batch.friction), LEVER).min(grip.cap().shift_right(1));
+        let limit =
+            L::narrow_clamped(load.times(batch.friction), LEVER).min(grip.cap().shift_right(1));
         let impulse = grip.impulse - (sliding + grip.turning(bodies)).scale(grip.mass, UNIT);
         let slip = grip.set(impulse.clamp_to(limit), bodies);
         batch.push(change, slip, bodies);

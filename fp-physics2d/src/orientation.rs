@@ -51,7 +51,10 @@ impl Orientation<2> for Turn {
             let angle = turn[0].0;
             let square = round_shift(angle * angle, 32);
             let sine = angle - round_shift(angle * (square / 6), 32);
-            return Self([Unit::ONE - Unit(round_shift(square, 3) as i32), Unit(round_shift(sine, 2) as i32)]);
+            return Self([
+                Unit::ONE - Unit(round_shift(square, 3) as i32),
+                Unit(round_shift(sine, 2) as i32),
+            ]);
         }
         let (sine, cosine) = sin_cos(turn[0].0);
         Self([Unit(cosine), Unit(sine)])

@@ -25,7 +25,12 @@ impl<'a, const D: usize, S: Space<D>> Store<'a, D, S> {
     }
 
     /// The profile that a body's shapes would give it with this kind and tuning.
-    pub(crate) fn profile_as(&self, body: &BodyOf<D, S>, kind: BodyKind, tuning: &Tuning) -> Result<ProfileOf<D, S>, Error> {
+    pub(crate) fn profile_as(
+        &self,
+        body: &BodyOf<D, S>,
+        kind: BodyKind,
+        tuning: &Tuning,
+    ) -> Result<ProfileOf<D, S>, Error> {
         profile_of(kind, tuning, self.shapes_of(body).map(|it| self.weighed(it)), self.scale)
     }
 }
@@ -43,11 +48,13 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
         for shape in &body.shapes {
             bytes = bytes.saturating_add(self.admit(shape)?);
         }
-        let shapes = body.shapes.iter().filter_map(|it| Some((it.parts().ok()?, it.material.density)));
+        let shapes =
+            body.shapes.iter().filter_map(|it| Some((it.parts().ok()?, it.material.density)));
         let profile = profile_of(body.kind, &body.tuning, shapes, scale)?;
         let pose = body.pose.checked()?;
         let velocity = scale.velocity_in(body.velocity)?.0.map(|it| scale.to_speed(it));
-        let spin = to_spin(angular_velocity_in(body.angular_velocity)?, pose.rotation, &profile, scale);
+        let spin =
+            to_spin(angular_velocity_in(body.angular_velocity)?, pose.rotation, &profile, scale);
         self.arena.ensure_room(bytes)?;
 
         let record = BodyOf::<D, S> {
@@ -92,7 +99,12 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
     }
 
     /// Changes a body's kind and options.
-    pub(super) fn retune(&mut self, index: u32, kind: BodyKind, tuning: Tuning) -> Result<(), Error> {
+    pub(super) fn retune(
+        &mut self,
+        index: u32,
+        kind: BodyKind,
+        tuning: Tuning,
+    ) -> Result<(), Error> {
         let (store, body) = (self.store(), *self.body(index));
         if (kind, &tuning) == (body.kind, store.tuning(&body)) {
             return Ok(());
@@ -101,7 +113,8 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
         let profile = store.profile_as(&body, kind, &tuning)?;
         self.arena.ensure_room(Self::TUNING_BYTES)?;
 
-        self.body_mut(index).tuning = self.physics.tunings.replace(self.arena, body.tuning, tuning)?;
+        self.body_mut(index).tuning =
+            self.physics.tunings.replace(self.arena, body.tuning, tuning)?;
         if kind != body.kind {
             self.withdraw(index);
             self.body_mut(index).kind = kind;
@@ -115,7 +128,11 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
     }
 
     /// Every point of the body keeps its velocity. The arena must have room for a profile.
-    pub(crate) fn set_profile(&mut self, index: u32, profile: ProfileOf<D, S>) -> Result<(), Error> {
+    pub(crate) fn set_profile(
+        &mut self,
+        index: u32,
+        profile: ProfileOf<D, S>,
+    ) -> Result<(), Error> {
         let (store, mut body) = (self.store(), *self.body(index));
         let old = store.profile(&body);
         if *old == profile {

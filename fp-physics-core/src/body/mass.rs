@@ -32,7 +32,8 @@ pub(crate) fn profile_of<'a, const D: usize, S: Space<D>>(
     shapes: impl Iterator<Item = (Parts<'a, D, S>, Fp)> + Clone,
     scale: &Scale,
 ) -> Result<ProfileOf<D, S>, Error> {
-    let mut profile = ProfileOf::<D, S> { axes: Orientation::IDENTITY, inner: Length::SPAN, ..State::ZERO };
+    let mut profile =
+        ProfileOf::<D, S> { axes: Orientation::IDENTITY, inner: Length::SPAN, ..State::ZERO };
     if kind == BodyKind::Static {
         return Ok(profile);
     }
@@ -43,7 +44,9 @@ pub(crate) fn profile_of<'a, const D: usize, S: Space<D>>(
     for (parts, _) in shapes {
         let (reach, inner) = match parts.convex() {
             Some(convex) => (convex.reach(profile.centre) + convex.rounding(), convex.core().1),
-            None => (parts.local_bounds().max.max(-parts.local_bounds().min).length(), Length::ZERO),
+            None => {
+                (parts.local_bounds().max.max(-parts.local_bounds().min).length(), Length::ZERO)
+            }
         };
         profile.reach = profile.reach.max(reach);
         // A shape with no inside, such as a segment, cannot be sunk into.
@@ -76,7 +79,8 @@ fn weigh<'a, const D: usize, S: Space<D>>(
     let limit = (scale.metre * Real::from_fp(Tuning::REACH_METRES)).min(Length::SPAN / 2);
     // If nothing has density, the shapes still say how the mass is spread.
     let has_density = shapes.clone().any(|(_, density)| density > Fp::ZERO);
-    let mut whole = Bulk::<D> { volume: Real::ZERO, centre: Vector::ZERO, spread: [[Real::ZERO; D]; D] };
+    let mut whole =
+        Bulk::<D> { volume: Real::ZERO, centre: Vector::ZERO, spread: [[Real::ZERO; D]; D] };
     for (parts, density) in shapes {
         let not_convex = "a dynamic body cannot have a chain, a mesh, a height field or a level";
         let convex = parts.convex().ok_or_else(|| Error::invalid(not_convex))?;
@@ -104,7 +108,8 @@ fn weigh<'a, const D: usize, S: Space<D>>(
     if tuning.gyration != [Fp::ZERO; 3] {
         return Ok(array::from_fn(|axis| Real::from_fp(tuning.gyration[axis])));
     }
-    let is_locked = [Locks::ROTATION_X, Locks::ROTATION_Y, Locks::ROTATION_Z].map(|it| tuning.locks.contains(it));
+    let is_locked = [Locks::ROTATION_X, Locks::ROTATION_Y, Locks::ROTATION_Z]
+        .map(|it| tuning.locks.contains(it));
     if D == 3 && is_locked.contains(&true) {
         // A lock names one of the body's own axes, so those serve as the principal ones.
         let spread = |axis: usize| whole.spread[axis % D][axis % D];

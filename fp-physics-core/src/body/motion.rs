@@ -20,7 +20,8 @@ pub(crate) fn angular_velocity<const D: usize, O: Orientation<D>>(
     profile: &Profile<D, O>,
     scale: &Scale,
 ) -> Vector<D> {
-    let about = |axis: usize| scale.per_second(spin[axis].0.into()) * profile.inverse_gyration[axis];
+    let about =
+        |axis: usize| scale.per_second(spin[axis].0.into()) * profile.inverse_gyration[axis];
     profile.world_axes(rotation).rotate_angular(Vector::from_fn(about))
 }
 
@@ -33,18 +34,25 @@ pub(crate) fn to_spin<const D: usize, O: Orientation<D>>(
     scale: &Scale,
 ) -> [Speed; D] {
     let principal = profile.world_axes(rotation).inverse().rotate_angular(angular_velocity);
-    let spin = |axis: usize| scale.to_speed(principal[axis] * profile.inverse_gyration[axis].recip());
+    let spin =
+        |axis: usize| scale.to_speed(principal[axis] * profile.inverse_gyration[axis].recip());
     profile.held_spin(array::from_fn(spin))
 }
 
 /// A public angular velocity, refused if it is over the limit.
-pub(super) fn angular_velocity_in<const D: usize>(value: impl Components<D>) -> Result<Vector<D>, Error> {
+pub(super) fn angular_velocity_in<const D: usize>(
+    value: impl Components<D>,
+) -> Result<Vector<D>, Error> {
     vector_in("an angular velocity", value, Length::ONE * MAX_ANGULAR_SPEED)
 }
 
 /// Raw speeds held to the limit, and to zero where a body of this kind cannot move.
 #[inline]
-pub(super) fn held_velocity<const D: usize>(speeds: [i64; D], kind: BodyKind, tuning: &Tuning) -> [Speed; D] {
+pub(super) fn held_velocity<const D: usize>(
+    speeds: [i64; D],
+    kind: BodyKind,
+    tuning: &Tuning,
+) -> [Speed; D] {
     array::from_fn(|axis| match kind {
         BodyKind::Static => Speed::ZERO,
         BodyKind::Dynamic if tuning.locks.holds_axis(axis) => Speed::ZERO,

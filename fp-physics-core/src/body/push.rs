@@ -64,8 +64,10 @@ impl<const D: usize, S: Space<D>> BodyMut<'_, D, S> {
 
     fn arm_to(&self, point: S::Vector) -> Result<Vector<D>, Error> {
         let store = self.editor.store();
-        let arm = vector_in("a point", point, Length::WORLD)? - store.centre(store.body(self.index));
-        crate::error::require(arm.is_within(Length::SPAN), "a point is too far from its body").map(|()| arm)
+        let arm =
+            vector_in("a point", point, Length::WORLD)? - store.centre(store.body(self.index));
+        crate::error::require(arm.is_within(Length::SPAN), "a point is too far from its body")
+            .map(|()| arm)
     }
 
     fn impulse(&mut self, push: Push<D, S>) {
@@ -103,7 +105,9 @@ impl<const D: usize, S: Space<D>> BodyMut<'_, D, S> {
         let (linear, moment) = match push {
             Push::Linear(push, arm) => {
                 let push = push.to_components().map(Real::from_fp);
-                let term = |i: usize, j: usize| arm[i % D].to_real() * push[j % D] - arm[j % D].to_real() * push[i % D];
+                let term = |i: usize, j: usize| {
+                    arm[i % D].to_real() * push[j % D] - arm[j % D].to_real() * push[i % D]
+                };
                 let moment = |axis| if D == 2 { term(0, 1) } else { term(axis + 1, axis + 2) };
                 (push, if arm == Vector::ZERO { [Real::ZERO; D] } else { array::from_fn(moment) })
             }
@@ -114,7 +118,11 @@ impl<const D: usize, S: Space<D>> BodyMut<'_, D, S> {
         if moment != [Real::ZERO; D] {
             let axes = profile.world_axes(body.pose.rotation);
             for axis in 0..spin_axes(D) {
-                let about = if D == 2 { Direction::axis(0) } else { axes.rotate_direction(Direction::axis(axis)) };
+                let about = if D == 2 {
+                    Direction::axis(0)
+                } else {
+                    axes.rotate_direction(Direction::axis(axis))
+                };
                 let moment: Real = (0..D).map(|it| moment[it] * about[it].to_real()).sum();
                 change[1][axis] = speed(moment * profile.inverse_gyration[axis]);
             }

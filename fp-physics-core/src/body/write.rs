@@ -32,7 +32,12 @@ impl<const D: usize, S: Space<D>> BodyMut<'_, D, S> {
 
     /// Its id.
     pub fn id(&self) -> BodyId {
-        self.editor.arena.get(self.editor.physics.bodies).id_at(self.index).unwrap_or_default().cast()
+        self.editor
+            .arena
+            .get(self.editor.physics.bodies)
+            .id_at(self.index)
+            .unwrap_or_default()
+            .cast()
     }
 
     /// Teleports it, with its velocity kept. It pushes nothing on the way.
@@ -43,7 +48,12 @@ impl<const D: usize, S: Space<D>> BodyMut<'_, D, S> {
             return Ok(());
         }
         if D == 3 && pose.rotation != body.pose.rotation {
-            let spin = to_spin(store.angular_velocity(&body), pose.rotation, store.profile(&body), store.scale);
+            let spin = to_spin(
+                store.angular_velocity(&body),
+                pose.rotation,
+                store.profile(&body),
+                store.scale,
+            );
             editor.body_mut(index).spin = spin;
         }
         editor.wake(index);
@@ -66,7 +76,10 @@ impl<const D: usize, S: Space<D>> BodyMut<'_, D, S> {
         let (body, scale) = (store.body(self.index), store.scale);
         let (profile, rate) = (store.profile(body), i64::from(scale.tick_rate));
         let shift = target.position - body.pose.position;
-        require(shift.is_within(scale.speed_limit() / rate), "the target is too far to reach in one tick")?;
+        require(
+            shift.is_within(scale.speed_limit() / rate),
+            "the target is too far to reach in one tick",
+        )?;
         let shift = shift + profile.arm(target.rotation) - profile.arm(body.pose.rotation);
         let turn = body.pose.rotation.turn_to(target.rotation);
         let velocity = shift.0.map(|it| scale.to_speed(it * rate));
@@ -88,7 +101,10 @@ impl<const D: usize, S: Space<D>> BodyMut<'_, D, S> {
     pub fn set_angular_velocity(&mut self, angular_velocity: S::Angular) -> Result<(), Error> {
         let (angular, store) = (angular_velocity_in(angular_velocity)?, self.editor.store());
         let body = store.body(self.index);
-        self.set_speeds(body.velocity, to_spin(angular, body.pose.rotation, store.profile(body), store.scale));
+        self.set_speeds(
+            body.velocity,
+            to_spin(angular, body.pose.rotation, store.profile(body), store.scale),
+        );
         Ok(())
     }
 
@@ -152,7 +168,9 @@ impl<const D: usize, S: Space<D>> BodyMut<'_, D, S> {
 
     /// Sets its centre of mass in its own frame, or with `None` takes it from its shapes again.
     pub fn set_centre_of_mass(&mut self, centre: Option<S::Vector>) -> Result<(), Error> {
-        self.tune(|it| (it.centre, it.has_centre) = (centre.unwrap_or_default().to_padded(), centre.is_some()))
+        self.tune(|it| {
+            (it.centre, it.has_centre) = (centre.unwrap_or_default().to_padded(), centre.is_some())
+        })
     }
 
     /// Sets its radii of gyration, or with `None` takes them from its shapes again.

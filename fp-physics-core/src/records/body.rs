@@ -209,6 +209,8 @@ impl<const D: usize, O: Orientation<D>> Profile<D, O> {
     /// Raw spins, held to their limits.
     #[inline(always)]
     pub(crate) fn held_spin(&self, spin: [i64; D]) -> [Speed; D] {
-        core::array::from_fn(|axis| Speed::clamped_to(spin[axis], Speed(self.spin_limit[axis] as i32)))
+        core::array::from_fn(|axis| {
+            Speed::clamped_to(spin[axis], Speed(self.spin_limit[axis] as i32))
+        })
     }
 }

@@ -19,11 +19,20 @@ use fp_arena::Pool;
 use fp_math::Fp;
 
 /// Refuses a shape that is too small or too large for the world's length unit.
-pub(crate) fn check_size<const D: usize, S: Space<D>>(parts: Parts<'_, D, S>, scale: &Scale) -> Result<(), Error> {
+pub(crate) fn check_size<const D: usize, S: Space<D>>(
+    parts: Parts<'_, D, S>,
+    scale: &Scale,
+) -> Result<(), Error> {
     let (bounds, limit) = (parts.local_bounds(), (scale.metre * 50_000).min(Length::SPAN));
     let is_near = bounds.min.is_within(limit) && bounds.max.is_within(limit);
-    require(is_near, "a shape reaches more than 50 km, or 4,194,304 units, from its body's origin")?;
-    require((bounds.max - bounds.min).max_abs() >= scale.metre / 1024, "a shape is under 1 mm across")
+    require(
+        is_near,
+        "a shape reaches more than 50 km, or 4,194,304 units, from its body's origin",
+    )?;
+    require(
+        (bounds.max - bounds.min).max_abs() >= scale.metre / 1024,
+        "a shape is under 1 mm across",
+    )
 }
 
 impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
@@ -38,11 +47,19 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
         };
         let derived = size_of::<Proxy>() + size_of::<Node<D>>() + size_of::<u32>();
         let shared = Interner::<Material>::BYTES + Interner::<GeometryOf<D, S>>::BYTES;
-        Ok(Pool::<ShapeRecord>::SLOT_BYTES + derived + shared + elements * size_of::<ElementOf<D, S>>())
+        Ok(Pool::<ShapeRecord>::SLOT_BYTES
+            + derived
+            + shared
+            + elements * size_of::<ElementOf<D, S>>())
     }
 
     /// Links an [admitted](Self::admit) shape in after the shape `after`, or first for `NONE`.
-    pub(crate) fn attach(&mut self, body: u32, after: u32, shape: &Shape<D, S>) -> Result<ShapeId, Error> {
+    pub(crate) fn attach(
+        &mut self,
+        body: u32,
+        after: u32,
+        shape: &Shape<D, S>,
+    ) -> Result<ShapeId, Error> {
         let physics = self.physics;
         let record = ShapeRecord {
             user_data: shape.user_data,
@@ -61,7 +78,8 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
     /// Gives each slot of the shape pool a proxy and a node.
     pub(crate) fn cover_shape_slots(&mut self) -> Result<(), Error> {
         let physics = self.physics;
-        for slot in self.arena[physics.proxies].len()..self.arena.get(physics.shapes).slots().len() {
+        for slot in self.arena[physics.proxies].len()..self.arena.get(physics.shapes).slots().len()
+        {
             physics.proxies.push(self.arena, Proxy::CLEAN)?;
             physics.places.push(self.arena, NONE)?;
             physics.nodes.push(self.arena, Node::EMPTY)?;
@@ -98,7 +116,9 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
     ) -> Result<ProfileOf<D, S>, Error> {
         let store = self.store();
         let body = store.owner(shape);
-        let shapes = store.shapes_of(body).filter_map(|it| if it == shape { instead } else { Some(store.weighed(it)) });
+        let shapes = store
+            .shapes_of(body)
+            .filter_map(|it| if it == shape { instead } else { Some(store.weighed(it)) });
         profile_of(body.kind, store.tuning(body), shapes, store.scale)
     }
 
@@ -139,7 +159,8 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
         let geometry = self.acquire_geometry(shape)?;
         let material = self.physics.materials.replace(self.arena, old.material, shape.material)?;
         self.lift(index);
-        *self.shape_mut(index) = ShapeRecord { geometry, material, user_data: shape.user_data, ..old };
+        *self.shape_mut(index) =
+            ShapeRecord { geometry, material, user_data: shape.user_data, ..old };
         self.release_geometry(old.geometry);
         self.place(index, Mark::Reset);
         self.set_profile(old.body, profile)

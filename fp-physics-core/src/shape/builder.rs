@@ -38,7 +38,11 @@ pub(crate) enum Baked<const D: usize, S: Space<D>> {
 
 impl<const D: usize, S: Space<D>> Baked<D, S> {
     fn one(member: Member<D, S>) -> Result<Self, Error> {
-        if member.geometry.stored().is_some() { Ok(Self::Stored(member)) } else { Self::asset([member].into()) }
+        if member.geometry.stored().is_some() {
+            Ok(Self::Stored(member))
+        } else {
+            Self::asset([member].into())
+        }
     }
 
     fn asset(members: Vec<Member<D, S>>) -> Result<Self, Error> {
@@ -134,9 +138,13 @@ impl<const D: usize, S: Space<D>> Shape<D, S> {
                 shape.material.check(Length::SPAN)?;
                 let options = (shape.material, shape.user_data);
                 for member in shape.baked?.members() {
-                    let is_editable = matches!(member.recipe.form, Form::HeightField { editable: true, .. });
+                    let is_editable =
+                        matches!(member.recipe.form, Form::HeightField { editable: true, .. });
                     require(!is_editable, "a level cannot hold an editable height field")?;
-                    members.push(Member { options: member.options.or(Some(options)), ..member.clone() });
+                    members.push(Member {
+                        options: member.options.or(Some(options)),
+                        ..member.clone()
+                    });
                 }
             }
             Baked::asset(members)

@@ -19,13 +19,17 @@ impl<S: Space<2, Vector = Vec2>> Shape<2, S> {
     /// Joined lines with no bumps at the seams, for a static or kinematic body. They are solid on
     /// their right: below, when listed left to right. It is an asset.
     pub fn chain(points: impl IntoIterator<Item = Vec2>) -> Self {
-        Self::from_form(|| Ok((Form::Chain { points: points_in(points)?, closed: false }, Length::ZERO)))
+        Self::from_form(|| {
+            Ok((Form::Chain { points: points_in(points)?, closed: false }, Length::ZERO))
+        })
     }
 
     /// A [`chain`](Self::chain) whose last point joins its first. Listed clockwise it is an
     /// island, and counter-clockwise a cave.
     pub fn closed_chain(points: impl IntoIterator<Item = Vec2>) -> Self {
-        Self::from_form(|| Ok((Form::Chain { points: points_in(points)?, closed: true }, Length::ZERO)))
+        Self::from_form(|| {
+            Ok((Form::Chain { points: points_in(points)?, closed: true }, Length::ZERO))
+        })
     }
 
     /// The convex parts of a concave outline of up to 1,024 points, in either winding. It must not
@@ -41,7 +45,8 @@ impl<S: Space<3, Vector = Vec3>> Shape<3, S> {
     /// A cylinder along y.
     pub fn cylinder(half_height: Fp, radius: Fp) -> Self {
         Self::from_form(|| {
-            let (half_height, radius) = (size("a half height", half_height)?, size("a radius", radius)?);
+            let (half_height, radius) =
+                (size("a half height", half_height)?, size("a radius", radius)?);
             Ok((Form::Cylinder { half_height, radius }, Length::ZERO))
         })
     }
@@ -53,7 +58,9 @@ impl<S: Space<3, Vector = Vec3>> Shape<3, S> {
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) -> Self {
         let triangles = triangles.into_iter().collect();
-        Self::from_form(|| Ok((Form::Mesh { vertices: points_in(vertices)?, triangles }, Length::ZERO)))
+        Self::from_form(|| {
+            Ok((Form::Mesh { vertices: points_in(vertices)?, triangles }, Length::ZERO))
+        })
     }
 
     /// Terrain, for a static or kinematic body: rows of `columns` heights, `cell` apart, along x
@@ -63,11 +70,20 @@ impl<S: Space<3, Vector = Vec3>> Shape<3, S> {
     }
 
     /// A [`height_field`](Self::height_field) that lives in the arena, so that edits roll back.
-    pub fn editable_height_field(columns: u32, cell: Fp, heights: impl IntoIterator<Item = Fp>) -> Self {
+    pub fn editable_height_field(
+        columns: u32,
+        cell: Fp,
+        heights: impl IntoIterator<Item = Fp>,
+    ) -> Self {
         Self::terrain(columns, cell, heights, true)
     }
 
-    fn terrain(columns: u32, cell: Fp, heights: impl IntoIterator<Item = Fp>, editable: bool) -> Self {
+    fn terrain(
+        columns: u32,
+        cell: Fp,
+        heights: impl IntoIterator<Item = Fp>,
+        editable: bool,
+    ) -> Self {
         Self::from_form(|| {
             let height = |it| length_in("a height", it, Length::SPAN);
             let heights = heights.into_iter().map(height).collect::<Result<_, _>>()?;

@@ -21,7 +21,8 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
         let mut elements: &[ElementOf<D, S>] = &[];
         match shape.baked.as_ref().map_err(Error::clone)? {
             Baked::Stored(member) => {
-                (record.head, elements) = member.geometry.stored().unwrap_or((record.head, elements));
+                (record.head, elements) =
+                    member.geometry.stored().unwrap_or((record.head, elements));
             }
             Baked::Asset(level, id) => {
                 if self.arena.asset(*id).is_none() {
@@ -40,7 +41,8 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
             return Ok(index);
         }
         if !elements.is_empty() {
-            (record.start, record.len) = (self.arena[physics.elements].len() as u32, elements.len() as u32);
+            (record.start, record.len) =
+                (self.arena[physics.elements].len() as u32, elements.len() as u32);
             physics.elements.extend_from_slice(self.arena, elements)?;
         }
         physics.geometries.insert(self.arena, digest, record)
@@ -59,7 +61,8 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
     fn compact_elements(&mut self) {
         let physics = self.physics;
         let mut runs = self.arena.take_scratch::<Runs>();
-        let ((entries, elements), _) = self.arena.lend((physics.geometries.entries, physics.elements));
+        let ((entries, elements), _) =
+            self.arena.lend((physics.geometries.entries, physics.elements));
         let entries = entries.into_slots();
         let used = entries.iter().zip(0..).filter(|(entry, _)| entry.value.len > 0);
         runs.0.extend(used.map(|(entry, index)| (entry.value.start, index)));

@@ -100,7 +100,11 @@ impl<const D: usize, S: Space<D>> Level<D, S> {
         });
     }
 
-    pub(crate) fn parts_along(&self, sweep: &mut Sweep<D>, visit: &mut dyn FnMut(u32, &mut Sweep<D>)) {
+    pub(crate) fn parts_along(
+        &self,
+        sweep: &mut Sweep<D>,
+        visit: &mut dyn FnMut(u32, &mut Sweep<D>),
+    ) {
         self.tree.along(sweep, |member, sweep| {
             let first = self.first_parts[member as usize];
             let solid = self.members[member as usize].geometry.solid();

@@ -58,8 +58,12 @@ impl Writer {
             Form::Convex(points) => self.points(0, points),
             Form::Ball => self.words([1]),
             Form::Capsule { half_height } => self.words([2, half_height.0]),
-            Form::Cuboid { half_extents } => self.words([3].into_iter().chain(half_extents.0.map(|it| it.0))),
-            Form::Segment(ends) => self.words([4].into_iter().chain(ends.iter().flat_map(|end| end.0.map(|it| it.0)))),
+            Form::Cuboid { half_extents } => {
+                self.words([3].into_iter().chain(half_extents.0.map(|it| it.0)))
+            }
+            Form::Segment(ends) => {
+                self.words([4].into_iter().chain(ends.iter().flat_map(|end| end.0.map(|it| it.0))))
+            }
             Form::Chain { points, closed } => self.points(5 + i64::from(*closed), points),
             Form::Cylinder { half_height, radius } => self.words([7, half_height.0, radius.0]),
             Form::Mesh { vertices, triangles } => {
@@ -93,7 +97,8 @@ impl Reader<'_> {
     }
 
     fn number<T: TryFrom<i64>>(&mut self) -> Result<T, Error> {
-        T::try_from(self.word()?).map_err(|_| Error::invalid("the shape asset has a number out of range"))
+        T::try_from(self.word()?)
+            .map_err(|_| Error::invalid("the shape asset has a number out of range"))
     }
 
     fn flag(&mut self) -> Result<bool, Error> {
@@ -135,11 +140,15 @@ impl Reader<'_> {
         let (form, radius, mirrored) = (self.form()?, self.length()?, self.flag()?);
         let position = self.vector()?;
         let count = S::Orientation::IDENTITY.components().len();
-        let components: Vec<_> = (0..count).map(|_| self.number().map(Unit)).collect::<Result<_, _>>()?;
+        let components: Vec<_> =
+            (0..count).map(|_| self.number().map(Unit)).collect::<Result<_, _>>()?;
         let rotation = Orientation::from_components(&components)
             .ok_or_else(|| Error::invalid("the shape asset has a damaged rotation"))?;
         let options = if self.flag()? { Some(self.options()?) } else { None };
-        Member::bake(Recipe { form, radius, mirrored, placement: Placement { position, rotation } }, options)
+        Member::bake(
+            Recipe { form, radius, mirrored, placement: Placement { position, rotation } },
+            options,
+        )
     }
 
     fn form<const D: usize>(&mut self) -> Result<Form<D>, Error> {

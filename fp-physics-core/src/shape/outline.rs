@@ -24,7 +24,8 @@ pub(super) fn split(mut points: Vec<Point>) -> Result<Vec<Vec<Point>>, Error> {
     require(is_simple(&points), "an outline crosses or touches itself")?;
     let count = points.len();
     let lowest = (0..count).min_by_key(|&index| points[index]).unwrap_or(0);
-    if side(points[(lowest + count - 1) % count], points[lowest], points[(lowest + 1) % count]) < 0 {
+    if side(points[(lowest + count - 1) % count], points[lowest], points[(lowest + 1) % count]) < 0
+    {
         points.reverse();
     }
 
@@ -54,9 +55,8 @@ fn is_simple(points: &[Point]) -> bool {
     };
     let meet = |first: usize, second: usize| {
         let [a, b, c, d] = [first, first + 1, second, second + 1].map(|it| points[it % count]);
-        let boxes_overlap = (0..2).all(|axis| {
-            a.min(b)[axis] <= c.max(d)[axis] && c.min(d)[axis] <= a.max(b)[axis]
-        });
+        let boxes_overlap =
+            (0..2).all(|axis| a.min(b)[axis] <= c.max(d)[axis] && c.min(d)[axis] <= a.max(b)[axis]);
         boxes_overlap && side(a, b, c) * side(a, b, d) <= 0 && side(c, d, a) * side(c, d, b) <= 0
     };
     (0..count).all(|first| {
@@ -78,7 +78,8 @@ fn best_ear(points: &[Point]) -> Option<usize> {
     corners.sort_unstable();
     corners.into_iter().map(|(_, index)| index).find(|&index| {
         let [a, b, c] = around(points, index);
-        let is_inside = |&it: &Point| side(a, b, it) >= 0 && side(b, c, it) >= 0 && side(c, a, it) >= 0;
+        let is_inside =
+            |&it: &Point| side(a, b, it) >= 0 && side(b, c, it) >= 0 && side(c, a, it) >= 0;
         !points.iter().filter(|it| ![a, b, c].contains(it)).any(is_inside)
     })
 }

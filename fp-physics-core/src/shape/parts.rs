@@ -59,7 +59,9 @@ impl<'a, const D: usize, S: Space<D>> Parts<'a, D, S> {
     pub(crate) fn material(self, index: u32, material: &'a Material) -> &'a Material {
         match self {
             Self::Stored(_) => material,
-            Self::Level(level) => level.member_of(index).0.options.as_ref().map_or(material, |it| &it.0),
+            Self::Level(level) => {
+                level.member_of(index).0.options.as_ref().map_or(material, |it| &it.0)
+            }
         }
     }
 

@@ -84,6 +84,9 @@ impl<const D: usize, S: Space<D>> ShapeRef<'_, D, S> {
 
 impl<const D: usize, S: Space<D>> fmt::Debug for ShapeRef<'_, D, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Shape").field("id", &self.id()).field("body", &self.body()).finish_non_exhaustive()
+        f.debug_struct("Shape")
+            .field("id", &self.id())
+            .field("body", &self.body())
+            .finish_non_exhaustive()
     }
 }

@@ -46,7 +46,8 @@ impl<const D: usize, S: Space<D>> ShapeMut<'_, D, S> {
         };
         editor.arena.ensure_room(Interner::<Material>::BYTES + Editor::<D, S>::PROFILE_BYTES)?;
 
-        editor.shape_mut(index).material = editor.physics.materials.replace(editor.arena, record.material, new)?;
+        editor.shape_mut(index).material =
+            editor.physics.materials.replace(editor.arena, record.material, new)?;
         editor.wake_around(index);
         editor.mark(index, if new.sensor == old.sensor { Mark::Moved } else { Mark::Reset });
         editor.set_profile(record.body, profile)

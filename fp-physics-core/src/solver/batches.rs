@@ -33,7 +33,10 @@ macro_rules! pass {
             #[inline(always)]
             || {
                 for $batch in &mut $batches.0 {
-                    let $bodies = &mut [$motions.gather::<L>(&$batch.slots[0]), $motions.gather::<L>(&$batch.slots[1])];
+                    let $bodies = &mut [
+                        $motions.gather::<L>(&$batch.slots[0]),
+                        $motions.gather::<L>(&$batch.slots[1]),
+                    ];
                     $work;
                     $motions.scatter(&$batch.slots[0], &$bodies[0]);
                     $motions.scatter(&$batch.slots[1], &$bodies[1]);
@@ -44,24 +47,39 @@ macro_rules! pass {
 }
 
 impl<const D: usize, S: Space<D>, L: Lanes> Batches<D, S, L> {
-    pub(super) fn prepare(&mut self, arranged: Arranged<'_>, contacts: &[ContactOf<D, S>], context: &BatchContext) {
+    pub(super) fn prepare(
+        &mut self,
+        arranged: Arranged<'_>,
+        contacts: &[ContactOf<D, S>],
+        context: &BatchContext,
+    ) {
         let blank = &S::Rows::ZERO;
         self.0.clear();
         L::vectorized(
             #[inline(always)]
             || {
                 for links in arranged.links.chunks_exact(L::WIDTH) {
-                    let (mut slots, mut rows, mut is_plain) = ([[0; MAX_WIDTH]; 2], [blank; MAX_WIDTH], true);
+                    let (mut slots, mut rows, mut is_plain) =
+                        ([[0; MAX_WIDTH]; 2], [blank; MAX_WIDTH], true);
                     for (lane, link) in links.iter().enumerate() {
                         [slots[0][lane], slots[1][lane]] = link.slots;
-                        rows[lane] = contacts.get(link.contact as usize).map_or(blank, |it| &it.rows);
+                        rows[lane] =
+                            contacts.get(link.contact as usize).map_or(blank, |it| &it.rows);
                         is_plain &= link.surface == 0;
                     }
                     let surface = match is_plain {
                         true => [L::zero(), L::zero(), L::zero(), L::splat(-1)],
-                        false => L::gather(#[inline(always)] |lane| arranged.surfaces[links[lane].surface as usize]),
+                        false => L::gather(
+                            #[inline(always)]
+                            |lane| arranged.surfaces[links[lane].surface as usize],
+                        ),
                     };
-                    let rows = S::Rows::prepare(#[inline(always)] |lane| rows[lane], surface, context);
+                    let rows = S::Rows::prepare(
+                        #[inline(always)]
+                        |lane| rows[lane],
+                        surface,
+                        context,
+                    );
                     self.0.push(Batch { rows, slots });
                 }
             },
@@ -94,7 +112,9 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batches<D, S, L> {
                             S::Rows::changed(&batch.rows, index),
                             #[inline(always)]
                             |lane, quad| {
-                                if let Some(contact) = contacts.get_mut(links[lane].contact as usize) {
+                                if let Some(contact) =
+                                    contacts.get_mut(links[lane].contact as usize)
+                                {
                                     contact.rows.quads_mut()[index] = quad;
                                 }
                             },

@@ -38,8 +38,8 @@ impl Restraint {
     fn new<const D: usize>(slot: u32, tuning: &Tuning, scale: &Scale) -> Self {
         // 1 / (1 + damping × sub-step), which is stable at any rate.
         let rate = scale.sub_step_rate() << 16;
-        let [linear, angular] =
-            [tuning.linear_damping, tuning.angular_damping].map(|it| (rate << 30) / (rate + it.raw()));
+        let [linear, angular] = [tuning.linear_damping, tuning.angular_damping]
+            .map(|it| (rate << 30) / (rate + it.raw()));
         let keep = |word: usize| match word < D {
             true if tuning.locks.holds_axis(word) => 0,
             true => linear,
@@ -65,7 +65,12 @@ impl<const D: usize> Bodies<D> {
         &self.sums[slot as usize * Motions::<D>::WORDS..][..Motions::<D>::WORDS]
     }
 
-    pub(crate) fn load<S: Space<D>>(&mut self, store: &Store<'_, D, S>, awake: &[u32], kicks: &[Kick<D>]) {
+    pub(crate) fn load<S: Space<D>>(
+        &mut self,
+        store: &Store<'_, D, S>,
+        awake: &[u32],
+        kicks: &[Kick<D>],
+    ) {
         let (scale, zero) = (store.scale, [Speed::ZERO; D]);
         self.motions.quads.clear();
         self.kicks.quads.clear();
@@ -77,7 +82,8 @@ impl<const D: usize> Bodies<D> {
                 let tuning = store.tuning(body);
                 gravity = array::from_fn(|axis| scale.gravity[axis]);
                 if tuning.gravity_scale != Fp::ONE {
-                    let scaled = |it: Speed| round_shift(i64::from(it.0) * tuning.gravity_scale.raw(), 16);
+                    let scaled =
+                        |it: Speed| round_shift(i64::from(it.0) * tuning.gravity_scale.raw(), 16);
                     gravity = gravity.map(scaled).map(Speed::clamped);
                 }
                 if tuning.is_restrained() {
@@ -108,11 +114,17 @@ impl<const D: usize> Bodies<D> {
 
     /// Applies gravity, forces and damping.
     pub(super) fn accelerate<L: Lanes>(&mut self) {
-        let words = self.motions.quads.as_flattened_mut().iter_mut().zip(self.kicks.quads.as_flattened());
+        let words =
+            self.motions.quads.as_flattened_mut().iter_mut().zip(self.kicks.quads.as_flattened());
         let limit = Speed::LIMIT.0;
-        L::vectorized(#[inline(always)] || words.for_each(|(word, kick)| *word = (*word + kick).clamp(-limit, limit)));
+        L::vectorized(
+            #[inline(always)]
+            || words.for_each(|(word, kick)| *word = (*word + kick).clamp(-limit, limit)),
+        );
         for restraint in &self.restraints {
-            for (word, keep) in self.motions.words_mut(restraint.slot).iter_mut().zip(restraint.keep) {
+            for (word, keep) in
+                self.motions.words_mut(restraint.slot).iter_mut().zip(restraint.keep)
+            {
                 // Rounded toward zero, so that damping brings a body to rest.
                 *word = (i64::from(*word) * keep / (1 << 30)) as i32;
             }
@@ -127,6 +139,9 @@ impl<const D: usize> Bodies<D> {
         }
         self.moved.quads.copy_from_slice(&self.motions.quads);
         let sums = self.sums.iter_mut().zip(self.moved.quads.as_flattened());
-        L::vectorized(#[inline(always)] || sums.for_each(|(sum, &word)| *sum += i64::from(word)));
+        L::vectorized(
+            #[inline(always)]
+            || sums.for_each(|(sum, &word)| *sum += i64::from(word)),
+        );
     }
 }

@@ -45,7 +45,8 @@ pub(super) fn run<const D: usize, S: Space<D>>(
         let count = points.iter().flatten().count();
         for _ in 0..if count > 1 { ITERATIONS } else { count } {
             for (row, mass, target, total) in points.iter_mut().flatten() {
-                let wanted = (*total + mass.scale(*target - row.speed(motions))).clamp(0, MAX_IMPULSE);
+                let wanted =
+                    (*total + mass.scale(*target - row.speed(motions))).clamp(0, MAX_IMPULSE);
                 row.apply(motions, wanted - core::mem::replace(total, wanted));
             }
         }

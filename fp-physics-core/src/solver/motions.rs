@@ -46,10 +46,16 @@ impl<const D: usize> Motions<D> {
     #[inline(always)]
     pub(super) fn gather<L: Lanes>(&self, slots: &[u32]) -> LaneMotion<L> {
         let (slots, quads) = (&slots[..L::WIDTH], &self.quads[..]);
-        let low = L::gather(#[inline(always)] |lane| quads[slots[lane] as usize * Self::QUADS]);
+        let low = L::gather(
+            #[inline(always)]
+            |lane| quads[slots[lane] as usize * Self::QUADS],
+        );
         let high = match D {
             2 => [L::zero(); 4],
-            _ => L::gather(#[inline(always)] |lane| quads[slots[lane] as usize * Self::QUADS + 1]),
+            _ => L::gather(
+                #[inline(always)]
+                |lane| quads[slots[lane] as usize * Self::QUADS + 1],
+            ),
         };
         [low[0], low[1], low[2], low[3], high[0], high[1]]
     }
@@ -60,11 +66,24 @@ impl<const D: usize> Motions<D> {
         let (slots, quads) = (&slots[..L::WIDTH], &mut self.quads[..]);
         let (limit, zero) = (L::splat(Speed::LIMIT.0), L::zero());
         let fourth = if D == 2 { zero } else { motion[3].clamp_to(limit) };
-        let low = [motion[0].clamp_to(limit), motion[1].clamp_to(limit), motion[2].clamp_to(limit), fourth];
-        L::scatter(low, #[inline(always)] |lane, quad| quads[slots[lane] as usize * Self::QUADS] = quad);
+        let low = [
+            motion[0].clamp_to(limit),
+            motion[1].clamp_to(limit),
+            motion[2].clamp_to(limit),
+            fourth,
+        ];
+        L::scatter(
+            low,
+            #[inline(always)]
+            |lane, quad| quads[slots[lane] as usize * Self::QUADS] = quad,
+        );
         if D == 3 {
             let high = [motion[4].clamp_to(limit), motion[5].clamp_to(limit), zero, zero];
-            L::scatter(high, #[inline(always)] |lane, quad| quads[slots[lane] as usize * Self::QUADS + 1] = quad);
+            L::scatter(
+                high,
+                #[inline(always)]
+                |lane, quad| quads[slots[lane] as usize * Self::QUADS + 1] = quad,
+            );
         }
     }
 }

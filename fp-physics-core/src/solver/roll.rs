@@ -18,7 +18,13 @@ pub(crate) struct Roll<const D: usize> {
 }
 
 impl<const D: usize> Roll<D> {
-    pub(crate) fn new<O: Orientation<D>>(slots: [u32; 2], sides: &[Side<D, O>; 2], share: Unit, radius: Length, limit: i64) -> Self {
+    pub(crate) fn new<O: Orientation<D>>(
+        slots: [u32; 2],
+        sides: &[Side<D, O>; 2],
+        share: Unit,
+        radius: Length,
+        limit: i64,
+    ) -> Self {
         let rows: [_; D] = array::from_fn(|axis| {
             let levers = sides.map(|side| Levers(side.levers_of(Direction::axis(axis) * radius)));
             ScalarRow { slots, direction: Direction::default(), levers, share }
@@ -34,7 +40,8 @@ impl<const D: usize> Roll<D> {
     pub(super) fn solve(&mut self, motions: &mut Motions<D>) {
         let mut wanted = self.impulses;
         for axis in 0..spin_axes(D) {
-            wanted[axis].0 -= self.masses[axis].scale(self.rows[axis].speed(motions)).clamp(-1 << 40, 1 << 40);
+            wanted[axis].0 -=
+                self.masses[axis].scale(self.rows[axis].speed(motions)).clamp(-1 << 40, 1 << 40);
         }
         // The limit is on the whole torque, so that it does not depend on the direction of rolling.
         if wanted.length() > self.limit {

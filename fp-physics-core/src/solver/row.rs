@@ -28,8 +28,17 @@ impl<const D: usize> Default for Levers<D> {
 impl<const D: usize> ScalarRow<D> {
     /// The row of one point of a contact.
     #[inline]
-    pub(crate) fn normal<O: Orientation<D>>(rows: &impl ContactRows<D, O>, point: &Row<D>, slots: [u32; 2]) -> Self {
-        Self { slots, direction: rows.normal(), levers: point.levers.map(Levers), share: rows.share() }
+    pub(crate) fn normal<O: Orientation<D>>(
+        rows: &impl ContactRows<D, O>,
+        point: &Row<D>,
+        slots: [u32; 2],
+    ) -> Self {
+        Self {
+            slots,
+            direction: rows.normal(),
+            levers: point.levers.map(Levers),
+            share: rows.share(),
+        }
     }
 
     fn shares(&self) -> [i64; 2] {
@@ -43,7 +52,8 @@ impl<const D: usize> ScalarRow<D> {
             let words = motions.words(self.slots[side]);
             let product = |word: usize, factor: i32| i64::from(words[word]) * i64::from(factor);
             let linear = (0..D).map(|axis| product(axis, self.direction[axis].0)).sum();
-            let angular = (0..spin_axes(D)).map(|axis| product(D + axis, self.levers[side].0[axis].0)).sum();
+            let angular =
+                (0..spin_axes(D)).map(|axis| product(D + axis, self.levers[side].0[axis].0)).sum();
             round_shift(linear, Unit::BITS) + round_shift(angular, Lever::BITS)
         });
         b - a
@@ -66,10 +76,14 @@ impl<const D: usize> ScalarRow<D> {
             let push = round_shift(impulse * share, Unit::BITS) * (2 * side as i64 - 1);
             let words = motions.words_mut(self.slots[side]);
             let mut add = |word: usize, factor: i32, bits: u32| {
-                words[word] = Speed::clamped(i64::from(words[word]) + round_shift(push * i64::from(factor), bits)).0;
+                words[word] = Speed::clamped(
+                    i64::from(words[word]) + round_shift(push * i64::from(factor), bits),
+                )
+                .0;
             };
             (0..D).for_each(|axis| add(axis, self.direction[axis].0, Unit::BITS));
-            (0..spin_axes(D)).for_each(|axis| add(D + axis, self.levers[side].0[axis].0, Lever::BITS));
+            (0..spin_axes(D))
+                .for_each(|axis| add(D + axis, self.levers[side].0[axis].0, Lever::BITS));
         }
     }
 }

@@ -88,7 +88,11 @@ impl Schedule {
         let (mut next, mut end) = ([0; COLOURS + 1], 0);
         for (colour, &size) in self.sizes.iter().enumerate().rev() {
             next[colour] = end;
-            end += if colour == COLOURS { size as usize * width } else { (size as usize).next_multiple_of(width) };
+            end += if colour == COLOURS {
+                size as usize * width
+            } else {
+                (size as usize).next_multiple_of(width)
+            };
         }
         self.arranged.clear();
         self.arranged.resize(end, Link { contact: NONE, slots: [still_slot; 2], surface: 0 });

@@ -1,7 +1,11 @@
 //! A shape as its user described it. Assets store this, and bake it again when they are loaded.
 
 use super::{Orientation, Placement};
-use crate::{Error, error::require, number::{Length, Vector}};
+use crate::{
+    Error,
+    error::require,
+    number::{Length, Vector},
+};
 use alloc::vec::Vec;
 
 /// The kind and dimensions of a shape. Every length is within [`Length::SPAN`], and every radius
@@ -61,7 +65,10 @@ impl<const D: usize, O: Orientation<D>> Recipe<D, O> {
         };
         let is_radius = self.radius == Length::ZERO || is_size(&self.radius);
         let is_sound = is_in_range && is_radius && self.placement.is_sound(Length::SPAN);
-        require(is_sound, "a shape has a size that is not positive, or reaches past 4,194,304 units")
+        require(
+            is_sound,
+            "a shape has a size that is not positive, or reaches past 4,194,304 units",
+        )
     }
 
     /// A point of the form, in the body's frame.

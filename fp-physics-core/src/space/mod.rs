@@ -12,9 +12,13 @@ pub use form::{Form, Recipe};
 pub use geometry::{Bulk, Convex, Geometry, Manifold, ManifoldPoint, Separation, Solid, Tolerance};
 pub use placement::{Orientation, Placement};
 
-use crate::{Physics, StepStats, number::{Real, Speed}, step::Hook};
-use fp_arena::Arena;
+use crate::{
+    Physics, StepStats,
+    number::{Real, Speed},
+    step::Hook,
+};
 use core::{fmt::Debug, hash::Hash};
+use fp_arena::Arena;
 
 /// A dimension. `fp-physics2d` and `fp-physics3d` implement it; it is not for other crates to.
 pub trait Space<const D: usize>:

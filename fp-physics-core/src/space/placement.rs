@@ -131,7 +131,8 @@ impl<const D: usize, O: Orientation<D>> Placement<D, O> {
 
     /// The same frame seen in a mirror that reverses x, with its own x reversed too.
     pub fn mirrored(mut self) -> Self {
-        let mut components = smallvec::SmallVec::<[Unit; 4]>::from_slice(self.rotation.components());
+        let mut components =
+            smallvec::SmallVec::<[Unit; 4]>::from_slice(self.rotation.components());
         // The sine in 2D; y and z in 3D.
         components[1..D].iter_mut().for_each(|it| *it = -*it);
         self.position[0] = -self.position[0];

@@ -43,16 +43,25 @@ impl Travels {
     }
 }
 
-pub(super) fn run<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, paths: &Paths<D, S>, travels: &mut Travels) {
+pub(super) fn run<const D: usize, S: Space<D>>(
+    world: &mut Editor<'_, D, S>,
+    paths: &Paths<D, S>,
+    travels: &mut Travels,
+) {
     move_bodies(world, paths, travels);
     move_boxes(world, paths, travels);
 }
 
-fn move_bodies<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, paths: &Paths<D, S>, travels: &mut Travels) {
+fn move_bodies<const D: usize, S: Space<D>>(
+    world: &mut Editor<'_, D, S>,
+    paths: &Paths<D, S>,
+    travels: &mut Travels,
+) {
     let physics = world.physics;
     let ((bodies, proxies), rest) = world.arena.lend((physics.bodies, physics.proxies));
     let (bodies, scale) = (bodies.into_slots(), rest.get(physics.scale));
-    let (profiles, shapes) = (rest.get(physics.profiles.entries).slots(), rest.get(physics.shapes).slots());
+    let (profiles, shapes) =
+        (rest.get(physics.profiles.entries).slots(), rest.get(physics.shapes).slots());
     // Each shape ages a little, so that rounding in a kept contact cannot add up for ever.
     let age = scale.travel(scale.slop / 256);
 
@@ -63,10 +72,13 @@ fn move_bodies<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, paths:
         if !body.pose.position.is_within(Length::WORLD) {
             // It stops at the edge of the world.
             let edge = Vector::splat(Length::WORLD);
-            (body.pose.position, body.velocity) = (body.pose.position.min(edge).max(-edge), [Speed::ZERO; D]);
+            (body.pose.position, body.velocity) =
+                (body.pose.position.min(edge).max(-edge), [Speed::ZERO; D]);
         }
-        let rest_travel = if body.kind == BodyKind::Dynamic { scale.rest_travel } else { Length::ZERO };
-        body.rest_ticks = if path.travel <= rest_travel { body.rest_ticks.saturating_add(1) } else { 0 };
+        let rest_travel =
+            if body.kind == BodyKind::Dynamic { scale.rest_travel } else { Length::ZERO };
+        body.rest_ticks =
+            if path.travel <= rest_travel { body.rest_ticks.saturating_add(1) } else { 0 };
 
         let travel = scale.travel(path.travel);
         for shape in chain(shapes, body.first_shape) {
@@ -80,18 +92,28 @@ fn move_bodies<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, paths:
     }
 }
 
-fn move_boxes<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, paths: &Paths<D, S>, travels: &mut Travels) {
+fn move_boxes<const D: usize, S: Space<D>>(
+    world: &mut Editor<'_, D, S>,
+    paths: &Paths<D, S>,
+    travels: &mut Travels,
+) {
     let physics = world.physics;
     let ((nodes, places, proxies, census), rest) =
         world.arena.lend((physics.nodes, physics.places, physics.proxies, physics.census));
     let (store, mut tree) = (physics.store(rest), TreeMut { nodes, places });
     for shape in travels.unsure.drain(..) {
-        let (body, parts, proxy) = (store.owner(shape), store.parts(store.shape(shape)), &mut proxies[shape as usize]);
+        let (body, parts, proxy) =
+            (store.owner(shape), store.parts(store.shape(shape)), &mut proxies[shape as usize]);
         let needed = proxy::needed(parts, &body.pose, store.scale);
         let mut room = proxy::room(needed, tree.as_ref().cells(shape));
         // A mark this late is from a sweep, which left the shape a box around all of its path.
         if room < Length::ZERO || proxy.mark != Mark::Clean {
-            let cells = proxy::cells(needed, Layer::Moving, paths.paths[body.slot as usize].shift, store.scale);
+            let cells = proxy::cells(
+                needed,
+                Layer::Moving,
+                paths.paths[body.slot as usize].shift,
+                store.scale,
+            );
             room = proxy::room(needed, &cells);
             tree.relocate(shape, cells);
             proxy.raise(shape, Mark::Outgrown, &mut census.first_marked);

@@ -33,7 +33,8 @@ pub(super) fn run<const D: usize, S: Space<D>>(
     if next == NONE {
         return;
     }
-    let (store, tree, proxies) = (world.store(), physics.tree(world.arena.view()), &world.arena[physics.proxies]);
+    let (store, tree, proxies) =
+        (world.store(), physics.tree(world.arena.view()), &world.arena[physics.proxies]);
     scratch.marked.clear();
     scratch.wanted.clear();
     while next != NONE {
@@ -61,7 +62,13 @@ pub(super) fn run<const D: usize, S: Space<D>>(
     }
 }
 
-fn find_pairs<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, tree: Tree<'_, D>, proxies: &[Proxy], shape: u32, wanted: &mut Vec<Pair>) {
+fn find_pairs<const D: usize, S: Space<D>>(
+    store: &Store<'_, D, S>,
+    tree: Tree<'_, D>,
+    proxies: &[Proxy],
+    shape: u32,
+    wanted: &mut Vec<Pair>,
+) {
     let record = store.shape(shape);
     let (parts, material) = (store.parts(record), store.material(record));
     let is_convex = parts.convex().is_some();
@@ -72,23 +79,30 @@ fn find_pairs<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, tree: Tree<'
             return;
         }
         let other_record = store.shape(other);
-        let (other_parts, other_material) = (store.parts(other_record), store.material(other_record));
-        let is_sensed = (material.sensor || other_material.sensor) && record.body != other_record.body;
+        let (other_parts, other_material) =
+            (store.parts(other_record), store.material(other_record));
+        let is_sensed =
+            (material.sensor || other_material.sensor) && record.body != other_record.body;
         if !is_sensed && !store.may_collide(record.body, other_record.body) {
             return;
         }
         let (own, theirs) = ((shape, parts, material), (other, other_parts, other_material));
-        let ((a, parts_a, material_a), (b, _, material_b)) = match (is_convex, other_parts.convex().is_some()) {
-            (true, true) => {
-                if material.filter.meets(other_material.filter) {
-                    wanted.push(Pair { shapes: [shape.min(other), shape.max(other)], part: 0, slack: -1 });
+        let ((a, parts_a, material_a), (b, _, material_b)) =
+            match (is_convex, other_parts.convex().is_some()) {
+                (true, true) => {
+                    if material.filter.meets(other_material.filter) {
+                        wanted.push(Pair {
+                            shapes: [shape.min(other), shape.max(other)],
+                            part: 0,
+                            slack: -1,
+                        });
+                    }
+                    return;
                 }
-                return;
-            }
-            (false, true) => (own, theirs),
-            (true, false) => (theirs, own),
-            (false, false) => return,
-        };
+                (false, true) => (own, theirs),
+                (true, false) => (theirs, own),
+                (false, false) => return,
+            };
         // The parts have no margin of their own.
         let bounds = tree.cells(b).bounds().grown(store.scale.margin() / 2);
         parts_a.near(&store.owner(a).pose, bounds, |part| {
@@ -102,7 +116,8 @@ fn find_pairs<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, tree: Tree<'
 impl Scratch {
     #[inline(always)]
     fn home(&self, [a, b, part]: [u32; 3]) -> usize {
-        let mixed = (u64::from(a) << 32 | u64::from(b ^ part.rotate_left(20))).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mixed = (u64::from(a) << 32 | u64::from(b ^ part.rotate_left(20)))
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (mixed >> (64 - self.table.len().ilog2())) as usize
     }
 
@@ -140,7 +155,11 @@ impl Scratch {
     }
 }
 
-fn drop_unwanted<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, scratch: &mut Scratch, news: &mut News) {
+fn drop_unwanted<const D: usize, S: Space<D>>(
+    world: &mut Editor<'_, D, S>,
+    scratch: &mut Scratch,
+    news: &mut News,
+) {
     let physics = world.physics;
     let ((contacts, active, near, census), rest) =
         world.arena.lend((physics.contacts, physics.active, physics.near, physics.census));

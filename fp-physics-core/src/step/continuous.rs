@@ -3,8 +3,8 @@
 
 use super::{
     Hook, StepStats,
-    touch::is_solid_side,
     path::{Path, Paths, is_fast},
+    touch::is_solid_side,
 };
 use crate::{
     Physics, Space,
@@ -61,11 +61,18 @@ fn cover_paths<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, paths:
     }
 }
 
-fn swept_bounds<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, shape: u32, path: &Path<D>) -> Bounds<D> {
+fn swept_bounds<const D: usize, S: Space<D>>(
+    store: &Store<'_, D, S>,
+    shape: u32,
+    path: &Path<D>,
+) -> Bounds<D> {
     let (body, parts) = (store.owner(shape), store.parts(store.shape(shape)));
     let profile = store.profile(body);
     let reach = parts.convex().map_or(profile.reach, |convex| convex.reach(profile.centre));
-    parts.bounds(&body.pose).swept(path.shift * path.fraction).grown(path.sweep(reach).min(reach * 2))
+    parts
+        .bounds(&body.pose)
+        .swept(path.shift * path.fraction)
+        .grown(path.sweep(reach).min(reach * 2))
 }
 
 /// A part on its way.
@@ -127,12 +134,21 @@ impl<'a, const D: usize, S: Space<D>> Sweeper<'a, '_, '_, D, S> {
         }
     }
 
-    fn sweep_pair(&mut self, other: u32, (shape, mover): (u32, &Moving<'a, D, S>), mut bounds: Bounds<D>, first: &mut (Unit, Option<u32>)) {
+    fn sweep_pair(
+        &mut self,
+        other: u32,
+        (shape, mover): (u32, &Moving<'a, D, S>),
+        mut bounds: Bounds<D>,
+        first: &mut (Unit, Option<u32>),
+    ) {
         let store = self.store;
         let (record, body) = (store.shape(other), store.owner(other));
         let (profile, parts) = (store.profile(body), store.parts(record));
-        let (mut start, mut path) = (body.pose, self.paths.get(body.slot as usize).copied().unwrap_or_default());
-        if !is_fast::<D, S>(mover.path.travel + path.travel, mover.profile) || !start.is_near(&mover.start) {
+        let (mut start, mut path) =
+            (body.pose, self.paths.get(body.slot as usize).copied().unwrap_or_default());
+        if !is_fast::<D, S>(mover.path.travel + path.travel, mover.profile)
+            || !start.is_near(&mover.start)
+        {
             return;
         }
         // A body that nothing can stop, or that barely moves, is met where it ends up.
@@ -147,7 +163,10 @@ impl<'a, const D: usize, S: Space<D>> Sweeper<'a, '_, '_, D, S> {
                 return;
             }
             let obstacle = Moving { part, start, profile, path };
-            let Some((fraction, normal)) = first_touch(&obstacle, mover, first.0, store.scale.slop) else { return };
+            let Some((fraction, normal)) = first_touch(&obstacle, mover, first.0, store.scale.slop)
+            else {
+                return;
+            };
             let pair = Pair { shapes: [other, shape], part: index, slack: 0 };
             let is_asked = part.material.hook || mover.part.material.hook;
             if !is_asked || !self.hook.ask(self.physics, &store, &pair, normal).is_disabled {
@@ -168,7 +187,8 @@ fn first_touch<'a, const D: usize, S: Space<D>>(
     let (core, inner) = b.part.convex.core();
     if let Some((point, front)) = a.part.convex.front() {
         // Sliding along a chain or a mesh is no impact, and neither is coming from behind.
-        let height = |fraction| (a.at(fraction).locate(&b.at(fraction)).apply(core) - point).along(front);
+        let height =
+            |fraction| (a.at(fraction).locate(&b.at(fraction)).apply(core) - point).along(front);
         if height(Unit::ZERO) < Length::ZERO || height(Unit::ONE) > inner - inner / 4 {
             return None;
         }
@@ -192,10 +212,13 @@ fn first_touch<'a, const D: usize, S: Space<D>>(
         if left <= slop / 2 {
             break;
         }
-        let shift = |it: &Moving<'_, D, S>| if fraction < it.path.fraction { it.path.shift.along(normal) } else { Length::ZERO };
+        let shift = |it: &Moving<'_, D, S>| {
+            if fraction < it.path.fraction { it.path.shift.along(normal) } else { Length::ZERO }
+        };
         // A body that stops early no longer gets away, so its retreat cannot be counted on.
         let retreats = a.path.fraction >= limit;
-        let closing = if retreats { shift(a) } else { shift(a).max(Length::ZERO) } - shift(b) + turning;
+        let closing =
+            if retreats { shift(a) } else { shift(a).max(Length::ZERO) } - shift(b) + turning;
         if closing <= left {
             return None;
         }
@@ -205,6 +228,10 @@ fn first_touch<'a, const D: usize, S: Space<D>>(
         }
         fraction += step;
     }
-    let is_solid = is_solid_side([a.part.material, b.part.material], [a.start.rotation, b.start.rotation], normal);
+    let is_solid = is_solid_side(
+        [a.part.material, b.part.material],
+        [a.start.rotation, b.start.rotation],
+        normal,
+    );
     is_solid.then_some((fraction, normal))
 }

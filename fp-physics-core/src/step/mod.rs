@@ -16,8 +16,8 @@ mod stats;
 mod touch;
 
 pub use hook::{Hook, PendingContact};
-pub(crate) use touch::manifold_of;
 pub use stats::{Stage, StepStats};
+pub(crate) use touch::manifold_of;
 
 use crate::{Physics, Space, edit::Editor, ids::NONE, solver::Solver};
 use fp_arena::Arena;

@@ -77,11 +77,16 @@ pub(super) fn free_contact<R: State>(contact: &mut Contact<R>, index: u32, censu
     *contact = Contact { pair: Pair::FREE, next, ..State::ZERO };
 }
 
-fn end_contacts<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, scratch: &mut Scratch<D, S>, stats: &mut StepStats) {
+fn end_contacts<const D: usize, S: Space<D>>(
+    world: &mut Editor<'_, D, S>,
+    scratch: &mut Scratch<D, S>,
+    stats: &mut StepStats,
+) {
     let physics = world.physics;
     let Some(&first) = scratch.ended.first() else { return };
     for place in scratch.ended.drain(..) {
-        let ((contacts, active, census), _) = world.arena.lend((physics.contacts, physics.active, physics.census));
+        let ((contacts, active, census), _) =
+            world.arena.lend((physics.contacts, physics.active, physics.census));
         let index = core::mem::replace(&mut active[place as usize], NONE);
         let pair = contacts[index as usize].pair;
         free_contact(&mut contacts[index as usize], index, census);
@@ -92,7 +97,8 @@ fn end_contacts<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, scrat
         }
     }
     let ((active, census), _) = world.arena.lend((physics.active, physics.census));
-    census.active = first + retain(&mut active[first as usize..census.active as usize], |&index| index != NONE);
+    census.active =
+        first + retain(&mut active[first as usize..census.active as usize], |&index| index != NONE);
 }
 
 /// They are added in the order of their shapes, which does not depend on the shape of the tree.
@@ -107,7 +113,9 @@ fn begin_contacts<const D: usize, S: Space<D>>(
         return false;
     }
     let awake_before = world.arena[physics.census].awake;
-    scratch.order.extend(scratch.begun.iter().zip(0..).map(|((contact, _), index)| (contact.pair.key(), index)));
+    scratch.order.extend(
+        scratch.begun.iter().zip(0..).map(|((contact, _), index)| (contact.pair.key(), index)),
+    );
     scratch.order.sort_unstable();
     for (_, index) in scratch.order.drain(..) {
         let (contact, place) = &scratch.begun[index as usize];
@@ -132,16 +140,21 @@ fn begin_contacts<const D: usize, S: Space<D>>(
     world.arena[physics.census].awake > awake_before
 }
 
-fn add_contact<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, contact: &ContactOf<D, S>) -> Result<(), fp_arena::Error> {
+fn add_contact<const D: usize, S: Space<D>>(
+    world: &mut Editor<'_, D, S>,
+    contact: &ContactOf<D, S>,
+) -> Result<(), fp_arena::Error> {
     let physics = world.physics;
     if world.arena[physics.census].first_free_contact == NONE {
         world.arena.ensure_room(size_of_val(contact) + size_of::<u32>())?;
         physics.active.reserve(world.arena, 1)?;
         physics.contacts.push(world.arena, Contact { next: NONE, ..State::ZERO })?;
         physics.active.push(world.arena, NONE)?;
-        world.arena[physics.census].first_free_contact = world.arena[physics.contacts].len() as u32 - 1;
+        world.arena[physics.census].first_free_contact =
+            world.arena[physics.contacts].len() as u32 - 1;
     }
-    let ((contacts, active, census), _) = world.arena.lend((physics.contacts, physics.active, physics.census));
+    let ((contacts, active, census), _) =
+        world.arena.lend((physics.contacts, physics.active, physics.census));
     let index = census.first_free_contact;
     census.first_free_contact = core::mem::replace(&mut contacts[index as usize], *contact).next;
     active[census.active as usize] = index;

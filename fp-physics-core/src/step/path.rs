@@ -52,7 +52,12 @@ impl<const D: usize> Path<D> {
 
     /// The pose at a fraction of the way.
     #[inline(always)]
-    pub(super) fn at<S: Space<D>>(&self, start: &Frame<D, S>, profile: &ProfileOf<D, S>, fraction: Unit) -> Frame<D, S> {
+    pub(super) fn at<S: Space<D>>(
+        &self,
+        start: &Frame<D, S>,
+        profile: &ProfileOf<D, S>,
+        fraction: Unit,
+    ) -> Frame<D, S> {
         let (shift, turn) = match fraction {
             Unit::ONE => (self.shift, self.turn),
             _ => (self.shift * fraction, self.turn * fraction),
@@ -75,7 +80,10 @@ pub(super) struct Paths<const D: usize, S> {
 
 /// Whether a body moves so far that a contact found afterwards might push it out the wrong way.
 #[inline(always)]
-pub(super) fn is_fast<const D: usize, S: Space<D>>(travel: Length, profile: &ProfileOf<D, S>) -> bool {
+pub(super) fn is_fast<const D: usize, S: Space<D>>(
+    travel: Length,
+    profile: &ProfileOf<D, S>,
+) -> bool {
     travel * 2 > profile.inner
 }
 
@@ -98,7 +106,8 @@ impl<const D: usize, S: Space<D>> Paths<D, S> {
             let turn_per_spin = profile.inverse_gyration.map(|it| it * scale.length_per_speed);
             for axis in 0..spin_axes(D) {
                 let limit = profile.spin_limit[axis] * i64::from(scale.sub_steps);
-                turn[axis] = Length(turn_per_spin[axis].scale(sums[D + axis].min(limit).max(-limit)));
+                turn[axis] =
+                    Length(turn_per_spin[axis].scale(sums[D + axis].min(limit).max(-limit)));
                 spin[axis] = words[D + axis].into();
             }
             path.turn = profile.world_axes(body.pose.rotation).rotate_angular(turn);
@@ -107,10 +116,12 @@ impl<const D: usize, S: Space<D>> Paths<D, S> {
             path.speeds = Speeds { velocity: body.velocity, spin: body.spin };
             if body.is_movable() {
                 let is_locked = |axis| tuning.locks.holds_axis(axis);
-                path.speeds.velocity = array::from_fn(|axis| Speed(if is_locked(axis) { 0 } else { words[axis] }));
+                path.speeds.velocity =
+                    array::from_fn(|axis| Speed(if is_locked(axis) { 0 } else { words[axis] }));
                 path.speeds.spin = profile.held_spin(spin);
                 if D == 3 {
-                    let in_a_tick = turn_per_spin.map(|it| it * crate::number::Real::from_int(scale.sub_steps.into()));
+                    let in_a_tick = turn_per_spin
+                        .map(|it| it * crate::number::Real::from_int(scale.sub_steps.into()));
                     let spin = S::precess(path.speeds.spin, &in_a_tick);
                     path.speeds.spin = profile.held_spin(spin.map(|it| it.0.into()));
                 }

@@ -104,7 +104,11 @@ fn adjust<const D: usize, S: Space<D>>(
 }
 
 /// The quad that [`ContactRows::prepare`] takes.
-fn surface<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, contact: &ContactOf<D, S>, verdict: &Verdict) -> [i32; 4] {
+fn surface<const D: usize, S: Space<D>>(
+    store: &Store<'_, D, S>,
+    contact: &ContactOf<D, S>,
+    verdict: &Verdict,
+) -> [i32; 4] {
     let to_vector = |velocity: [Fp; 3]| {
         let limit = Length::SPAN.to_fp();
         Vector::<D>::from_fn(|axis| Length(velocity[axis].clamp(-limit, limit).raw() << 16))
@@ -138,7 +142,8 @@ fn impact<const D: usize, S: Space<D>>(
     let scale = store.scale;
     let (mut closing, mut will_touch) = ([0; 4], [false; 4]);
     for (point, row) in contact.rows.points().enumerate() {
-        closing[point] = -ScalarRow::normal(&contact.rows, &row, link.slots).speed(&solver.bodies.motions);
+        closing[point] =
+            -ScalarRow::normal(&contact.rows, &row, link.slots).speed(&solver.bodies.motions);
         will_touch[point] = closing[point] * i64::from(scale.sub_steps) >= i64::from(row.gap.0);
     }
     let fastest = closing.into_iter().max().unwrap_or(0);
@@ -153,7 +158,9 @@ fn impact<const D: usize, S: Space<D>>(
     }
 
     let hardest = (0..4).filter(|&point| will_touch[point]).map(|point| closing[point]).max();
-    let Some(speed) = hardest.filter(|&speed| speed > i64::from(scale.hit_threshold.0)) else { return };
+    let Some(speed) = hardest.filter(|&speed| speed > i64::from(scale.hit_threshold.0)) else {
+        return;
+    };
     if contact.flags & flag::EVENTS != 0 {
         let shapes = contact.pair.shapes;
         let manifold = manifold_of(store, &contact.pair);
@@ -175,7 +182,11 @@ fn impact<const D: usize, S: Space<D>>(
     }
 }
 
-fn roll<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, contact: &ContactOf<D, S>, link: &Link) -> Option<Roll<D>> {
+fn roll<const D: usize, S: Space<D>>(
+    store: &Store<'_, D, S>,
+    contact: &ContactOf<D, S>,
+    link: &Link,
+) -> Option<Roll<D>> {
     let load: i64 = contact.rows.points().map(|row| i64::from(row.impulse.0)).sum();
     let [a, b] = store.parts_of(&contact.pair);
     let resistance = a.material.rolling_resistance.max(b.material.rolling_resistance);

@@ -33,7 +33,11 @@ fn key(pair: &Pair) -> [u32; 2] {
     [a.min(b), a.max(b)]
 }
 
-pub(super) fn run<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, news: &mut News, stats: &mut StepStats) {
+pub(super) fn run<const D: usize, S: Space<D>>(
+    world: &mut Editor<'_, D, S>,
+    news: &mut News,
+    stats: &mut StepStats,
+) {
     let physics = world.physics;
     if core::mem::take(&mut world.arena[physics.census].recount_touches) {
         recount(world, news);
@@ -44,14 +48,17 @@ pub(super) fn run<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, new
         let old = world.arena.get(physics.touches).get(&shapes).copied().unwrap_or_default();
         let parts = old.parts.saturating_add_signed(changes.iter().map(|change| change.1).sum());
         let store = world.store();
-        let new = (parts > 0 && shapes.iter().all(|&it| store.shapes.id_at(it).is_some())).then(|| Touching {
-            shapes: shapes.map(|shape| store.shape_id(shape)),
-            bodies: shapes.map(|shape| store.body_id(store.shape(shape).body)),
-            are_sensors: shapes.map(|shape| store.material(store.shape(shape)).sensor),
-            is_reported: true,
-            parts,
-            ..Default::default()
-        });
+        let new =
+            (parts > 0 && shapes.iter().all(|&it| store.shapes.id_at(it).is_some())).then(|| {
+                Touching {
+                    shapes: shapes.map(|shape| store.shape_id(shape)),
+                    bodies: shapes.map(|shape| store.body_id(store.shape(shape).body)),
+                    are_sensors: shapes.map(|shape| store.material(store.shape(shape)).sensor),
+                    is_reported: true,
+                    parts,
+                    ..Default::default()
+                }
+            });
         let goes_on = new == Some(Touching { parts, ..old });
         if old.is_reported && !goes_on {
             announce(&old, [EventKind::ContactEnd, EventKind::SensorExit], &mut news.events);
@@ -61,7 +68,9 @@ pub(super) fn run<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, new
             Some(new) if physics.touches.insert(world.arena, shapes, new).is_err() => {
                 (stats.is_arena_full, world.arena[physics.census].recount_touches) = (true, true);
             }
-            Some(new) if !goes_on => announce(&new, [EventKind::ContactBegin, EventKind::SensorEnter], &mut news.events),
+            Some(new) if !goes_on => {
+                announce(&new, [EventKind::ContactBegin, EventKind::SensorEnter], &mut news.events)
+            }
             Some(_) => {}
         }
     }
@@ -84,7 +93,11 @@ fn recount<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, news: &mut
     world.arena[physics.near].iter().for_each(|pair| news.change(pair, false, pair.is_inside()));
 }
 
-fn announce(touching: &Touching, [of_contact, of_sensor]: [EventKind; 2], events: &mut Vec<EventRecord>) {
+fn announce(
+    touching: &Touching,
+    [of_contact, of_sensor]: [EventKind; 2],
+    events: &mut Vec<EventRecord>,
+) {
     let Touching { mut shapes, mut bodies, are_sensors, .. } = *touching;
     if are_sensors == [false; 2] {
         events.push(EventRecord { kind: of_contact, shapes, bodies, ..Default::default() });

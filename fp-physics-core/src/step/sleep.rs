@@ -42,10 +42,14 @@ impl Islands {
     }
 }
 
-pub(super) fn run<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, islands: &mut Islands) {
+pub(super) fn run<const D: usize, S: Space<D>>(
+    world: &mut Editor<'_, D, S>,
+    islands: &mut Islands,
+) {
     let (physics, arena) = (world.physics, &*world.arena);
     // A shape that is still marked has pairs to find, which it could not do asleep.
-    let is_due = arena[physics.tick].is_multiple_of(PERIOD) && arena[physics.census].first_marked == NONE;
+    let is_due =
+        arena[physics.tick].is_multiple_of(PERIOD) && arena[physics.census].first_marked == NONE;
     if is_due && arena[physics.settings].sleep && find(world, islands) {
         put_away(world, islands);
     }
@@ -57,10 +61,12 @@ fn find<const D: usize, S: Space<D>>(world: &Editor<'_, D, S>, islands: &mut Isl
     let census = store.view.get(physics.census);
     let half_a_second = store.scale.tick_rate / 2;
     islands.is_restless.clear();
-    islands.is_restless.extend(store.view.get(physics.awake)[..census.awake as usize].iter().map(|&index| {
-        let body = store.body(index);
-        u32::from(body.rest_ticks) < half_a_second || !store.tuning(body).can_sleep
-    }));
+    islands.is_restless.extend(store.view.get(physics.awake)[..census.awake as usize].iter().map(
+        |&index| {
+            let body = store.body(index);
+            u32::from(body.rest_ticks) < half_a_second || !store.tuning(body).can_sleep
+        },
+    ));
     if !islands.is_restless.contains(&false) {
         return false;
     }
@@ -83,7 +89,9 @@ fn put_away<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, islands: 
     census.active = retain(&mut active[..census.active as usize], |&index| {
         let contact = &mut contacts[index as usize];
         let owner = owners(contact.pair.shapes).into_iter().find(|&body| bodies[body].is_awake());
-        let Some(owner) = owner.filter(|&body| islands.sleeps(bodies[body].slot)) else { return true };
+        let Some(owner) = owner.filter(|&body| islands.sleeps(bodies[body].slot)) else {
+            return true;
+        };
         contact.next = core::mem::replace(&mut bodies[owner].first_dormant, index);
         false
     });
@@ -100,10 +108,13 @@ fn put_away<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, islands: 
             }
         }
     }
-    census.awake = retain(&mut awake[..census.awake as usize], |&index| bodies[index as usize].is_awake());
+    census.awake =
+        retain(&mut awake[..census.awake as usize], |&index| bodies[index as usize].is_awake());
     (0..census.awake).for_each(|slot| bodies[awake[slot as usize] as usize].slot = slot);
 
     // A visitor that sleeps in a sensor keeps its pair, so that its exit is noticed.
-    let kept = retain(near, |pair| pair.is_inside() || owners(pair.shapes).iter().any(|&body| bodies[body].is_awake()));
+    let kept = retain(near, |pair| {
+        pair.is_inside() || owners(pair.shapes).iter().any(|&body| bodies[body].is_awake())
+    });
     it.near.truncate(world.arena, kept as usize);
 }

@@ -15,7 +15,10 @@ use fp_math::Fp;
 const SOLID_COSINE: Unit = Unit::HALF;
 
 /// Where the parts of a pair touch, in world axes from the origin of the first one's body.
-pub(crate) fn manifold_of<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, pair: &Pair) -> Manifold<D> {
+pub(crate) fn manifold_of<const D: usize, S: Space<D>>(
+    store: &Store<'_, D, S>,
+    pair: &Pair,
+) -> Manifold<D> {
     let mut manifold = Manifold::default();
     let bodies = pair.shapes.map(|shape| store.owner(shape));
     if bodies[0].pose.is_near(&bodies[1].pose) {
@@ -25,7 +28,10 @@ pub(crate) fn manifold_of<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, 
 }
 
 #[inline(always)]
-fn inner_radius<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, [a, b]: [&BodyOf<D, S>; 2]) -> Length {
+fn inner_radius<const D: usize, S: Space<D>>(
+    store: &Store<'_, D, S>,
+    [a, b]: [&BodyOf<D, S>; 2],
+) -> Length {
     store.profile(a).inner.min(store.profile(b).inner)
 }
 
@@ -37,7 +43,8 @@ fn collide<'a, const D: usize, S: Space<D>>(
     manifold: &mut Manifold<D>,
 ) -> Length {
     let tolerance = store.scale.tolerance(inner_radius(store, [a, b]));
-    let distance = parts[0].convex.collide(parts[1].convex, &a.pose.locate(&b.pose), tolerance, manifold);
+    let distance =
+        parts[0].convex.collide(parts[1].convex, &a.pose.locate(&b.pose), tolerance, manifold);
     if !manifold.points().is_empty() && a.pose.rotation != Orientation::IDENTITY {
         manifold.place(&Placement { position: Vector::ZERO, rotation: a.pose.rotation });
     }
@@ -45,7 +52,11 @@ fn collide<'a, const D: usize, S: Space<D>>(
 }
 
 /// Gives a pair new slack and, if it touches, new rows. Returns whether it does.
-pub(super) fn update<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, contact: &mut ContactOf<D, S>, is_new: bool) -> bool {
+pub(super) fn update<const D: usize, S: Space<D>>(
+    store: &Store<'_, D, S>,
+    contact: &mut ContactOf<D, S>,
+    is_new: bool,
+) -> bool {
     let (pair, scale) = (&mut contact.pair, store.scale);
     let (a, b) = (store.owner(pair.shapes[0]), store.owner(pair.shapes[1]));
     (pair.part, pair.slack) = (pair.part(), 0);
@@ -55,7 +66,8 @@ pub(super) fn update<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, conta
     let parts = store.parts_of(pair);
     let materials = [parts[0].material, parts[1].material];
     if materials[0].sensor || materials[1].sensor {
-        let distance = parts[0].convex.separation(parts[1].convex, &a.pose.locate(&b.pose)).distance;
+        let distance =
+            parts[0].convex.separation(parts[1].convex, &a.pose.locate(&b.pose)).distance;
         pair.slack = scale.slack(distance.abs());
         pair.part |= if distance < Length::ZERO && is_new { Pair::INSIDE } else { 0 };
         return false;
@@ -80,9 +92,16 @@ pub(super) fn update<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, conta
     contact.flags = materials[0].contact_flags() | materials[1].contact_flags();
     if contact.flags & flag::PASSING != 0 {
         // What falls on it may be deep by the time it is found. What came through must be clear.
-        let depth = if was_passing { scale.slop } else if is_new { inner + scale.slop } else { Length::SPAN };
+        let depth = if was_passing {
+            scale.slop
+        } else if is_new {
+            inner + scale.slop
+        } else {
+            Length::SPAN
+        };
         let is_on_top = manifold.points().iter().all(|point| point.gap >= -depth);
-        let is_solid = is_on_top && is_solid_side(materials, [a.pose.rotation, b.pose.rotation], manifold.normal);
+        let is_solid = is_on_top
+            && is_solid_side(materials, [a.pose.rotation, b.pose.rotation], manifold.normal);
         contact.flags &= if is_solid { !flag::PASSING } else { !flag::EVENTS };
         if !is_solid {
             contact.rows.release();
@@ -92,10 +111,16 @@ pub(super) fn update<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, conta
 }
 
 /// Whether a normal from the first shape to the second meets no one-way shape from its open side.
-pub(super) fn is_solid_side<const D: usize, O: Orientation<D>>(materials: [&Material; 2], rotations: [O; 2], normal: Direction<D>) -> bool {
+pub(super) fn is_solid_side<const D: usize, O: Orientation<D>>(
+    materials: [&Material; 2],
+    rotations: [O; 2],
+    normal: Direction<D>,
+) -> bool {
     [normal, -normal].into_iter().enumerate().all(|(side, outward)| {
         let solid = materials[side].solid_side();
-        solid.is_none_or(|solid| rotations[side].rotate_direction(solid).dot(outward) >= SOLID_COSINE)
+        solid.is_none_or(|solid| {
+            rotations[side].rotate_direction(solid).dot(outward) >= SOLID_COSINE
+        })
     })
 }
 
@@ -115,7 +140,11 @@ impl Material {
 }
 
 #[inline(always)]
-fn share<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, a: &BodyOf<D, S>, b: &BodyOf<D, S>) -> Unit {
+fn share<const D: usize, S: Space<D>>(
+    store: &Store<'_, D, S>,
+    a: &BodyOf<D, S>,
+    b: &BodyOf<D, S>,
+) -> Unit {
     match (a.is_movable(), b.is_movable()) {
         (false, _) => Unit::ZERO,
         (true, false) => Unit::ONE,
@@ -127,4 +156,3 @@ fn share<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, a: &BodyOf<D, S>,
         }
     }
 }
-

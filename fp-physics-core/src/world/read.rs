@@ -2,7 +2,8 @@
 
 use super::World;
 use crate::{
-    BodyId, BodyRef, Error, Event, Physics, ShapeId, ShapeRef, Space, space::Components, store::Store,
+    BodyId, BodyRef, Error, Event, Physics, ShapeId, ShapeRef, Space, space::Components,
+    store::Store,
 };
 use fp_arena::{AsView, View};
 use fp_math::Fp;

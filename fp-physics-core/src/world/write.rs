@@ -32,13 +32,21 @@ impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
     /// Advances it by one tick, and lets `hook` disable or change the contacts of the shapes that
     /// asked for it. The hook may see a pair more than once; it must decide from the state alone.
     pub fn step_with(&mut self, mut hook: impl FnMut(&mut PendingContact<'_, D, S>)) -> StepStats {
-        S::step(&self.physics, self.state.borrow_mut(), Hook { contact: Some(&mut hook), stage: None })
+        S::step(
+            &self.physics,
+            self.state.borrow_mut(),
+            Hook { contact: Some(&mut hook), stage: None },
+        )
     }
 
     /// Advances it by one tick, and calls `finished` after each stage, so that a profiler can read
     /// its own clock. Some stages run more than once.
     pub fn step_profiled(&mut self, mut finished: impl FnMut(Stage)) -> StepStats {
-        S::step(&self.physics, self.state.borrow_mut(), Hook { contact: None, stage: Some(&mut finished) })
+        S::step(
+            &self.physics,
+            self.state.borrow_mut(),
+            Hook { contact: None, stage: Some(&mut finished) },
+        )
     }
 
     /// Adds a body with its shapes.
@@ -73,7 +81,8 @@ impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
     pub fn set_gravity(&mut self, gravity: S::Vector) -> Result<(), Error> {
         let mut editor = self.editor();
         let physics = editor.physics;
-        let settings = SettingsRecord { gravity: gravity.to_padded(), ..editor.arena[physics.settings] };
+        let settings =
+            SettingsRecord { gravity: gravity.to_padded(), ..editor.arena[physics.settings] };
         settings.check()?;
         if settings != core::mem::replace(&mut editor.arena[physics.settings], settings) {
             editor.arena[physics.scale] = Scale::new(&settings);

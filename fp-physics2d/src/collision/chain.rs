@@ -1,10 +1,6 @@
 //! Keeps a link of a chain from pushing in a direction that the chain as a whole does not face.
 
-use super::{
-    Cores,
-    axis::Axis,
-    clip::Face,
-};
+use super::{Cores, axis::Axis, clip::Face};
 use crate::{geometry::Neighbours, orientation::left};
 use fp_physics_core::number::{Length, Unit, Vector};
 
@@ -12,7 +8,12 @@ use fp_physics_core::number::{Length, Unit, Vector};
 const PARALLEL: Unit = Unit::per_mille(2);
 
 /// The axis to use for a link, which is the first core, and a shape with this point inside it.
-pub(super) fn admit(axis: Axis, cores: Cores<'_>, neighbours: &Neighbours, inside: Vector<2>) -> Option<Axis> {
+pub(super) fn admit(
+    axis: Axis,
+    cores: Cores<'_>,
+    neighbours: &Neighbours,
+    inside: Vector<2>,
+) -> Option<Axis> {
     let link = cores[0][0];
     if (inside - link.point).along(link.normal) < Length::ZERO {
         return None;

@@ -36,8 +36,13 @@ impl Face {
         let (own, other) = (cores[usize::from(is_of_second)], cores[usize::from(!is_of_second)]);
         let after = |index: usize, count: usize| if index + 1 == count { 0 } else { index + 1 };
         let (start, normal) = (own[edge].point, own[edge].normal);
-        let spot = |point: Vector<2>| Spot { along: (point - start).along(left(normal)), height: (point - start).along(normal) };
-        let facing = |index: &usize| (0..2).map(|axis| other[*index].normal[axis].times(normal[axis])).sum::<i64>();
+        let spot = |point: Vector<2>| Spot {
+            along: (point - start).along(left(normal)),
+            height: (point - start).along(normal),
+        };
+        let facing = |index: &usize| {
+            (0..2).map(|axis| other[*index].normal[axis].times(normal[axis])).sum::<i64>()
+        };
         let incident = match other {
             [only] => [spot(only.point); 2],
             _ => {
@@ -64,7 +69,8 @@ impl Face {
         if end == low.along {
             return None;
         }
-        let toward = wide((end - low.along).0, (high.along - low.along).0) - wide(low.height.0, (high.height - low.height).0);
+        let toward = wide((end - low.along).0, (high.along - low.along).0)
+            - wide(low.height.0, (high.height - low.height).0);
         (toward <= 0).then(|| [self.point(end, Length::ZERO), self.point(low.along, low.height)])
     }
 
@@ -89,13 +95,20 @@ impl Face {
     fn only_grazes(&self, overlap: Length, slop: Length) -> bool {
         let [first, second] = self.incident;
         let span = second.along - first.along;
-        overlap * 2 < slop && overlap * 4 < span.min(self.length) && (second.height - first.height).abs() * 8 < span
+        overlap * 2 < slop
+            && overlap * 4 < span.min(self.length)
+            && (second.height - first.height).abs() * 8 < span
     }
 }
 
 /// Adds the points that are within the margin, in the order of the normal turned left.
 #[inline(always)]
-pub(super) fn fill(manifold: &mut Manifold<2>, axis: &Axis, radii: [Length; 2], tolerance: Tolerance) {
+pub(super) fn fill(
+    manifold: &mut Manifold<2>,
+    axis: &Axis,
+    radii: [Length; 2],
+    tolerance: Tolerance,
+) {
     let rounding = radii[0] + radii[1];
     let is_sharp = rounding == Length::ZERO;
     manifold.normal = axis.normal;

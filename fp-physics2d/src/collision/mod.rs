@@ -23,7 +23,12 @@ type Cores<'a> = [&'a [Corner]; 2];
 
 /// Runs `compare` on the corners of both, placed. The common sizes get loops of a known length.
 #[inline(always)]
-fn with_cores<R>(a: Polygon<'_>, b: Polygon<'_>, placement: &Placement<2, Turn>, compare: impl FnOnce(Cores<'_>) -> R) -> R {
+fn with_cores<R>(
+    a: Polygon<'_>,
+    b: Polygon<'_>,
+    placement: &Placement<2, Turn>,
+    compare: impl FnOnce(Cores<'_>) -> R,
+) -> R {
     let place = |corner: &Corner| Corner {
         point: placement.apply(corner.point),
         normal: placement.rotation.rotate_direction(corner.normal),
@@ -50,11 +55,22 @@ fn with_cores<R>(a: Polygon<'_>, b: Polygon<'_>, placement: &Placement<2, Turn>,
 /// The same for large polygons, still without an allocation.
 #[cold]
 #[inline(never)]
-fn compare_many<R>(a: Polygon<'_>, corners: &[Corner], place: impl Fn(&Corner) -> Corner, compare: impl FnOnce(Cores<'_>) -> R) -> R {
+fn compare_many<R>(
+    a: Polygon<'_>,
+    corners: &[Corner],
+    place: impl Fn(&Corner) -> Corner,
+    compare: impl FnOnce(Cores<'_>) -> R,
+) -> R {
     compare([a.corners, &corners.iter().map(place).collect::<SmallVec<[Corner; 64]>>()])
 }
 
-pub(crate) fn collide(a: Polygon<'_>, b: Polygon<'_>, placement: &Placement<2, Turn>, tolerance: Tolerance, manifold: &mut Manifold<2>) -> Length {
+pub(crate) fn collide(
+    a: Polygon<'_>,
+    b: Polygon<'_>,
+    placement: &Placement<2, Turn>,
+    tolerance: Tolerance,
+    manifold: &mut Manifold<2>,
+) -> Length {
     let radii = [a.head.radius, b.head.radius];
     let reach = radii[0] + radii[1] + tolerance.margin;
     with_cores(a, b, placement, |cores| {
@@ -75,7 +91,11 @@ pub(crate) fn collide(a: Polygon<'_>, b: Polygon<'_>, placement: &Placement<2, T
     })
 }
 
-pub(crate) fn separation(a: Polygon<'_>, b: Polygon<'_>, placement: &Placement<2, Turn>) -> Separation<2> {
+pub(crate) fn separation(
+    a: Polygon<'_>,
+    b: Polygon<'_>,
+    placement: &Placement<2, Turn>,
+) -> Separation<2> {
     let axis = with_cores(a, b, placement, |cores| Axis::best(cores, Length::ZERO, Length::WORLD));
     let on_core = match axis.feature {
         Feature::Corners(on_first) => on_first,

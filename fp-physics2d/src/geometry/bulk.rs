@@ -27,7 +27,8 @@ impl Moments {
     fn add(&mut self, origin: Point, area: Real, first: Point, second: Real) {
         self.area = self.area + area;
         self.first = [0, 1].map(|axis| self.first[axis] + first[axis] + origin[axis] * area);
-        self.second = self.second + second + dot(origin, first).shifted(1) + dot(origin, origin) * area;
+        self.second =
+            self.second + second + dot(origin, first).shifted(1) + dot(origin, origin) * area;
     }
 }
 
@@ -45,16 +46,24 @@ pub(super) fn bulk(polygon: Polygon<'_>) -> Bulk<2> {
             continue;
         }
         let length = (end - start).along(left(before.normal)).to_real();
-        let (middle, area) = ((start + end + before.normal * polygon.head.radius) / 2, length * radius);
+        let (middle, area) =
+            ((start + end + before.normal * polygon.head.radius) / 2, length * radius);
         sum.add(real(middle), area, none, (length * length + squared) * area * third.shifted(-2));
 
         let area = (polygon.angle_at(before, corner).to_real() * squared).shifted(-1);
-        let chord = |axis| left(before.normal)[axis].to_real() - left(corner.normal)[axis].to_real();
-        sum.add(b, area, [0, 1].map(|axis| chord(axis) * squared * radius * third), (area * squared).shifted(-1));
+        let chord =
+            |axis| left(before.normal)[axis].to_real() - left(corner.normal)[axis].to_real();
+        sum.add(
+            b,
+            area,
+            [0, 1].map(|axis| chord(axis) * squared * radius * third),
+            (area * squared).shifted(-1),
+        );
     }
     // What is only rounding is dropped, so that a symmetric shape has its exact centre.
     let noise = (sum.second / sum.area).sqrt().shifted(-22);
-    let offset = sum.first.map(|it| it / sum.area).map(|it| if it.abs() < noise { Real::ZERO } else { it });
+    let offset =
+        sum.first.map(|it| it / sum.area).map(|it| if it.abs() < noise { Real::ZERO } else { it });
     let half = (sum.second / sum.area - dot(offset, offset)).max(Real::ZERO).shifted(-1);
     let reach = Vector::splat(Length::SPAN);
     Bulk {

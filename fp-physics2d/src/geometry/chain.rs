@@ -30,7 +30,11 @@ pub struct Chain {
 }
 
 impl Chain {
-    pub(super) fn bake(recipe: &Recipe<2, Turn>, points: &[Vector<2>], closed: bool) -> Result<Self, Error> {
+    pub(super) fn bake(
+        recipe: &Recipe<2, Turn>,
+        points: &[Vector<2>],
+        closed: bool,
+    ) -> Result<Self, Error> {
         require(recipe.radius == Length::ZERO, "a chain cannot be rounded")?;
         let mut points: Vec<_> = points.iter().map(|&point| recipe.place(point)).collect();
         // A polygon's edges are solid on their left, and a mirror has swapped the sides already.
@@ -42,20 +46,28 @@ impl Chain {
         }
         points.dedup();
         let enough = if closed { 4 } else { 2 };
-        require(points.len() >= enough, "a chain needs two distinct points, and a closed one three")?;
+        require(
+            points.len() >= enough,
+            "a chain needs two distinct points, and a closed one three",
+        )?;
 
         let mut links = Vec::with_capacity(points.len() - 1);
         for ends in points.windows(2) {
             let (head, corners) = polygon::bake(ends, Length::ZERO)?;
             let along = left(corners[0].normal);
-            links.push(Link { head, corners: core::array::from_fn(|it| corners[it]), neighbours: [-along, along] });
+            links.push(Link {
+                head,
+                corners: core::array::from_fn(|it| corners[it]),
+                neighbours: [-along, along],
+            });
         }
         for index in usize::from(!closed)..links.len() {
             let before = (index + links.len() - 1) % links.len();
             links[index].neighbours[0] = links[before].corners[0].normal;
             links[before].neighbours[1] = links[index].corners[0].normal;
         }
-        let tree = StaticTree::new(points.windows(2).map(|ends| Bounds::around(ends.iter().copied())));
+        let tree =
+            StaticTree::new(points.windows(2).map(|ends| Bounds::around(ends.iter().copied())));
         Ok(Self { links, tree, bounds: Bounds::around(points) })
     }
 

@@ -49,8 +49,12 @@ impl Geometry<2, Turn> for Figure {
         let zero = Length::ZERO;
         let mut points: SmallVec<[Vector<2>; 8]> = match recipe.form {
             Form::Ball => smallvec![Vector::ZERO],
-            Form::Capsule { half_height } => smallvec![Vector([zero, -half_height]), Vector([zero, half_height])],
-            Form::Cuboid { half_extents: Vector([x, y]) } => [[-x, -y], [x, -y], [x, y], [-x, y]].map(Vector).into_iter().collect(),
+            Form::Capsule { half_height } => {
+                smallvec![Vector([zero, -half_height]), Vector([zero, half_height])]
+            }
+            Form::Cuboid { half_extents: Vector([x, y]) } => {
+                [[-x, -y], [x, -y], [x, y], [-x, y]].map(Vector).into_iter().collect()
+            }
             Form::Segment(ends) => {
                 require(ends[0] != ends[1], "a segment's ends are the same point")?;
                 ends.into_iter().collect()
@@ -58,10 +62,15 @@ impl Geometry<2, Turn> for Figure {
             Form::Convex(ref points) => {
                 let hull = hull::hull(points);
                 require(!hull.is_empty(), "a polygon has no points")?;
-                require(hull.len() >= 3 || recipe.radius > zero, "a polygon is flat: its points lie on one line")?;
+                require(
+                    hull.len() >= 3 || recipe.radius > zero,
+                    "a polygon is flat: its points lie on one line",
+                )?;
                 hull.into()
             }
-            Form::Chain { ref points, closed } => return Chain::bake(recipe, points, closed).map(Self::Chain),
+            Form::Chain { ref points, closed } => {
+                return Chain::bake(recipe, points, closed).map(Self::Chain);
+            }
             _ => return Err(Error::invalid("a 3D shape cannot be used in 2D")),
         };
         points.iter_mut().for_each(|point| *point = recipe.place(*point));

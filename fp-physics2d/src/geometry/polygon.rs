@@ -53,21 +53,25 @@ pub(super) fn bake(points: &[Vector<2>], radius: Length) -> Result<(Head, Corner
     require(points.len() <= MAX_CORNERS, "a polygon has more than 64 corners")?;
     let edge = |index: usize| {
         let (point, next) = (points[index], points[(index + 1) % points.len()]);
-        let along = (next - point).direction().ok_or_else(|| Error::invalid("a shape has an edge of no length"))?;
+        let along = (next - point)
+            .direction()
+            .ok_or_else(|| Error::invalid("a shape has an edge of no length"))?;
         Ok::<_, Error>(Corner { point, normal: -left(along) })
     };
     let corners: Corners = match *points {
         [point] => [Corner { point, normal: Direction::UP }].into_iter().collect(),
         [start, end] => {
             let normal = edge(0)?.normal;
-            let sides = [(start, normal), (end, left(normal)), (end, -normal), (start, -left(normal))];
+            let sides =
+                [(start, normal), (end, left(normal)), (end, -normal), (start, -left(normal))];
             sides.map(|(point, normal)| Corner { point, normal }).into()
         }
         _ => (0..points.len()).map(edge).collect::<Result<_, _>>()?,
     };
     let core = points.iter().fold(Vector::ZERO, |sum, &point| sum + point) / points.len() as i64;
     let depth = corners.iter().map(|corner| (corner.point - core).along(corner.normal)).min();
-    let depth = if points.len() < 3 { Length::ZERO } else { depth.unwrap_or_default().max(Length::ZERO) };
+    let depth =
+        if points.len() < 3 { Length::ZERO } else { depth.unwrap_or_default().max(Length::ZERO) };
     Ok((Head { radius, core, inner: depth + radius }, corners))
 }
 
@@ -96,7 +100,8 @@ impl Polygon<'_> {
 
     /// How far the normal turns at a corner, in radians.
     pub(super) fn angle_at(&self, before: Corner, corner: Corner) -> Length {
-        let (sine, cosine) = (before.normal.cross(corner.normal)[0], before.normal.dot(corner.normal));
+        let (sine, cosine) =
+            (before.normal.cross(corner.normal)[0], before.normal.dot(corner.normal));
         let half_turn = Length(fp_math::precise::atan2(0, -1));
         match self.corners.len() {
             1 => half_turn * 2,
@@ -137,7 +142,13 @@ impl Convex<2, Turn> for Polygon<'_> {
     }
 
     #[inline]
-    fn collide(self, other: Self, placement: &Placement<2, Turn>, tolerance: Tolerance, manifold: &mut Manifold<2>) -> Length {
+    fn collide(
+        self,
+        other: Self,
+        placement: &Placement<2, Turn>,
+        tolerance: Tolerance,
+        manifold: &mut Manifold<2>,
+    ) -> Length {
         collision::collide(self, other, placement, tolerance, manifold)
     }
 
@@ -153,7 +164,11 @@ impl Convex<2, Turn> for Polygon<'_> {
         for (before, corner) in self.turns() {
             let mut from = corner.point + before.normal * radius;
             // For a ball this is a spoke, which shows its turning.
-            line(before.point + before.normal * if self.corners.len() > 1 { radius } else { Length::ZERO }, from);
+            line(
+                before.point
+                    + before.normal * if self.corners.len() > 1 { radius } else { Length::ZERO },
+                from,
+            );
             if radius > Length::ZERO {
                 let angle = self.angle_at(before, corner);
                 let chords = 1 + angle.0 * 4 / Length::ONE.0;

@@ -29,7 +29,8 @@ fn a_stack_of_ten_rests_at_every_size() {
         add_fixed(&mut world, floor());
         let shape = Shape::cuboid(xy(size / 2.0, size / 2.0));
         let height = |row: u32| (f64::from(row) + 0.5) * size;
-        let top = (0..10).map(|row| add(&mut world, shape.clone(), xy(0.0, height(row)))).last().unwrap();
+        let top =
+            (0..10).map(|row| add(&mut world, shape.clone(), xy(0.0, height(row)))).last().unwrap();
         run(&mut world, 1200);
         assert_near(velocity(&world, top).length(), 0.0, 0.001);
         assert_near(position(&world, top).x, 0.0, 0.005 + size / 100.0);
@@ -54,6 +55,9 @@ fn a_pile_settles_and_sleeps_inside_its_bin() {
     let bodies = pile(&mut world, 150, Vec2::ZERO);
     run(&mut world, 1200);
     for body in bodies.into_iter().map(|it| world.body(it).unwrap()) {
-        assert!(body.is_asleep() && body.position().y > fp!(0.2) && body.position().x.abs() < fp!(5.8), "{body:?}");
+        assert!(
+            body.is_asleep() && body.position().y > fp!(0.2) && body.position().x.abs() < fp!(5.8),
+            "{body:?}"
+        );
     }
 }

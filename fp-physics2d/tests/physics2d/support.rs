@@ -16,7 +16,10 @@ pub(crate) fn xy(x: f64, y: f64) -> Vec2 {
 
 #[track_caller]
 pub(crate) fn assert_near(actual: Fp, expected: f64, tolerance: f64) {
-    assert!((float(actual) - expected).abs() <= tolerance, "{actual} is not {expected} ± {tolerance}");
+    assert!(
+        (float(actual) - expected).abs() <= tolerance,
+        "{actual} is not {expected} ± {tolerance}"
+    );
 }
 
 pub(crate) fn unit_box() -> Shape {
@@ -67,7 +70,9 @@ pub(crate) fn velocity(world: &World, body: BodyId) -> Vec2 {
 pub(crate) fn pyramid(world: &mut World, base: u32, offset: Vec2) -> Vec<BodyId> {
     world.add_body(Body::fixed().at(offset).shape(floor())).unwrap();
     let places = (0..base).flat_map(|row| (0..base - row).map(move |column| (row, column)));
-    let place = |(row, column): (u32, u32)| xy(f64::from(column) + f64::from(row) / 2.0, f64::from(row) + 0.5);
+    let place = |(row, column): (u32, u32)| {
+        xy(f64::from(column) + f64::from(row) / 2.0, f64::from(row) + 0.5)
+    };
     places.map(|it| add(world, unit_box(), offset + place(it))).collect()
 }
 
@@ -81,6 +86,11 @@ pub(crate) fn pile(world: &mut World, count: u32, offset: Vec2) -> Vec<BodyId> {
         Shape::capsule(fp!(0.25), fp!(0.25)),
         Shape::convex([vec2!(-0.5, -0.3), vec2!(0.5, -0.3), vec2!(0.1, 0.5)]),
     ];
-    let place = |it: u32| xy(f64::from(it % 9) * 1.2 - 5.0 + f64::from(it / 9 % 3) * 0.1, f64::from(it / 9) * 1.2 + 1.0);
+    let place = |it: u32| {
+        xy(
+            f64::from(it % 9) * 1.2 - 5.0 + f64::from(it / 9 % 3) * 0.1,
+            f64::from(it / 9) * 1.2 + 1.0,
+        )
+    };
     (0..count).map(|it| add(world, shapes[it as usize % 4].clone(), offset + place(it))).collect()
 }
