@@ -1,0 +1,11 @@
+//! The 3D engine's behaviour, against mechanics.
+
+mod fast;
+mod mechanics;
+mod ranges;
+mod rollback;
+mod sleeping;
+mod spin;
+mod stacks;
+mod support;
+mod surfaces;
