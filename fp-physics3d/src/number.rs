@@ -1,6 +1,6 @@
 //! The engine's number types in three dimensions, and what only 3D needs of them.
 
-use crate::rotation::Quaternion;
+use crate::orientation::Quaternion;
 pub(crate) use fp_physics_core::number::{Length, Real, Unit};
 use fp_physics_core::{number, space};
 

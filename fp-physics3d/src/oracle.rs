@@ -3,7 +3,7 @@
 use crate::{
     geometry::Baked,
     number::{Direction, Length, Placement, Real, Vector},
-    rotation::Quaternion,
+    orientation::Quaternion,
 };
 use fp_math::Rng;
 use fp_physics_core::{

@@ -5,7 +5,7 @@ use super::{
 };
 use crate::{
     number::{Length, Placement, Vector, signed, vector},
-    rotation::Quaternion,
+    orientation::Quaternion,
 };
 use alloc::{sync::Arc, vec::Vec};
 use fp_physics_core::{

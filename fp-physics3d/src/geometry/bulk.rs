@@ -3,7 +3,7 @@
 use super::polytope::Polytope;
 use crate::{
     number::{Bounds, Length, Real, Vector, other_axes},
-    rotation::{Axes, Frame},
+    orientation::{Axes, Frame},
 };
 use core::array;
 use fp_physics_core::space::Bulk;

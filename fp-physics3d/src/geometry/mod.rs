@@ -15,11 +15,11 @@ mod solid;
 mod tests;
 mod triangle;
 
-pub use baked::Baked;
-pub use head::Head;
+pub(crate) use baked::Baked;
+pub(crate) use head::Head;
 pub(crate) use hull::Hull;
-pub use part::Part;
+pub(crate) use part::Part;
 pub(crate) use polytope::{Flat, Polytope};
 pub(crate) use skeleton::{Skeleton, outward};
-pub use solid::Borrowed;
+pub(crate) use solid::Borrowed;
 pub(crate) use triangle::Triangle;

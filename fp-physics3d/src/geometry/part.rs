@@ -2,9 +2,9 @@
 
 use super::{Skeleton, Triangle, bulk, outline};
 use crate::{
-    collide,
+    collision,
     number::{Bounds, Direction, Length, Manifold, Placement, Separation, Unit, Vector, vector},
-    rotation::{Axes, Frame, Quaternion},
+    orientation::{Axes, Frame, Quaternion},
 };
 use fp_math::precise::sqrt_u64;
 use fp_physics_core::space::{Bulk, Convex, Tolerance};
@@ -133,7 +133,7 @@ impl Convex<3, Quaternion> for Part<'_> {
         manifold: &mut Manifold,
     ) -> Length {
         let frame = self.locate(&other, other_placement);
-        let bound = collide::manifold(&self, &other, &frame, tolerance, manifold);
+        let bound = collision::manifold(&self, &other, &frame, tolerance, manifold);
         if let Some(frame) = self.frame {
             manifold.place(frame);
         }
@@ -141,7 +141,7 @@ impl Convex<3, Quaternion> for Part<'_> {
     }
 
     fn separation(self, other: Self, other_placement: &Placement) -> Separation {
-        let found = collide::separation(&self, &other, &self.locate(&other, other_placement));
+        let found = collision::separation(&self, &other, &self.locate(&other, other_placement));
         self.frame.map_or(found, |frame| Separation {
             normal: Axes::new(frame.rotation).rotate_direction(found.normal),
             point: frame.apply(found.point),

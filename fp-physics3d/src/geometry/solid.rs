@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     number::{Bounds, Length, Placement},
-    rotation::Quaternion,
+    orientation::Quaternion,
 };
 use fp_physics_core::{
     space::{Convex, Solid},

@@ -8,7 +8,9 @@ fn busy(origin: Vec3) -> World {
     let [field, mesh] = terrains(12, 1.0, |x, z| (x * x + z * z) / 20.0);
     world.add_body(Body::fixed().at(origin).shape(field)).unwrap();
     world.add_body(Body::fixed().at(origin + vec3!(1, 0.1, 0)).shape(mesh)).unwrap();
-    world.add_body(Body::fixed().at(origin + vec3!(20, -1, 0)).shape(Shape::cuboid(vec3!(5, 1, 5)))).unwrap();
+    world
+        .add_body(Body::fixed().at(origin + vec3!(20, -1, 0)).shape(Shape::cuboid(vec3!(5, 1, 5))))
+        .unwrap();
     pyramid(&mut world, 5, origin + vec3!(20, 0.1, 0));
     shower(&mut world, 36, 3, origin + vec3!(0, 0.5, 0));
     world

@@ -5,7 +5,9 @@ use crate::support::*;
 /// A box asleep on a pedestal 2 m high.
 fn on_a_pedestal() -> (World, BodyId, BodyId) {
     let mut world = grounded(Settings::default());
-    let pedestal = world.add_body(Body::fixed().at(vec3!(0, 1, 0)).shape(Shape::cylinder(fp!(1), fp!(1)))).unwrap();
+    let pedestal = world
+        .add_body(Body::fixed().at(vec3!(0, 1, 0)).shape(Shape::cylinder(fp!(1), fp!(1))))
+        .unwrap();
     let id = drop_at(&mut world, cube(), vec3!(0, 2.5, 0));
     world.run(90);
     assert!(world.is_at_rest());
@@ -20,7 +22,12 @@ fn shape_of(world: &World, body: BodyId) -> ShapeId {
 fn a_sleeper_falls_when_its_support_shrinks_moves_or_goes() {
     type Change = fn(&mut World, BodyId) -> Result<(), Error>;
     let changes: [(Change, f64); 3] = [
-        (|world, id| world.shape_mut(shape_of(world, id))?.replace(Shape::cylinder(fp!(0.5), fp!(1))), 2.0),
+        (
+            |world, id| {
+                world.shape_mut(shape_of(world, id))?.replace(Shape::cylinder(fp!(0.5), fp!(1)))
+            },
+            2.0,
+        ),
         (|world, id| world.body_mut(id)?.set_position(vec3!(9, 1, 0)), 0.5),
         (|world, id| world.remove_body(id), 0.5),
     ];

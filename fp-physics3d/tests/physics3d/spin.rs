@@ -5,13 +5,15 @@ use crate::support::*;
 /// The angular momentum about the centre of mass, for each kilogram.
 pub(crate) fn momentum(world: &World, id: BodyId) -> DVec3 {
     let body = world.body(id).unwrap();
-    let axes = world.rotation(id) * DQuat::from_array(body.principal_axes().to_array().map(float)).normalize();
+    let axes = world.rotation(id)
+        * DQuat::from_array(body.principal_axes().to_array().map(float)).normalize();
     axes * (floats(body.gyration()).powf(2.0) * (axes.inverse() * world.spin(id)))
 }
 
 fn spun(shape: Shape, angular_velocity: Vec3) -> (World, BodyId) {
     let mut world = weightless();
-    let id = world.add_body(Body::dynamic().angular_velocity(angular_velocity).shape(shape)).unwrap();
+    let id =
+        world.add_body(Body::dynamic().angular_velocity(angular_velocity).shape(shape)).unwrap();
     (world, id)
 }
 
@@ -39,7 +41,8 @@ fn a_box_spun_about_its_middle_axis_flips_and_never_gains_energy() {
 fn spin_about_the_long_or_short_axis_is_steady() {
     for axis in [DVec3::X, DVec3::Z] {
         let spin = axis * 5.0 + 0.05;
-        let (mut world, id) = spun(Shape::cuboid(vec3!(0.1, 0.5, 1)), point(spin.x, spin.y, spin.z));
+        let (mut world, id) =
+            spun(Shape::cuboid(vec3!(0.1, 0.5, 1)), point(spin.x, spin.y, spin.z));
         for _ in 0..1200 {
             world.step();
             assert!((world.rotation(id) * axis).dot(axis) > 0.99);
@@ -61,7 +64,8 @@ fn a_tossed_disc_wobbles_at_the_rate_of_its_momentum() {
 fn a_turned_shape_spins_as_a_turned_body_does() {
     let (shape, rotation) = (Shape::cuboid(vec3!(0.3, 0.5, 1)), turn(0.4, -0.9, 0.3));
     let (mut world, inner) = spun(shape.clone().rotated(rotation), vec3!(1, 2, 3));
-    let body = Body::dynamic().at(vec3!(9, 0, 0)).rotation(rotation).angular_velocity(vec3!(1, 2, 3));
+    let body =
+        Body::dynamic().at(vec3!(9, 0, 0)).rotation(rotation).angular_velocity(vec3!(1, 2, 3));
     let outer = world.add_body(body.shape(shape)).unwrap();
     world.run(120);
     assert!(world.spin(inner).distance(world.spin(outer)) < 0.005);
@@ -72,9 +76,17 @@ fn a_turned_shape_spins_as_a_turned_body_does() {
 fn a_fast_top_precesses_and_a_still_one_falls() {
     for (rate, stands) in [(40.0, true), (0.0, false)] {
         let mut world = grounded(sleepless());
-        let top = Body::dynamic().shape(Shape::cylinder(fp!(0.05), fp!(0.5))).shape(Shape::capsule(fp!(0.2), fp!(0.02)).at(vec3!(0, -0.2, 0)));
+        let top = Body::dynamic()
+            .shape(Shape::cylinder(fp!(0.05), fp!(0.5)))
+            .shape(Shape::capsule(fp!(0.2), fp!(0.02)).at(vec3!(0, -0.2, 0)));
         let spin = DQuat::from_rotation_z(0.2) * DVec3::Y * rate;
-        let id = world.add_body(top.at(vec3!(0, 0.42, 0)).rotation(turn(0.0, 0.0, 0.2)).angular_velocity(point(spin.x, spin.y, spin.z))).unwrap();
+        let id = world
+            .add_body(
+                top.at(vec3!(0, 0.42, 0))
+                    .rotation(turn(0.0, 0.0, 0.2))
+                    .angular_velocity(point(spin.x, spin.y, spin.z)),
+            )
+            .unwrap();
         world.run(120);
         let axis = world.rotation(id) * DVec3::Y;
         assert_eq!(axis.y > 0.95, stands, "{axis}");

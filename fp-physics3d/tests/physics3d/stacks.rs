@@ -21,19 +21,30 @@ fn a_pyramid_of_ten_sleeps_within_five_seconds() {
 
 #[test]
 fn stacks_of_ten_come_to_rest() {
-    let shapes = [cube(), hull_box(0.5, 0.5, 0.5), Shape::cylinder(fp!(0.5), fp!(0.5)), Shape::cuboid(vec3!(0.4, 0.4, 0.4)).rounded(fp!(0.1))];
+    let shapes = [
+        cube(),
+        hull_box(0.5, 0.5, 0.5),
+        Shape::cylinder(fp!(0.5), fp!(0.5)),
+        Shape::cuboid(vec3!(0.4, 0.4, 0.4)).rounded(fp!(0.1)),
+    ];
     for (kind, is_untidy) in (0..shapes.len()).flat_map(|kind| [(kind, false), (kind, true)]) {
         let (mut world, mut rng) = (grounded(sleepless()), Rng::new(1));
         let mut add = |level: u32| {
-            let mut stray = |reach: f64| if is_untidy { between(&mut rng, -reach, reach) } else { 0.0 };
+            let mut stray =
+                |reach: f64| if is_untidy { between(&mut rng, -reach, reach) } else { 0.0 };
             let body = Body::dynamic().at(point(stray(0.03), f64::from(level) + 0.5, stray(0.03)));
-            world.add_body(body.rotation(turn(0.0, stray(3.0), 0.0)).shape(shapes[kind].clone())).unwrap()
+            world
+                .add_body(body.rotation(turn(0.0, stray(3.0), 0.0)).shape(shapes[kind].clone()))
+                .unwrap()
         };
         let top = (0..10).map(&mut add).reduce(|_, top| top).unwrap();
         let start = world.position(top);
         world.run(1200);
         let (speed, moved) = (world.velocity(top).length(), world.position(top).distance(start));
-        assert!(speed < 0.001 && moved < 0.05, "shape {kind}, untidy {is_untidy}: {speed} m/s, {moved} m");
+        assert!(
+            speed < 0.001 && moved < 0.05,
+            "shape {kind}, untidy {is_untidy}: {speed} m/s, {moved} m"
+        );
     }
 }
 
@@ -41,10 +52,15 @@ fn stacks_of_ten_come_to_rest() {
 fn boxes_of_any_size_stack() {
     for half in [0.005, 0.025, 20.0, 500.0] {
         let mut world = World::new(sleepless()).unwrap();
-        world.add_body(Body::fixed().at(vec3!(0, -10, 0)).shape(Shape::cuboid(vec3!(10000, 10, 10000)))).unwrap();
+        world
+            .add_body(
+                Body::fixed().at(vec3!(0, -10, 0)).shape(Shape::cuboid(vec3!(10000, 10, 10000))),
+            )
+            .unwrap();
         let shape = Shape::cuboid(point(half, half, half)).density(fp!(100));
         let half = float(number(half));
-        let ids = [1.0, 3.0, 5.0].map(|level| drop_at(&mut world, shape.clone(), point(0.0, half * level, 0.0)));
+        let ids = [1.0, 3.0, 5.0]
+            .map(|level| drop_at(&mut world, shape.clone(), point(0.0, half * level, 0.0)));
         world.run(300);
         let sunk = DVec3::Y * half * 5.0 - world.position(ids[2]);
         assert!(sunk.length() < (half / 2.0).min(0.01), "{half}: {sunk}");
@@ -58,13 +74,21 @@ fn a_box_carries_one_a_hundred_times_its_mass() {
     drop_at(&mut world, cube(), vec3!(0, 0.5, 0));
     let top = drop_at(&mut world, cube().density(fp!(100)), vec3!(0.1, 1.5, 0));
     world.run(600);
-    assert!(world.position(top).distance(DVec3::new(0.1, 1.5, 0.0)) < 0.06, "{}", world.position(top));
+    assert!(
+        world.position(top).distance(DVec3::new(0.1, 1.5, 0.0)) < 0.06,
+        "{}",
+        world.position(top)
+    );
     assert!(world.velocity(top).length() < 0.005, "{}", world.velocity(top));
 }
 
 #[test]
 fn a_crib_of_thin_logs_stands() {
-    for log in [Shape::capsule(fp!(1), fp!(0.05)), Shape::cylinder(fp!(1), fp!(0.05)), Shape::cuboid(vec3!(0.05, 1, 0.05))] {
+    for log in [
+        Shape::capsule(fp!(1), fp!(0.05)),
+        Shape::cylinder(fp!(1), fp!(0.05)),
+        Shape::cuboid(vec3!(0.05, 1, 0.05)),
+    ] {
         let mut world = grounded(Settings::default());
         let quarter = std::f64::consts::FRAC_PI_2;
         let mut add = |index: u32| {
@@ -78,7 +102,11 @@ fn a_crib_of_thin_logs_stands() {
         let top = (0..10).map(&mut add).reduce(|_, top| top).unwrap();
         let start = world.position(top);
         world.run(300);
-        assert!(world.is_at_rest() && world.position(top).distance(start) < 0.02, "{}", world.position(top) - start);
+        assert!(
+            world.is_at_rest() && world.position(top).distance(start) < 0.02,
+            "{}",
+            world.position(top) - start
+        );
     }
 }
 

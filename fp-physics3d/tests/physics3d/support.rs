@@ -1,6 +1,6 @@
 //! Scenes and conversions that the tests share.
 
-pub(crate) use fp_math::{Fp, Quat, Rng, Vec3, fp, vec3};
+pub(crate) use fp_math::Rng;
 pub(crate) use fp_physics3d::*;
 pub(crate) use glam::{DQuat, DVec3};
 
@@ -84,7 +84,9 @@ pub(crate) fn weightless() -> World {
 /// A world whose ground has its top at y = 0.
 pub(crate) fn grounded(settings: Settings) -> World {
     let mut world = World::new(settings).unwrap();
-    world.add_body(Body::fixed().at(vec3!(0, -1, 0)).shape(Shape::cuboid(vec3!(100, 1, 100)))).unwrap();
+    world
+        .add_body(Body::fixed().at(vec3!(0, -1, 0)).shape(Shape::cuboid(vec3!(100, 1, 100))))
+        .unwrap();
     world
 }
 
@@ -128,9 +130,14 @@ pub(crate) fn shower(world: &mut World, count: usize, side: usize, origin: Vec3)
     let mut rng = Rng::new(7);
     let across = |index: usize| ((index % side) as f64 - (side - 1) as f64 / 2.0) * 1.25;
     let add = |index: usize| {
-        let place = point(across(index), 1.0 + (index / side / side) as f64 * 1.25, across(index / side));
-        let body = Body::dynamic().at(origin + place + within(&mut rng, 0.05)).rotation(any_rotation(&mut rng));
-        world.add_body(body.shape(assorted(index, 0.4, &mut rng).rolling_resistance(fp!(0.05)))).unwrap()
+        let place =
+            point(across(index), 1.0 + (index / side / side) as f64 * 1.25, across(index / side));
+        let body = Body::dynamic()
+            .at(origin + place + within(&mut rng, 0.05))
+            .rotation(any_rotation(&mut rng));
+        world
+            .add_body(body.shape(assorted(index, 0.4, &mut rng).rolling_resistance(fp!(0.05))))
+            .unwrap()
     };
     (0..count).map(add).collect()
 }
@@ -144,7 +151,8 @@ pub(crate) fn terrains(cells: u32, cell: f64, height: impl Fn(f64, f64) -> f64) 
     };
     let vertices: Vec<_> = (0..columns * columns).map(vertex).collect();
     let corners = (0..cells * cells).map(|cell| cell / cells * columns + cell % cells);
-    let triangles = corners.flat_map(|it| [[it, it + columns, it + 1], [it + columns + 1, it + 1, it + columns]]);
+    let triangles = corners
+        .flat_map(|it| [[it, it + columns, it + 1], [it + columns + 1, it + 1, it + columns]]);
     let field = Shape::height_field(columns, number(cell), vertices.iter().map(|it| it.y));
     [field.at(point(-half, 0.0, -half)), Shape::mesh(vertices, triangles)]
 }

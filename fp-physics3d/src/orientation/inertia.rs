@@ -16,7 +16,7 @@ const NEGLIGIBLE: Length = Length(1 << 24);
 
 /// The principal axes of these second moments, and the squared radius of gyration about each.
 /// Axes that are principal already stay as they are.
-pub fn principal_axes(spread: [[Real; 3]; 3]) -> (Quaternion, [Real; 3]) {
+pub(crate) fn principal_axes(spread: [[Real; 3]; 3]) -> (Quaternion, [Real; 3]) {
     let trace: Real = (0..3).map(|axis| spread[axis][axis]).sum();
     let rows = spread.map(|row| number::Vector(row.map(|it| Length((it / trace).to_fixed(48)))));
     let (mut rotation, mut moments) = (Quaternion::IDENTITY, rows);
@@ -53,7 +53,7 @@ fn seen_from(rows: &[Vector; 3], axes: &Axes) -> [Vector; 3] {
 /// `a_i = t_i² (t_k² - t_j²) / (t_i t_j t_k)`. The three `a` add up to zero, so the motion splits
 /// into two plane rotations of `s`, and each keeps the energy `|s|²` at any step size.
 #[inline]
-pub fn precess(spin: [Speed; 3], turn_per_spin: &[Real; 3]) -> [Speed; 3] {
+pub(crate) fn precess(spin: [Speed; 3], turn_per_spin: &[Real; 3]) -> [Speed; 3] {
     let [x, y, z] = *turn_per_spin;
     if (x == y && y == z) || x.is_zero() || y.is_zero() || z.is_zero() {
         return spin;

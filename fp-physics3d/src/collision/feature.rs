@@ -3,7 +3,7 @@
 use crate::{
     geometry::{Skeleton, outward},
     number::{Direction, Length, Unit, Vector, other_axes, signed, vector},
-    rotation::Frame,
+    orientation::Frame,
 };
 use fp_physics_core::number;
 use smallvec::SmallVec;

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     number::{Direction, Length, Separation, Unit, Vector, other_axes, signed},
-    rotation::{Axes, Frame},
+    orientation::{Axes, Frame},
 };
 use fp_math::precise::inverse_sqrt;
 use fp_physics_core::number::{self, round_wide, wide};

@@ -4,7 +4,7 @@ use super::{closed_form, gjk};
 use crate::{
     geometry::Skeleton,
     number::{Direction, Length, Separation, Vector},
-    rotation::Frame,
+    orientation::Frame,
 };
 
 /// A point of the first skeleton minus one of the second, and that point of the first.

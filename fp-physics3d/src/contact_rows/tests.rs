@@ -4,7 +4,7 @@ use super::{ARM_LIMIT, Anchor, IMPULSE_LIMIT, RADIUS_LIMIT, Rows, friction::with
 use crate::{
     number::{Manifold, Real, Unit},
     oracle::{Float, Random, real},
-    rotation::Quaternion,
+    orientation::Quaternion,
 };
 use fp_arena::State;
 use fp_physics_core::{

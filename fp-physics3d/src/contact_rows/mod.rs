@@ -14,7 +14,7 @@ mod update;
 
 use crate::{
     number::{Direction, Unit},
-    rotation::{Axes, Quaternion},
+    orientation::{Axes, Quaternion},
 };
 use batch::Batch;
 use bytemuck::{Pod, Zeroable};

@@ -21,7 +21,7 @@ mod touching;
 use crate::{
     geometry::{Part, Skeleton},
     number::{Length, Manifold, Separation},
-    rotation::Frame,
+    orientation::Frame,
 };
 use fp_physics_core::space::Tolerance;
 use pair::Pair;

@@ -5,5 +5,5 @@ mod inertia;
 mod quaternion;
 
 pub(crate) use frame::{Axes, Frame};
-pub use inertia::{precess, principal_axes};
-pub use quaternion::Quaternion;
+pub(crate) use inertia::{precess, principal_axes};
+pub(crate) use quaternion::Quaternion;

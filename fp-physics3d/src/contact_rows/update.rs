@@ -3,7 +3,7 @@
 use super::{ARM_BITS, ARM_LIMIT, Anchor, IMPULSE_LIMIT, RADIUS_LIMIT, Rows};
 use crate::{
     number::{Direction, Length, Real, Unit, Vector},
-    rotation::{Axes, Quaternion},
+    orientation::{Axes, Quaternion},
 };
 use fp_arena::State;
 use fp_physics_core::{

@@ -7,7 +7,7 @@ use crate::{
     geometry::{Baked, Part, Skeleton},
     number::{Length, Manifold, Placement, Vector},
     oracle::{Float, Random, baked, length, point},
-    rotation::Quaternion,
+    orientation::Quaternion,
 };
 use fp_physics_core::space::{Convex, Form, Geometry, Orientation, Solid, Tolerance};
 use glam::DVec3;
