@@ -1,0 +1,3 @@
+//! The sample games, played by bots and by scripts.
+
+mod shove;

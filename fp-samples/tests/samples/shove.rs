@@ -1,0 +1,55 @@
+//! The demo game.
+
+use fp_rollback::{
+    Replay, Setup,
+    testing::{LinkProfile, Match, Topology, sync_test},
+};
+use fp_samples::shove::{Config, Event, Look, Shove};
+
+fn setup(players: usize, crates: u32, ticks: u32) -> Setup<Config> {
+    Setup::new(players, Config { crates }).with_seed(3).with_ticks(ticks)
+}
+
+#[test]
+fn passes_the_sync_test() {
+    sync_test::<Shove>(setup(4, 30, 300), 5).unwrap();
+}
+
+#[test]
+fn stays_in_sync_on_a_terrible_link() {
+    for topology in [Topology::default(), Topology::Mesh] {
+        let plan = Match::<Shove>::new(setup(3, 30, 300)).with_topology(topology);
+        let report = plan.with_link(LinkProfile::terrible()).play().unwrap();
+        assert!(report.is_in_sync() && report.rollbacks > 10, "{topology:?}");
+    }
+}
+
+#[test]
+fn a_lone_bot_scores_for_its_team_and_every_piece_comes_back() {
+    let report = Match::<Shove>::new(setup(1, 20, 1200)).play().unwrap();
+    let replay = Replay::from_bytes(&report.replay).unwrap();
+    let mut playback = replay.play::<Shove>().unwrap();
+    let (game, mut announced) = (*playback.game(), [0; 2]);
+    while playback.step().unwrap() {
+        for event in playback.events() {
+            if let Event::Scored { team, points } = *event {
+                announced[team] += points;
+            }
+        }
+        let sprites: Vec<_> = game.sprites(playback.view()).collect();
+        let balls = sprites.iter().filter(|sprite| sprite.look == Look::Ball).count();
+        assert_eq!((sprites.len(), balls), (22, 1));
+        assert!(sprites.iter().all(|it| (game.half_size() - it.position.abs()).min_element().is_positive()));
+    }
+    assert_eq!(game.score(playback.view()), announced);
+    assert!(announced[0] >= 5 + announced[1], "{announced:?}");
+    assert_eq!(game.physics().world(playback.view()).body_count(), 23);
+}
+
+#[test]
+fn the_limits_of_a_match_are_playable_and_no_more() {
+    assert!(Match::<Shove>::new(setup(1, 0, 30)).play().unwrap().is_in_sync());
+    sync_test::<Shove>(setup(64, 1, 10), 1).unwrap();
+    let error = Match::<Shove>::new(setup(2, 20_001, 1)).play().unwrap_err();
+    assert!(error.to_string().contains("limit of 20000"), "{error}");
+}

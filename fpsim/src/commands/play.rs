@@ -1,0 +1,192 @@
+//! `fpsim match`: bots play a sample game, each on its own world, over a simulated link.
+
+use crate::{Options, Outcome, files, output};
+use anyhow::{Context, Result, anyhow};
+use clap::{Parser, builder::PossibleValuesParser, value_parser};
+use fp_rollback::{
+    Game, MAX_PLAYERS, MAX_TICKS, Replay, Setup,
+    testing::{LinkProfile, Match, MatchReport, Topology},
+};
+use fp_samples::{Sample, Visitor};
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+#[derive(Parser)]
+#[command(allow_negative_numbers = true)]
+pub(crate) struct Arguments {
+    /// The game
+    #[arg(long, default_value = fp_samples::NAMES[0], value_name = "NAME")]
+    #[arg(value_parser = PossibleValuesParser::new(fp_samples::NAMES))]
+    game: String,
+    /// Seats, at most 64 [default: the game's own]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_PLAYERS as i64))]
+    players: Option<u8>,
+    /// Crates in the demo game, at most 20,000 [default: 200]
+    #[arg(long, value_name = "N")]
+    bodies: Option<u32>,
+    /// The length of the match, at 60 ticks a second
+    #[arg(long, default_value_t = 600, value_name = "N")]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(MAX_TICKS)))]
+    ticks: u32,
+    /// The round trip from a client to the authority, or between two peers
+    #[arg(long, default_value = "150", value_name = "MS", value_parser = milliseconds)]
+    rtt_ms: Duration,
+    /// How far a packet's delay may be off, either way
+    #[arg(long, default_value = "10", value_name = "MS", value_parser = milliseconds)]
+    jitter_ms: Duration,
+    /// The share of packets that are lost
+    #[arg(long, default_value = "0.05", value_name = "0..1", value_parser = |text: &str| up_to(1.0, text))]
+    loss: f64,
+    /// Decides the game's dice, the bots and the link
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    seed: u64,
+    /// Who talks to whom
+    #[arg(long, default_value = "authority")]
+    topology: Wiring,
+    /// Write a replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Wiring {
+    /// Every player to a server that simulates too
+    Authority,
+    /// Every player to every other
+    Mesh,
+}
+
+fn up_to(limit: f64, text: &str) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (0.0..=limit).contains(number));
+    number.ok_or_else(|| format!("expected a number from 0 to {limit}"))
+}
+
+fn milliseconds(text: &str) -> Result<Duration, String> {
+    up_to(10_000.0, text).map(|ms| Duration::from_micros((ms * 1e3).round() as u64))
+}
+
+impl Default for Arguments {
+    fn default() -> Self {
+        Self::parse_from(["match"])
+    }
+}
+
+pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
+    arguments.record.as_deref().map(files::check_writable).transpose()?;
+    let play = || fp_samples::visit(&arguments.game, Play(&arguments, options));
+    fp_samples::with_simd(options.simd, play).context("no such game")?
+}
+
+struct Play<'a>(&'a Arguments, &'a Options);
+
+impl Visitor for Play<'_> {
+    type Output = Result<Outcome>;
+
+    fn visit<G: Sample>(self) -> Result<Outcome> {
+        let Self(arguments, options) = self;
+        let mut simulation = plan::<G>(arguments)?.start()?;
+        let progress = output::progress("ticks", arguments.ticks.into());
+        while !simulation.is_over() {
+            simulation.step();
+            progress.set_position(simulation.confirmed_tick().into());
+        }
+        let report = match simulation.finish() {
+            Err(error @ fp_rollback::Error::Unfinished(_)) => return Ok(Outcome::CheckFailed(error.to_string())),
+            finished => finished?,
+        };
+        drop(progress);
+        if let Some(path) = &arguments.record {
+            files::write(path, &report.replay)?;
+        }
+        if options.json {
+            print_json(&report, options)?;
+        } else {
+            print_table::<G>(&report, arguments, options)?;
+        }
+        Ok(match report.is_in_sync() {
+            true => Outcome::Success,
+            false => Outcome::CheckFailed("the players fell out of sync".into()),
+        })
+    }
+}
+
+fn plan<G: Sample>(arguments: &Arguments) -> Result<Match<G>> {
+    let config = match arguments.bodies {
+        Some(bodies) => G::with_bodies(bodies).ok_or_else(|| anyhow!("{} takes no --bodies", G::NAME))?,
+        None => fp_arena::State::initial(),
+    };
+    let setup = Setup::new(arguments.players.map_or(G::PLAYERS, usize::from), config);
+    let topology = match arguments.topology {
+        Wiring::Authority => Topology::Authority,
+        Wiring::Mesh => Topology::Mesh,
+    };
+    let link = LinkProfile::new(arguments.rtt_ms, arguments.jitter_ms, arguments.loss);
+    let setup = setup.with_seed(arguments.seed).with_ticks(arguments.ticks);
+    Ok(Match::new(setup).with_topology(topology).with_link(link))
+}
+
+/// It holds no times, so that the same arguments always print the same line.
+fn print_json(report: &MatchReport, options: &Options) -> Result<()> {
+    output::json(&serde_json::json!({
+        "ticks": report.ticks,
+        "peer_hashes": report.peer_hashes.iter().copied().map(output::hex).collect::<Vec<_>>(),
+        "reference_hash": output::hex(report.reference_hash),
+        "desyncs": report.desyncs,
+        "rollbacks": report.rollbacks,
+        "resimulated_ticks": report.resimulated_ticks,
+        "deepest_rollback": report.deepest_rollback,
+        "stalled_ticks": report.stalled_ticks,
+        "replaced_inputs": report.replaced_inputs,
+        "state_bytes": report.state_bytes,
+        "simd": options.simd.name(),
+        "kbit_per_s": report.kbit_per_s,
+    }))
+}
+
+fn print_table<G: Game>(report: &MatchReport, arguments: &Arguments, options: &Options) -> Result<()> {
+    let MatchReport { ticks, rollbacks, deepest_rollback, resimulated_ticks, .. } = report;
+    let Arguments { rtt_ms: rtt, jitter_ms: jitter, loss, .. } = arguments;
+    let (name, percent) = (G::NAME, (loss * 1e4).round() / 1e2);
+    output::line(format_args!("{name}: {ticks} ticks, {rtt:?} round trip, {jitter:?} jitter, {percent}% loss"))?;
+
+    let players = report.peer_hashes.iter().enumerate().map(|(seat, &hash)| {
+        let verdict = if hash == report.reference_hash { "same" } else { "DIFFERENT" };
+        [format!("player {seat}"), format!("{}  {verdict}", output::hex(hash))]
+    });
+    let [step, save, restore] = time_one_world::<G>(&report.replay)?;
+    let figures = [
+        ("no rollback", output::hex(report.reference_hash)),
+        ("", String::new()),
+        ("rollbacks", format!("{rollbacks}, up to {deepest_rollback} deep, {resimulated_ticks} ticks in all")),
+        ("stalled ticks", report.stalled_ticks.to_string()),
+        ("late inputs", report.replaced_inputs.to_string()),
+        ("traffic", format!("{:.1} kbit/s", report.kbit_per_s)),
+        ("state", format!("{} bytes", report.state_bytes)),
+        ("step", format!("{step:.1?} on {}", options.simd)),
+        ("save", format!("{save:.1?}")),
+        ("restore", format!("{restore:.1?}")),
+    ];
+    output::line("")?;
+    output::table(players.chain(figures.map(|(title, text)| [title.into(), text])))
+}
+
+/// The mean times of a step, a save and a restore over the first ten seconds of the match.
+fn time_one_world<G: Game>(replay: &[u8]) -> Result<[Duration; 3]> {
+    let replay = Replay::from_bytes(replay)?;
+    let mut playback = replay.play::<G>()?;
+    let (mut copy, mut snapshot) = (playback.arena().clone(), playback.arena().snapshot());
+    let (mut totals, ticks) = ([Duration::ZERO; 3], replay.ticks().clamp(1, 600));
+    for _ in 0..ticks {
+        let start = Instant::now();
+        playback.step()?;
+        let stepped = Instant::now();
+        playback.arena().save(&mut snapshot);
+        let saved = Instant::now();
+        copy.restore(&snapshot)?;
+        let spans = [stepped - start, saved - stepped, saved.elapsed()];
+        totals.iter_mut().zip(spans).for_each(|(total, span)| *total += span);
+    }
+    Ok(totals.map(|total| total / ticks))
+}
