@@ -3,11 +3,17 @@
 #![forbid(unsafe_code)]
 #![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
 
+mod build;
+mod engine;
 mod error;
 mod file;
 mod named;
 mod scene;
+mod simulation;
 
+pub use build::Built;
+pub use engine::Engine;
+pub use simulation::{AnyPhysics, BodyState, Simulation};
 pub use error::Error;
 pub use fp_arena::text;
 pub use scene::{

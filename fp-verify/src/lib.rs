@@ -11,6 +11,8 @@ pub use fp_physics_core::Simd;
 #[doc(hidden)]
 pub use pins::renew;
 pub use report::Report;
+#[doc(hidden)]
+pub use scenes::edits::Sandbox;
 
 use pins::Pins;
 

@@ -28,8 +28,15 @@ pub(crate) fn parse<T, E: Into<anyhow::Error>>(
 }
 
 /// Replaces a file, so that it holds either its old contents or all of the new.
-#[allow(dead_code)]
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     fp_arena::write_atomically(path, bytes)
         .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Catches a mistyped path for [`write`] before the long work whose result it would lose.
+pub(crate) fn check_writable(path: &Path) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    ensure!(folder.is_none_or(Path::is_dir), "cannot write {}: no such folder", path.display());
+    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+    Ok(())
 }

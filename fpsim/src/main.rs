@@ -18,7 +18,7 @@ struct Cli {
     #[command(flatten)]
     options: Options,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 /// What every subcommand takes.
@@ -46,7 +46,7 @@ enum Outcome {
 
 fn main() -> ExitCode {
     let Cli { options, command } = Cli::parse();
-    match command.run(&options) {
+    match command.unwrap_or_default().run(&options) {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::CheckFailed(cause)) => {
             output::log(format_args!("fpsim: {cause}"));

@@ -2,8 +2,6 @@
 //!
 //! Unlike `println!`, nothing here panics on a closed pipe or lets a file's text steer the terminal.
 
-#![allow(dead_code)]
-
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::{

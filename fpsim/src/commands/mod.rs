@@ -2,12 +2,21 @@
 
 mod bench;
 mod diff;
+mod play;
+mod replay;
+mod run;
 mod verify;
 
 use crate::{Options, Outcome};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Bots play a game over a simulated link, each on its own world. This is the default
+    Match(play::Arguments),
+    /// Step a named scene, a scene file or a saved world
+    Run(run::Arguments),
+    /// Simulate a recorded match again, and check its hashes
+    Replay(replay::Arguments),
     /// Run the golden scenes on this machine against the hashes built in
     Verify,
     /// Name the fields in which two saved worlds differ
@@ -17,9 +26,18 @@ pub(crate) enum Command {
     Bench(bench::Arguments),
 }
 
+impl Default for Command {
+    fn default() -> Self {
+        Self::Match(play::Arguments::default())
+    }
+}
+
 impl Command {
     pub(crate) fn run(self, options: &Options) -> anyhow::Result<Outcome> {
         match self {
+            Self::Match(arguments) => play::run(arguments, options),
+            Self::Run(arguments) => run::run(arguments, options),
+            Self::Replay(arguments) => replay::run(arguments, options),
             Self::Bench(arguments) => bench::run(arguments, options),
             Self::Verify => verify::run(options),
             Self::Diff(arguments) => diff::run(arguments, options),

@@ -2,4 +2,6 @@
 
 mod bench;
 mod diff;
+mod play;
+mod run;
 mod support;
