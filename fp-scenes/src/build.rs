@@ -18,7 +18,10 @@ pub struct Built {
 impl Scene {
     /// The scene's tick rate, gravity and sleep.
     pub fn settings<const D: usize, S: Engine<D>>(&self) -> Settings<D, S> {
-        Settings::default().tick_rate(self.tick_rate).gravity(S::vector(self.gravity)).sleep(self.sleep)
+        Settings::default()
+            .tick_rate(self.tick_rate)
+            .gravity(S::vector(self.gravity))
+            .sleep(self.sleep)
     }
 
     /// A world of its own with the scene in it.
@@ -28,7 +31,10 @@ impl Scene {
     }
 
     /// Installs a world with the scene in it in a game's arena. An error leaves the arena as it was.
-    pub fn install<const D: usize, S: Engine<D>>(&self, arena: &mut Arena) -> Result<(Physics<D, S>, Built), Error> {
+    pub fn install<const D: usize, S: Engine<D>>(
+        &self,
+        arena: &mut Arena,
+    ) -> Result<(Physics<D, S>, Built), Error> {
         let mut staged = arena.clone();
         let physics = Physics::install(&mut staged, self.settings()).map_err(Error::new)?;
         let built = self.add_parts(&mut physics.world(&mut staged))?;
@@ -43,7 +49,8 @@ impl Scene {
         world: &mut World<D, S, impl AsView + BorrowMut<Arena>>,
     ) -> Result<Built, Error> {
         let before = world.snapshot();
-        self.add_parts(world).or_else(|error| world.restore(&before).map_err(Error::new).and(Err(error)))
+        self.add_parts(world)
+            .or_else(|error| world.restore(&before).map_err(Error::new).and(Err(error)))
     }
 
     fn add_parts<const D: usize, S: Engine<D>>(
@@ -60,7 +67,8 @@ impl Scene {
                 let name = body.name.as_deref().map(|name| format!(" ({})", quoted(name)));
                 Error::at(format_args!("bodies[{index}]{place}{}", name.unwrap_or_default()), cause)
             };
-            let added = describe::<D, S>(body).and_then(|body| world.add_body(body).map_err(Error::new));
+            let added =
+                describe::<D, S>(body).and_then(|body| world.add_body(body).map_err(Error::new));
             built.bodies.push(added.map_err(located)?);
         }
         if !self.joints.is_empty() {
@@ -96,9 +104,15 @@ fn shape<const D: usize, S: Engine<D>>(shape: &SceneShape) -> Result<Shape<D, S>
         &Form::Box(half_extents) => Shape::cuboid(S::vector(half_extents)),
         &Form::Capsule { half_height, radius } => Shape::capsule(half_height, radius),
         Form::Convex(points) => Shape::convex(points.iter().copied().map(S::vector)),
-        other => S::special(other).ok_or_else(|| Error::new(format_args!("{D}D has no such shape")))?,
+        other => {
+            S::special(other).ok_or_else(|| Error::new(format_args!("{D}D has no such shape")))?
+        }
     };
     let placed = geometry.at(S::vector(shape.offset));
     placed.check().map_err(Error::new)?;
-    Ok(placed.density(shape.density).friction(shape.friction).restitution(shape.restitution).sensor(shape.sensor))
+    Ok(placed
+        .density(shape.density)
+        .friction(shape.friction)
+        .restitution(shape.restitution)
+        .sensor(shape.sensor))
 }

@@ -20,7 +20,7 @@ pub trait Engine<const D: usize>: Space<D> {
     fn special(form: &Form) -> Option<Shape<D, Self>>;
 }
 
-impl Engine<2> for fp_physics2d::Space2 {
+impl Engine<2> for fp_physics2d::Dim2 {
     const DIMENSIONS: Dimensions = Dimensions::Two;
 
     fn vector(vector: Vec3) -> Self::Vector {

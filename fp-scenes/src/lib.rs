@@ -13,9 +13,9 @@ mod simulation;
 
 pub use build::Built;
 pub use engine::Engine;
-pub use simulation::{AnyPhysics, BodyState, Simulation};
 pub use error::Error;
 pub use fp_arena::text;
 pub use scene::{
     Dimensions, Form, JointKind, Motion, Motor, Scene, SceneBody, SceneJoint, SceneShape,
 };
+pub use simulation::{AnyPhysics, BodyState, Simulation};

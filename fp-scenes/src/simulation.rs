@@ -58,10 +58,16 @@ impl Simulation {
     pub fn new(scene: &Scene) -> Result<Self, Error> {
         let mut arena = Arena::new();
         let (physics, built) = match scene.dimensions {
-            Dimensions::Two => scene.install(&mut arena).map(|(it, built)| (AnyPhysics::Two(it), built))?,
+            Dimensions::Two => {
+                scene.install(&mut arena).map(|(it, built)| (AnyPhysics::Two(it), built))?
+            }
             Dimensions::Three => return Err(Error::at("dimensions", "3D is not built yet")),
         };
-        let names = scene.bodies.iter().zip(built.bodies).filter_map(|(it, id)| Some((it.name.clone()?, id)));
+        let names = scene
+            .bodies
+            .iter()
+            .zip(built.bodies)
+            .filter_map(|(it, id)| Some((it.name.clone()?, id)));
         Ok(Self { arena, physics, names: names.collect() })
     }
 
@@ -70,13 +76,19 @@ impl Simulation {
         let Some(label) = saved.metadata(LABEL_KEY) else {
             // A game saved it. The engine whose fields it fits best is its own.
             let attempts = [2, 3].map(|dimensions| Self::load_as(dimensions, saved));
-            let misfit = |attempt: &Result<(Self, Loaded), _>| attempt.as_ref().map_or(usize::MAX, |it| it.1.changes.len());
+            let misfit = |attempt: &Result<(Self, Loaded), _>| {
+                attempt.as_ref().map_or(usize::MAX, |it| it.1.changes.len())
+            };
             let [flat, solid] = attempts;
             return if misfit(&solid) < misfit(&flat) { solid } else { flat };
         };
-        let label: Label = serde_json::from_slice(label).map_err(|it| Error::at("the scene's label", it))?;
+        let label: Label =
+            serde_json::from_slice(label).map_err(|it| Error::at("the scene's label", it))?;
         let (mut simulation, loaded) = Self::load_as(label.dimensions, saved)?;
-        let ids = label.names.into_iter().filter_map(|(name, bits)| Some((name, BodyId::from_bits(bits)?)));
+        let ids = label
+            .names
+            .into_iter()
+            .filter_map(|(name, bits)| Some((name, BodyId::from_bits(bits)?)));
         simulation.names = ids.collect();
         Ok((simulation, loaded))
     }

@@ -28,6 +28,10 @@ impl Shove {
         let is_behind = offset.dot(forward) > offset.y.abs();
         let heading = if is_behind { offset + forward } else { offset - forward * fp!(2) };
         let Vec2 { x, y } = (heading.normalize_or_zero() * fp!(1.3)).round();
-        Some(Input { x: x.to_int() as i8, y: y.to_int() as i8, dash: is_behind && rng.chance(fp!(0.3)) })
+        Some(Input {
+            x: x.to_int() as i8,
+            y: y.to_int() as i8,
+            dash: is_behind && rng.chance(fp!(0.3)),
+        })
     }
 }

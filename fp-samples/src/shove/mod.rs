@@ -127,10 +127,17 @@ impl Shove {
         let pieces = view.get(self.pieces).iter().map(|(_, piece)| (piece.look(), piece.body));
         let players = view.get(self.players).iter().enumerate();
         let world = self.physics.world(view);
-        pieces.chain(players.map(|(seat, it)| (Look::Player(seat), it.body))).filter_map(move |(look, body)| {
-            let body = world.body(body).ok()?;
-            Some(Sprite { look, position: body.position(), angle: body.angle(), half_size: look.half_size() })
-        })
+        pieces.chain(players.map(|(seat, it)| (Look::Player(seat), it.body))).filter_map(
+            move |(look, body)| {
+                let body = world.body(body).ok()?;
+                Some(Sprite {
+                    look,
+                    position: body.position(),
+                    angle: body.angle(),
+                    half_size: look.half_size(),
+                })
+            },
+        )
     }
 }
 

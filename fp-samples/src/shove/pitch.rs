@@ -26,7 +26,9 @@ impl Look {
         match self {
             Self::Player(_) => body.shape(disc.density(fp!(20))).linear_damping(fp!(3)),
             Self::Ball => body.shape(disc.restitution(fp!(0.7))).linear_damping(fp!(0.4)),
-            Self::Crate => body.shape(Shape::cuboid(Vec2::splat(self.half_size()))).linear_damping(fp!(1)),
+            Self::Crate => {
+                body.shape(Shape::cuboid(Vec2::splat(self.half_size()))).linear_damping(fp!(1))
+            }
         }
     }
 }
@@ -40,7 +42,10 @@ impl Shove {
         // The pieces start as a square in the middle, with a team lined up on either side.
         let side = crates.isqrt() as i32 + 1;
         let (half_square, per_team) = (SPACING * side / 2, setup.players.div_ceil(2) as i32);
-        let half_size = Vec2::new(half_square + fp!(5), (half_square + fp!(1)).max(fp!(0.8) * per_team).max(fp!(4)));
+        let half_size = Vec2::new(
+            half_square + fp!(5),
+            (half_square + fp!(1)).max(fp!(0.8) * per_team).max(fp!(4)),
+        );
 
         let settings = Settings::default().gravity(Vec2::ZERO).tick_rate(setup.tick_rate);
         let game = Self {
@@ -48,7 +53,8 @@ impl Shove {
             rng: arena.add_value("rng", Rng::new(setup.seed))?,
             players: arena.add_list("players")?,
             pieces: arena.add_pool("pieces")?,
-            physics: fp_physics2d::Physics::install(arena, settings)?.with_simd(crate::catalogue::simd())?,
+            physics: fp_physics2d::Physics::install(arena, settings)?
+                .with_simd(crate::catalogue::simd())?,
             half_size,
         };
         game.pieces.on_despawn(arena, move |arena, _, piece| {
@@ -58,7 +64,8 @@ impl Shove {
 
         let grid = |index: i32, count: i32| Fp::from_int(2 * index + 1 - count) / 2;
         for seat in 0..setup.players {
-            let place = Vec2::Y * grid(seat as i32 / 2, per_team) * fp!(1.5) - forward(seat) * (half_square + fp!(2));
+            let place = Vec2::Y * grid(seat as i32 / 2, per_team) * fp!(1.5)
+                - forward(seat) * (half_square + fp!(2));
             let body = game.add_body(arena, Look::Player(seat).body().at(place))?;
             game.players.push(arena, Player { body, ..Default::default() })?;
         }
@@ -88,10 +95,17 @@ impl Shove {
         self.physics.world(arena).add_body(body)
     }
 
-    pub(super) fn add_piece(&self, arena: &mut Arena, is_ball: bool, place: Vec2) -> Result<(), Error> {
+    pub(super) fn add_piece(
+        &self,
+        arena: &mut Arena,
+        is_ball: bool,
+        place: Vec2,
+    ) -> Result<(), Error> {
         let mut piece = Piece { is_ball, ..Default::default() };
-        let (id, angle) = (arena.get(self.pieces).next_id(), arena[self.rng].range(fp!(-0.3)..fp!(0.3)));
-        piece.body = self.add_body(arena, piece.look().body().at(place).angle(angle).user_data(id.to_bits()))?;
+        let (id, angle) =
+            (arena.get(self.pieces).next_id(), arena[self.rng].range(fp!(-0.3)..fp!(0.3)));
+        piece.body = self
+            .add_body(arena, piece.look().body().at(place).angle(angle).user_data(id.to_bits()))?;
         self.pieces.insert(arena, piece)?;
         Ok(())
     }

@@ -24,7 +24,10 @@ impl Shove {
                 player.dash_cooldown = Timer::after(tick_rate);
                 player.dashes = player.dashes.wrapping_add(1);
                 // Who and which, not when: a rollback that moves the dash does not repeat its sound.
-                tick.emit_predicted((seat as u64) << 32 | u64::from(player.dashes), Event::Dashed(seat));
+                tick.emit_predicted(
+                    (seat as u64) << 32 | u64::from(player.dashes),
+                    Event::Dashed(seat),
+                );
             }
             let mut world = self.physics.world(arena);
             let mut body = world.body_mut(player.body)?;
@@ -34,15 +37,26 @@ impl Shove {
     }
 
     /// Scores each piece that has entered a goal, and puts a new one on the halfway line.
-    pub(super) fn count_goals(&self, arena: &mut Arena, tick: &mut Tick<'_, Self>) -> Result<(), Error> {
-        for index in 0..self.physics.world(&*arena).events().len() {
+    pub(super) fn count_goals(
+        &self,
+        arena: &mut Arena,
+        tick: &mut Tick<'_, Self>,
+    ) -> Result<(), Error> {
+        let events = self.physics.world(&*arena).events().len();
+        for index in 0..events {
             let world = self.physics.world(&*arena);
-            let Some(fp_physics2d::Event::SensorEnter { shapes: [goal, _], bodies: [_, body], .. }) = world.event(index)
+            let Some(fp_physics2d::Event::SensorEnter {
+                shapes: [goal, _], bodies: [_, body], ..
+            }) = world.event(index)
             else {
                 continue;
             };
             let team = usize::from(world.shape(goal)?.user_data() != 0);
-            let id = world.body(body).ok().and_then(|body| Id::from_bits(body.user_data())).unwrap_or_default();
+            let id = world
+                .body(body)
+                .ok()
+                .and_then(|body| Id::from_bits(body.user_data()))
+                .unwrap_or_default();
             let Some(&piece) = arena.get(self.pieces).get(id) else { continue };
 
             let points = if piece.is_ball { 5 } else { 1 };

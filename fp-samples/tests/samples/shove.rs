@@ -39,7 +39,11 @@ fn a_lone_bot_scores_for_its_team_and_every_piece_comes_back() {
         let sprites: Vec<_> = game.sprites(playback.view()).collect();
         let balls = sprites.iter().filter(|sprite| sprite.look == Look::Ball).count();
         assert_eq!((sprites.len(), balls), (22, 1));
-        assert!(sprites.iter().all(|it| (game.half_size() - it.position.abs()).min_element().is_positive()));
+        assert!(
+            sprites
+                .iter()
+                .all(|it| (game.half_size() - it.position.abs()).min_element().is_positive())
+        );
     }
     assert_eq!(game.score(playback.view()), announced);
     assert!(announced[0] >= 5 + announced[1], "{announced:?}");

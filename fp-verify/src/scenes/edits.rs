@@ -43,14 +43,17 @@ impl<const D: usize, S: Engine<D>> Sandbox<D, S> {
         let mut dice = Dice(arena[self.rng].fork());
         let mut world = self.physics.world(arena);
         // The bin's own bodies have no user data.
-        let loose: Vec<_> = world.bodies().filter(|it| it.user_data() != 0).map(|it| it.id()).collect();
+        let loose: Vec<_> =
+            world.bodies().filter(|it| it.user_data() != 0).map(|it| it.id()).collect();
         let crowding = dice.0.range(0..2 * MOST_BODIES as u32) as usize;
-        let Some(&id) = dice.0.choose(&loose).filter(|_| crowding < loose.len() + MOST_BODIES) else {
+        let Some(&id) = dice.0.choose(&loose).filter(|_| crowding < loose.len() + MOST_BODIES)
+        else {
             return world.add_body(dice.body::<D, S>()).map(drop);
         };
         let body = world.body(id)?;
         let (shape, point) = (body.shapes().next(), body.position());
-        let (push, twist, share) = (S::vector(dice.vector(4)), S::angular(dice.vector(2)), dice.0.next_fp());
+        let (push, twist, share) =
+            (S::vector(dice.vector(4)), S::angular(dice.vector(2)), dice.0.next_fp());
         let flag = dice.0.chance(fp!(0.3));
         match (dice.0.range(0..22_u32), shape) {
             (0 | 1, _) => world.remove_body(id),
@@ -126,7 +129,9 @@ impl Dice {
             1 => Shape::capsule(half.y, half.x),
             2 => Shape::cuboid(S::vector(half)),
             3 => Shape::cuboid(S::vector(half)).rounded(fp!(0.1)),
-            _ => Shape::convex([Vec3::X, Vec3::Y, Vec3::Z, -Vec3::ONE].map(|it| S::vector(it * half))),
+            _ => Shape::convex(
+                [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::ONE].map(|it| S::vector(it * half)),
+            ),
         };
         let shape = shape.rotated(self.rotation::<D, S>()).at(S::vector(self.vector(1) * fp!(0.3)));
         match self.0.range(0..10_u32) {
@@ -142,7 +147,8 @@ impl Dice {
     }
 
     fn body<const D: usize, S: Engine<D>>(&mut self) -> Body<D, S> {
-        let body = Body::new(self.kind()).at(S::vector(self.place())).rotation(self.rotation::<D, S>());
+        let body =
+            Body::new(self.kind()).at(S::vector(self.place())).rotation(self.rotation::<D, S>());
         body.shape(self.shape()).linear_damping(self.0.next_fp()).user_data(1)
     }
 }

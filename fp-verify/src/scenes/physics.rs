@@ -5,7 +5,11 @@ use fp_arena::Arena;
 use fp_physics_core::Simd;
 use fp_scenes::{Dimensions, Engine, Scene};
 
-fn start<const D: usize, S: Engine<D>>(arena: &mut Arena, simd: Simd, scene: &Scene) -> Fallible<Step> {
+fn start<const D: usize, S: Engine<D>>(
+    arena: &mut Arena,
+    simd: Simd,
+    scene: &Scene,
+) -> Fallible<Step> {
     let physics = scene.install::<D, S>(arena)?.0.with_simd(simd)?;
     Ok(Box::new(move |arena, _| {
         physics.world(arena).step();
@@ -16,7 +20,7 @@ fn start<const D: usize, S: Engine<D>>(arena: &mut Arena, simd: Simd, scene: &Sc
 pub(super) fn named(arena: &mut Arena, simd: Simd, name: &str) -> Fallible<Step> {
     let scene = Scene::named(name).ok_or("no such scene")?;
     match scene.dimensions {
-        Dimensions::Two => start::<2, fp_physics2d::Space2>(arena, simd, &scene),
+        Dimensions::Two => start::<2, fp_physics2d::Dim2>(arena, simd, &scene),
         Dimensions::Three => Err("3D is not built yet".into()),
     }
 }

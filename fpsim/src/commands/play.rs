@@ -93,7 +93,9 @@ impl Visitor for Play<'_> {
             progress.set_position(simulation.confirmed_tick().into());
         }
         let report = match simulation.finish() {
-            Err(error @ fp_rollback::Error::Unfinished(_)) => return Ok(Outcome::CheckFailed(error.to_string())),
+            Err(error @ fp_rollback::Error::Unfinished(_)) => {
+                return Ok(Outcome::CheckFailed(error.to_string()));
+            }
             finished => finished?,
         };
         drop(progress);
@@ -114,7 +116,9 @@ impl Visitor for Play<'_> {
 
 fn plan<G: Sample>(arguments: &Arguments) -> Result<Match<G>> {
     let config = match arguments.bodies {
-        Some(bodies) => G::with_bodies(bodies).ok_or_else(|| anyhow!("{} takes no --bodies", G::NAME))?,
+        Some(bodies) => {
+            G::with_bodies(bodies).ok_or_else(|| anyhow!("{} takes no --bodies", G::NAME))?
+        }
         None => fp_arena::State::initial(),
     };
     let setup = Setup::new(arguments.players.map_or(G::PLAYERS, usize::from), config);
@@ -145,11 +149,17 @@ fn print_json(report: &MatchReport, options: &Options) -> Result<()> {
     }))
 }
 
-fn print_table<G: Game>(report: &MatchReport, arguments: &Arguments, options: &Options) -> Result<()> {
+fn print_table<G: Game>(
+    report: &MatchReport,
+    arguments: &Arguments,
+    options: &Options,
+) -> Result<()> {
     let MatchReport { ticks, rollbacks, deepest_rollback, resimulated_ticks, .. } = report;
     let Arguments { rtt_ms: rtt, jitter_ms: jitter, loss, .. } = arguments;
     let (name, percent) = (G::NAME, (loss * 1e4).round() / 1e2);
-    output::line(format_args!("{name}: {ticks} ticks, {rtt:?} round trip, {jitter:?} jitter, {percent}% loss"))?;
+    output::line(format_args!(
+        "{name}: {ticks} ticks, {rtt:?} round trip, {jitter:?} jitter, {percent}% loss"
+    ))?;
 
     let players = report.peer_hashes.iter().enumerate().map(|(seat, &hash)| {
         let verdict = if hash == report.reference_hash { "same" } else { "DIFFERENT" };
@@ -159,7 +169,10 @@ fn print_table<G: Game>(report: &MatchReport, arguments: &Arguments, options: &O
     let figures = [
         ("no rollback", output::hex(report.reference_hash)),
         ("", String::new()),
-        ("rollbacks", format!("{rollbacks}, up to {deepest_rollback} deep, {resimulated_ticks} ticks in all")),
+        (
+            "rollbacks",
+            format!("{rollbacks}, up to {deepest_rollback} deep, {resimulated_ticks} ticks in all"),
+        ),
         ("stalled ticks", report.stalled_ticks.to_string()),
         ("late inputs", report.replaced_inputs.to_string()),
         ("traffic", format!("{:.1} kbit/s", report.kbit_per_s)),

@@ -22,14 +22,20 @@ pub(crate) struct Arguments {
 pub(crate) fn run(Arguments { file, seek, save }: Arguments, options: &Options) -> Result<Outcome> {
     let replay = files::parse(&file, Replay::from_bytes)?;
     let (name, game, last) = (file.display(), replay.game(), replay.ticks());
-    ensure!(seek.is_none_or(|tick| tick <= last), "{name} ends at tick {last}, before that of --seek");
+    ensure!(
+        seek.is_none_or(|tick| tick <= last),
+        "{name} ends at tick {last}, before that of --seek"
+    );
 
     let play = || fp_samples::visit(game, Watch { replay: &replay, seek });
     let played = fp_samples::with_simd(options.simd, play);
-    let (tick, hash, world) = match played.with_context(|| format!("{name} is of the unknown game {game:?}"))? {
-        Err(error @ Error::ReplayDiverged { .. }) => return Ok(Outcome::CheckFailed(format!("{name}: {error}"))),
-        played => played.with_context(|| name.to_string())?,
-    };
+    let (tick, hash, world) =
+        match played.with_context(|| format!("{name} is of the unknown game {game:?}"))? {
+            Err(error @ Error::ReplayDiverged { .. }) => {
+                return Ok(Outcome::CheckFailed(format!("{name}: {error}")));
+            }
+            played => played.with_context(|| name.to_string())?,
+        };
     if let Some(path) = save {
         files::write(&path, &world.to_bytes()?)?;
     }

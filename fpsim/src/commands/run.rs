@@ -43,7 +43,9 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
             && let Some(difference) = past.repeat(done.into(), &mut simulation)?
         {
             let tick = simulation.tick();
-            return Ok(Outcome::CheckFailed(format!("tick {tick} differs after a rollback: {difference}")));
+            return Ok(Outcome::CheckFailed(format!(
+                "tick {tick} differs after a rollback: {difference}"
+            )));
         }
         if done < ticks && every.is_some_and(|every| done % every == 0) {
             progress.suspend(|| report(&simulation, options))?;
@@ -59,7 +61,9 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
 
 /// A file wins over a named scene.
 fn open(path: &Path) -> Result<Simulation> {
-    if !path.is_file() && let Some(scene) = path.to_str().and_then(Scene::named) {
+    if !path.is_file()
+        && let Some(scene) = path.to_str().and_then(Scene::named)
+    {
         return Ok(Simulation::new(&scene)?);
     }
     if !path.try_exists().with_context(|| format!("cannot read {}", path.display()))? {
@@ -135,8 +139,12 @@ fn report(simulation: &Simulation, options: &Options) -> Result<()> {
     output::line(format_args!("tick {tick}  hash {hash}  {state_bytes} bytes  {simd}"))?;
     output::table(bodies.into_iter().map(|(name, state)| {
         let (at, velocity, asleep) = match state {
-            BodyState::Two { position, velocity, asleep, .. } => (position.to_string(), velocity.to_string(), asleep),
-            BodyState::Three { position, velocity, asleep, .. } => (position.to_string(), velocity.to_string(), asleep),
+            BodyState::Two { position, velocity, asleep, .. } => {
+                (position.to_string(), velocity.to_string(), asleep)
+            }
+            BodyState::Three { position, velocity, asleep, .. } => {
+                (position.to_string(), velocity.to_string(), asleep)
+            }
         };
         let motion = if asleep { "asleep".into() } else { format!("moving {velocity}") };
         [format!("  {name}"), format!("at {at}"), motion]

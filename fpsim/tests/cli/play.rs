@@ -8,14 +8,20 @@ const SMALL: &str = "match --players 3 --bodies 20 --ticks 150";
 fn every_player_ends_on_the_reference_hash() {
     for topology in ["authority", "mesh"] {
         let report = &Folder::new().json(&format!("{SMALL} --topology {topology}"))[0];
-        assert_eq!(report["peer_hashes"].as_array().unwrap(), &vec![report["reference_hash"].clone(); 3]);
-        assert!(report["rollbacks"].as_u64() > Some(0) && report["deepest_rollback"].as_u64() > Some(1));
+        assert_eq!(
+            report["peer_hashes"].as_array().unwrap(),
+            &vec![report["reference_hash"].clone(); 3]
+        );
+        assert!(
+            report["rollbacks"].as_u64() > Some(0) && report["deepest_rollback"].as_u64() > Some(1)
+        );
     }
 }
 
 #[test]
 fn the_seed_decides_the_match_and_the_instruction_set_does_not() {
-    let hash = |options| Folder::new().json(&format!("{SMALL} {options}"))[0]["reference_hash"].clone();
+    let hash =
+        |options| Folder::new().json(&format!("{SMALL} {options}"))[0]["reference_hash"].clone();
     assert_eq!(hash("--seed 7"), hash("--seed 7 --simd portable"));
     assert_ne!(hash("--seed 7"), hash("--seed 8"));
 }
@@ -25,7 +31,10 @@ fn a_replay_gives_the_hash_of_its_match() {
     let folder = Folder::new();
     let table = folder.run(&format!("{SMALL} --record a.replay")).stdout;
     let end = &folder.json("replay a.replay")[0];
-    assert_eq!((table.matches(end["hash"].as_str().unwrap()).count(), &end["tick"]), (4, &150.into()));
+    assert_eq!(
+        (table.matches(end["hash"].as_str().unwrap()).count(), &end["tick"]),
+        (4, &150.into())
+    );
     assert_eq!(folder.json("replay a.replay --seek 150")[0], *end);
     assert_eq!(folder.json("replay a.replay --seek 70 --save a.world")[0]["tick"], 70);
     folder.refuses("replay a.replay --seek 151", &["ends at tick 150"]);
@@ -35,7 +44,14 @@ fn a_replay_gives_the_hash_of_its_match() {
 #[test]
 fn bad_options_are_named_and_a_dead_link_fails() {
     let folder = Folder::new();
-    for (option, word) in [("--players 0", "--players"), ("--loss 5", "0 to 1"), ("--loss NaN", "0 to 1"), ("--rtt-ms -1", "--rtt-ms"), ("--game chess", "shove"), ("--bodies 999999999", "limit")] {
+    for (option, word) in [
+        ("--players 0", "--players"),
+        ("--loss 5", "0 to 1"),
+        ("--loss NaN", "0 to 1"),
+        ("--rtt-ms -1", "--rtt-ms"),
+        ("--game chess", "shove"),
+        ("--bodies 999999999", "limit"),
+    ] {
         folder.refuses(&format!("match {option}"), &[word]);
     }
     assert_eq!(folder.run(&format!("{SMALL} --loss 1")).status, 1);

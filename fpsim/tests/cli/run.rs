@@ -24,7 +24,9 @@ fn a_ball_falls_lands_and_sleeps() {
     let ticks: Vec<_> = lines.iter().map(|line| line["tick"].as_u64().unwrap()).collect();
     assert_eq!(ticks, [60, 120, 180, 240, 300]);
     let (falling, resting) = (&lines[0]["bodies"]["ball"], &lines[4]["bodies"]["ball"]);
-    assert!(near(&falling["velocity"][1], -10.0, 0.01) && near(&falling["position"][1], 15.0, 0.05));
+    assert!(
+        near(&falling["velocity"][1], -10.0, 0.01) && near(&falling["position"][1], 15.0, 0.05)
+    );
     assert!(near(&resting["position"][1], 0.5, 0.01) && resting["asleep"] == true, "{resting}");
 }
 
@@ -44,7 +46,8 @@ fn a_saved_world_goes_on_as_an_unbroken_run() {
 #[test]
 fn options_that_must_not_matter_do_not() {
     let folder = Folder::new();
-    let hash = |options| folder.json(&format!("run shapes-2d --ticks 60 {options}"))[0]["hash"].clone();
+    let hash =
+        |options| folder.json(&format!("run shapes-2d --ticks 60 {options}"))[0]["hash"].clone();
     let plain = hash("");
     for options in ["--rollback 8", "--simd portable", "--threads 2"] {
         assert_eq!(hash(options), plain, "{options}");
@@ -53,7 +56,8 @@ fn options_that_must_not_matter_do_not() {
 
 #[test]
 fn bad_input_is_named() {
-    with_scene(&DROP.replace("0.5", "-1")).refuses("run scene.json", &["scene.json", "bodies[1].shapes[0]", "ball", "radius"]);
+    with_scene(&DROP.replace("0.5", "-1"))
+        .refuses("run scene.json", &["scene.json", "bodies[1].shapes[0]", "ball", "radius"]);
     let folder = with_scene(DROP);
     folder.refuses("run nothing", &["nothing", "pyramid-2d"]);
     folder.refuses("run scene.json --simd sse9", &["sse9"]);
