@@ -1,8 +1,12 @@
 //! The points where two skeletons touch, and the choice of four of them.
 
-use crate::number::{Direction, Length, Separation, Vector};
-use fp_physics_core::space::Tolerance;
+use crate::number::{Direction, Length, Separation, Unit, Vector};
+use fp_physics_core::{number, space::Tolerance};
 use smallvec::SmallVec;
+
+/// A direction that no edge is likely to be square to.
+const ASKEW: Direction =
+    number::Direction([Unit::per_mille(829), Unit::per_mille(483), Unit::per_mille(282)]);
 
 /// Contact points between skeletons.
 pub(super) struct Patch {
@@ -48,8 +52,8 @@ impl Patch {
         }
     }
 
-    /// Keeps a deepest point, the one farthest from it, and the farthest on each side of their line.
-    /// Near ties go to the earlier point, so that the choice does not flicker at rest.
+    /// Keeps a deep point, the one farthest from it, and the farthest on each side of their line.
+    /// Depths within the slop do not count: a choice that changed as a stack swayed would feed the sway.
     #[inline(always)]
     pub(super) fn reduce(&mut self) {
         if self.points.len() > 4 {
@@ -59,8 +63,10 @@ impl Patch {
 
     fn choose_four(&mut self) {
         let points = &self.points[..];
-        let deep = points.iter().map(|it| it.1).min().unwrap_or_default() + self.slack();
-        let first = points.iter().position(|it| it.1 <= deep).unwrap_or(0);
+        let deep = points.iter().map(|it| it.1).min().unwrap_or_default() + self.slop;
+        let rank = |it: &usize| points[*it].0.along(ASKEW);
+        let first =
+            (0..points.len()).filter(|&it| points[it].1 <= deep).max_by_key(rank).unwrap_or(0);
         let offset = |index: usize| points[index].0 - points[first].0;
         let second = clear_best(points.len(), |it| offset(it).dot_wide(offset(it)));
         let side = offset(second.unwrap_or(first)).moment(self.normal);
@@ -85,14 +91,14 @@ impl Patch {
     }
 }
 
-/// The first index with a positive score within 1/16 of the highest.
+/// The first index with a positive score within 1/128 of the highest.
 #[inline(always)]
 fn clear_best(count: usize, score: impl Fn(usize) -> i128) -> Option<usize> {
     let mut best = (None, 0);
     for index in 0..count {
         let score = score(index);
         if score > best.1 {
-            best = (Some(index), score + (score >> 4));
+            best = (Some(index), score + (score >> 7));
         }
     }
     best.0

@@ -176,6 +176,7 @@ impl ContactRows<3, Quaternion> for Rows {
         batch.warm_start(bodies);
     }
 
+    /// Friction waits for the rigid pass, so that it never answers to the push.
     #[inline(always)]
     fn solve<L: Lanes>(
         batch: &mut Batch<L>,
@@ -183,7 +184,6 @@ impl ContactRows<3, Quaternion> for Rows {
         context: &BatchContext,
     ) {
         batch.push_apart(bodies, Some(L::splat(-context.max_push.0)));
-        batch.grip(bodies);
     }
 
     #[inline(always)]

@@ -8,13 +8,16 @@ use crate::{
 use fp_arena::State;
 use fp_physics_core::{
     number::{self, Speed},
-    space::{ManifoldPoint, Orientation, Side, Touch},
+    space::{ContactRows, ManifoldPoint, Orientation, Side, Touch},
 };
 
 /// Even pressure on a line, a square or a disc acts at about this part of the corners' distance.
 const TWIST_ARM: Unit = Unit::per_mille(580);
 /// The cosine of half of 23°. Friction starts afresh if the frame turns further at once.
 const SAME_FRAME: Unit = Unit::per_mille(980);
+
+/// After a sharper turn of the normal it is another contact.
+const SAME_NORMAL: Unit = Unit::per_mille(900);
 
 #[inline]
 pub(super) fn update(rows: &mut Rows, touch: &Touch<'_, 3, Quaternion>) {
@@ -39,6 +42,9 @@ pub(super) fn update(rows: &mut Rows, touch: &Touch<'_, 3, Quaternion>) {
     let turn: i64 = (0..4).map(|it| frame.0[it].times(old.frame.0[it])).sum();
     if Unit::from_products(turn).abs() < SAME_FRAME {
         rows.grip = [Speed::ZERO; 3];
+        if old.normal().dot(touch.manifold.normal) < SAME_NORMAL {
+            return rows.release();
+        }
     }
     if points.len() == 1 {
         rows.grip[2] = Speed::ZERO;

@@ -67,7 +67,8 @@ fn deep_overlaps_part_gently() {
         .collect();
     for _ in 0..180 {
         world.step();
-        assert!(ids.iter().all(|&id| world.velocity(id).length() < 10.0));
+        // Each overlap parts at 3 m/s, and up to five lie in a row.
+        assert!(ids.iter().all(|&id| world.velocity(id).length() < 15.0));
     }
     assert!(ids.iter().all(|&id| world.position(id).y > 0.1));
 }
