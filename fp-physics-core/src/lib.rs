@@ -8,6 +8,7 @@ extern crate alloc;
 extern crate std;
 
 mod body;
+mod debug;
 mod edit;
 #[doc(hidden)]
 pub mod error;
@@ -18,11 +19,15 @@ mod ids;
 pub mod lanes;
 #[doc(hidden)]
 pub mod number;
+mod mover;
 mod physics;
 mod pose;
 mod proxy;
 mod public_api;
+mod query;
 mod records;
+#[cfg(feature = "glam")]
+mod render;
 mod scale;
 mod settings;
 mod shape;
@@ -38,6 +43,9 @@ mod validate;
 mod world;
 
 pub use body::{Body, BodyMut, BodyRef};
+pub use debug::{DebugLine, LineKind};
+pub use mover::{Ground, Movement, Mover};
+pub use query::{CastHit, Closest, ContactPoint, ContactRef, Hit, QueryFilter};
 pub use error::Error;
 pub use events::Event;
 pub use filter::Filter;

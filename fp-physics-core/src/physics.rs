@@ -4,6 +4,7 @@ use crate::{
     Error, Settings, Simd, Space, World,
     body::Kick,
     events::EventRecord,
+    mover::Footing,
     records::{
         BodyRecord, Census, Contact, GeometryRecord, Interner, Material, Pair, Profile, Proxy,
         ShapeRecord, Touching, Tuning,
@@ -43,6 +44,8 @@ pub struct Physics<const D: usize, S: Space<D>> {
     pub(crate) bodies: Pool<BodyOf<D, S>>,
     pub(crate) shapes: Pool<ShapeRecord>,
     pub(crate) kicks: List<Kick<D>>,
+    /// By body.
+    pub(crate) footings: Map<u32, Footing<D>>,
     pub(crate) touches: Map<[u32; 2], Touching>,
     pub(crate) events: List<EventRecord>,
 
@@ -109,6 +112,7 @@ impl<const D: usize, S: Space<D>> Physics<D, S> {
             contacts: arena.add_derived_list(&plain("contacts"))?,
             active: arena.add_derived_list(&inner("active"))?,
             near: arena.add_derived_list(&inner("near"))?,
+            footings: arena.add_map(&inner("footings"))?,
             touches: arena.add_map(&inner("touches"))?,
             kicks: arena.add_list(&inner("forces"))?,
             events: arena.add_list(&inner("events"))?,

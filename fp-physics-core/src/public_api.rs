@@ -6,7 +6,7 @@
 macro_rules! public_api {
     ($dimensions:literal, $space:ty, $vector:ty) => {
         pub use $crate::{
-            BodyId, BodyKind, Error, Filter, JointId, Locks, Mass, ShapeId, Simd, Stage, StepStats,
+            BodyId, BodyKind, Error, Filter, JointId, LineKind, Locks, Mass, QueryFilter, Hit, ShapeId, Simd, Stage, StepStats,
         };
 
         /// Bodies, their shapes and their joints: in an arena of its own, or in one that
@@ -22,6 +22,24 @@ macro_rules! public_api {
         pub type Event = $crate::Event<$vector>;
         /// A contact that a hook may disable or change.
         pub type PendingContact<'a> = $crate::PendingContact<'a, $dimensions, $space>;
+
+        /// A contact of a world, borrowed for reading.
+        pub type ContactRef<'a> = $crate::ContactRef<'a, $dimensions, $space>;
+        /// One point of a contact.
+        pub type ContactPoint = $crate::ContactPoint<$vector>;
+        /// Where a ray or a moving shape first touches a shape.
+        pub type CastHit = $crate::CastHit<$vector>;
+        /// How near a point or a shape is to another shape.
+        pub type Closest = $crate::Closest<$vector>;
+        /// A line to draw.
+        pub type DebugLine = $crate::DebugLine<$vector>;
+
+        /// How a character moves.
+        pub type Mover = $crate::Mover<$dimensions, $space>;
+        /// What became of a character's move.
+        pub type Movement = $crate::Movement<$vector>;
+        /// What a character stands on.
+        pub type Ground = $crate::Ground<$vector>;
 
         /// Describes a body.
         pub type Body = $crate::Body<$dimensions, $space>;

@@ -106,7 +106,7 @@ impl Scale {
 
     /// Game units a second as a raw speed, which may pass [`Speed::LIMIT`].
     #[inline(always)]
-    pub(crate) fn to_speed(&self, per_second: Length) -> i64 {
+    pub(crate) fn speed_of(&self, per_second: Length) -> i64 {
         round_shift(per_second.0, Length::BITS - Speed::BITS + self.unit_bits)
     }
 

@@ -139,11 +139,15 @@ impl<'a, const D: usize, S: Space<D>> Store<'a, D, S> {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn part(&self, shape: u32, index: u32) -> Part<'a, D, S> {
+        self.parts(self.shape(shape)).part(index, self.material(self.shape(shape)))
+    }
+
     /// The two parts of a pair.
     #[inline(always)]
     pub(crate) fn parts_of(&self, pair: &Pair) -> [Part<'a, D, S>; 2] {
-        let [a, b] = [self.shape(pair.shapes[0]), self.shape(pair.shapes[1])];
-        [self.parts(a).part(pair.part(), self.material(a)), self.parts(b).part(0, self.material(b))]
+        [self.part(pair.shapes[0], pair.part()), self.part(pair.shapes[1], 0)]
     }
 
     /// Whether the kinds and joints of two bodies let their shapes collide.

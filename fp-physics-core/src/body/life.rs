@@ -52,7 +52,7 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
             body.shapes.iter().filter_map(|it| Some((it.parts().ok()?, it.material.density)));
         let profile = profile_of(body.kind, &body.tuning, shapes, scale)?;
         let pose = body.pose.checked()?;
-        let velocity = scale.velocity_in(body.velocity)?.0.map(|it| scale.to_speed(it));
+        let velocity = scale.velocity_in(body.velocity)?.0.map(|it| scale.speed_of(it));
         let spin =
             to_spin(angular_velocity_in(body.angular_velocity)?, pose.rotation, &profile, scale);
         self.arena.ensure_room(bytes)?;
@@ -91,6 +91,7 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
         let index = physics.find_body(self.arena.view(), id)?;
         self.withdraw(index);
         self.each_shape(index, Self::discard);
+        physics.footings.remove(self.arena, &index);
         if let Some(body) = physics.bodies.remove(self.arena, id.cast()) {
             physics.profiles.release(self.arena, body.profile);
             physics.tunings.release(self.arena, body.tuning);
@@ -141,7 +142,7 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
         let rotation = body.pose.rotation;
         let velocity = store.velocity_at(&body, profile.arm(rotation) - old.arm(rotation));
         body.spin = to_spin(store.angular_velocity(&body), rotation, &profile, store.scale);
-        body.velocity = velocity.0.map(|it| Speed::clamped(store.scale.to_speed(it)));
+        body.velocity = velocity.0.map(|it| Speed::clamped(store.scale.speed_of(it)));
         body.profile = self.physics.profiles.replace(self.arena, body.profile, profile)?;
         *self.body_mut(index) = body;
         self.refresh_contacts(index);

@@ -55,14 +55,14 @@ pub(crate) fn profile_of<'a, const D: usize, S: Space<D>>(
     }
 
     let reach = if profile.reach > Length::ZERO { profile.reach } else { scale.metre }.to_real();
-    for axis in 0..spin_axes(D) {
+    for (axis, radius) in radii.into_iter().enumerate().take(spin_axes(D)) {
         if kind == BodyKind::Dynamic && tuning.locks.holds_spin::<D>(axis) {
             continue;
         }
         // The floor bounds every lever, and so keeps contacts within 32 bits.
-        let radius = if radii[axis].is_zero() { reach } else { radii[axis].max(reach.shifted(-5)) };
+        let radius = if radius.is_zero() { reach } else { radius.max(reach.shifted(-5)) };
         let by_surface = (radius / reach).min(Real::ONE).scale(Speed::LIMIT.0.into());
-        let by_angle = scale.to_speed((radius * Real::from_int(MAX_ANGULAR_SPEED)).to_length());
+        let by_angle = scale.speed_of((radius * Real::from_int(MAX_ANGULAR_SPEED)).to_length());
         profile.inverse_gyration[axis] = radius.recip();
         profile.spin_limit[axis] = by_surface.min(by_angle);
     }

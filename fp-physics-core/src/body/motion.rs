@@ -35,7 +35,7 @@ pub(crate) fn to_spin<const D: usize, O: Orientation<D>>(
 ) -> [Speed; D] {
     let principal = profile.world_axes(rotation).inverse().rotate_angular(angular_velocity);
     let spin =
-        |axis: usize| scale.to_speed(principal[axis] * profile.inverse_gyration[axis].recip());
+        |axis: usize| scale.speed_of(principal[axis] * profile.inverse_gyration[axis].recip());
     profile.held_spin(array::from_fn(spin))
 }
 
@@ -48,7 +48,7 @@ pub(super) fn angular_velocity_in<const D: usize>(
 
 /// Raw speeds held to the limit, and to zero where a body of this kind cannot move.
 #[inline]
-pub(super) fn held_velocity<const D: usize>(
+pub(crate) fn held_velocity<const D: usize>(
     speeds: [i64; D],
     kind: BodyKind,
     tuning: &Tuning,

@@ -113,18 +113,18 @@ impl<const D: usize, S: Space<D>> BodyMut<'_, D, S> {
             }
             Push::Angular(twist) => ([Real::ZERO; D], twist.to_components().map(Real::from_fp)),
         };
-        let speed = |momentum: Real| scale.to_speed((momentum * per_mass).to_length());
+        let speed = |momentum: Real| scale.speed_of((momentum * per_mass).to_length());
         let mut change = [linear.map(speed), [0; D]];
         if moment != [Real::ZERO; D] {
             let axes = profile.world_axes(body.pose.rotation);
-            for axis in 0..spin_axes(D) {
+            for (axis, spin) in change[1].iter_mut().enumerate().take(spin_axes(D)) {
                 let about = if D == 2 {
                     Direction::axis(0)
                 } else {
                     axes.rotate_direction(Direction::axis(axis))
                 };
                 let moment: Real = (0..D).map(|it| moment[it] * about[it].to_real()).sum();
-                change[1][axis] = speed(moment * profile.inverse_gyration[axis]);
+                *spin = speed(moment * profile.inverse_gyration[axis]);
             }
         }
         (change != [[0; D]; 2]).then_some(change)

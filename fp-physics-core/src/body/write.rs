@@ -82,7 +82,7 @@ impl<const D: usize, S: Space<D>> BodyMut<'_, D, S> {
         )?;
         let shift = shift + profile.arm(target.rotation) - profile.arm(body.pose.rotation);
         let turn = body.pose.rotation.turn_to(target.rotation);
-        let velocity = shift.0.map(|it| scale.to_speed(it * rate));
+        let velocity = shift.0.map(|it| scale.speed_of(it * rate));
         let spin = to_spin(Vector(turn.0.map(|it| it * rate)), body.pose.rotation, profile, scale);
         self.set_speeds(held_velocity(velocity, body.kind, store.tuning(body)), spin);
         Ok(())
@@ -92,7 +92,7 @@ impl<const D: usize, S: Space<D>> BodyMut<'_, D, S> {
     pub fn set_velocity(&mut self, velocity: S::Vector) -> Result<(), Error> {
         let store = self.editor.store();
         let (body, scale) = (store.body(self.index), store.scale);
-        let velocity = scale.velocity_in(velocity)?.0.map(|it| scale.to_speed(it));
+        let velocity = scale.velocity_in(velocity)?.0.map(|it| scale.speed_of(it));
         self.set_speeds(held_velocity(velocity, body.kind, store.tuning(body)), body.spin);
         Ok(())
     }

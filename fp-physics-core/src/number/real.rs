@@ -20,7 +20,7 @@ pub struct Real {
 
 impl Real {
     /// Zero.
-    pub const ZERO: Self = Self { mantissa: 0, exponent: 0, ..<Self as fp_arena::State>::ZERO };
+    pub const ZERO: Self = Self { mantissa: 0, exponent: 0 };
     /// One.
     pub const ONE: Self = Self::from_int(1);
     /// π.
@@ -41,7 +41,6 @@ impl Real {
         Self {
             mantissa: if value < 0 { -magnitude } else { magnitude },
             exponent: exponent + 33 + carry as i32 - zeros as i32,
-            ..Self::ZERO
         }
     }
 

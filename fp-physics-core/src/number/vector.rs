@@ -25,7 +25,7 @@ fn cross_terms<T: Copy, const D: usize>(zero: T, term: impl Fn(usize, usize) -> 
 }
 
 /// A point, an offset, or a rotation vector.
-#[state]
+#[state(axes)]
 #[derive(Hash, PartialOrd, Ord)]
 pub struct Vector<const D: usize>(pub [Length; D]);
 
@@ -139,7 +139,7 @@ impl<const D: usize> Vector<D> {
 }
 
 /// A vector of length 1.
-#[state]
+#[state(axes)]
 #[derive(Hash)]
 pub struct Direction<const D: usize>(pub [Unit; D]);
 

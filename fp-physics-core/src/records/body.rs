@@ -73,7 +73,7 @@ impl BitOr for Locks {
     }
 }
 
-#[state]
+#[state(axes)]
 pub(crate) struct BodyRecord<const D: usize, O> {
     /// Of the body's origin.
     pub pose: Placement<D, O>,

@@ -67,7 +67,6 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
             next: *self.link_after(body, after),
             geometry: self.acquire_geometry(shape)?,
             material: physics.materials.acquire(self.arena, shape.material)?,
-            ..Default::default()
         };
         let id = physics.shapes.insert(self.arena, record)?;
         *self.link_after(body, after) = id.index();

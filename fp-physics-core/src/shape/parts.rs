@@ -54,6 +54,15 @@ impl<'a, const D: usize, S: Space<D>> Parts<'a, D, S> {
         }
     }
 
+    /// The geometry of a [`part`](Self::part).
+    #[inline]
+    pub(crate) fn convex_part(self, index: u32) -> ConvexOf<'a, D, S> {
+        match self {
+            Self::Stored(solid) => solid.part(index),
+            Self::Level(level) => level.part(index).0,
+        }
+    }
+
     /// The material of a [`part`](Self::part), without its geometry.
     #[inline]
     pub(crate) fn material(self, index: u32, material: &'a Material) -> &'a Material {

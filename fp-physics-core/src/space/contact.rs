@@ -174,7 +174,6 @@ impl Softness {
         Self {
             rate: unit(angle / resistance),
             keep: unit(stiffness / (Real::ONE + stiffness)),
-            ..Self::default()
         }
     }
 }

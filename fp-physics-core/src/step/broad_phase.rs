@@ -12,6 +12,10 @@ use crate::{
 };
 use alloc::vec::Vec;
 
+/// The search for pairs stops past this many, as if the arena were full. It bounds the time and
+/// memory that thousands of bodies on one spot can take.
+const MAX_PAIRS: usize = 1 << 22;
+
 #[derive(Default)]
 pub(super) struct Scratch {
     marked: Vec<u32>,
@@ -42,7 +46,7 @@ pub(super) fn run<const D: usize, S: Space<D>>(
         if proxies[next as usize].mark >= Mark::Moved {
             travels.set(next, FAR);
         }
-        if tree.contains(next) {
+        if tree.contains(next) && scratch.wanted.len() < MAX_PAIRS {
             find_pairs(&store, tree, proxies, next, &mut scratch.wanted);
         }
         next = proxies[next as usize].next_marked;
@@ -50,13 +54,14 @@ pub(super) fn run<const D: usize, S: Space<D>>(
     scratch.index();
     drop_unwanted(world, scratch, news);
 
+    let is_complete = scratch.wanted.len() < MAX_PAIRS;
     scratch.wanted.retain(|pair| pair.slack < 0);
     let has_room = physics.near.extend_from_slice(world.arena, &scratch.wanted).is_ok();
     for &shape in &scratch.marked {
         let proxy = &mut world.arena[physics.proxies][shape as usize];
         *proxy = Proxy { room: proxy.room, ..Proxy::CLEAN };
     }
-    if !has_room {
+    if !has_room || !is_complete {
         stats.is_arena_full = true;
         scratch.marked.iter().for_each(|&shape| world.mark(shape, Mark::Outgrown));
     }

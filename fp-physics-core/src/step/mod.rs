@@ -17,7 +17,7 @@ mod touch;
 
 pub use hook::{Hook, PendingContact};
 pub use stats::{Stage, StepStats};
-pub(crate) use touch::manifold_of;
+pub(crate) use touch::{manifold_of, share};
 
 use crate::{Physics, Space, edit::Editor, ids::NONE, solver::Solver};
 use fp_arena::Arena;

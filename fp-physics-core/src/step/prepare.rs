@@ -123,7 +123,7 @@ fn surface<const D: usize, S: Space<D>>(
     });
     let limit = Speed(200 << Speed::BITS);
     let mut quad = array::from_fn(|axis| match axis < D {
-        true => Speed::clamped_to(store.scale.to_speed(velocity[axis]), limit).0,
+        true => Speed::clamped_to(store.scale.speed_of(velocity[axis]), limit).0,
         false => 0,
     });
     quad[3] = verdict.friction.map_or(-1, |friction| (friction.raw() << (Lever::BITS - 16)) as i32);

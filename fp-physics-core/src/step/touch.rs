@@ -140,7 +140,7 @@ impl Material {
 }
 
 #[inline(always)]
-fn share<const D: usize, S: Space<D>>(
+pub(crate) fn share<const D: usize, S: Space<D>>(
     store: &Store<'_, D, S>,
     a: &BodyOf<D, S>,
     b: &BodyOf<D, S>,
