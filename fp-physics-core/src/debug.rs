@@ -42,7 +42,11 @@ pub enum LineKind {
     Joint,
 }
 
-fn outline<const D: usize, S: Space<D>>(parts: Parts<'_, D, S>, frame: &Frame<D, S>, mut line: impl FnMut(S::Vector, S::Vector)) {
+fn outline<const D: usize, S: Space<D>>(
+    parts: Parts<'_, D, S>,
+    frame: &Frame<D, S>,
+    mut line: impl FnMut(S::Vector, S::Vector),
+) {
     let place = |point: Vector<D>| Components::from_vector(frame.apply(point));
     for index in 0..parts.count() {
         parts.convex_part(index).outline(&mut |start, end| line(place(start), place(end)));
@@ -51,7 +55,11 @@ fn outline<const D: usize, S: Space<D>>(parts: Parts<'_, D, S>, frame: &Frame<D,
 
 impl<const D: usize, S: Space<D>> Shape<D, S> {
     /// Gives `line` the ends of each line of its outline, at `pose`.
-    pub fn draw(&self, pose: Pose<D, S>, line: impl FnMut(S::Vector, S::Vector)) -> Result<(), Error> {
+    pub fn draw(
+        &self,
+        pose: Pose<D, S>,
+        line: impl FnMut(S::Vector, S::Vector),
+    ) -> Result<(), Error> {
         self.parts().map(|parts| outline(parts, &pose.to_placement(), line))
     }
 }
@@ -82,8 +90,15 @@ impl<const D: usize, S: Space<D>, A: AsView> World<D, S, A> {
         for contact in self.contacts() {
             let (normal, body) = (contact.normal().to_components(), contact.bodies()[1]);
             for start in contact.points().map(|point| point.position) {
-                let end = core::array::from_fn(|axis| start.to_components()[axis] + normal[axis] * length);
-                draw(DebugLine { start, end: Components::from_components(end), kind: LineKind::Contact, body });
+                let end = core::array::from_fn(|axis| {
+                    start.to_components()[axis] + normal[axis] * length
+                });
+                draw(DebugLine {
+                    start,
+                    end: Components::from_components(end),
+                    kind: LineKind::Contact,
+                    body,
+                });
             }
         }
     }

@@ -17,9 +17,9 @@ mod filter;
 mod ids;
 #[doc(hidden)]
 pub mod lanes;
+mod mover;
 #[doc(hidden)]
 pub mod number;
-mod mover;
 mod physics;
 mod pose;
 mod proxy;
@@ -44,16 +44,16 @@ mod world;
 
 pub use body::{Body, BodyMut, BodyRef};
 pub use debug::{DebugLine, LineKind};
-pub use mover::{Ground, Movement, Mover};
-pub use query::{CastHit, Closest, ContactPoint, ContactRef, Hit, QueryFilter};
 pub use error::Error;
 pub use events::Event;
 pub use filter::Filter;
 pub use ids::{BodyId, BodyTag, JointId, JointTag, ShapeId, ShapeTag};
 pub use lanes::Simd;
+pub use mover::{Ground, Movement, Mover};
 pub use number::Mass;
 pub use physics::Physics;
 pub use pose::Pose;
+pub use query::{CastHit, Closest, ContactPoint, ContactRef, Hit, QueryFilter};
 pub use records::{BodyKind, Locks};
 pub use settings::Settings;
 pub use shape::{Shape, ShapeMut, ShapeRef};

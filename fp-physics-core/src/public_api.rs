@@ -6,7 +6,8 @@
 macro_rules! public_api {
     ($dimensions:literal, $space:ty, $vector:ty) => {
         pub use $crate::{
-            BodyId, BodyKind, Error, Filter, JointId, LineKind, Locks, Mass, QueryFilter, Hit, ShapeId, Simd, Stage, StepStats,
+            BodyId, BodyKind, Error, Filter, Hit, JointId, LineKind, Locks, Mass, QueryFilter,
+            ShapeId, Simd, Stage, StepStats,
         };
 
         /// Bodies, their shapes and their joints: in an arena of its own, or in one that

@@ -24,7 +24,14 @@ pub struct Mover<const D: usize, S: Space<D>> {
 
 impl<const D: usize, S: Space<D>> Default for Mover<D, S> {
     fn default() -> Self {
-        Self { up: None, max_slope: fp!(0.8727), step_height: None, snap_distance: None, push_force: None, drop_through: false }
+        Self {
+            up: None,
+            max_slope: fp!(0.8727),
+            step_height: None,
+            snap_distance: None,
+            push_force: None,
+            drop_through: false,
+        }
     }
 }
 
@@ -82,7 +89,8 @@ impl<const D: usize, S: Space<D>> Mover<D, S> {
     pub(super) fn rules(&self, scale: &Scale) -> Result<Rules<D>, Error> {
         let metre = scale.metre.to_fp();
         let length = |name, value: Option<Fp>| {
-            in_range(name, value.unwrap_or(metre * fp!(0.3)), Fp::ZERO, metre * fp!(100)).map(|it| Length(it.raw() << 16))
+            in_range(name, value.unwrap_or(metre * fp!(0.3)), Fp::ZERO, metre * fp!(100))
+                .map(|it| Length(it.raw() << 16))
         };
         let up = self.up.map_or(Some(Direction::UP), Components::to_direction);
         let max_slope = in_range("the steepest slope", self.max_slope, Fp::ZERO, fp!(1.5))?;
@@ -115,7 +123,11 @@ pub struct Movement<V> {
 }
 
 impl<V> Movement<V> {
-    pub(super) fn new(velocity: V, ground: Option<Ground<V>>, [hit_wall, hit_ceiling]: [bool; 2]) -> Self {
+    pub(super) fn new(
+        velocity: V,
+        ground: Option<Ground<V>>,
+        [hit_wall, hit_ceiling]: [bool; 2],
+    ) -> Self {
         Self { velocity, ground, hit_wall, hit_ceiling }
     }
 }

@@ -41,7 +41,12 @@ impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
     /// The character is a kinematic body, and its first shape that is not a sensor must be convex.
     /// Call this once a tick after the step, so that it follows where platforms have gone. Add
     /// gravity to the velocity yourself, and start the next tick from the one that is returned.
-    pub fn move_character(&mut self, body: BodyId, mover: &Mover<D, S>, velocity: S::Vector) -> Result<Movement<S::Vector>, Error> {
+    pub fn move_character(
+        &mut self,
+        body: BodyId,
+        mover: &Mover<D, S>,
+        velocity: S::Vector,
+    ) -> Result<Movement<S::Vector>, Error> {
         let editor = self.editor();
         let (physics, store) = (editor.physics, editor.store());
         let index = physics.find_body(store.view, body)?;
@@ -56,8 +61,14 @@ impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
             return Ok(Movement::new(velocity, None, [false; 2]));
         }
 
-        let footing = store.view.get(physics.footings).get(&index).filter(|it| it.position == record.pose.position);
-        let carrier = footing.and_then(|it| Some((it.ground.index(), store.bodies.get(it.ground.cast())?.pose.apply(it.anchor))));
+        let footing = store
+            .view
+            .get(physics.footings)
+            .get(&index)
+            .filter(|it| it.position == record.pose.position);
+        let carrier = footing.and_then(|it| {
+            Some((it.ground.index(), store.bodies.get(it.ground.cast())?.pose.apply(it.anchor)))
+        });
         let outcome = slider.walk(wanted, carrier);
         let pose = Placement { position: slider.position, ..record.pose };
         let (ground, footing) = outcome.ground.map(|found| slider.describe(&found)).unzip();
@@ -74,7 +85,11 @@ impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
         for found in &pushes {
             editor.shove(found, wanted.across(up), push_force);
         }
-        Ok(Movement::new(Components::from_vector(outcome.velocity), ground, [outcome.hit_wall, outcome.hit_ceiling]))
+        Ok(Movement::new(
+            Components::from_vector(outcome.velocity),
+            ground,
+            [outcome.hit_wall, outcome.hit_ceiling],
+        ))
     }
 }
 
@@ -83,13 +98,19 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
     /// `force` can. It acts on the centre of mass, so that crates slide and do not tip.
     fn shove(&mut self, found: &Found<D>, velocity: Vector<D>, force: Real) {
         let store = self.store();
-        let (index, scale, direction) = (store.shape(found.shape).body, store.scale, -found.separation.normal);
+        let (index, scale, direction) =
+            (store.shape(found.shape).body, store.scale, -found.separation.normal);
         let body = store.body(index);
-        let most = (force / (store.profile(body).mass * Real::from_int(scale.tick_rate.into()))).to_length();
+        let most = (force / (store.profile(body).mass * Real::from_int(scale.tick_rate.into())))
+            .to_length();
         let change = (velocity - store.velocity(body)).along(direction).min(most);
         if change > Length::ZERO {
             let velocity = store.velocity(body) + direction * change;
-            let velocity = held_velocity(velocity.0.map(|it| scale.speed_of(it)), body.kind, store.tuning(body));
+            let velocity = held_velocity(
+                velocity.0.map(|it| scale.speed_of(it)),
+                body.kind,
+                store.tuning(body),
+            );
             self.body_mut(index).velocity = velocity;
             self.wake(index);
         }

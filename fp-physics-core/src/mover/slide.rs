@@ -28,14 +28,30 @@ pub(super) struct Slider<'a, const D: usize, S: Space<D>> {
 }
 
 impl<'a, const D: usize, S: Space<D>> Slider<'a, D, S> {
-    pub(super) fn new(world: (&'a Physics<D, S>, &'a Store<'a, D, S>), body: u32, rules: Rules<D>) -> Result<Self, Error> {
+    pub(super) fn new(
+        world: (&'a Physics<D, S>, &'a Store<'a, D, S>),
+        body: u32,
+        rules: Rules<D>,
+    ) -> Result<Self, Error> {
         let (store, pose) = (world.1, world.1.body(body).pose);
         let mut records = store.shapes_of(store.body(body)).map(|shape| store.shape(shape));
         let solid = records.find(|record| !store.material(record).sensor);
-        let found = solid.and_then(|record| Some((store.parts(record).convex()?, store.material(record).filter)));
-        let (convex, filter) = found.ok_or_else(|| Error::invalid("a character needs a convex shape"))?;
+        let found = solid.and_then(|record| {
+            Some((store.parts(record).convex()?, store.material(record).filter))
+        });
+        let (convex, filter) =
+            found.ok_or_else(|| Error::invalid("a character needs a convex shape"))?;
         let shape = Probe { convex, pose };
-        Ok(Self { world, rules, position: pose.position, pushes: SmallVec::new(), ignored: None, body, filter, shape })
+        Ok(Self {
+            world,
+            rules,
+            position: pose.position,
+            pushes: SmallVec::new(),
+            ignored: None,
+            body,
+            filter,
+            shape,
+        })
     }
 
     fn probe(&self) -> Probe<'a, D, S> {
@@ -44,7 +60,10 @@ impl<'a, const D: usize, S: Space<D>> Slider<'a, D, S> {
 
     fn accepts(&self, shape: u32, material: &Material) -> bool {
         let body = self.world.1.shape(shape).body;
-        body != self.body && Some(body) != self.ignored && !material.sensor && material.filter.meets(self.filter)
+        body != self.body
+            && Some(body) != self.ignored
+            && !material.sensor
+            && material.filter.meets(self.filter)
     }
 
     /// A one-way shape stops only what is clear of it and on its solid side.
@@ -52,7 +71,9 @@ impl<'a, const D: usize, S: Space<D>> Slider<'a, D, S> {
         let store = self.world.1;
         store.part(found.shape, found.part).material.solid_side().is_none_or(|side| {
             let side = store.owner(found.shape).pose.rotation.rotate_direction(side);
-            !self.rules.drop_through && found.separation.distance >= Length::ZERO && side.dot(found.separation.normal) >= Unit::HALF
+            !self.rules.drop_through
+                && found.separation.distance >= Length::ZERO
+                && side.dot(found.separation.normal) >= Unit::HALF
         })
     }
 
@@ -61,16 +82,26 @@ impl<'a, const D: usize, S: Space<D>> Slider<'a, D, S> {
     pub(super) fn advance(&mut self, shift: Vector<D>) -> Option<Found<D>> {
         let (direction, distance, skin) = (shift.direction()?, shift.length(), self.rules.skin);
         let mut first = None;
-        self.probe().cast(self.world, (direction, distance + skin), skin - skin / 4, |shape, it| self.accepts(shape, it), |found| {
-            let blocks = found.separation.normal.dot(direction) < -Unit(1 << 12) && self.is_solid(&found);
-            if blocks {
-                found.keep_nearer(&mut first);
-            }
-            blocks
-        });
+        self.probe().cast(
+            self.world,
+            (direction, distance + skin),
+            skin - skin / 4,
+            |shape, it| self.accepts(shape, it),
+            |found| {
+                let blocks = found.separation.normal.dot(direction) < -Unit(1 << 12)
+                    && self.is_solid(&found);
+                if blocks {
+                    found.keep_nearer(&mut first);
+                }
+                blocks
+            },
+        );
         let backed_off = first.map(|found| {
             let closing = -found.separation.normal.dot(direction);
-            Found { distance: (found.distance - skin / 4 * closing.to_real().recip()).max(Length::ZERO), ..found }
+            Found {
+                distance: (found.distance - skin / 4 * closing.to_real().recip()).max(Length::ZERO),
+                ..found
+            }
         });
         let hit = backed_off.filter(|found| found.distance <= distance);
         self.position += hit.map_or(shift, |found| direction * found.distance);
@@ -82,17 +113,23 @@ impl<'a, const D: usize, S: Space<D>> Slider<'a, D, S> {
         let (store, Rules { skin, up, min_cosine, .. }) = (self.world.1, self.rules);
         for _ in 0..MAX_SURFACES {
             let (probe, mut deepest) = (self.probe(), None);
-            probe.near(self.world, skin - skin / 8, |shape, it| self.accepts(shape, it), |found| {
-                let frame = &store.owner(found.shape).pose;
-                let core = frame.unapply(probe.pose.apply(probe.convex.core().0));
-                let front = store.part(found.shape, found.part).convex.front();
-                let is_behind = front.is_some_and(|(point, front)| (core - point).along(front) < Length::ZERO);
-                // The solver keeps dynamic bodies out, and they lean on it with no gap.
-                let leans = store.owner(found.shape).is_movable() && found.distance > -skin * 2;
-                if !is_behind && !leans && self.is_solid(&found) {
-                    found.keep_nearer(&mut deepest);
-                }
-            });
+            probe.near(
+                self.world,
+                skin - skin / 8,
+                |shape, it| self.accepts(shape, it),
+                |found| {
+                    let frame = &store.owner(found.shape).pose;
+                    let core = frame.unapply(probe.pose.apply(probe.convex.core().0));
+                    let front = store.part(found.shape, found.part).convex.front();
+                    let is_behind = front
+                        .is_some_and(|(point, front)| (core - point).along(front) < Length::ZERO);
+                    // The solver keeps dynamic bodies out, and they lean on it with no gap.
+                    let leans = store.owner(found.shape).is_movable() && found.distance > -skin * 2;
+                    if !is_behind && !leans && self.is_solid(&found) {
+                        found.keep_nearer(&mut deepest);
+                    }
+                },
+            );
             let Some(Found { distance, separation, .. }) = deepest else { return };
             // Straight up from the ground, or it would creep down slopes.
             let rise = separation.normal.dot(up);
@@ -114,29 +151,46 @@ impl<'a, const D: usize, S: Space<D>> Slider<'a, D, S> {
     /// What it has come down on, if it can stand there. A round shape meets the edge of a step at
     /// a steep angle, so then the surface just past the edge decides.
     pub(super) fn ground(&self, mut found: Found<D>) -> Option<Found<D>> {
-        let (Rules { up, min_cosine, skin, step_height, .. }, separation) = (self.rules, found.separation);
+        let (Rules { up, min_cosine, skin, step_height, .. }, separation) =
+            (self.rules, found.separation);
         if separation.normal.dot(up) >= min_cosine {
             return Some(found);
         }
-        if separation.normal.dot(up) <= Unit::ZERO || self.height_of(separation.point) > step_height + skin {
+        if separation.normal.dot(up) <= Unit::ZERO
+            || self.height_of(separation.point) > step_height + skin
+        {
             return None;
         }
         let inward = -flattened(separation.normal, up)?;
-        let (ray, mut first) = (Probe::point_at(separation.point + inward * skin + up * (skin * 4)), None);
-        ray.cast(self.world, (-up, skin * 8), Length::ZERO, |shape, it| self.accepts(shape, it), |found| {
-            found.keep_nearer(&mut first);
-            true
-        });
+        let (ray, mut first) =
+            (Probe::point_at(separation.point + inward * skin + up * (skin * 4)), None);
+        ray.cast(
+            self.world,
+            (-up, skin * 8),
+            Length::ZERO,
+            |shape, it| self.accepts(shape, it),
+            |found| {
+                found.keep_nearer(&mut first);
+                true
+            },
+        );
         found.separation.normal = first.filter(|it| it.distance > Length::ZERO)?.separation.normal;
         (found.separation.normal.dot(up) >= min_cosine).then_some(found)
     }
 
     pub(super) fn describe(&self, found: &Found<D>) -> (Ground<S::Vector>, Footing<D>) {
         let (store, point) = (self.world.1, found.separation.point);
-        let (record, part, body) = (store.shape(found.shape), store.part(found.shape, found.part), store.owner(found.shape));
+        let (record, part, body) = (
+            store.shape(found.shape),
+            store.part(found.shape, found.part),
+            store.owner(found.shape),
+        );
         let belt = Vector::from_fn(|axis| Length(part.material.surface_velocity[axis].raw() << 16));
-        let belt = belt.min(Vector::splat(store.scale.speed_limit())).max(Vector::splat(-store.scale.speed_limit()));
-        let velocity = store.velocity_at(body, point - store.centre(body)) + body.pose.rotation.rotate(belt);
+        let belt = belt
+            .min(Vector::splat(store.scale.speed_limit()))
+            .max(Vector::splat(-store.scale.speed_limit()));
+        let velocity =
+            store.velocity_at(body, point - store.centre(body)) + body.pose.rotation.rotate(belt);
         let ground = Ground {
             shape: store.shape_id(found.shape),
             body: store.body_id(record.body),
@@ -152,7 +206,10 @@ impl<'a, const D: usize, S: Space<D>> Slider<'a, D, S> {
 }
 
 /// A normal with its part along `up` taken out.
-pub(super) fn flattened<const D: usize>(normal: Direction<D>, up: Direction<D>) -> Option<Direction<D>> {
+pub(super) fn flattened<const D: usize>(
+    normal: Direction<D>,
+    up: Direction<D>,
+) -> Option<Direction<D>> {
     let level = (normal * Length::ONE).across(up);
     level.direction().filter(|_| level.max_abs() > Length::ONE / 1024)
 }

@@ -19,7 +19,11 @@ pub(super) struct Outcome<const D: usize> {
 }
 
 /// What is left of a move after it has met a surface, and perhaps another before.
-fn deflected<const D: usize>(rest: Vector<D>, normal: Direction<D>, before: Option<Direction<D>>) -> Vector<D> {
+fn deflected<const D: usize>(
+    rest: Vector<D>,
+    normal: Direction<D>,
+    before: Option<Direction<D>>,
+) -> Vector<D> {
     let along = rest.across(normal);
     match before.filter(|&before| along.along(before) < -Length(1 << 8)) {
         None => along,
@@ -33,12 +37,18 @@ fn deflected<const D: usize>(rest: Vector<D>, normal: Direction<D>, before: Opti
 
 impl<const D: usize, S: Space<D>> Slider<'_, D, S> {
     /// `carrier` is the body that it stood on, and where that has taken it.
-    pub(super) fn walk(&mut self, velocity: Vector<D>, carrier: Option<(u32, Vector<D>)>) -> Outcome<D> {
+    pub(super) fn walk(
+        &mut self,
+        velocity: Vector<D>,
+        carrier: Option<(u32, Vector<D>)>,
+    ) -> Outcome<D> {
         let (Rules { up, skin, snap_distance, .. }, scale) = (self.rules, self.world.1.scale);
         let shift = velocity / scale.tick_rate.into();
         let mut outcome = Outcome { velocity, ..Default::default() };
         // A platform that was teleported far takes no one along.
-        let carrier = carrier.filter(|(_, to)| (*to - self.position).is_within(scale.speed_limit() / scale.tick_rate.into()));
+        let carrier = carrier.filter(|(_, to)| {
+            (*to - self.position).is_within(scale.speed_limit() / scale.tick_rate.into())
+        });
         if let Some((body, to)) = carrier {
             self.ignored = Some(body);
             self.slide(to - self.position, |_, _| true);
@@ -56,14 +66,16 @@ impl<const D: usize, S: Space<D>> Slider<'_, D, S> {
             });
         } else {
             // Past the gap and into a one-way platform, which then lets it go on.
-            let sink = if self.rules.drop_through && was_standing { skin * 3 } else { Length::ZERO };
+            let sink =
+                if self.rules.drop_through && was_standing { skin * 3 } else { Length::ZERO };
             self.slide(up * (rise - sink), |slider, found| {
                 outcome.ground = slider.ground(*found);
                 outcome.ground.is_none()
             });
             if outcome.ground.is_none() {
                 let snaps = was_standing && !self.rules.drop_through;
-                outcome.ground = self.settle(skin + if snaps { snap_distance } else { Length::ZERO });
+                outcome.ground =
+                    self.settle(skin + if snaps { snap_distance } else { Length::ZERO });
             }
         }
         if outcome.ground.is_some() || outcome.hit_ceiling {
@@ -77,7 +89,9 @@ impl<const D: usize, S: Space<D>> Slider<'_, D, S> {
         let mut before = None;
         for _ in 0..MAX_SURFACES {
             let start = self.position;
-            let Some(found) = self.advance(rest).filter(|found| goes_on(self, found)) else { return };
+            let Some(found) = self.advance(rest).filter(|found| goes_on(self, found)) else {
+                return;
+            };
             let normal = found.separation.normal;
             rest = deflected(rest - (self.position - start), normal, before.replace(normal));
         }
@@ -109,7 +123,12 @@ impl<const D: usize, S: Space<D>> Slider<'_, D, S> {
             if is_standing && self.step_up(rest.across(up)) {
                 return;
             }
-            if store.owner(found.shape).is_movable() && self.pushes.iter().all(|it| store.shape(it.shape).body != store.shape(found.shape).body) {
+            if store.owner(found.shape).is_movable()
+                && self
+                    .pushes
+                    .iter()
+                    .all(|it| store.shape(it.shape).body != store.shape(found.shape).body)
+            {
                 self.pushes.push(found);
             }
             // A steep slope is a wall, or sliding along it would climb it.
@@ -117,7 +136,8 @@ impl<const D: usize, S: Space<D>> Slider<'_, D, S> {
             let wall = flattened(normal, up).filter(|_| is_upright).unwrap_or(normal);
             outcome.hit_wall = true;
             // What it pushes gives way, so it keeps its speed for the next tick.
-            if outcome.velocity.along(wall) < Length::ZERO && !store.owner(found.shape).is_movable() {
+            if outcome.velocity.along(wall) < Length::ZERO && !store.owner(found.shape).is_movable()
+            {
                 outcome.velocity = outcome.velocity.across(wall);
             }
             rest = deflected(rest.across(up), wall, before.replace(wall));
@@ -140,7 +160,9 @@ impl<const D: usize, S: Space<D>> Slider<'_, D, S> {
         let ground = self.settle((raised - start).along(up) + skin);
         let landed = core::mem::replace(&mut self.position, start);
         // Landing on the same level means that it only slid along a wall.
-        let is_step = |it: Found<D>| (Length::ZERO..=step_height).contains(&(self.height_of(it.separation.point) + skin / 2));
+        let is_step = |it: Found<D>| {
+            (Length::ZERO..=step_height).contains(&(self.height_of(it.separation.point) + skin / 2))
+        };
         let has_stepped = has_gained && ground.is_some_and(is_step);
         if has_stepped {
             self.position = landed;

@@ -7,12 +7,23 @@ use crate::{Error, Pose, Shape, Space, number::Length};
 /// `other` shape must be convex.
 impl<const D: usize, S: Space<D>> Shape<D, S> {
     /// Where the line from `origin` to `origin + translation` first meets it.
-    pub fn cast_ray(&self, pose: Pose<D, S>, origin: S::Vector, translation: S::Vector) -> Result<Option<CastHit<S::Vector>>, Error> {
+    pub fn cast_ray(
+        &self,
+        pose: Pose<D, S>,
+        origin: S::Vector,
+        translation: S::Vector,
+    ) -> Result<Option<CastHit<S::Vector>>, Error> {
         self.cast(pose, &Probe::point(origin)?, translation)
     }
 
     /// Where `other` first touches it, moving from `other_pose` by `translation`.
-    pub fn cast_shape(&self, pose: Pose<D, S>, other: &Self, other_pose: Pose<D, S>, translation: S::Vector) -> Result<Option<CastHit<S::Vector>>, Error> {
+    pub fn cast_shape(
+        &self,
+        pose: Pose<D, S>,
+        other: &Self,
+        other_pose: Pose<D, S>,
+        translation: S::Vector,
+    ) -> Result<Option<CastHit<S::Vector>>, Error> {
         self.cast(pose, &Probe::shape(other, other_pose)?, translation)
     }
 
@@ -22,42 +33,84 @@ impl<const D: usize, S: Space<D>> Shape<D, S> {
     }
 
     /// Whether it touches or overlaps `other`.
-    pub fn overlaps(&self, pose: Pose<D, S>, other: &Self, other_pose: Pose<D, S>) -> Result<bool, Error> {
+    pub fn overlaps(
+        &self,
+        pose: Pose<D, S>,
+        other: &Self,
+        other_pose: Pose<D, S>,
+    ) -> Result<bool, Error> {
         Ok(self.nearest(pose, &Probe::shape(other, other_pose)?, Length::ZERO)?.is_some())
     }
 
     /// How near it is to a point, which must be within 4,194,304 units.
-    pub fn closest_to_point(&self, pose: Pose<D, S>, point: S::Vector) -> Result<Closest<S::Vector>, Error> {
+    pub fn closest_to_point(
+        &self,
+        pose: Pose<D, S>,
+        point: S::Vector,
+    ) -> Result<Closest<S::Vector>, Error> {
         self.closest(pose, &Probe::point(point)?)
     }
 
     /// How near it is to `other`, which must be within 4,194,304 units.
-    pub fn closest_to_shape(&self, pose: Pose<D, S>, other: &Self, other_pose: Pose<D, S>) -> Result<Closest<S::Vector>, Error> {
+    pub fn closest_to_shape(
+        &self,
+        pose: Pose<D, S>,
+        other: &Self,
+        other_pose: Pose<D, S>,
+    ) -> Result<Closest<S::Vector>, Error> {
         self.closest(pose, &Probe::shape(other, other_pose)?)
     }
 
-    fn cast(&self, pose: Pose<D, S>, probe: &Probe<'_, D, S>, translation: S::Vector) -> Result<Option<CastHit<S::Vector>>, Error> {
+    fn cast(
+        &self,
+        pose: Pose<D, S>,
+        probe: &Probe<'_, D, S>,
+        translation: S::Vector,
+    ) -> Result<Option<CastHit<S::Vector>>, Error> {
         let (mut first, heading) = (None, heading::<D, S>(translation)?);
-        probe.cast_parts((self.parts()?, &pose.checked()?), heading, Length::ZERO, |_| true, |part, distance, separation| {
-            Found { distance, shape: 0, part, separation }.keep_nearer(&mut first);
-            distance
-        });
+        probe.cast_parts(
+            (self.parts()?, &pose.checked()?),
+            heading,
+            Length::ZERO,
+            |_| true,
+            |part, distance, separation| {
+                Found { distance, shape: 0, part, separation }.keep_nearer(&mut first);
+                distance
+            },
+        );
         Ok(first.map(|it| CastHit::new(it.distance, &it.separation)))
     }
 
-    fn nearest(&self, pose: Pose<D, S>, probe: &Probe<'_, D, S>, reach: Length) -> Result<Option<Found<D>>, Error> {
+    fn nearest(
+        &self,
+        pose: Pose<D, S>,
+        probe: &Probe<'_, D, S>,
+        reach: Length,
+    ) -> Result<Option<Found<D>>, Error> {
         let mut nearest = None;
-        probe.near_parts((self.parts()?, &pose.checked()?), reach, |_| true, |part, separation| {
-            Found { distance: separation.distance, shape: 0, part, separation }.keep_nearer(&mut nearest);
-        });
+        probe.near_parts(
+            (self.parts()?, &pose.checked()?),
+            reach,
+            |_| true,
+            |part, separation| {
+                Found { distance: separation.distance, shape: 0, part, separation }
+                    .keep_nearer(&mut nearest);
+            },
+        );
         Ok(nearest)
     }
 
     /// Searches ever wider, so that a large mesh is not compared part by part.
-    fn closest(&self, pose: Pose<D, S>, probe: &Probe<'_, D, S>) -> Result<Closest<S::Vector>, Error> {
+    fn closest(
+        &self,
+        pose: Pose<D, S>,
+        probe: &Probe<'_, D, S>,
+    ) -> Result<Closest<S::Vector>, Error> {
         let narrowest = if self.parts()?.convex().is_some() { 0 } else { 12 };
         for quarters in (0..=narrowest).rev() {
-            if let Some(found) = self.nearest(pose, probe, Length(Length::SPAN.0 >> (2 * quarters)))? {
+            if let Some(found) =
+                self.nearest(pose, probe, Length(Length::SPAN.0 >> (2 * quarters)))?
+            {
                 return Ok(Closest::new(&found.separation));
             }
         }

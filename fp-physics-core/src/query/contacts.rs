@@ -37,7 +37,9 @@ impl<const D: usize, S: Space<D>, A: AsView> World<D, S, A> {
         let (store, proxies) = (self.store(), self.view().get(self.physics.proxies));
         let is_current = move |record: &&ContactOf<D, S>| {
             let is_void = |&shape: &u32| proxies[shape as usize].mark == Mark::Reset;
-            record.pair != Pair::FREE && record.flags & flag::PASSING == 0 && !record.pair.shapes.iter().any(is_void)
+            record.pair != Pair::FREE
+                && record.flags & flag::PASSING == 0
+                && !record.pair.shapes.iter().any(is_void)
         };
         let records = self.view().get(self.physics.contacts).iter().filter(is_current);
         records.map(move |record| ContactRef { store, record })
@@ -66,7 +68,10 @@ impl<const D: usize, S: Space<D>> ContactRef<'_, D, S> {
         let origin = self.store.owner(self.record.pair.shapes[0]).pose.position;
         (0..manifold.points().len()).map(move |index| {
             let point = manifold.points()[index];
-            ContactPoint { position: Components::from_vector(origin + point.position), distance: point.gap.to_fp() }
+            ContactPoint {
+                position: Components::from_vector(origin + point.position),
+                distance: point.gap.to_fp(),
+            }
         })
     }
 
@@ -74,7 +79,8 @@ impl<const D: usize, S: Space<D>> ContactRef<'_, D, S> {
     /// shows in a hit event instead.
     pub fn force(&self) -> Fp {
         let bodies = self.record.pair.shapes.map(|shape| self.store.owner(shape));
-        let movable = bodies.into_iter().filter(|body| body.kind == BodyKind::Dynamic && !body.frozen);
+        let movable =
+            bodies.into_iter().filter(|body| body.kind == BodyKind::Dynamic && !body.frozen);
         let mass = movable.map(|body| self.store.profile(body).mass.recip()).sum::<Real>().recip();
         let impulse = self.record.rows.points().map(|row| i64::from(row.impulse.0)).sum();
         let scale = self.store.scale;
@@ -84,6 +90,9 @@ impl<const D: usize, S: Space<D>> ContactRef<'_, D, S> {
 
 impl<const D: usize, S: Space<D>> fmt::Debug for ContactRef<'_, D, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Contact").field("shapes", &self.shapes()).field("normal", &self.normal()).finish_non_exhaustive()
+        f.debug_struct("Contact")
+            .field("shapes", &self.shapes())
+            .field("normal", &self.normal())
+            .finish_non_exhaustive()
     }
 }

@@ -23,7 +23,8 @@ impl Default for QueryFilter<'_> {
 
 impl<'a> QueryFilter<'a> {
     /// Every shape that is not a sensor.
-    pub const ALL: Self = Self { mask: u32::MAX, sensors: false, kinds: [true; 3], excluded: None, predicate: None };
+    pub const ALL: Self =
+        Self { mask: u32::MAX, sensors: false, kinds: [true; 3], excluded: None, predicate: None };
 
     /// Only shapes on one of these layers.
     pub const fn mask(self, mask: u32) -> Self {
@@ -52,7 +53,12 @@ impl<'a> QueryFilter<'a> {
     }
 
     #[inline]
-    pub(super) fn accepts<const D: usize, S: Space<D>>(&self, store: &Store<'_, D, S>, shape: u32, material: &Material) -> bool {
+    pub(super) fn accepts<const D: usize, S: Space<D>>(
+        &self,
+        store: &Store<'_, D, S>,
+        shape: u32,
+        material: &Material,
+    ) -> bool {
         let body = store.shape(shape).body;
         (self.mask == u32::MAX || material.filter.layers & self.mask != 0)
             && (self.sensors || !material.sensor)
@@ -64,6 +70,9 @@ impl<'a> QueryFilter<'a> {
 
 impl fmt::Debug for QueryFilter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("QueryFilter").field("mask", &self.mask).field("sensors", &self.sensors).finish_non_exhaustive()
+        f.debug_struct("QueryFilter")
+            .field("mask", &self.mask)
+            .field("sensors", &self.sensors)
+            .finish_non_exhaustive()
     }
 }

@@ -46,7 +46,9 @@ impl<const D: usize> Found<D> {
 }
 
 /// A public translation as a direction and a distance. Without one, only a start inside is a hit.
-pub(super) fn heading<const D: usize, S: Space<D>>(translation: S::Vector) -> Result<(Direction<D>, Length), Error> {
+pub(super) fn heading<const D: usize, S: Space<D>>(
+    translation: S::Vector,
+) -> Result<(Direction<D>, Length), Error> {
     let translation: Vector<D> = vector_in("a translation", translation, Length::SPAN)?;
     Ok((translation.direction().unwrap_or(Direction::UP), translation.length()))
 }
@@ -106,10 +108,13 @@ impl<'a, const D: usize, S: Space<D>> Probe<'a, D, S> {
         if !frame.is_near(&self.pose) {
             return;
         }
-        let (local, direction) = (frame.locate(&self.pose), frame.rotation.inverse().rotate_direction(direction));
-        let mut sweep = Sweep::new(self.convex.bounds(&local).grown(clearance + TOUCHING), direction, distance);
+        let (local, direction) =
+            (frame.locate(&self.pose), frame.rotation.inverse().rotate_direction(direction));
+        let mut sweep =
+            Sweep::new(self.convex.bounds(&local).grown(clearance + TOUCHING), direction, distance);
         parts.along(&mut sweep, &mut |index, sweep| {
-            let hit = accepts(index).then(|| self.advance(parts.convex_part(index), local, sweep, clearance));
+            let hit = accepts(index)
+                .then(|| self.advance(parts.convex_part(index), local, sweep, clearance));
             if let Some((distance, separation)) = hit.flatten() {
                 sweep.shorten(visit(index, distance, placed::<D, S>(separation, frame)));
             }
@@ -117,23 +122,34 @@ impl<'a, const D: usize, S: Space<D>> Probe<'a, D, S> {
     }
 
     /// Newton's method on the distance, which is convex along a line, so no step goes too far.
-    fn advance(&self, part: ConvexOf<'_, D, S>, start: Frame<D, S>, sweep: &Sweep<D>, clearance: Length) -> Option<(Length, Separation<D>)> {
+    fn advance(
+        &self,
+        part: ConvexOf<'_, D, S>,
+        start: Frame<D, S>,
+        sweep: &Sweep<D>,
+        clearance: Length,
+    ) -> Option<(Length, Separation<D>)> {
         let (core, inner) = self.convex.core();
         let front = part.front();
-        if front.is_some_and(|(point, front)| (start.apply(core) - point).along(front) < Length::ZERO) {
+        if front
+            .is_some_and(|(point, front)| (start.apply(core) - point).along(front) < Length::ZERO)
+        {
             return None;
         }
         let mut gone = Length::ZERO;
         for _ in 0..MAX_ADVANCES {
             let pose = Placement { position: start.position + sweep.direction * gone, ..start };
             let mut separation = self.against(part, &pose);
-            let (left, closing) = (separation.distance - clearance, -separation.normal.dot(sweep.direction));
+            let (left, closing) =
+                (separation.distance - clearance, -separation.normal.dot(sweep.direction));
             if left <= TOUCHING {
                 if let Some((_, front)) = front.filter(|_| inner == Length::ZERO) {
                     // A ray that meets a seam has met the surface, not an edge.
                     separation.normal = front;
                 }
-                let is_leaving = gone == Length::ZERO && closing <= Unit(1 << 12) && separation.distance >= -TOUCHING;
+                let is_leaving = gone == Length::ZERO
+                    && closing <= Unit(1 << 12)
+                    && separation.distance >= -TOUCHING;
                 return (!is_leaving).then_some((gone, separation));
             }
             // A little short, so that rounding cannot carry it through a shape with no thickness.
@@ -156,12 +172,15 @@ impl<'a, const D: usize, S: Space<D>> Probe<'a, D, S> {
     ) {
         let cells = Cells::around(self.convex.bounds(&self.pose).grown(reach));
         physics.tree(store.view).near(None, &cells, |shape| {
-            let (parts, material) = (store.parts(store.shape(shape)), store.material(store.shape(shape)));
+            let (parts, material) =
+                (store.parts(store.shape(shape)), store.material(store.shape(shape)));
             self.near_parts(
                 (parts, &store.owner(shape).pose),
                 reach,
                 |part| accepts(shape, parts.material(part, material)),
-                |part, separation| visit(Found { distance: separation.distance, shape, part, separation }),
+                |part, separation| {
+                    visit(Found { distance: separation.distance, shape, part, separation })
+                },
             );
         });
     }
@@ -177,28 +196,35 @@ impl<'a, const D: usize, S: Space<D>> Probe<'a, D, S> {
         mut visit: impl FnMut(Found<D>) -> bool,
     ) {
         let start = self.convex.bounds(&self.pose).grown(clearance + TOUCHING);
-        physics.tree(store.view).along(&mut Sweep::new(start, direction, distance), |shape, sweep| {
-            let (parts, material) = (store.parts(store.shape(shape)), store.material(store.shape(shape)));
-            self.cast_parts(
-                (parts, &store.owner(shape).pose),
-                (direction, distance),
-                clearance,
-                |part| accepts(shape, parts.material(part, material)),
-                |part, gone, separation| {
-                    if visit(Found { distance: gone, shape, part, separation }) {
-                        distance = gone;
-                    }
-                    distance
-                },
-            );
-            if distance < sweep.distance() {
-                sweep.shorten(distance);
-            }
-        });
+        physics.tree(store.view).along(
+            &mut Sweep::new(start, direction, distance),
+            |shape, sweep| {
+                let (parts, material) =
+                    (store.parts(store.shape(shape)), store.material(store.shape(shape)));
+                self.cast_parts(
+                    (parts, &store.owner(shape).pose),
+                    (direction, distance),
+                    clearance,
+                    |part| accepts(shape, parts.material(part, material)),
+                    |part, gone, separation| {
+                        if visit(Found { distance: gone, shape, part, separation }) {
+                            distance = gone;
+                        }
+                        distance
+                    },
+                );
+                if distance < sweep.distance() {
+                    sweep.shorten(distance);
+                }
+            },
+        );
     }
 }
 
-fn placed<const D: usize, S: Space<D>>(separation: Separation<D>, frame: &Frame<D, S>) -> Separation<D> {
+fn placed<const D: usize, S: Space<D>>(
+    separation: Separation<D>,
+    frame: &Frame<D, S>,
+) -> Separation<D> {
     let normal = frame.rotation.rotate_direction(separation.normal);
     Separation { normal, point: frame.apply(separation.point), ..separation }
 }

@@ -61,13 +61,16 @@ impl<V> CastHit<V> {
     where
         V: Components<D>,
     {
-        let (point, normal) = (V::from_vector(separation.point), V::from_direction(separation.normal));
+        let (point, normal) =
+            (V::from_vector(separation.point), V::from_direction(separation.normal));
         Self { distance: distance.to_fp(), point, normal }
     }
 }
 
 impl<V> Closest<V> {
-    pub(super) fn new<const D: usize>(&Separation { distance, normal, point }: &Separation<D>) -> Self
+    pub(super) fn new<const D: usize>(
+        &Separation { distance, normal, point }: &Separation<D>,
+    ) -> Self
     where
         V: Components<D>,
     {
@@ -81,9 +84,18 @@ impl<V> Closest<V> {
 }
 
 impl<T> Hit<T> {
-    pub(super) fn new<const D: usize, S: Space<D>>(store: &Store<'_, D, S>, found: &Found<D>, geometry: T) -> Self {
+    pub(super) fn new<const D: usize, S: Space<D>>(
+        store: &Store<'_, D, S>,
+        found: &Found<D>,
+        geometry: T,
+    ) -> Self {
         let record = store.shape(found.shape);
         let user_data = store.part(found.shape, found.part).user_data.unwrap_or(record.user_data);
-        Self { shape: store.shape_id(found.shape), body: store.body_id(record.body), user_data, geometry }
+        Self {
+            shape: store.shape_id(found.shape),
+            body: store.body_id(record.body),
+            user_data,
+            geometry,
+        }
     }
 }

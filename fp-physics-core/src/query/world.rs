@@ -1,12 +1,7 @@
 //! Queries of a world.
 
 use super::{CastHit, Closest, Found, Hit, Probe, QueryFilter, probe::heading};
-use crate::{
-    Error, Pose, Shape, Space, World,
-    error::in_range,
-    number::Length,
-    space::length_in,
-};
+use crate::{Error, Pose, Shape, Space, World, error::in_range, number::Length, space::length_in};
 use fp_arena::AsView;
 use fp_math::Fp;
 use smallvec::SmallVec;
@@ -20,56 +15,122 @@ type Nearest<T> = Result<Option<Hit<T>>, Error>;
 /// behind. Lists have each shape once, the nearest first.
 impl<const D: usize, S: Space<D>, A: AsView> World<D, S, A> {
     /// The first shape on the line from `origin` to `origin + translation`.
-    pub fn cast_ray(&self, origin: S::Vector, translation: S::Vector, filter: QueryFilter<'_>) -> Nearest<CastHit<S::Vector>> {
+    pub fn cast_ray(
+        &self,
+        origin: S::Vector,
+        translation: S::Vector,
+        filter: QueryFilter<'_>,
+    ) -> Nearest<CastHit<S::Vector>> {
         Ok(self.cast(&Probe::point(origin)?, translation, filter, true)?.first().copied())
     }
 
     /// Every shape on the line from `origin` to `origin + translation`.
-    pub fn cast_ray_all(&self, origin: S::Vector, translation: S::Vector, filter: QueryFilter<'_>) -> Result<Hits<CastHit<S::Vector>>, Error> {
+    pub fn cast_ray_all(
+        &self,
+        origin: S::Vector,
+        translation: S::Vector,
+        filter: QueryFilter<'_>,
+    ) -> Result<Hits<CastHit<S::Vector>>, Error> {
         self.cast(&Probe::point(origin)?, translation, filter, false)
     }
 
     /// The first shape that `shape` touches as it moves from `pose` by `translation`.
-    pub fn cast_shape(&self, shape: &Shape<D, S>, pose: Pose<D, S>, translation: S::Vector, filter: QueryFilter<'_>) -> Nearest<CastHit<S::Vector>> {
+    pub fn cast_shape(
+        &self,
+        shape: &Shape<D, S>,
+        pose: Pose<D, S>,
+        translation: S::Vector,
+        filter: QueryFilter<'_>,
+    ) -> Nearest<CastHit<S::Vector>> {
         Ok(self.cast(&Probe::shape(shape, pose)?, translation, filter, true)?.first().copied())
     }
 
     /// Every shape that `shape` touches as it moves from `pose` by `translation`.
-    pub fn cast_shape_all(&self, shape: &Shape<D, S>, pose: Pose<D, S>, translation: S::Vector, filter: QueryFilter<'_>) -> Result<Hits<CastHit<S::Vector>>, Error> {
+    pub fn cast_shape_all(
+        &self,
+        shape: &Shape<D, S>,
+        pose: Pose<D, S>,
+        translation: S::Vector,
+        filter: QueryFilter<'_>,
+    ) -> Result<Hits<CastHit<S::Vector>>, Error> {
         self.cast(&Probe::shape(shape, pose)?, translation, filter, false)
     }
 
     /// The shapes that hold a point, on their surface or inside.
-    pub fn overlap_point(&self, point: S::Vector, filter: QueryFilter<'_>) -> Result<Hits<Closest<S::Vector>>, Error> {
+    pub fn overlap_point(
+        &self,
+        point: S::Vector,
+        filter: QueryFilter<'_>,
+    ) -> Result<Hits<Closest<S::Vector>>, Error> {
         Ok(self.near(&Probe::point(point)?, Length::ZERO, filter, false))
     }
 
     /// The shapes that `shape` touches or overlaps at `pose`.
-    pub fn overlap_shape(&self, shape: &Shape<D, S>, pose: Pose<D, S>, filter: QueryFilter<'_>) -> Result<Hits<Closest<S::Vector>>, Error> {
+    pub fn overlap_shape(
+        &self,
+        shape: &Shape<D, S>,
+        pose: Pose<D, S>,
+        filter: QueryFilter<'_>,
+    ) -> Result<Hits<Closest<S::Vector>>, Error> {
         Ok(self.near(&Probe::shape(shape, pose)?, Length::ZERO, filter, false))
     }
 
     /// The shape nearest to a point, if one is within `max_distance`.
-    pub fn closest_to_point(&self, point: S::Vector, max_distance: Fp, filter: QueryFilter<'_>) -> Nearest<Closest<S::Vector>> {
+    pub fn closest_to_point(
+        &self,
+        point: S::Vector,
+        max_distance: Fp,
+        filter: QueryFilter<'_>,
+    ) -> Nearest<Closest<S::Vector>> {
         Ok(self.near(&Probe::point(point)?, reach_in(max_distance)?, filter, true).first().copied())
     }
 
     /// The shape nearest to `shape` at `pose`, if one is within `max_distance`.
-    pub fn closest_to_shape(&self, shape: &Shape<D, S>, pose: Pose<D, S>, max_distance: Fp, filter: QueryFilter<'_>) -> Nearest<Closest<S::Vector>> {
-        Ok(self.near(&Probe::shape(shape, pose)?, reach_in(max_distance)?, filter, true).first().copied())
+    pub fn closest_to_shape(
+        &self,
+        shape: &Shape<D, S>,
+        pose: Pose<D, S>,
+        max_distance: Fp,
+        filter: QueryFilter<'_>,
+    ) -> Nearest<Closest<S::Vector>> {
+        Ok(self
+            .near(&Probe::shape(shape, pose)?, reach_in(max_distance)?, filter, true)
+            .first()
+            .copied())
     }
 
-    fn cast(&self, probe: &Probe<'_, D, S>, translation: S::Vector, filter: QueryFilter<'_>, only_first: bool) -> Result<Hits<CastHit<S::Vector>>, Error> {
+    fn cast(
+        &self,
+        probe: &Probe<'_, D, S>,
+        translation: S::Vector,
+        filter: QueryFilter<'_>,
+        only_first: bool,
+    ) -> Result<Hits<CastHit<S::Vector>>, Error> {
         let (store, mut finds) = (self.store(), Finds { all: SmallVec::new(), only_first });
         let accepts = |shape, material: &_| filter.accepts(&store, shape, material);
-        probe.cast((&self.physics, &store), heading::<D, S>(translation)?, Length::ZERO, accepts, |found| {
-            finds.add(found);
-            only_first
-        });
-        Ok(finds.sorted().map(|it| Hit::new(&store, it, CastHit::new(it.distance, &it.separation))).collect())
+        probe.cast(
+            (&self.physics, &store),
+            heading::<D, S>(translation)?,
+            Length::ZERO,
+            accepts,
+            |found| {
+                finds.add(found);
+                only_first
+            },
+        );
+        Ok(finds
+            .sorted()
+            .map(|it| Hit::new(&store, it, CastHit::new(it.distance, &it.separation)))
+            .collect())
     }
 
-    fn near(&self, probe: &Probe<'_, D, S>, reach: Length, filter: QueryFilter<'_>, only_first: bool) -> Hits<Closest<S::Vector>> {
+    fn near(
+        &self,
+        probe: &Probe<'_, D, S>,
+        reach: Length,
+        filter: QueryFilter<'_>,
+        only_first: bool,
+    ) -> Hits<Closest<S::Vector>> {
         let (store, mut finds) = (self.store(), Finds { all: SmallVec::new(), only_first });
         let accepts = |shape, material: &_| filter.accepts(&store, shape, material);
         probe.near((&self.physics, &store), reach, accepts, |found| finds.add(found));
@@ -78,7 +139,8 @@ impl<const D: usize, S: Space<D>, A: AsView> World<D, S, A> {
 }
 
 fn reach_in(distance: Fp) -> Result<Length, Error> {
-    in_range("a distance", distance, Fp::ZERO, Length::SPAN.to_fp()).and_then(|it| length_in("a distance", it, Length::SPAN))
+    in_range("a distance", distance, Fp::ZERO, Length::SPAN.to_fp())
+        .and_then(|it| length_in("a distance", it, Length::SPAN))
 }
 
 /// The nearest part of each shape, or of all.

@@ -171,10 +171,7 @@ impl Softness {
         let resistance = damping_ratio.shifted(1) + angle;
         let stiffness = angle * resistance;
         let unit = |value: Real| Unit(value.to_fixed(Unit::BITS) as i32);
-        Self {
-            rate: unit(angle / resistance),
-            keep: unit(stiffness / (Real::ONE + stiffness)),
-        }
+        Self { rate: unit(angle / resistance), keep: unit(stiffness / (Real::ONE + stiffness)) }
     }
 }
 

@@ -15,7 +15,10 @@ use crate::{
 };
 use alloc::{vec, vec::Vec};
 
-pub(super) fn check<const D: usize, S: Space<D>>(physics: &Physics<D, S>, store: &Store<'_, D, S>) -> Result<(), Error> {
+pub(super) fn check<const D: usize, S: Space<D>>(
+    physics: &Physics<D, S>,
+    store: &Store<'_, D, S>,
+) -> Result<(), Error> {
     for (_, body) in store.bodies.iter() {
         let profile = store.profile_as(body, body.kind, store.tuning(body))?;
         require(*store.profile(body) == profile, "a body's mass does not follow from its shapes")?;
@@ -27,7 +30,10 @@ pub(super) fn check<const D: usize, S: Space<D>>(physics: &Physics<D, S>, store:
     check_pairs(physics, store, &islands)
 }
 
-fn check_proxies<const D: usize, S: Space<D>>(physics: &Physics<D, S>, store: &Store<'_, D, S>) -> Result<(), Error> {
+fn check_proxies<const D: usize, S: Space<D>>(
+    physics: &Physics<D, S>,
+    store: &Store<'_, D, S>,
+) -> Result<(), Error> {
     let (proxies, tree) = (store.view.get(physics.proxies), physics.tree(store.view));
     let layer = |shape: u32| {
         let body = store.shapes.id_at(shape).map(|_| store.owner(shape));
@@ -45,15 +51,21 @@ fn check_proxies<const D: usize, S: Space<D>>(physics: &Physics<D, S>, store: &S
     while next != NONE && first_visit(&mut seen, next) {
         next = proxies[next as usize].next_marked;
     }
-    let are_chained = proxies.iter().zip(seen).all(|(proxy, seen)| seen == (proxy.mark != Mark::Clean));
+    let are_chained =
+        proxies.iter().zip(seen).all(|(proxy, seen)| seen == (proxy.mark != Mark::Clean));
     require(next == NONE && are_chained, "the chain of changed shapes is broken")
 }
 
 /// Returns, for each sleeping body, the first of its island.
-fn check_sleep<const D: usize, S: Space<D>>(physics: &Physics<D, S>, store: &Store<'_, D, S>) -> Result<Vec<u32>, Error> {
+fn check_sleep<const D: usize, S: Space<D>>(
+    physics: &Physics<D, S>,
+    store: &Store<'_, D, S>,
+) -> Result<Vec<u32>, Error> {
     let (bodies, awake) = (store.bodies.slots(), store.view.get(physics.awake));
     let count = store.view.get(physics.census).awake;
-    let has_slot = |(&body, slot): (&u32, u32)| store.bodies.id_at(body).is_some() && store.body(body).slot == slot;
+    let has_slot = |(&body, slot): (&u32, u32)| {
+        store.bodies.id_at(body).is_some() && store.body(body).slot == slot
+    };
     let is_listed = awake.len() == bodies.len()
         && store.bodies.iter().filter(|(_, body)| body.is_awake()).count() == count as usize
         && awake.iter().zip(0..count).all(has_slot);
@@ -62,7 +74,8 @@ fn check_sleep<const D: usize, S: Space<D>>(physics: &Physics<D, S>, store: &Sto
     let mut islands = vec![NONE; bodies.len()];
     for (id, body) in store.bodies.iter() {
         let states = u8::from(body.is_awake()) + u8::from(body.is_asleep());
-        let is_sound = states == u8::from(body.is_simulated()) && (body.is_asleep() || body.first_dormant == NONE);
+        let is_sound = states == u8::from(body.is_simulated())
+            && (body.is_asleep() || body.first_dormant == NONE);
         require(is_sound, "a body is neither awake nor asleep")?;
         if body.is_asleep() && islands[id.index() as usize] == NONE {
             let mut next = id.index();
@@ -76,9 +89,14 @@ fn check_sleep<const D: usize, S: Space<D>>(physics: &Physics<D, S>, store: &Sto
     Ok(islands)
 }
 
-fn check_pairs<const D: usize, S: Space<D>>(physics: &Physics<D, S>, store: &Store<'_, D, S>, islands: &[u32]) -> Result<(), Error> {
+fn check_pairs<const D: usize, S: Space<D>>(
+    physics: &Physics<D, S>,
+    store: &Store<'_, D, S>,
+    islands: &[u32],
+) -> Result<(), Error> {
     let view = store.view;
-    let (contacts, active, census) = (view.get(physics.contacts), view.get(physics.active), view.get(physics.census));
+    let (contacts, active, census) =
+        (view.get(physics.contacts), view.get(physics.active), view.get(physics.census));
     let (proxies, tree) = (view.get(physics.proxies), physics.tree(view));
     let mark = |pair: &Pair| {
         let [a, b] = pair.shapes.map(|shape| proxies.get(shape as usize).map(|proxy| proxy.mark));
@@ -103,16 +121,24 @@ fn check_pairs<const D: usize, S: Space<D>>(physics: &Physics<D, S>, store: &Sto
         if !is_pair(pair) || !rows.is_sound() || mark(pair) == Some(Mark::Reset) {
             return is_pair(pair) && rows.is_sound() && island == NONE;
         }
-        let is_with_island = |&shape: &u32| !store.owner(shape).is_simulated() || islands[store.shape(shape).body as usize] == island;
+        let is_with_island = |&shape: &u32| {
+            !store.owner(shape).is_simulated()
+                || islands[store.shape(shape).body as usize] == island
+        };
         pair.shapes.iter().all(is_with_island)
             && (island == NONE || tree.cells(*a).overlaps(tree.cells(*b)))
             && (store.owner(*a).is_simulated() || store.owner(*b).is_simulated())
-            && (mark(pair) == Some(Mark::Moved) || rows.share() == share(store, store.owner(*a), store.owner(*b)))
+            && (mark(pair) == Some(Mark::Moved)
+                || rows.share() == share(store, store.owner(*a), store.owner(*b)))
     };
     let mut seen = vec![false; contacts.len()];
-    let is_active = |&index: &u32| first_visit(&mut seen, index) && is_contact(&contacts[index as usize], NONE);
+    let is_active =
+        |&index: &u32| first_visit(&mut seen, index) && is_contact(&contacts[index as usize], NONE);
     let listed = active.get(..census.active as usize).filter(|_| active.len() == contacts.len());
-    require(listed.is_some_and(|it| it.iter().all(is_active)), "a contact does not match its bodies")?;
+    require(
+        listed.is_some_and(|it| it.iter().all(is_active)),
+        "a contact does not match its bodies",
+    )?;
 
     let mut is_chain = |mut next: u32, is_link: &dyn Fn(&ContactOf<D, S>) -> bool| {
         while next != NONE && first_visit(&mut seen, next) && is_link(&contacts[next as usize]) {
@@ -120,7 +146,10 @@ fn check_pairs<const D: usize, S: Space<D>>(physics: &Physics<D, S>, store: &Sto
         }
         next == NONE
     };
-    let are_chained = is_chain(census.first_free_contact, &|it| it.pair == Pair::FREE && it.flags == 0)
-        && store.bodies.iter().all(|(id, body)| is_chain(body.first_dormant, &|it| is_contact(it, islands[id.index() as usize])));
+    let are_chained =
+        is_chain(census.first_free_contact, &|it| it.pair == Pair::FREE && it.flags == 0)
+            && store.bodies.iter().all(|(id, body)| {
+                is_chain(body.first_dormant, &|it| is_contact(it, islands[id.index() as usize]))
+            });
     require(are_chained && !seen.contains(&false), "a chain of contacts is broken")
 }

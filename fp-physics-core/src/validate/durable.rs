@@ -13,14 +13,23 @@ use crate::{
 use alloc::vec;
 use fp_arena::View;
 
-pub(super) fn check_scale<const D: usize, S: Space<D>>(physics: &Physics<D, S>, view: View<'_>) -> Result<(), Error> {
+pub(super) fn check_scale<const D: usize, S: Space<D>>(
+    physics: &Physics<D, S>,
+    view: View<'_>,
+) -> Result<(), Error> {
     let settings = view.get(physics.settings);
     settings.check()?;
-    require(*view.get(physics.scale) == Scale::new(settings), "the scale does not follow from the settings")
+    require(
+        *view.get(physics.scale) == Scale::new(settings),
+        "the scale does not follow from the settings",
+    )
 }
 
 /// After this, a [`Store`](crate::store::Store) can follow every index of a body or a shape.
-pub(super) fn check<const D: usize, S: Space<D>>(physics: &Physics<D, S>, view: View<'_>) -> Result<(), Error> {
+pub(super) fn check<const D: usize, S: Space<D>>(
+    physics: &Physics<D, S>,
+    view: View<'_>,
+) -> Result<(), Error> {
     check_shared(physics, view)?;
     let store = physics.store(view);
     let (mut seen, mut attached) = (vec![false; store.shapes.slots().len()], 0);
@@ -42,15 +51,21 @@ pub(super) fn check<const D: usize, S: Space<D>>(physics: &Physics<D, S>, view: 
     require(is_sound, "a character's footing is out of range")
 }
 
-fn check_shared<const D: usize, S: Space<D>>(physics: &Physics<D, S>, view: View<'_>) -> Result<(), Error> {
-    let (bodies, shapes, scale) = (view.get(physics.bodies), view.get(physics.shapes), view.get(physics.scale));
+fn check_shared<const D: usize, S: Space<D>>(
+    physics: &Physics<D, S>,
+    view: View<'_>,
+) -> Result<(), Error> {
+    let (bodies, shapes, scale) =
+        (view.get(physics.bodies), view.get(physics.shapes), view.get(physics.scale));
     let are_counted = physics.tunings.is_sound(view, bodies.iter().map(|(_, it)| it.tuning))
         && physics.profiles.is_sound(view, bodies.iter().map(|(_, it)| it.profile))
         && physics.materials.is_sound(view, shapes.iter().map(|(_, it)| it.material))
         && physics.geometries.is_sound(view, shapes.iter().map(|(_, it)| it.geometry));
     require(are_counted, "a shared value has the wrong number of users")?;
     view.get(physics.tunings.entries).iter().try_for_each(|(_, it)| it.value.check(scale.metre))?;
-    view.get(physics.materials.entries).iter().try_for_each(|(_, it)| it.value.check(scale.speed_limit()))?;
+    view.get(physics.materials.entries)
+        .iter()
+        .try_for_each(|(_, it)| it.value.check(scale.speed_limit()))?;
 
     let (elements, geometries) = (view.get(physics.elements), view.get(physics.geometries.entries));
     let used: u64 = geometries.iter().map(|(_, it)| u64::from(it.value.len)).sum();
@@ -58,7 +73,8 @@ fn check_shared<const D: usize, S: Space<D>>(physics: &Physics<D, S>, view: View
     require(used + loose == elements.len() as u64, "the shapes' points are miscounted")?;
     for (_, entry) in geometries.iter() {
         let geometry = &entry.value;
-        let run = elements.get(geometry.start as usize..).and_then(|it| it.get(..geometry.len as usize));
+        let run =
+            elements.get(geometry.start as usize..).and_then(|it| it.get(..geometry.len as usize));
         let is_sound = run.is_some_and(|run| match geometry.level {
             Some(level) => view.asset(level).is_some(),
             None => S::Geometry::is_sound(&geometry.head, run),

@@ -38,19 +38,25 @@ pub(super) fn run<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>) -> 
 }
 
 /// The other version may have found other principal axes, in which the spin is kept.
-fn weigh_again<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, index: u32) -> Result<(), Error> {
+fn weigh_again<const D: usize, S: Space<D>>(
+    world: &mut Editor<'_, D, S>,
+    index: u32,
+) -> Result<(), Error> {
     let (store, body) = (world.store(), *world.body(index));
-    let (old, new) = (store.profile(&body), store.profile_as(&body, body.kind, store.tuning(&body))?);
+    let (old, new) =
+        (store.profile(&body), store.profile_as(&body, body.kind, store.tuning(&body))?);
     if *old == new {
         return Ok(());
     }
     let is_slow = |axis: usize| {
         let inverse: Real = old.inverse_gyration[axis];
-        inverse.is_sound() && (store.scale.per_second(body.spin[axis].0.into()) * inverse).is_within(Length::SPAN)
+        inverse.is_sound()
+            && (store.scale.per_second(body.spin[axis].0.into()) * inverse).is_within(Length::SPAN)
     };
     require(old.axes.is_sound() && (0..D).all(is_slow), "a body's inertia is out of range")?;
     let angular = angular_velocity(body.spin, body.pose.rotation, old, store.scale);
     world.body_mut(index).spin = to_spin(angular, body.pose.rotation, &new, store.scale);
-    world.body_mut(index).profile = world.physics.profiles.replace(world.arena, body.profile, new)?;
+    world.body_mut(index).profile =
+        world.physics.profiles.replace(world.arena, body.profile, new)?;
     Ok(())
 }
