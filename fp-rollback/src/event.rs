@@ -27,6 +27,8 @@ pub enum Event<E, O> {
     Reconnecting,
     /// The authority's state of `tick` was loaded. Events of the ticks skipped are not delivered.
     Loaded { tick: u32 },
+    /// The confirmed `hash` that [`request_hash`](crate::Session::request_hash) asked for.
+    Hashed { tick: u32, hash: u64 },
     /// Two machines got different states from the same inputs.
     Desync(Box<Desync>),
     /// The match is over, for certain.

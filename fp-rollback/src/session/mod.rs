@@ -144,6 +144,13 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
+    /// Asks for an [`Event::Hashed`] when `tick` is confirmed, in place of any earlier request.
+    /// None comes if that has happened already, or if a loaded state skips the tick.
+    pub fn request_hash(&mut self, tick: u32) {
+        self.common.timeline.wanted_hash = Some(tick);
+        self.common.timeline.report_wanted_hash();
+    }
+
     /// Leaves the match, so that the others need not wait for a time-out. Send the last packets.
     pub fn leave(&mut self) {
         match &mut self.role {

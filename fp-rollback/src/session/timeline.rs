@@ -29,6 +29,8 @@ pub(super) struct Timeline<G: Game> {
     pub(super) statuses: Vec<SeatStatus>,
     /// Confirmed ticks and their hashes, for the peers.
     pub(super) new_hashes: Vec<(u32, u64)>,
+    /// The tick whose hash the caller has asked for.
+    pub(super) wanted_hash: Option<u32>,
     pub(super) recorder: Option<Recorder<G>>,
     pub(super) stats: Stats,
     /// The tick whose prediction this update threw away, if it did; its state is `mispredicted`.
@@ -54,6 +56,7 @@ impl<G: Game> Timeline<G> {
             ledger: Ledger::new(settings.event_tolerance),
             statuses: vec![SeatStatus::Playing; world.setup.players],
             new_hashes: Vec::new(),
+            wanted_hash: None,
             recorder: Recorder::if_wanted(&world, settings),
             stats: Stats::default(),
             corrected: None,
@@ -157,7 +160,14 @@ impl<G: Game> Timeline<G> {
             }
             frame.output.events.drain(..).for_each(|event| self.ledger.confirm(tick, event));
             self.keep_confirmed(&frame.row);
+            self.report_wanted_hash();
             self.spare_frames.push(frame);
+        }
+    }
+
+    pub(super) fn report_wanted_hash(&mut self) {
+        if let Some(tick) = self.wanted_hash.take_if(|tick| *tick == self.confirmed) {
+            self.ledger.queue.push(Event::Hashed { tick, hash: self.confirmed_state().hash() });
         }
     }
 
@@ -194,6 +204,7 @@ impl<G: Game> Timeline<G> {
             recorder.jump(tick, bytes);
         }
         self.ledger.queue.push(Event::Loaded { tick });
+        self.report_wanted_hash();
         Ok(())
     }
 }

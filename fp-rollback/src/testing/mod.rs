@@ -1,5 +1,6 @@
 //! Tools that take any game: a bad link, whole matches of bots over it, and the sync test.
 
+mod direct;
 mod link;
 mod machine;
 mod plan;
@@ -7,6 +8,7 @@ mod profile;
 mod simulation;
 mod sync_test;
 
+pub use direct::{bot, tick};
 pub use link::SimulatedLink;
 pub use plan::{Match, MatchReport, Mishap, Topology};
 pub use profile::{LinkProfile, Loss};

@@ -1,9 +1,9 @@
 //! Whole matches against the run with no rollback.
 
-use crate::game::{TOPOLOGIES, link, plan};
+use crate::game::{TOPOLOGIES, Tally, link, ms, pad, plan, setup};
 use fp_rollback::{
-    Settings,
-    testing::{LinkProfile, Topology},
+    Event, Game, Session, Settings,
+    testing::{self, LinkProfile, Topology},
 };
 
 #[test]
@@ -77,4 +77,22 @@ fn the_game_ends_the_match_with_one_result_for_all() {
         let report = simulation.finish().unwrap();
         assert_eq!((report.ticks, report.reference_hash), (ending.tick, ending.hash));
     }
+}
+
+#[test]
+fn a_requested_hash_is_that_of_the_game_ticked_by_hand() {
+    let setup = setup(2, 100);
+    let mut arena = fp_arena::Arena::new();
+    let game = Tally::start(&mut arena, &setup).unwrap();
+    for number in 0..77 {
+        testing::tick(&game, &mut arena, &setup, number, &[pad(number as i8, 0, false); 2]);
+    }
+    let mut session = Session::<Tally>::local(setup, Settings::default()).unwrap();
+    session.request_hash(77);
+    (0..9).for_each(|at| session.update(ms(at * 300), |it| pad(it.tick as i8, 0, false)));
+    let hashes = core::iter::from_fn(|| session.poll_event()).filter_map(|event| match event {
+        Event::Hashed { tick, hash } => Some((tick, hash)),
+        _ => None,
+    });
+    assert!(hashes.eq([(77, arena.hash())]));
 }

@@ -1,0 +1,33 @@
+//! Drives a game on the caller's own arena, with no session.
+
+use crate::{Game, Prompt, SeatStatus, Setup, Tick, game::Output, turn::Turn};
+use fp_arena::{Arena, View};
+use fp_math::Rng;
+
+/// Runs tick `number` with one input for each seat, all of them playing. Gives the outcome if the
+/// game finished, and drops its events.
+pub fn tick<G: Game>(
+    game: &G,
+    arena: &mut Arena,
+    setup: &Setup<G::Config>,
+    number: u32,
+    inputs: &[G::Input],
+) -> Option<G::Outcome> {
+    let turn = |&input| Turn { input, status: SeatStatus::Playing, command: None };
+    let row: smallvec::SmallVec<[_; 8]> = inputs.iter().map(turn).collect();
+    let mut output = Output::default();
+    game.tick(arena, &mut Tick { number, setup, row: &row, output: &mut output });
+    output.outcome
+}
+
+/// Asks [`Game::bot`] for a seat's input.
+pub fn bot<G: Game>(
+    game: &G,
+    view: View<'_>,
+    seat: usize,
+    tick: u32,
+    previous: G::Input,
+    rng: &mut Rng,
+) -> G::Input {
+    Prompt { game, view, seat, tick, previous }.bot(rng)
+}
