@@ -3,12 +3,12 @@
 use crate::{
     BodyKind, Physics, Space,
     ids::NONE,
-    number::Vector,
+    number::{Bounds, Vector},
     physics::BodyOf,
     proxy,
     records::Mark,
     store::{Store, chain},
-    tree::{Layer, Tree, TreeMut},
+    tree::{Cells, Layer, Tree, TreeMut},
 };
 use alloc::vec::Vec;
 use fp_arena::{Arena, View};
@@ -102,6 +102,11 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
 
     /// Wakes whatever may rest on a shape that is about to change, or has just.
     pub(crate) fn wake_around(&mut self, shape: u32) {
+        self.wake_within(shape, None);
+    }
+
+    /// [`wake_around`](Self::wake_around) for a change to one `region` of a static shape.
+    pub(crate) fn wake_within(&mut self, shape: u32, region: Option<Bounds<D>>) {
         let store = self.store();
         let (body, tree) = (store.shape(shape).body, self.physics.tree(store.view));
         if store.body(body).kind != BodyKind::Static {
@@ -113,7 +118,8 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
         }
         let mut sleepers = self.arena.take_scratch::<Sleepers>();
         let (store, tree) = (self.store(), self.physics.tree(self.arena.view()));
-        tree.near(Some(Layer::Moving), tree.cells(shape), |other| {
+        let cells = region.map_or(*tree.cells(shape), Cells::around);
+        tree.near(Some(Layer::Moving), &cells, |other| {
             if store.owner(other).is_asleep() {
                 sleepers.0.push(store.shape(other).body);
             }
@@ -125,10 +131,17 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
 
     /// Gives a shape a box where it now is, unless its body is disabled.
     pub(crate) fn place(&mut self, shape: u32, mark: Mark) {
+        if self.fit(shape, mark) {
+            self.wake_around(shape);
+        }
+    }
+
+    /// [`place`](Self::place) without waking anything. Returns whether the shape got a box.
+    pub(crate) fn fit(&mut self, shape: u32, mark: Mark) -> bool {
         let store = self.store();
         let body = store.owner(shape);
         if !body.enabled {
-            return;
+            return false;
         }
         let layer = proxy::layer(body.kind);
         let needed = proxy::needed(store.parts(store.shape(shape)), &body.pose, store.scale);
@@ -140,7 +153,7 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
         }
         self.arena[self.physics.proxies][shape as usize].room = 0;
         self.mark(shape, mark);
-        self.wake_around(shape);
+        true
     }
 
     /// Takes a shape out of the broad phase, and voids its contacts.

@@ -9,6 +9,7 @@ mod level_file;
 mod outline;
 mod parts;
 mod read;
+mod terrain;
 mod write;
 
 pub(crate) use attach::check_size;

@@ -41,6 +41,18 @@ pub trait Geometry<const D: usize, O: Orientation<D>>:
     /// Borrows a shape from the arena.
     fn borrow<'a>(head: &'a Self::Head, elements: &'a [Self::Element]) -> Self::Solid<'a>;
 
+    /// Prepares to set a height field's vertex at a column and a row, if it has one there: it makes
+    /// the head allow for the height. It returns which element to set and to what, and a box around
+    /// all that this changes.
+    fn plan_height(
+        _head: &mut Self::Head,
+        _elements: &[Self::Element],
+        _node: [u32; 2],
+        _height: Length,
+    ) -> Option<(usize, Self::Element, Bounds<D>)> {
+        None
+    }
+
     /// A point at the origin, for rays.
     fn point<'a>() -> Self::Convex<'a>;
 
@@ -61,6 +73,11 @@ pub trait Solid<const D: usize, O: Orientation<D>>: Copy {
 
     /// A part, whose index is under the count.
     fn part(self, index: u32) -> Self::Convex;
+
+    /// A height field's height at a column and a row.
+    fn height(self, _node: [u32; 2]) -> Option<Length> {
+        None
+    }
 
     /// A box around it in its own frame.
     fn local_bounds(self) -> Bounds<D>;

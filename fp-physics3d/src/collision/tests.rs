@@ -303,6 +303,9 @@ fn a_flat_surface_pushes_only_along_its_normal() {
                 deepest = deepest.min(point.gap.float());
             }
         });
-        assert!((deepest + depth).abs() < 2e-3, "round {round}: {deepest} for a depth of {depth}");
+        assert!(
+            (deepest + depth).abs() < TOLERANCE.slop.float(),
+            "round {round}: {deepest} for a depth of {depth}"
+        );
     }
 }

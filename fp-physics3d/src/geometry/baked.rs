@@ -1,10 +1,11 @@
 //! From a user's description to a shape that can collide.
 
 use super::{
-    Borrowed, Head, Hull, Part, Skeleton, head::Kind, hull::Hulled, mesh::Mesh, solid::Source,
+    Borrowed, Head, Hull, Part, Skeleton, head::Kind, height_field::HeightField, hull::Hulled,
+    mesh::Mesh, solid::Source,
 };
 use crate::{
-    number::{Length, Placement, Vector, signed, vector},
+    number::{Bounds, Length, Placement, Vector, signed, vector},
     orientation::Quaternion,
 };
 use alloc::{sync::Arc, vec::Vec};
@@ -103,6 +104,20 @@ impl Geometry<3, Quaternion> for Baked {
     #[inline(always)]
     fn borrow<'a>(head: &'a Head, heights: &'a [Length]) -> Borrowed<'a> {
         Borrowed(Source::Head(head, heights))
+    }
+
+    fn plan_height(
+        head: &mut Head,
+        heights: &[Length],
+        node: [u32; 2],
+        height: Length,
+    ) -> Option<(usize, Length, Bounds)> {
+        if head.kind != Kind::HeightField {
+            return None;
+        }
+        let index = HeightField { head, heights }.index_of(node)?;
+        (head.size[1], head.size[2]) = (head.size[1].min(height), head.size[2].max(height));
+        Some((index, height, HeightField { head, heights }.bounds_at(node)))
     }
 
     #[inline(always)]

@@ -16,7 +16,7 @@ pub(super) enum Kind {
     Cuboid,
     /// The radius, the half height and zero.
     Cylinder,
-    /// The cell's side, and the lowest and highest heights.
+    /// The cell's side, and the lowest and highest heights that it has had.
     HeightField,
 }
 

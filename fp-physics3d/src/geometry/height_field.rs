@@ -40,6 +40,19 @@ impl HeightField<'_> {
         self.heights[(row * i64::from(self.head.columns) + column) as usize]
     }
 
+    /// Where the vertex at a column and a row is among the heights, if there is one.
+    pub(super) fn index_of(self, [column, row]: [u32; 2]) -> Option<usize> {
+        let cells = self.cells();
+        let is_inside = i64::from(column) <= cells[0] && i64::from(row) <= cells[1];
+        is_inside.then(|| row as usize * self.head.columns as usize + column as usize)
+    }
+
+    /// A box around the triangles at a vertex, whatever heights they have within the field's range.
+    pub(super) fn bounds_at(self, node: [u32; 2]) -> Bounds {
+        let [column, row] = node.map(i64::from);
+        self.bounds_between([column - 1, row - 1], [column + 1, row + 1])
+    }
+
     /// In the body's frame.
     #[inline]
     fn vertex(self, node: Node) -> Vector {
@@ -97,9 +110,13 @@ impl HeightField<'_> {
     }
 
     pub(super) fn bounds(self) -> Bounds {
-        let ([cell, lowest, highest], [columns, rows]) = (self.head.size.0, self.cells());
-        let min = vector(Length::ZERO, lowest, Length::ZERO);
-        let grid = Bounds { min, max: vector(cell * columns, highest, cell * rows) };
+        self.bounds_between([0, 0], self.cells())
+    }
+
+    fn bounds_between(self, first: Node, last: Node) -> Bounds {
+        let [cell, lowest, highest] = self.head.size.0;
+        let corner = |[column, row]: Node, height| vector(cell * column, height, cell * row);
+        let grid = Bounds { min: corner(first, lowest), max: corner(last, highest) };
         self.head.placement.apply_bounds(self.mirrored(grid)).grown(self.head.radius + self.slack())
     }
 

@@ -91,6 +91,11 @@ impl<'a> Solid<3, Quaternion> for Borrowed<'a> {
         Part { skeleton, radius: head.radius, frame }
     }
 
+    fn height(self, node: [u32; 2]) -> Option<Length> {
+        let Some(Surface::HeightField(field)) = self.surface() else { return None };
+        field.index_of(node).map(|index| field.heights[index])
+    }
+
     #[inline]
     fn local_bounds(self) -> Bounds {
         match self.surface() {

@@ -9,3 +9,4 @@ mod spin;
 mod stacks;
 mod support;
 mod surfaces;
+mod terrain;
