@@ -58,7 +58,8 @@ mod in_3d {
     }
 
     fn terrain(points: &[Vector]) -> Shape {
-        let vertices = points.iter().flat_map(|&point| [point - vec3!(0, 0, 5), point + vec3!(0, 0, 5)]);
+        let vertices =
+            points.iter().flat_map(|&point| [point - vec3!(0, 0, 5), point + vec3!(0, 0, 5)]);
         let quads = (0..points.len() as u32 - 1).map(|it| 2 * it);
         Shape::mesh(vertices, quads.flat_map(|it| [[it, it + 1, it + 2], [it + 2, it + 1, it + 3]]))
     }

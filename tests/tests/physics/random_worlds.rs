@@ -181,7 +181,7 @@ fn whatever_begins_ends_once() {
         };
         for tick in 0..300 {
             // The pauses let islands fall asleep.
-            if tick % 100 < 30 { chaos.tick(&mut world) } else { drop(world.step()) }
+            if tick % 100 < 30 { chaos.tick(&mut world); } else { world.step(); }
             assert_eq!(world.arena().validate(), Ok(()), "seed {seed}, tick {tick}");
             follow(&world);
         }
