@@ -22,6 +22,8 @@
 #![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
 
 extern crate alloc;
+#[cfg(test)]
+extern crate std;
 
 mod collision;
 mod contact_rows;
@@ -33,3 +35,9 @@ pub use fp_math::{Fp, Rot2, Vec2, fp, vec2};
 pub use space::Dim2;
 
 fp_physics_core::public_api!(2, Dim2, Vec2);
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../../docs/physics.md")]
+#[doc = include_str!("../../docs/characters.md")]
+struct Guide;

@@ -1,5 +1,6 @@
 //! The 2D engine, through its public API.
 
 mod mechanics;
+mod shapes;
 mod stacks;
 mod support;
