@@ -101,5 +101,6 @@ impl<const D: usize, S: Space<D>, A: AsView> World<D, S, A> {
                 });
             }
         }
+        store.joint_lines(draw);
     }
 }

@@ -169,6 +169,7 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
     /// Takes a body out of the simulation. Its contacts end at the next step.
     pub(crate) fn withdraw(&mut self, body: u32) {
         self.wake(body);
+        self.refresh_joints(body);
         self.each_shape(body, Self::lift);
         let slot = core::mem::replace(&mut self.body_mut(body).slot, NONE);
         if slot != NONE {

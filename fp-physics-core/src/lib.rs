@@ -15,6 +15,7 @@ pub mod error;
 mod events;
 mod filter;
 mod ids;
+mod joint;
 #[doc(hidden)]
 pub mod lanes;
 mod mover;
@@ -48,6 +49,7 @@ pub use error::Error;
 pub use events::Event;
 pub use filter::Filter;
 pub use ids::{BodyId, BodyTag, JointId, JointTag, ShapeId, ShapeTag};
+pub use joint::{Joint, JointKind, JointMut, JointRef};
 pub use lanes::Simd;
 pub use mover::{Ground, Movement, Mover};
 pub use number::Mass;

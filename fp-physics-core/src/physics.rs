@@ -4,6 +4,7 @@ use crate::{
     Error, Settings, Simd, Space, World,
     body::Kick,
     events::EventRecord,
+    joint::{JointOf, OptionsOf},
     mover::Footing,
     records::{
         BodyRecord, Census, Contact, GeometryRecord, Interner, Material, Pair, Profile, Proxy,
@@ -43,6 +44,8 @@ pub struct Physics<const D: usize, S: Space<D>> {
     pub(crate) loose_elements: Value<u32>,
     pub(crate) bodies: Pool<BodyOf<D, S>>,
     pub(crate) shapes: Pool<ShapeRecord>,
+    pub(crate) joint_options: Interner<OptionsOf<D, S>>,
+    pub(crate) joints: Pool<JointOf<D, S>>,
     pub(crate) kicks: List<Kick<D>>,
     /// By body.
     pub(crate) footings: Map<u32, Footing<D>>,
@@ -103,6 +106,8 @@ impl<const D: usize, S: Space<D>> Physics<D, S> {
             geometries: Interner::install(arena, &inner("geometries"))?,
             loose_elements: arena.add_value(&inner("loose_elements"), 0)?,
             elements: arena.add_list(&inner("elements"))?,
+            joint_options: Interner::install(arena, &inner("joint_options"))?,
+            joints: arena.add_pool(&plain("joints"))?,
             bodies: arena.add_pool(&plain("bodies"))?,
             shapes: arena.add_pool(&plain("shapes"))?,
             awake: arena.add_derived_list(&inner("awake"))?,

@@ -6,8 +6,8 @@
 macro_rules! public_api {
     ($dimensions:literal, $space:ty, $vector:ty) => {
         pub use $crate::{
-            BodyId, BodyKind, Error, Filter, Hit, JointId, LineKind, Locks, Mass, QueryFilter,
-            ShapeId, Simd, Stage, StepStats,
+            BodyId, BodyKind, Error, Filter, Hit, JointId, JointKind, LineKind, Locks, Mass,
+            QueryFilter, ShapeId, Simd, Stage, StepStats,
         };
 
         /// Bodies, their shapes and their joints: in an arena of its own, or in one that
@@ -48,6 +48,13 @@ macro_rules! public_api {
         pub type BodyRef<'a> = $crate::BodyRef<'a, $dimensions, $space>;
         /// A body of a world, borrowed for changing.
         pub type BodyMut<'a> = $crate::BodyMut<'a, $dimensions, $space>;
+
+        /// Describes a joint.
+        pub type Joint = $crate::Joint<$dimensions, $space>;
+        /// A joint of a world, borrowed for reading.
+        pub type JointRef<'a> = $crate::JointRef<'a, $dimensions, $space>;
+        /// A joint of a world, borrowed for changing.
+        pub type JointMut<'a> = $crate::JointMut<'a, $dimensions, $space>;
 
         /// Describes a shape.
         pub type Shape = $crate::Shape<$dimensions, $space>;

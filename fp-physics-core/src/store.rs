@@ -3,6 +3,7 @@
 use crate::{
     BodyId, Error, Physics, ShapeId, Space,
     ids::NONE,
+    joint::{JointOf, OptionsOf},
     number::{Real, Vector},
     physics::{BodyOf, GeometryOf, ProfileOf},
     records::{BodyKind, Entry, Material, Pair, ShapeRecord, Tuning},
@@ -19,6 +20,8 @@ pub(crate) struct Store<'a, const D: usize, S: Space<D>> {
     pub scale: &'a Scale,
     pub bodies: PoolRef<'a, BodyOf<D, S>>,
     pub shapes: PoolRef<'a, ShapeRecord>,
+    pub joints: PoolRef<'a, JointOf<D, S>>,
+    pub joint_options: &'a [Entry<OptionsOf<D, S>>],
     tunings: &'a [Entry<Tuning>],
     profiles: &'a [Entry<ProfileOf<D, S>>],
     materials: &'a [Entry<Material>],
@@ -34,6 +37,8 @@ impl<const D: usize, S: Space<D>> Physics<D, S> {
             scale: view.get(self.scale),
             bodies: view.get(self.bodies),
             shapes: view.get(self.shapes),
+            joints: view.get(self.joints),
+            joint_options: view.get(self.joint_options.entries).slots(),
             tunings: view.get(self.tunings.entries).slots(),
             profiles: view.get(self.profiles.entries).slots(),
             materials: view.get(self.materials.entries).slots(),
@@ -153,7 +158,9 @@ impl<'a, const D: usize, S: Space<D>> Store<'a, D, S> {
     /// Whether the kinds and joints of two bodies let their shapes collide.
     #[inline]
     pub(crate) fn may_collide(&self, a: u32, b: u32) -> bool {
-        a != b && (self.body(a).kind == BodyKind::Dynamic || self.body(b).kind == BodyKind::Dynamic)
+        a != b
+            && (self.body(a).kind == BodyKind::Dynamic || self.body(b).kind == BodyKind::Dynamic)
+            && !self.is_joint_between(a, b)
     }
 
     /// How pushes turn a body, in world axes around `origin`.

@@ -89,6 +89,7 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
     pub(crate) fn remove_body(&mut self, id: BodyId) -> Result<(), Error> {
         let physics = self.physics;
         let index = physics.find_body(self.arena.view(), id)?;
+        self.remove_joints_of(index);
         self.withdraw(index);
         self.each_shape(index, Self::discard);
         physics.footings.remove(self.arena, &index);
@@ -153,6 +154,7 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
     pub(super) fn refresh_contacts(&mut self, body: u32) {
         if self.body(body).is_simulated() {
             self.wake(body);
+            self.refresh_joints(body);
             self.each_shape(body, |editor, shape| editor.mark(shape, Mark::Moved));
         }
     }

@@ -1,7 +1,7 @@
 //! Reading a body.
 
 use crate::{
-    BodyId, BodyKind, Error, Locks, Mass, Pose, ShapeId, Space,
+    BodyId, BodyKind, Error, JointId, Locks, Mass, Pose, ShapeId, Space,
     error::require,
     number::Length,
     physics::BodyOf,
@@ -142,6 +142,12 @@ impl<'a, const D: usize, S: Space<D>> BodyRef<'a, D, S> {
     pub fn shapes(&self) -> impl Iterator<Item = ShapeId> + use<'a, D, S> {
         let store = self.store;
         store.shapes_of(self.record).map(move |shape| store.shape_id(shape))
+    }
+
+    /// Its joints, the newest first.
+    pub fn joints(&self) -> impl Iterator<Item = JointId> + use<'a, D, S> {
+        let store = self.store;
+        store.joints_of(self.record).map(move |(joint, _)| store.joint_id(joint))
     }
 }
 

@@ -57,6 +57,7 @@ impl<const D: usize, S: Space<D>> BodyMut<'_, D, S> {
             editor.body_mut(index).spin = spin;
         }
         editor.wake(index);
+        editor.wake_joined(index);
         editor.each_shape(index, Editor::wake_around);
         editor.body_mut(index).pose = pose;
         editor.each_shape(index, |editor, shape| editor.place(shape, Mark::Moved));

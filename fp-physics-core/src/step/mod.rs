@@ -19,7 +19,7 @@ pub use hook::{Hook, PendingContact};
 pub use stats::{Stage, StepStats};
 pub(crate) use touch::{manifold_of, share};
 
-use crate::{Physics, Space, edit::Editor, ids::NONE, solver::Solver};
+use crate::{Physics, Space, edit::Editor, ids::NONE, joint::Joints, solver::Solver};
 use fp_arena::Arena;
 
 /// Working memory. Each stage leaves its part as a fresh one would be, or overwrites it before use.
@@ -27,6 +27,7 @@ use fp_arena::Arena;
 struct Scratch<const D: usize, S: Space<D>> {
     prepare: prepare::Scratch,
     solver: Solver<D>,
+    joints: Joints<D, S>,
     paths: path::Paths<D, S>,
     pairs: Pairs<D, S>,
     islands: sleep::Islands,
@@ -48,7 +49,7 @@ pub fn step<const D: usize, S: Space<D>>(
     mut hook: Hook<'_, D, S>,
 ) -> StepStats {
     let mut scratch = arena.take_scratch::<Scratch<D, S>>();
-    let Scratch { prepare, solver, paths, pairs, islands } = &mut *scratch;
+    let Scratch { prepare, solver, joints, paths, pairs, islands } = &mut *scratch;
     let world = &mut Editor { physics, arena };
     let mut stats = StepStats::default();
 
@@ -59,8 +60,10 @@ pub fn step<const D: usize, S: Space<D>>(
     }
 
     prepare::run(world, prepare, solver, &mut pairs.news, &mut hook);
+    joints.prepare(world);
     hook.finished(Stage::Prepare);
-    solver.run(world, &mut stats);
+    solver.run(world, joints, &mut stats);
+    joints.finish(world, &mut stats);
     hook.finished(Stage::Solve);
     paths.plan(world, solver);
     hook.finished(Stage::Advance);

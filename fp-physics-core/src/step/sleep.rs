@@ -76,6 +76,11 @@ fn find<const D: usize, S: Space<D>>(world: &Editor<'_, D, S>, islands: &mut Isl
     for &index in &store.view.get(physics.active)[..census.active as usize] {
         islands.join(contacts[index as usize].pair.shapes.map(|shape| store.owner(shape).slot));
     }
+    if !store.joints.is_empty() {
+        for (slot, &body) in (0..census.awake).zip(store.view.get(physics.awake)) {
+            store.tied_to(body).for_each(|other| islands.join([slot, store.body(other).slot]));
+        }
+    }
     (0..census.awake).any(|slot| islands.sleeps(slot))
 }
 

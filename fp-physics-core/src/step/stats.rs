@@ -11,6 +11,8 @@ pub struct StepStats {
     pub awake_bodies: u32,
     /// Their contacts.
     pub contacts: u32,
+    /// Joints that were solved.
+    pub joints: u32,
     /// Pairs that are near and do not touch.
     pub near_pairs: u32,
     /// Pairs whose shapes were compared; the others had barely moved.

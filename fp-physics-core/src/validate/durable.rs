@@ -46,6 +46,7 @@ pub(super) fn check<const D: usize, S: Space<D>>(
         }
     }
     require(attached == store.shapes.len(), "a shape is on no body")?;
+    physics.check_joints(view)?;
     let mut footings = view.get(physics.footings).iter();
     let is_sound = footings.all(|(&body, it)| store.bodies.id_at(body).is_some() && it.is_sound());
     require(is_sound, "a character's footing is out of range")

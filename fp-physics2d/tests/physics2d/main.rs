@@ -1,5 +1,6 @@
 //! The 2D engine, through its public API.
 
+mod joints;
 mod mechanics;
 mod shapes;
 mod stacks;

@@ -1,0 +1,117 @@
+//! A joint's record, and the chains that lead from a body to its joints.
+
+use super::options::Options;
+use crate::{
+    JointId, Space, ids::NONE, number::Length, physics::BodyOf, space::Placement, store::Store,
+};
+use fp_arena::state;
+
+pub(crate) type JointOf<const D: usize, S> = JointRecord<D, <S as Space<D>>::Orientation>;
+pub(crate) type OptionsOf<const D: usize, S> = Options<<S as Space<D>>::Orientation>;
+
+/// One end of a joint: twice the joint's index, plus the side.
+pub(super) type End = u32;
+
+/// A hinge's count of turns stops here, after 42 million.
+pub(super) const MAX_ANGLE: Length = Length(1 << (28 + Length::BITS));
+
+#[state]
+pub(crate) struct JointRecord<const D: usize, O> {
+    /// Each in its body's frame. A target joint's first is in the world's.
+    pub frames: [Placement<D, O>; 2],
+    pub impulses: Impulses<D>,
+    /// Near enough to the hinge's angle to tell which turn it is in.
+    pub angle: Length,
+    pub user_data: u64,
+    /// A target joint has its one body twice, and only its second end is in a chain.
+    pub bodies: [u32; 2],
+    /// For each end, its neighbours in its body's chain.
+    pub next: [End; 2],
+    pub previous: [End; 2],
+    pub options: u32,
+    pub spare: u32,
+}
+
+/// Those of the last sub-step, in the order of the joint's rows. The most that a joint has are 5 in
+/// 2D and 11 in 3D.
+#[state]
+pub(crate) struct Impulses<const D: usize> {
+    first: [[i64; D]; D],
+    last: [i64; 2],
+}
+
+impl<const D: usize> Impulses<D> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = i64> {
+        self.first.as_flattened().iter().chain(&self.last).copied()
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut i64> {
+        self.first.as_flattened_mut().iter_mut().chain(&mut self.last)
+    }
+}
+
+impl<const D: usize, O> JointRecord<D, O> {
+    /// The sides that are in a body's chain.
+    pub(super) fn linked_sides(&self) -> core::ops::Range<usize> {
+        usize::from(self.bodies[0] == self.bodies[1])..2
+    }
+}
+
+/// The joint's index and the side.
+#[inline(always)]
+pub(super) fn split(end: End) -> (u32, usize) {
+    (end >> 1, end as usize & 1)
+}
+
+impl<'a, const D: usize, S: Space<D>> Store<'a, D, S> {
+    #[inline(always)]
+    pub(crate) fn joint(&self, index: u32) -> &'a JointOf<D, S> {
+        &self.joints.slots()[index as usize]
+    }
+
+    pub(crate) fn joint_id(&self, index: u32) -> JointId {
+        self.joints.id_at(index).unwrap_or_default().cast()
+    }
+
+    #[inline(always)]
+    pub(super) fn options(&self, joint: &JointOf<D, S>) -> &'a OptionsOf<D, S> {
+        &self.joint_options[joint.options as usize].value
+    }
+
+    /// The index of each of a body's joints, the newest first, and the side that the body is on.
+    #[inline(always)]
+    pub(crate) fn joints_of(
+        &self,
+        body: &BodyOf<D, S>,
+    ) -> impl Iterator<Item = (u32, usize)> + use<'a, D, S> {
+        let (joints, mut next) = (self.joints.slots(), body.first_joint);
+        core::iter::from_fn(move || {
+            (next != NONE).then(|| {
+                let (index, side) = split(next);
+                next = joints[index as usize].next[side];
+                (index, side)
+            })
+        })
+    }
+
+    /// Whether a joint keeps two bodies from colliding.
+    #[inline]
+    pub(crate) fn is_joint_between(&self, a: u32, b: u32) -> bool {
+        let exempts = |(index, side): (u32, usize), other: u32| {
+            let joint = self.joint(index);
+            joint.bodies[1 - side] == other && !self.options(joint).collide_connected
+        };
+        // It would be in both chains, so the shorter one ends the search.
+        let mut both = self.joints_of(self.body(a)).zip(self.joints_of(self.body(b)));
+        both.any(|(of_a, of_b)| exempts(of_a, b) || exempts(of_b, a))
+    }
+
+    /// The bodies that its joints make a body share an island with.
+    #[inline]
+    pub(crate) fn tied_to(&self, body: u32) -> impl Iterator<Item = u32> {
+        self.joints_of(self.body(body)).filter_map(|(index, side)| {
+            let joint = self.joint(index);
+            (self.options(joint).kind != super::JointKind::Ignore).then_some(joint.bodies[1 - side])
+        })
+    }
+}
