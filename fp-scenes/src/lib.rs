@@ -8,6 +8,7 @@ mod engine;
 mod error;
 mod file;
 mod named;
+pub mod obj;
 mod scene;
 mod simulation;
 

@@ -4,6 +4,7 @@
 
 mod commands;
 mod files;
+mod nav;
 mod output;
 
 use clap::{Args, Parser};

@@ -1,7 +1,9 @@
 //! The subcommands. Each file has its `Arguments` and a `run`.
 
+mod bake;
 mod bench;
 mod diff;
+mod path;
 mod play;
 mod replay;
 mod run;
@@ -21,6 +23,10 @@ pub(crate) enum Command {
     Verify,
     /// Name the fields in which two saved worlds differ
     Diff(diff::Arguments),
+    /// Bake a navmesh from a level or a grid
+    Bake(bake::Arguments),
+    /// Find shortest paths on a navmesh or a grid
+    Path(path::Arguments),
     /// Measure on this machine
     #[command(subcommand)]
     Bench(bench::Arguments),
@@ -39,6 +45,8 @@ impl Command {
             Self::Run(arguments) => run::run(arguments, options),
             Self::Replay(arguments) => replay::run(arguments, options),
             Self::Bench(arguments) => bench::run(arguments, options),
+            Self::Bake(arguments) => bake::run(arguments, options),
+            Self::Path(arguments) => path::run(arguments, options),
             Self::Verify => verify::run(options),
             Self::Diff(arguments) => diff::run(arguments, options),
         }

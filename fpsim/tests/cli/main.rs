@@ -2,6 +2,7 @@
 
 mod bench;
 mod diff;
+mod nav;
 mod play;
 mod run;
 mod support;

@@ -1,0 +1,146 @@
+//! Polyanya's `.mesh` text files, formats 2 and 3.
+//!
+//! Only the walls are kept, and filled anew. Rounding may flatten or flip a thin polygon, but it
+//! cannot cut a connection this way.
+
+use super::{
+    flat::{fill_marks, finish},
+    mend::Junctions,
+    text::Words,
+};
+use crate::{
+    Error, NavMesh,
+    frame::{Frame, sealed::Sealed},
+    planar::{Stroke, snap},
+    plane::{Vertex, ring_area, ring_pairs},
+};
+use alloc::{format, vec::Vec};
+use fp_math::Vec2;
+
+/// How far rounding can move a vertex off an edge, in raw units.
+const ROUNDING: i32 = 3;
+
+/// What a polygon says lies beyond an edge.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Beyond {
+    Nothing,
+    /// A polygon that may not be entered from here.
+    Barred,
+    Polygon(u32),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Side {
+    ends: (Vertex, Vertex),
+    polygon: u32,
+    beyond: Beyond,
+    line: usize,
+}
+
+impl NavMesh {
+    /// Reads a Polyanya `.mesh` file of format 2 or 3, for an agent of radius 0.
+    ///
+    /// An edge with no neighbour is a wall, unless it forms a T-junction with others of its kind.
+    pub fn from_mesh_text(text: &str) -> Result<Self, Error> {
+        let mut words = Words::new(text);
+        words.keyword("mesh")?;
+        let is_third = words.integer("the format", 2..=3)? == 3;
+        let limit = Self::MAX_POLYGONS as i64;
+        let vertex_count = words.integer("the number of vertices", 3..=limit)?;
+        let polygon_count = words.integer("the number of polygons", 1..=limit)?;
+        let mut points = Vec::new();
+        for _ in 0..vertex_count {
+            points.push(Vec2::new(words.number("a vertex's x")?, words.number("a vertex's y")?));
+            if !is_third {
+                for _ in 0..words.integer("the number of polygons at a vertex", 0..=limit)? {
+                    words.integer("a polygon at a vertex", -1..=polygon_count - 1)?;
+                }
+            }
+        }
+        let frame = Frame::around(points.iter().map(|point| point.to_world()))?;
+        let vertices: Vec<_> = points.into_iter().map(|point| frame.local(point)).collect();
+        let (mut sides, walkable) = read_polygons(&mut words, is_third, &vertices, polygon_count)?;
+        words.end("polygon")?;
+        sides.sort_unstable();
+        let strokes = walls(&sides, &walkable, u32::from(is_third))?;
+        if strokes.is_empty() {
+            return Err(Error::NothingWalkable("no polygon is walkable and has an area"));
+        }
+        finish(frame, fill_marks(&snap(&strokes)?)?, 0)
+    }
+}
+
+/// The edges of the walkable polygons, and which polygons those are.
+fn read_polygons(
+    words: &mut Words<'_>,
+    is_third: bool,
+    vertices: &[Vertex],
+    count: i64,
+) -> Result<(Vec<Side>, Vec<bool>), Error> {
+    let first = i64::from(is_third);
+    let last_vertex = vertices.len() as i64 - 1 + first;
+    let neighbours = if is_third { -count..=count } else { -1..=count - 1 };
+    let (mut sides, mut walkable, mut ring) = (Vec::new(), Vec::new(), Vec::new());
+    for polygon in 0..count as u32 {
+        let is_walkable = !is_third || words.integer("a polygon's walkable flag", 0..=1)? == 1;
+        walkable.push(is_walkable);
+        ring.clear();
+        for _ in 0..words.integer("a polygon's number of vertices", 3..=vertices.len() as i64)? {
+            let index = words.integer("a polygon's vertex", first..=last_vertex)? - first;
+            ring.push(vertices[index as usize].at);
+        }
+        let perimeter: i64 = ring_pairs(&ring).map(|(a, b)| a.distance(b)).sum();
+        if is_walkable && ring_area(&ring) < -i128::from(perimeter * i64::from(ROUNDING)) {
+            return Err(words.error("the polygon runs clockwise: list its vertices the other way"));
+        }
+        // Each neighbour lies across the edge that ends at its vertex.
+        ring.rotate_right(1);
+        for (a, b) in ring_pairs(&ring) {
+            let beyond = match words.integer("a polygon's neighbour", neighbours.clone())? - first {
+                -1 => Beyond::Nothing,
+                ..-1 => Beyond::Barred,
+                other => Beyond::Polygon(other as u32),
+            };
+            let ends = (Vertex::new(a, 0), Vertex::new(b, 0));
+            sides.extend((is_walkable && a != b).then_some(Side {
+                ends,
+                polygon,
+                beyond,
+                line: words.line,
+            }));
+        }
+    }
+    Ok((sides, walkable))
+}
+
+/// The outline of the walkable polygons. `first` is the number that the file counts from.
+fn walls(sides: &[Side], walkable: &[bool], first: u32) -> Result<Vec<Stroke>, Error> {
+    let (mut strokes, mut loose) = (Vec::new(), Vec::new());
+    for side in sides {
+        let (a, b) = side.ends;
+        let facing = &sides[sides.partition_point(|other| other.ends < (b, a))..];
+        let mut facing = facing.iter().take_while(|other| other.ends == (b, a));
+        match side.beyond {
+            Beyond::Polygon(other) if walkable[other as usize] => {
+                let twin = facing.find(|twin| twin.polygon == other);
+                if twin.is_none_or(|twin| twin.beyond != Beyond::Polygon(side.polygon)) {
+                    let cause = format!(
+                        "neighbour {} does not name this polygon across the same edge",
+                        other + first
+                    );
+                    return Err(Error::Syntax { line: side.line, cause });
+                }
+            }
+            Beyond::Nothing if facing.next().is_none() => loose.push(side.ends),
+            _ => strokes.push(Stroke { is_wall: true, ..Stroke::new(a.at, b.at, 0) }),
+        }
+    }
+    let junctions = Junctions::new(loose.iter().map(|ends| ends.0).collect(), ROUNDING);
+    for (a, b) in loose {
+        let mut from = a.at;
+        for to in junctions.split(a, b).skip(1).chain([b]) {
+            strokes.push(Stroke::new(core::mem::replace(&mut from, to.at), to.at, 0));
+        }
+    }
+    Ok(strokes)
+}

@@ -1,0 +1,72 @@
+//! Reading words from a text file, with their lines.
+
+use crate::Error;
+use alloc::{format, string::String};
+use core::{fmt::Display, ops::RangeInclusive};
+use fp_math::Fp;
+
+/// A word as an error message shows it: escaped, and cut short.
+pub(super) fn quoted(word: &str) -> String {
+    let shown: String = word.chars().take(24).collect();
+    format!("{shown:?}{}", if shown.len() < word.len() { "…" } else { "" })
+}
+
+pub(super) struct Words<'a> {
+    rest: &'a str,
+    /// The line of the last word.
+    pub(super) line: usize,
+}
+
+impl<'a> Words<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { rest: text.trim_start_matches('\u{feff}'), line: 1 }
+    }
+
+    pub(super) fn error(&self, cause: impl Display) -> Error {
+        Error::Syntax { line: self.line, cause: format!("{cause}") }
+    }
+
+    pub(super) fn next(&mut self) -> Option<&'a str> {
+        // Some editors end a file with Ctrl-Z.
+        let is_space = |c: char| c.is_whitespace() || c == '\x1a';
+        let (space, text) = self.rest.split_at(self.rest.find(|c| !is_space(c))?);
+        let count = |end: u8| space.bytes().filter(|&byte| byte == end).count();
+        self.line += if count(b'\n') > 0 { count(b'\n') } else { count(b'\r') };
+        let word;
+        (word, self.rest) = text.split_at(text.find(is_space).unwrap_or(text.len()));
+        Some(word)
+    }
+
+    pub(super) fn word(&mut self, what: impl Display) -> Result<&'a str, Error> {
+        self.next().ok_or_else(|| self.error(format_args!("the file ends before {what}")))
+    }
+
+    pub(super) fn keyword(&mut self, keyword: &str) -> Result<(), Error> {
+        match self.word(format_args!("the word {keyword:?}"))? {
+            word if word.eq_ignore_ascii_case(keyword) => Ok(()),
+            word => Err(self.error(format_args!("expected {keyword:?}, found {}", quoted(word)))),
+        }
+    }
+
+    pub(super) fn integer(&mut self, what: &str, range: RangeInclusive<i64>) -> Result<i64, Error> {
+        let word = self.word(what)?;
+        word.parse().ok().filter(|value| range.contains(value)).ok_or_else(|| {
+            let (low, high, word) = (range.start(), range.end(), quoted(word));
+            self.error(format_args!(
+                "{what} is {word}, but must be an integer from {low} to {high}"
+            ))
+        })
+    }
+
+    pub(super) fn number(&mut self, what: &str) -> Result<Fp, Error> {
+        let word = self.word(what)?;
+        word.parse()
+            .map_err(|cause| self.error(format_args!("{what} is {}: {cause}", quoted(word))))
+    }
+
+    pub(super) fn end(&mut self, last: &str) -> Result<(), Error> {
+        self.next().map_or(Ok(()), |word| {
+            Err(self.error(format_args!("found {} after the last {last}", quoted(word))))
+        })
+    }
+}

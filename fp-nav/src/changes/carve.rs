@@ -1,0 +1,166 @@
+//! Cutting obstacles out of baked polygons.
+//!
+//! Carved polygons that adjoin form a *cluster*. All its edges are rounded through the same hot
+//! pixels, so its pieces meet exactly, and no edge at its rim is bent. A change carves only the
+//! clusters that it touches, and always from the baked polygons, so errors do not build up.
+
+use super::{
+    Carved, Carving,
+    obstacle::Cutter,
+    stitch::{Piece, stitch},
+};
+use crate::{
+    Error, NavMesh,
+    bounds::{Bounds, BoundsTree},
+    planar::{Filling, HotPixels, Patchwork, Stroke, crossings},
+    plane::{NONE, Vertex, Xz, project},
+    polygon::Outline,
+    surface::Surface,
+};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    vec::Vec,
+};
+use smallvec::SmallVec;
+
+/// Layers: the polygon being carved, and all obstacles.
+const FLOOR: u32 = 0;
+const HOLE: u32 = 1;
+
+struct Carver<'a> {
+    baked: Surface<'a>,
+    old: Carved<'a>,
+    cutters: &'a [Cutter],
+    tree: BoundsTree,
+    /// The polygons whose old pieces are dropped, each with the obstacles that cut it.
+    affected: BTreeMap<u32, SmallVec<[u32; 4]>>,
+    /// The obstacles whose polygons are all affected.
+    followed: BTreeSet<u32>,
+    /// The polygons that get pieces.
+    carved: BTreeSet<u32>,
+}
+
+/// The carving for `cutters`, given one that differs only under `changed`.
+pub(super) fn carve(
+    mesh: &NavMesh,
+    old: Carved<'_>,
+    cutters: &[Cutter],
+    changed: &[Cutter],
+) -> Result<Carving, Error> {
+    let tree = BoundsTree::new(cutters.iter().map(|cutter| cutter.bounds));
+    let (affected, followed, carved) = Default::default();
+    let mut carver =
+        Carver { baked: Surface::baked(mesh), old, cutters, tree, affected, followed, carved };
+    let mut seeds = Vec::new();
+    changed.iter().for_each(|cutter| carver.polygons_cut_by(cutter, &mut seeds));
+    carver.affect(seeds);
+    // Each round adds polygons, and a second one is rare.
+    let hot = loop {
+        let hot = carver.hot_pixels()?;
+        let bent = carver.bent_neighbours(&hot);
+        if bent.is_empty() {
+            break hot;
+        }
+        carver.carved.extend(&bent);
+        carver.affect(bent);
+    };
+    let mut fresh = BTreeMap::new();
+    for &base in carver.affected.keys() {
+        let pieces = carver.carved.contains(&base).then(|| carver.cut(base, &hot));
+        fresh.insert(base, pieces.transpose()?);
+    }
+    Ok(stitch(mesh, old, &fresh))
+}
+
+impl Carver<'_> {
+    fn polygons_cut_by(&self, cutter: &Cutter, found: &mut Vec<u32>) {
+        self.baked.mesh.tree.overlapping(cutter.bounds, |base| {
+            found.extend(cutter.cuts(self.baked.outline(base)).then_some(base));
+        });
+    }
+
+    /// Adds polygons, the rest of their obstacles' polygons, and the old clusters that adjoin.
+    fn affect(&mut self, mut open: Vec<u32>) {
+        while let Some(base) = open.pop() {
+            if self.affected.contains_key(&base) {
+                continue;
+            }
+            let (outline, mut cutters) = (self.baked.outline(base), SmallVec::new());
+            self.tree.overlapping(Bounds::of(outline.points()), |index| {
+                cutters.extend(self.cutters[index as usize].cuts(outline).then_some(index));
+            });
+            cutters.sort_unstable();
+            for &index in &cutters {
+                self.carved.insert(base);
+                if self.followed.insert(index) {
+                    self.polygons_cut_by(&self.cutters[index as usize], &mut open);
+                }
+            }
+            let neighbours = outline.0.iter().map(|edge| edge.neighbour);
+            open.extend(neighbours.filter(|&other| self.old.pieces(other).is_some()));
+            self.affected.insert(base, cutters);
+        }
+    }
+
+    fn holes(&self, cutters: impl Iterator<Item = u32>) -> impl Iterator<Item = Stroke> {
+        cutters.flat_map(|index| Stroke::ring(&self.cutters[index as usize].ring, HOLE))
+    }
+
+    fn hot_pixels(&self) -> Result<HotPixels, Error> {
+        let holes: Vec<_> = self.holes(self.followed.iter().copied()).collect();
+        let edges = self.carved.iter().flat_map(|&base| self.baked.outline(base).segments());
+        let all: Vec<_> =
+            edges.map(|(_, a, b)| Stroke::new(a, b, FLOOR)).chain(holes.clone()).collect();
+        let mut centres = all.iter().map(|stroke| stroke.from).collect();
+        crossings(&holes, &all, &mut centres)?;
+        Ok(HotPixels::new(centres))
+    }
+
+    /// The whole polygons that share a bent edge with a carved one.
+    fn bent_neighbours(&self, hot: &HotPixels) -> Vec<u32> {
+        let mut bent = Vec::new();
+        for outline in self.carved.iter().map(|&base| self.baked.outline(base)) {
+            for ((_, a, b), edge) in outline.segments().zip(outline.0) {
+                let is_rim = edge.neighbour != NONE && !self.carved.contains(&edge.neighbour);
+                if is_rim && hot.bend(Stroke::new(a, b, FLOOR)).count() > 1 {
+                    bent.push(edge.neighbour);
+                }
+            }
+        }
+        bent
+    }
+
+    fn cut(&self, base: u32, hot: &HotPixels) -> Result<Vec<Piece>, Error> {
+        let (outline, cutters) = (self.baked.outline(base), &self.affected[&base]);
+        if cutters.iter().any(|&index| self.cutters[index as usize].covers(outline)) {
+            return Ok(Vec::new());
+        }
+        let (mut strokes, mut rim) = (Vec::new(), BTreeMap::new());
+        for (index, edge) in outline.0.iter().enumerate() {
+            let (a, b) = outline.ends(index);
+            for part in hot.bend(Stroke::new(a.at, b.at, FLOOR)) {
+                strokes.push(Stroke { is_wall: edge.neighbour == NONE, ..part });
+                // Both sides of an edge must find the same height.
+                let (low, high) = (a.min(b), a.max(b));
+                rim.entry(part.from)
+                    .or_insert(low.mix(high, project(low.at, high.at, part.from)).height);
+            }
+        }
+        rim.extend(outline.0.iter().map(|edge| (edge.start.at, edge.start.height)));
+        strokes.extend(self.holes(cutters.iter().copied()).flat_map(|stroke| hot.bend(stroke)));
+        let lift = |at: Xz| {
+            Vertex::new(at, rim.get(&at).copied().unwrap_or_else(|| inner_height(outline, at)))
+        };
+
+        let mut patchwork = Patchwork::default();
+        let is_floor = |layers: &[(u32, i32)]| matches!(layers, [(FLOOR, _)]).then_some(0);
+        Filling::new(&strokes, &[], is_floor)?.add_to(&mut patchwork, lift);
+        patchwork.join();
+        patchwork.merge(i32::MAX, false);
+        Ok(patchwork.rings().map(Iterator::collect).collect())
+    }
+}
+
+fn inner_height(outline: Outline<'_>, at: Xz) -> i32 {
+    outline.lift(outline.settle(at)).height
+}

@@ -1,0 +1,98 @@
+//! What all agents of a navigation share.
+
+use crate::{
+    Error, Query,
+    bounds::Bounds,
+    error::{ensure, raw_within},
+};
+use fp_arena::state;
+use fp_math::{Fp, fp};
+
+/// The pace of a crowd. Start from [`CrowdSettings::new`].
+#[state]
+pub struct CrowdSettings {
+    pub(super) horizon: Fp,
+    pub(super) patience: Fp,
+    pub(super) tick_rate: u32,
+    pub(super) step_budget: u32,
+}
+
+impl CrowdSettings {
+    /// For a crowd that is stepped `tick_rate` times a second, from 1 to 1,000.
+    pub fn new(tick_rate: u32) -> Self {
+        Self {
+            horizon: Fp::ONE,
+            patience: Fp::TWO,
+            tick_rate,
+            step_budget: 1 << 16,
+            ..Self::default()
+        }
+    }
+
+    /// Sets the [search steps](Query::max_steps) that all agents together may take in a tick, from
+    /// 16 to [`Query::MAX_STEPS`]. The default is 65,536.
+    ///
+    /// Agents take turns. One whose search needs more than all of it walks to the most promising
+    /// point found, and searches again from there.
+    #[must_use]
+    pub const fn step_budget(self, step_budget: u32) -> Self {
+        Self { step_budget, ..self }
+    }
+
+    /// Sets how far ahead agents avoid each other, from 0.1 to 10 seconds. The default is 1.
+    #[must_use]
+    pub const fn horizon(self, horizon: Fp) -> Self {
+        Self { horizon, ..self }
+    }
+
+    /// Sets how long an agent makes no headway before it is stuck, from 0.1 to 60 seconds. The
+    /// default is 2.
+    #[must_use]
+    pub const fn patience(self, patience: Fp) -> Self {
+        Self { patience, ..self }
+    }
+
+    pub(super) fn patience_ticks(&self) -> u32 {
+        ((self.patience.raw() * i64::from(self.tick_rate)) >> 16).max(1) as u32
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let (rate, budget, most) = (self.tick_rate, self.step_budget, Query::MAX_STEPS);
+        ensure!((1..=1000).contains(&rate), "the tick rate is {rate}, but must be from 1 to 1000");
+        ensure!(
+            (16..=most).contains(&budget),
+            "the step budget is {budget}, but must be from 16 to {most}"
+        );
+        raw_within("the horizon", self.horizon, fp!(0.1), fp!(10))?;
+        raw_within("the patience", self.patience, fp!(0.1), fp!(60)).map(drop)
+    }
+}
+
+#[state]
+pub(crate) struct Crowd {
+    pub(crate) settings: CrowdSettings,
+    pub(crate) tick: u32,
+    /// The slot of the agent that plans first.
+    pub(crate) turn: u32,
+    /// The search steps that the last tick took.
+    pub(crate) steps: u32,
+    /// Around the walls that moved since the last tick, if `has_new_walls`.
+    pub(crate) new_walls: Bounds,
+    pub(crate) has_new_walls: bool,
+    /// Whether anything changed since the last tick, links included.
+    pub(crate) has_changed: bool,
+}
+
+impl Crowd {
+    pub(crate) fn note_change(&mut self, walls: Option<Bounds>) {
+        self.has_changed = true;
+        if let Some(walls) = walls {
+            self.new_walls = if self.has_new_walls { self.new_walls.union(walls) } else { walls };
+            self.has_new_walls = true;
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        self.settings.check()
+    }
+}

@@ -1,0 +1,162 @@
+//! Paths over areas with costs: A* from edge to edge finds a corridor, which is then pulled taut.
+
+use super::{
+    Ending, Request, Waypoint,
+    estimate::Window,
+    frontier::{BestCosts, Frontier},
+    is_dead_end,
+    refract::{Corridor, Portal},
+    shortcut_bound,
+};
+use crate::{
+    Query,
+    plane::{FINE, NONE, Vertex, Xz, crossing},
+    polygon::Side,
+};
+use alloc::vec::Vec;
+
+/// Costs keep this many of their 32 fractional bits out, so that dear routes fit the frontier.
+const COARSE: u32 = 22;
+
+/// How a node's polygon was entered.
+#[derive(Clone, Copy)]
+enum Way {
+    Start,
+    /// Through this edge of it.
+    Edge(u8),
+    Jump(u32),
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    vertex: Vertex,
+    polygon: u32,
+    way: Way,
+    parent: u32,
+    entry: u32,
+    cost: i64,
+}
+
+#[derive(Default)]
+pub(super) struct Memory {
+    nodes: Vec<Node>,
+    frontier: Frontier,
+    best: BestCosts,
+    corridor: Corridor,
+}
+
+impl Memory {
+    /// Gives the ending and the steps taken. `cheapest` is the lowest rate of any allowed area.
+    pub(super) fn search(
+        &mut self,
+        query: &Query<'_>,
+        request: Request<'_>,
+        cheapest: i64,
+        route: &mut Vec<Waypoint>,
+    ) -> (Ending, u32) {
+        let (surface, goal) = (&query.surface, request.goal.at);
+        self.nodes.clear();
+        self.frontier.clear();
+        self.best.clear();
+        let shortcut = shortcut_bound(surface, goal);
+        let price = |distance: i64, rate: i64| (distance * rate) >> COARSE;
+        let offer = |memory: &mut Self, key: u32, mut node: Node| {
+            let entry = memory.best.entry(key);
+            if node.cost < memory.best.costs[entry] || matches!(node.way, Way::Start) {
+                (memory.best.costs[entry], node.entry) = (node.cost, entry as u32);
+                let rest = price(node.vertex.at.distance(goal).min(shortcut), cheapest);
+                memory.frontier.push(node.cost + rest, memory.nodes.len());
+                memory.nodes.push(node);
+            }
+        };
+        for &polygon in request.starts {
+            let (vertex, way) = (request.start, Way::Start);
+            offer(self, NONE - 1, Node { vertex, polygon, way, parent: NONE, entry: 0, cost: 0 });
+        }
+
+        let (mut steps, mut found) = (0, (i64::MAX, NONE));
+        while let Some((_, index)) = self.frontier.pop().filter(|next| next.0 < found.0) {
+            let node = self.nodes[index];
+            if self.best.costs[node.entry as usize] < node.cost {
+                continue;
+            }
+            if steps == request.max_steps || self.nodes.len() > Frontier::MAX_NODES {
+                let remoteness = |&index: &usize| self.nodes[index].vertex.distance(request.goal);
+                let last = (0..self.nodes.len()).min_by_key(remoteness).unwrap_or(index);
+                let end = surface.spot(self.nodes[last].polygon, self.nodes[last].vertex.at);
+                self.write(query, last as u32, end.vertex, route);
+                return (Ending::OutOfSteps, steps);
+            }
+            steps += 1;
+            let (parent, rate) =
+                (index as u32, query.filter.rate(surface.polygon(node.polygon).area));
+            let cost_to = |point: Xz| node.cost + price(node.vertex.at.distance(point), rate);
+            if request.goals.contains(&node.polygon) {
+                found = found.min((cost_to(goal), parent));
+            }
+            for (index, edge) in surface.outline(node.polygon).0.iter().enumerate() {
+                let side = Side::new(node.polygon, index);
+                let is_useless = matches!(node.way, Way::Edge(entry) if entry == side.index)
+                    || edge.leads_to_pocket && is_dead_end(surface, edge.neighbour, request.goals);
+                let Some(twin) = surface.cross(side).filter(|_| !is_useless) else { continue };
+                let (polygon, way) = (twin.polygon, Way::Edge(twin.index));
+                // One point an edge would misjudge long edges: keep both ends too.
+                let (a, b) = surface.ends(side);
+                let points = [a, b, a.mix(b, best_crossing(a.at, b.at, node.vertex.at, goal))];
+                for (key, vertex) in (surface.edge_id(side) * 3..).zip(points) {
+                    let cost = cost_to(vertex.at);
+                    offer(self, key, Node { vertex, polygon, way, parent, entry: 0, cost });
+                }
+            }
+            for (index, jump) in surface.jumps_from(node.polygon) {
+                let cost = cost_to(jump.from.at()) + price(jump.cost, query.filter.rate(jump.area));
+                let (vertex, polygon, way) = (jump.to.vertex, jump.to.polygon, Way::Jump(index));
+                offer(
+                    self,
+                    NONE - 2 - index,
+                    Node { vertex, polygon, way, parent, entry: 0, cost },
+                );
+            }
+        }
+        if found.1 == NONE {
+            return (Ending::Exhausted, steps);
+        }
+        self.write(query, found.1, request.goal, route);
+        (Ending::Found, steps)
+    }
+
+    /// Pulls each stretch between links taut, from the end backwards.
+    fn write(&mut self, query: &Query<'_>, mut id: u32, end: Vertex, route: &mut Vec<Waypoint>) {
+        let surface = &query.surface;
+        let rate = |node: &Node| query.filter.rate(surface.polygon(node.polygon).area);
+        route.push(end.into());
+        while let Some(node) = self.nodes.get(id as usize) {
+            if let Way::Edge(index) = node.way {
+                let rates = [rate(node), rate(&self.nodes[node.parent as usize])];
+                let vertex = surface.spot(node.polygon, node.vertex.at).vertex;
+                self.corridor.portals.push(Portal {
+                    side: Side { polygon: node.polygon, index },
+                    vertex,
+                    rates,
+                });
+            } else {
+                self.corridor.pull(surface, node.vertex, route);
+            }
+            if let Way::Jump(jump) = node.way {
+                route.push(surface.jumps[jump as usize].takeoff());
+            }
+            id = node.parent;
+        }
+        route.reverse();
+    }
+}
+
+/// Where the shortest way from `origin` to `goal` meets an edge, as a fraction of it.
+fn best_crossing(right_end: Xz, left_end: Xz, origin: Xz, goal: Xz) -> i64 {
+    let window = Window { origin, right_end, left_end, right_ray: Xz::ZERO, left_ray: Xz::ZERO };
+    let (heading, _) = window.heading(goal);
+    if heading.cross(left_end - right_end) == 0 {
+        return 1 << (FINE - 1);
+    }
+    crossing(right_end, left_end, origin, heading)
+}

@@ -1,0 +1,37 @@
+//! Turning overlapping outlines into convex polygons, with exact tests throughout.
+//!
+//! Baking and carving share these stages: [`snap`] removes crossings, [`Filling`] triangulates and
+//! labels what the outlines enclose, and [`Patchwork`] merges the triangles.
+
+mod fill;
+mod merge;
+mod offset;
+mod patchwork;
+mod snap;
+mod triangulation;
+
+use crate::plane::{Xz, ring_pairs};
+pub(crate) use fill::{Filling, top_layer};
+pub(crate) use offset::{convex_hull, grow_convex, wall_margins};
+pub(crate) use patchwork::Patchwork;
+pub(crate) use snap::{HotPixels, crossings, snap};
+
+/// A directed part of an outline, with its layer's inside on the left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Stroke {
+    pub(crate) from: Xz,
+    pub(crate) to: Xz,
+    pub(crate) layer: u32,
+    /// Whether it stays a wall even with surface on both sides.
+    pub(crate) is_wall: bool,
+}
+
+impl Stroke {
+    pub(crate) fn new(from: Xz, to: Xz, layer: u32) -> Self {
+        Self { from, to, layer, is_wall: false }
+    }
+
+    pub(crate) fn ring(points: &[Xz], layer: u32) -> impl Iterator<Item = Self> {
+        ring_pairs(points).map(move |(from, to)| Self::new(from, to, layer))
+    }
+}

@@ -1,0 +1,135 @@
+//! Walking over the surface in a straight line, and sliding along its walls.
+
+use crate::{
+    frame::RANGE,
+    plane::{Vertex, Xz, crossing, orient, project},
+    polygon::{Side, Spot},
+    surface::Surface,
+};
+use alloc::{collections::BTreeSet, vec};
+
+/// How many walls one move may slide along.
+const MAX_SLIDES: usize = 4;
+
+/// Where a straight walk ends.
+#[derive(Clone, Copy)]
+pub(crate) enum Walk {
+    /// At its target, in this polygon.
+    Arrived(u32),
+    /// At this wall.
+    Blocked(Side),
+}
+
+impl Surface<'_> {
+    /// Follows a line from a spot. It may graze walls and corners; every test is exact.
+    pub(crate) fn walk(&self, from: Spot, target: Xz) -> Walk {
+        let (origin, mut polygon) = (from.at(), from.polygon);
+        let direction = target - origin;
+        // The line only ever advances, so it meets no polygon twice.
+        for _ in 0..=self.polygon_count() {
+            let outline = self.outline(polygon);
+            let exit = outline.segments().find_map(|(index, a, b)| {
+                if orient(a, b, target) >= 0 {
+                    return None;
+                }
+                let sides = (direction.cross(a - origin), direction.cross(b - origin));
+                (sides.0 <= 0 && sides.1 >= 0).then_some((index, sides))
+            });
+            let Some((index, sides)) = exit else { return Walk::Arrived(polygon) };
+            let edge = Side::new(polygon, index);
+            let next = match sides {
+                (0, _) => self.pass_vertex(edge, direction),
+                (_, 0) => self.pass_vertex(Side::new(polygon, outline.after(index)), direction),
+                _ => self.cross(edge).map(|twin| twin.polygon).ok_or(edge),
+            };
+            match next {
+                Ok(next) => polygon = next,
+                Err(wall) => return Walk::Blocked(wall),
+            }
+        }
+        Walk::Blocked(Side::new(from.polygon, 0))
+    }
+
+    /// The polygon in which a line goes on from a vertex, or else the wall it would slide along.
+    fn pass_vertex(&self, vertex: Side, direction: Xz) -> Result<u32, Side> {
+        let mut walls: Option<[(Side, Xz); 2]> = None;
+        for member in self.fan(vertex) {
+            let ((at, ahead), previous) = (self.ends(member), self.previous(member));
+            let (ahead, behind) = (ahead.at - at.at, self.ends(previous).0.at - at.at);
+            if ahead.cross(direction) >= 0 && behind.cross(direction) <= 0 {
+                return Ok(member.polygon);
+            }
+            let first = walls.map_or((member, ahead), |[first, _]| first);
+            walls = Some([first, (previous, behind)]);
+        }
+        let best = walls.into_iter().flatten().max_by_key(|(_, wall)| wall.unit().dot(direction));
+        Err(best.map_or(vertex, |(side, _)| side))
+    }
+
+    /// Where a line from `origin` to `target` meets the wall that blocked it.
+    pub(crate) fn impact(&self, wall: Side, origin: Xz, target: Xz) -> Spot {
+        let (a, b) = self.ends(wall);
+        self.spot(wall.polygon, a.at.mix(b.at, crossing(a.at, b.at, origin, target - origin)))
+    }
+
+    /// Whether a straight walk reaches a point, on the same floor.
+    pub(crate) fn sees(&self, from: Spot, target: Vertex) -> bool {
+        let Walk::Arrived(polygon) = self.walk(from, target.at) else { return false };
+        let rise = self.outline(polygon).lift(target.at).height - target.height;
+        rise.abs() <= self.mesh.fit.height / 2
+    }
+
+    /// Moves towards a target, sliding along walls. Also gives the last wall's inward normal.
+    pub(crate) fn slide(&self, mut from: Spot, wanted: Xz) -> (Spot, Option<Xz>) {
+        let (mut target, mut normal) = (wanted, None);
+        for _ in 0..MAX_SLIDES {
+            let wall = match self.walk(from, target) {
+                Walk::Arrived(polygon) => {
+                    return (Spot { vertex: self.outline(polygon).lift(target), polygon }, normal);
+                }
+                Walk::Blocked(wall) => wall,
+            };
+            from = self.impact(wall, from.at(), target);
+            let (a, b) = self.ends(wall);
+            let along = (b.at - a.at).unit();
+            normal = Some(along.left());
+            let distance = (wanted - from.at()).along(along).clamp((-RANGE).into(), RANGE.into());
+            let step = along.times(distance);
+            let slid = |from: i32, step: i32| (from + step).clamp(-RANGE, RANGE);
+            target = Xz::new(slid(from.at().x, step.x), slid(from.at().z, step.z));
+            // Rounding must not leave the new target behind the same wall.
+            if orient(a.at, b.at, target) < 0 {
+                target = target + Xz::new(along.left().x.signum(), along.left().z.signum());
+            }
+        }
+        (from, normal)
+    }
+
+    /// Visits the polygons that can be walked to without leaving a circle, and their walls.
+    ///
+    /// `wall` gets each wall and its nearest point, and returns the squared radius to go on with.
+    pub(crate) fn flood_circle(
+        &self,
+        from: Spot,
+        mut radius_squared: i64,
+        mut wall: impl FnMut(Side, Xz) -> i64,
+    ) -> BTreeSet<u32> {
+        let (mut seen, mut open) = (BTreeSet::from([from.polygon]), vec![from.polygon]);
+        let mut next = 0;
+        while let Some(&polygon) = open.get(next) {
+            next += 1;
+            for (index, a, b) in self.outline(polygon).segments() {
+                let (side, near) = (Side::new(polygon, index), a.mix(b, project(a, b, from.at())));
+                if (near - from.at()).length_squared() > radius_squared {
+                    continue;
+                }
+                match self.cross(side) {
+                    Some(twin) if seen.insert(twin.polygon) => open.push(twin.polygon),
+                    Some(_) => {}
+                    None => radius_squared = wall(side, near),
+                }
+            }
+        }
+        seen
+    }
+}
