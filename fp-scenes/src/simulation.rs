@@ -23,6 +23,8 @@ struct Label {
 pub enum AnyPhysics {
     /// In 2D.
     Two(fp_physics2d::Physics),
+    /// In 3D.
+    Three(fp_physics3d::Physics),
 }
 
 /// Runs the same code on the physics of either dimension.
@@ -30,6 +32,7 @@ macro_rules! either {
     ($any:expr, $physics:ident => $code:expr) => {
         match $any {
             AnyPhysics::Two($physics) => $code,
+            AnyPhysics::Three($physics) => $code,
         }
     };
 }
@@ -61,7 +64,9 @@ impl Simulation {
             Dimensions::Two => {
                 scene.install(&mut arena).map(|(it, built)| (AnyPhysics::Two(it), built))?
             }
-            Dimensions::Three => return Err(Error::at("dimensions", "3D is not built yet")),
+            Dimensions::Three => {
+                scene.install(&mut arena).map(|(it, built)| (AnyPhysics::Three(it), built))?
+            }
         };
         let names = scene
             .bodies
@@ -100,6 +105,7 @@ impl Simulation {
         let mut arena = Arena::new();
         let physics = match dimensions {
             2 => Physics::install(&mut arena, Settings::default()).map(AnyPhysics::Two),
+            3 => Physics::install(&mut arena, Settings::default()).map(AnyPhysics::Three),
             _ => return Err(Error::new(format_args!("no engine has {dimensions} dimensions"))),
         };
         let physics = physics.map_err(Error::new)?;
@@ -165,6 +171,7 @@ impl Simulation {
         }
         match self.physics {
             AnyPhysics::Two(physics) => state!(physics, Two, angle),
+            AnyPhysics::Three(physics) => state!(physics, Three, rotation),
         }
     }
 }

@@ -1,1 +1,32 @@
-//! Harnesses.
+//! A harness for each reader of foreign bytes, shared by the fuzzer and by `cargo test`.
+//!
+//! A harness mends any checksum, reads the bytes, and then uses what was accepted: a panic, a hang
+//! or a huge allocation in either is a fault.
+
+mod files;
+mod network;
+mod worlds;
+
+/// One kind of input.
+pub struct Reader {
+    /// The name of its target in `fuzz/`.
+    pub name: &'static str,
+    /// Inputs that it accepts, to be mutated.
+    pub seeds: fn() -> Vec<Vec<u8>>,
+    /// Reads and uses an input. `None` if it was refused.
+    pub read: fn(&[u8]) -> Option<()>,
+}
+
+pub use files::{GLTF, MACHINE, TUNING};
+pub use network::{PACKETS, REPLAY};
+pub use worlds::{SAVED_WORLD, SCENE, SNAPSHOT};
+
+/// Every reader.
+pub const READERS: &[Reader] =
+    &[SCENE, SAVED_WORLD, SNAPSHOT, REPLAY, PACKETS, TUNING, MACHINE, GLTF];
+
+/// A copy whose last 8 bytes are the XXH3 of the others.
+fn resealed(bytes: &[u8]) -> Option<Vec<u8>> {
+    let contents = &bytes[..bytes.len().checked_sub(8)?];
+    Some([contents, &twox_hash::XxHash3_64::oneshot(contents).to_le_bytes()].concat())
+}

@@ -1,3 +1,4 @@
 //! Scene files and named scenes, through the public API.
 
+mod build;
 mod file;

@@ -8,7 +8,18 @@ mod physics;
 
 use crate::run::Golden;
 use fp_physics2d::Dim2;
-use physics::named;
+use fp_physics3d::Dim3;
+
+/// A named scene of `fp-scenes`, stepped for so many ticks.
+macro_rules! named {
+    ($name:literal, $ticks:literal) => {
+        Golden {
+            name: $name,
+            ticks: $ticks,
+            start: |arena, simd| physics::named(arena, simd, $name),
+        }
+    };
+}
 
 pub(crate) const ALL: &[Golden] = &[
     Golden { name: "scalars", ticks: 900, start: maths::scalars },
@@ -17,10 +28,16 @@ pub(crate) const ALL: &[Golden] = &[
     Golden { name: "geometry", ticks: 300, start: maths::geometry },
     Golden { name: "containers", ticks: 300, start: containers::start },
     Golden { name: "animation", ticks: 300, start: animation::start },
-    Golden { name: "pyramid-2d", ticks: 60, start: |arena, simd| named(arena, simd, "pyramid-2d") },
+    named!("pyramid-2d", 60),
+    named!("pyramid-3d", 30),
+    named!("shapes-2d", 240),
+    named!("shapes-3d", 240),
+    named!("hills-2d", 240),
+    named!("hills-3d", 240),
+    named!("bullets-2d", 60),
+    named!("bullets-3d", 60),
     Golden { name: "pile-2d", ticks: 120, start: physics::pile::<2, Dim2> },
-    Golden { name: "shapes-2d", ticks: 240, start: |arena, simd| named(arena, simd, "shapes-2d") },
-    Golden { name: "hills-2d", ticks: 240, start: |arena, simd| named(arena, simd, "hills-2d") },
-    Golden { name: "bullets-2d", ticks: 60, start: |arena, simd| named(arena, simd, "bullets-2d") },
+    Golden { name: "pile-3d", ticks: 90, start: physics::pile::<3, Dim3> },
     Golden { name: "edits-2d", ticks: 300, start: edits::start::<2, Dim2> },
+    Golden { name: "edits-3d", ticks: 300, start: edits::start::<3, Dim3> },
 ];

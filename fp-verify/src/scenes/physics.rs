@@ -21,7 +21,7 @@ pub(super) fn named(arena: &mut Arena, simd: Simd, name: &str) -> Fallible<Step>
     let scene = Scene::named(name).ok_or("no such scene")?;
     match scene.dimensions {
         Dimensions::Two => start::<2, fp_physics2d::Dim2>(arena, simd, &scene),
-        Dimensions::Three => Err("3D is not built yet".into()),
+        Dimensions::Three => start::<3, fp_physics3d::Dim3>(arena, simd, &scene),
     }
 }
 

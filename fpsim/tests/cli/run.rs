@@ -33,7 +33,7 @@ fn a_ball_falls_lands_and_sleeps() {
 #[test]
 fn a_saved_world_goes_on_as_an_unbroken_run() {
     let folder = Folder::new();
-    for scene in ["hills-2d"] {
+    for scene in ["hills-2d", "hills-3d"] {
         folder.json(&format!("run {scene} --ticks 50 --save half.world"));
         let resumed = &folder.json("run half.world --ticks 40 --save resumed.world")[0];
         let unbroken = &folder.json(&format!("run {scene} --ticks 90 --save unbroken.world"))[0];

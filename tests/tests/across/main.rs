@@ -1,0 +1,4 @@
+//! What no one crate can show alone.
+
+mod readers;
+mod rollback;
