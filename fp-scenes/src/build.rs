@@ -1,8 +1,11 @@
 //! Building a scene in a physics world.
 
-use crate::{Engine, Error, Form, Motion, Scene, SceneBody, SceneShape, file::quoted};
+use crate::{
+    Engine, Error, Form, JointKind, Motion, Motor, Scene, SceneBody, SceneJoint, SceneShape,
+    file::quoted,
+};
 use fp_arena::{Arena, AsView};
-use fp_physics_core::{Body, BodyId, BodyKind, JointId, Physics, Settings, Shape, World};
+use fp_physics_core::{Body, BodyId, BodyKind, Joint, JointId, Physics, Settings, Shape, World};
 use std::borrow::BorrowMut;
 
 /// The ids that a scene's parts were given.
@@ -71,8 +74,13 @@ impl Scene {
                 describe::<D, S>(body).and_then(|body| world.add_body(body).map_err(Error::new));
             built.bodies.push(added.map_err(located)?);
         }
-        if !self.joints.is_empty() {
-            return Err(Error::at("joints", "this engine has no joints yet"));
+        for (index, joint) in self.joints.iter().enumerate() {
+            let place = format_args!("joints[{index}]");
+            let [Some(&a), Some(&b)] = joint.bodies.map(|body| built.bodies.get(body)) else {
+                return Err(Error::at(place, "a body's index is out of range"));
+            };
+            let added = world.add_joint(connect::<D, S>(joint, a, b));
+            built.joints.push(added.map_err(|error| Error::at(place, error))?);
         }
         Ok(built)
     }
@@ -115,4 +123,25 @@ fn shape<const D: usize, S: Engine<D>>(shape: &SceneShape) -> Result<Shape<D, S>
         .friction(shape.friction)
         .restitution(shape.restitution)
         .sensor(shape.sensor))
+}
+
+fn connect<const D: usize, S: Engine<D>>(joint: &SceneJoint, a: BodyId, b: BodyId) -> Joint<D, S> {
+    let (anchors, axis) = (joint.anchors.map(S::vector), S::vector(joint.axis));
+    let mut built = match joint.kind {
+        JointKind::Revolute if D == 2 => Joint::revolute(a, b, anchors[0]),
+        JointKind::Revolute => Joint::revolute(a, b, anchors[0]).axis(axis),
+        JointKind::Prismatic => Joint::prismatic(a, b, anchors[0], axis),
+        JointKind::Weld => Joint::weld(a, b, anchors[0]),
+        JointKind::Spherical => Joint::spherical(a, b, anchors[0]).axis(axis),
+        JointKind::Distance => Joint::distance(a, b, anchors),
+    };
+    if let Some([low, high]) = joint.limits {
+        // The engine limits a distance joint's length, and a scene the change in it.
+        let start = joint.anchors[0].distance(joint.anchors[1]);
+        built = built.limits(start + low, start + high);
+    }
+    if let Some(Motor { speed, max_force }) = joint.motor {
+        built = built.motor(speed, max_force);
+    }
+    built
 }

@@ -20,3 +20,8 @@ pub use scene::{
     Dimensions, Form, JointKind, Motion, Motor, Scene, SceneBody, SceneJoint, SceneShape,
 };
 pub use simulation::{AnyPhysics, BodyState, Simulation};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../../docs/scenes.md")]
+struct Guide;

@@ -184,7 +184,7 @@ pub struct SceneJoint {
     pub bodies: [usize; 2],
     /// Where it holds each body. They are equal but for a distance joint.
     pub anchors: [Vec3; 2],
-    /// What a revolute joint turns about, or a prismatic joint slides along.
+    /// What a revolute joint turns about, a spherical joint twists about, or a prismatic joint slides along.
     pub axis: Vec3,
     /// Low and high, from the starting pose.
     pub limits: Option<[Fp; 2]>,

@@ -1,4 +1,4 @@
-//! Writes each reader's seeds to `fuzz/corpus`, where `cargo fuzz run` finds them.
+//! Writes each reader's seeds to `fuzz/corpus`, and prints the readers' names.
 
 use std::{fs, path::Path};
 
@@ -6,6 +6,7 @@ fn main() -> std::io::Result<()> {
     for reader in tests::READERS {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../fuzz/corpus").join(reader.name);
         fs::create_dir_all(&folder)?;
+        print!("{} ", reader.name);
         for (index, seed) in (reader.seeds)().into_iter().enumerate() {
             fs::write(folder.join(format!("seed-{index}")), seed)?;
         }

@@ -9,7 +9,7 @@ mod worlds;
 
 /// One kind of input.
 pub struct Reader {
-    /// The name of its target in `fuzz/`.
+    /// What `fuzz/run` calls it.
     pub name: &'static str,
     /// Inputs that it accepts, to be mutated.
     pub seeds: fn() -> Vec<Vec<u8>>,

@@ -1,8 +1,8 @@
 //! A bot that plays as a person on a keyboard would.
 
 use super::{Input, Look, Shove, forward};
+use fp_arena::View;
 use fp_math::{Fp, Rng, Vec2, fp};
-use fp_rollback::Prompt;
 
 /// The chance on each tick that the bot looks again: about six times a second.
 const ATTENTION: Fp = fp!(0.1);
@@ -11,14 +11,20 @@ const BALL_APPEAL: Fp = fp!(4);
 
 impl Shove {
     /// Gets behind the nearest piece, and pushes it toward the goal.
-    pub(super) fn choose(&self, prompt: &Prompt<'_, Self>, rng: &mut Rng) -> Option<Input> {
+    pub(super) fn choose(
+        &self,
+        view: View<'_>,
+        seat: usize,
+        previous: Input,
+        rng: &mut Rng,
+    ) -> Option<Input> {
         if !rng.chance(ATTENTION) {
-            return Some(Input { dash: false, ..prompt.previous });
+            return Some(Input { dash: false, ..previous });
         }
-        let body = prompt.view[self.players].get(prompt.seat)?.body;
-        let here = self.physics.world(prompt.view).body(body).ok()?.position();
-        let forward = forward(prompt.seat);
-        let pieces = self.sprites(prompt.view).filter(|it| !matches!(it.look, Look::Player(_)));
+        let body = view[self.players].get(seat)?.body;
+        let here = self.physics.world(view).body(body).ok()?.position();
+        let forward = forward(seat);
+        let pieces = self.sprites(view).filter(|it| !matches!(it.look, Look::Player(_)));
         let target = pieces.min_by_key(|piece| {
             let appeal = if piece.look == Look::Ball { BALL_APPEAL } else { Fp::ZERO };
             (piece.position - forward).distance(here) - appeal

@@ -67,11 +67,13 @@ pub enum Event {
     },
 }
 
-#[state(no_padding)]
+#[state]
 struct Player {
     body: BodyId,
     dash_cooldown: Timer,
     dashes: u32,
+    /// That of the last tick.
+    input: Input,
 }
 
 /// A crate or the ball. Its body's user data is its id.
@@ -173,7 +175,7 @@ impl Game for Shove {
     }
 
     fn bot(&self, prompt: &Prompt<'_, Self>, rng: &mut Rng) -> Input {
-        self.choose(prompt, rng).unwrap_or_default()
+        self.choose(prompt.view, prompt.seat, prompt.previous, rng).unwrap_or_default()
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Event, Input, Shove};
 use fp_arena::{Arena, Id, Timer};
 use fp_math::{Fp, Vec2, fp};
 use fp_physics2d::Error;
-use fp_rollback::Tick;
+use fp_rollback::{SeatStatus, Tick};
 
 /// In metres a second squared. Against the damping it gives a top speed of 8 m/s.
 const ACCELERATION: Fp = fp!(24);
@@ -15,7 +15,14 @@ impl Shove {
     pub(super) fn steer(&self, arena: &mut Arena, tick: &mut Tick<'_, Self>) -> Result<(), Error> {
         let tick_rate = tick.setup().tick_rate;
         self.players.try_for_each(arena, |arena, seat, player| {
-            let Input { x, y, dash } = tick.inputs().nth(seat).unwrap_or_default();
+            player.input = if seat < tick.players() && tick.status(seat) == SeatStatus::Playing {
+                tick.input(seat)
+            } else {
+                // A bot stands in. It is part of the simulation, so its dice are in the arena.
+                let mut dice = arena[self.rng].fork();
+                self.choose(arena.view(), seat, player.input, &mut dice).unwrap_or_default()
+            };
+            let Input { x, y, dash } = player.input;
             let heading = Vec2::new(Fp::from(x), Fp::from(y)).normalize_or_zero();
             let mut gain = ACCELERATION / tick_rate as i32;
             player.dash_cooldown.tick();

@@ -1,8 +1,8 @@
 //! The demo game.
 
 use fp_rollback::{
-    Replay, Setup,
-    testing::{LinkProfile, Match, Topology, sync_test},
+    Replay, SeatStatus, Setup,
+    testing::{LinkProfile, Match, SyncTest, Topology, sync_test},
 };
 use fp_samples::shove::{Config, Event, Look, Shove};
 
@@ -56,4 +56,16 @@ fn the_limits_of_a_match_are_playable_and_no_more() {
     sync_test::<Shove>(setup(64, 1, 10), 1).unwrap();
     let error = Match::<Shove>::new(setup(2, 20_001, 1)).play().unwrap_err();
     assert!(error.to_string().contains("limit of 20000"), "{error}");
+}
+
+#[test]
+fn a_bot_stands_in_for_an_empty_seat() {
+    let mut test = SyncTest::<Shove>::new(setup(2, 0, 100), 2).unwrap();
+    test.set_status(1, SeatStatus::Vacant).unwrap();
+    let place = |test: &SyncTest<Shove>, seat| {
+        test.game().sprites(test.view()).find(|it| it.look == Look::Player(seat)).unwrap().position
+    };
+    let before = [0, 1].map(|seat| place(&test, seat));
+    (0..30).for_each(|_| test.step(|_| Default::default()).unwrap());
+    assert_eq!([0, 1].map(|seat| place(&test, seat) == before[seat]), [true, false]);
 }

@@ -22,7 +22,8 @@ pub(super) fn read(
     let keys: &[&str] = match kind {
         Revolute if is_flat => &["anchor", "limits", "motor"],
         Revolute | Prismatic => &["anchor", "axis", "limits", "motor"],
-        Weld | Spherical => &["anchor"],
+        Weld => &["anchor"],
+        Spherical => &["anchor", "axis", "limits", "motor"],
         Distance => &["anchors", "limits", "motor"],
     };
     node.allow(&[&["type", "bodies"], keys].concat())?;
@@ -38,9 +39,10 @@ pub(super) fn read(
         Distance => node.required("anchors", |it| it.array(vector(dimensions)))?,
         _ => [node.required("anchor", vector(dimensions))?; 2],
     };
-    if keys.contains(&"axis") {
-        joint.axis = node.required("axis", vector(dimensions))?;
+    if kind == Prismatic {
+        node.required("axis", |_| Ok(()))?;
     }
+    node.fill("axis", &mut joint.axis, vector(dimensions))?;
     joint.limits = node.optional("limits", |it| it.array(number))?;
     joint.motor = node.optional("motor", |motor| {
         motor.allow(&["speed", "max_force"])?;

@@ -94,3 +94,23 @@ fn a_world_that_a_game_saved_finds_its_engine() {
     let error = Simulation::load(&SavedWorld::new(Arena::new())).unwrap_err();
     assert_eq!(error.cause, "the saved world has no physics");
 }
+
+#[test]
+fn joints_hold_and_their_limits_count_from_the_start() {
+    for ending in ["2d", "3d"] {
+        let mut scene = Scene::named(&format!("joints-{ending}")).unwrap();
+        let rod = scene.joints.last_mut().unwrap();
+        (rod.anchors[0], rod.limits) = (vec3!(26, 7, 0), Some([fp!(-1), fp!(0.5)]));
+        let simulation = after(&scene, 180);
+        let (sin, cos) = Fp::ONE.sin_cos();
+        for (name, expected) in [
+            ("flipper", vec3!(10, 3, 0) + Vec3::new(cos, sin, Fp::ZERO) * fp!(0.5)),
+            ("piston", vec3!(14, 3, 0)),
+            ("shelf", vec3!(18.5, 3, 0)),
+            ("weight", vec3!(26, 4.5, 0)),
+        ] {
+            let found = position(&simulation, name);
+            assert!(found.distance(expected) < fp!(0.02), "{name}-{ending} is at {found}");
+        }
+    }
+}

@@ -1,9 +1,11 @@
-//! A world that a game keeps changing: every option of a body and a shape, set at random.
+//! A world that a game keeps changing: bodies, shapes, joints and their options, at random.
 
 use crate::run::{Fallible, Step};
 use fp_arena::{Arena, Value};
 use fp_math::{Fp, Quat, Rng, Vec3, fp};
-use fp_physics_core::{Body, BodyKind, Error, Filter, Locks, Mass, Physics, Shape, Simd};
+use fp_physics_core::{
+    Body, BodyId, BodyKind, Error, Filter, Joint, Locks, Mass, Physics, Shape, Simd,
+};
 use fp_scenes::{Engine, Scene, SceneBody};
 
 const MOST_BODIES: usize = 40;
@@ -25,11 +27,14 @@ pub(super) fn start<const D: usize, S: Engine<D>>(arena: &mut Arena, simd: Simd)
 }
 
 impl<const D: usize, S: Engine<D>> Sandbox<D, S> {
-    /// Installs an empty bin.
+    /// Installs a bin with one body.
     pub fn install(arena: &mut Arena, simd: Simd, seed: u64) -> Fallible<Self> {
         let mut bin = Scene::pile(S::DIMENSIONS, 0);
         bin.sleep = true;
         let physics = bin.install(arena)?.0.with_simd(simd)?;
+        physics
+            .world(&mut *arena)
+            .add_body(Body::dynamic().at(S::vector(Vec3::Y)).shape(hull::<D, S>()).user_data(1))?;
         Ok(Self { physics, rng: arena.add_value("dice", Rng::new(seed))? })
     }
 
@@ -55,7 +60,7 @@ impl<const D: usize, S: Engine<D>> Sandbox<D, S> {
         let (push, twist, share) =
             (S::vector(dice.vector(4)), S::angular(dice.vector(2)), dice.0.next_fp());
         let flag = dice.0.chance(fp!(0.3));
-        match (dice.0.range(0..22_u32), shape) {
+        match (dice.0.range(0..25_u32), shape) {
             (0 | 1, _) => world.remove_body(id),
             (2, Some(shape)) => world.remove_shape(shape),
             (3, Some(shape)) => world.shape_mut(shape)?.replace(dice.shape::<D, S>()),
@@ -63,6 +68,17 @@ impl<const D: usize, S: Engine<D>> Sandbox<D, S> {
             (5, Some(shape)) => world.shape_mut(shape)?.set_filter(dice.filter()),
             (6, Some(shape)) => world.shape_mut(shape)?.set_sensor(flag),
             (7, _) => world.set_gravity(S::vector(dice.vector(1) - Vec3::Y * fp!(10))),
+            (22 | 23, _) => match dice.0.choose(&loose).filter(|&&other| other != id) {
+                Some(&other) => {
+                    let anchors = [point, world.body(other)?.position()];
+                    world.add_joint(dice.joint::<D, S>(id, other, anchors)).map(drop)
+                }
+                None => Ok(()),
+            },
+            (24, _) => {
+                let joint = world.joints().next().map(|joint| joint.id());
+                joint.map_or(Ok(()), |joint| world.remove_joint(joint))
+            }
             (edit, _) => {
                 let mut body = world.body_mut(id)?;
                 match edit {
@@ -85,6 +101,11 @@ impl<const D: usize, S: Engine<D>> Sandbox<D, S> {
             }
         }
     }
+}
+
+/// In 3D it is an asset, so there is one, and every peer has it from the start.
+fn hull<const D: usize, S: Engine<D>>() -> Shape<D, S> {
+    Shape::convex([Vec3::X, Vec3::Y, Vec3::Z, -Vec3::ONE].map(|it| S::vector(it * fp!(0.5))))
 }
 
 struct Dice(Rng);
@@ -129,9 +150,7 @@ impl Dice {
             1 => Shape::capsule(half.y, half.x),
             2 => Shape::cuboid(S::vector(half)),
             3 => Shape::cuboid(S::vector(half)).rounded(fp!(0.1)),
-            _ => Shape::convex(
-                [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::ONE].map(|it| S::vector(it * half)),
-            ),
+            _ => return hull::<D, S>(),
         };
         let shape = shape.rotated(self.rotation::<D, S>()).at(S::vector(self.vector(1) * fp!(0.3)));
         match self.0.range(0..10_u32) {
@@ -143,6 +162,24 @@ impl Dice {
             5 => shape.filter(self.filter()),
             6 => shape.sensor(true),
             _ => shape.friction(self.0.next_fp()).contact_events(true),
+        }
+    }
+
+    fn joint<const D: usize, S: Engine<D>>(
+        &mut self,
+        a: BodyId,
+        b: BodyId,
+        anchors: [S::Vector; 2],
+    ) -> Joint<D, S> {
+        let (up, force) = (S::vector(Vec3::Y), self.size() * 100);
+        match self.0.range(0..7_u32) {
+            0 => Joint::revolute(a, b, anchors[0]).limits(fp!(-1), fp!(1)).motor(fp!(2), force),
+            1 => Joint::revolute(a, b, anchors[1]).servo(fp!(2), fp!(5), force),
+            2 => Joint::prismatic(a, b, anchors[0], up).spring(fp!(2), fp!(0.5)),
+            3 => Joint::rope(a, b, anchors, fp!(4)),
+            4 => Joint::weld(a, b, anchors[0]).breaking_force(force),
+            5 => Joint::wheel(a, b, anchors[1], up),
+            _ => Joint::target(a, anchors[0], force),
         }
     }
 

@@ -3,8 +3,10 @@
 mod animation;
 mod containers;
 pub(crate) mod edits;
+mod games;
 mod maths;
 mod physics;
+mod queries;
 
 use crate::run::Golden;
 use fp_physics2d::Dim2;
@@ -36,8 +38,13 @@ pub(crate) const ALL: &[Golden] = &[
     named!("hills-3d", 240),
     named!("bullets-2d", 60),
     named!("bullets-3d", 60),
+    named!("joints-2d", 180),
+    named!("joints-3d", 180),
     Golden { name: "pile-2d", ticks: 120, start: physics::pile::<2, Dim2> },
     Golden { name: "pile-3d", ticks: 90, start: physics::pile::<3, Dim3> },
     Golden { name: "edits-2d", ticks: 300, start: edits::start::<2, Dim2> },
     Golden { name: "edits-3d", ticks: 300, start: edits::start::<3, Dim3> },
+    Golden { name: "queries-2d", ticks: 180, start: queries::start::<2, Dim2> },
+    Golden { name: "queries-3d", ticks: 180, start: queries::start::<3, Dim3> },
+    Golden { name: "shove", ticks: 300, start: games::start::<fp_samples::Shove> },
 ];

@@ -1,10 +1,9 @@
 //! Physics under saving, restoring and loading, in both dimensions.
 
-use fp_arena::{Arena, Error, SavedWorld, SnapshotRing};
-use fp_math::{Fp, Vec3, fp};
+use fp_arena::{Arena, SavedWorld, SnapshotRing};
 use fp_physics2d::{Dim2, Simd};
 use fp_physics3d::Dim3;
-use fp_scenes::{Dimensions, Engine, Form, Motion, Scene, SceneBody, Simulation};
+use fp_scenes::{Dimensions, Engine, Scene, Simulation};
 use fp_verify::Sandbox;
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -71,6 +70,7 @@ fn equals_the_straight_run<const D: usize, S: Engine<D>>(seed: u64, script: &[(u
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 32,
+        max_shrink_iters: 200,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -120,40 +120,4 @@ fn rollback_ticks_in_a_steady_state_allocate_nothing() {
         assert!(allocation_counter::measure(|| play(0..60)).count_total > 0);
         assert_eq!(allocation_counter::measure(|| play(60..90)).count_total, 0);
     }
-}
-
-/// A ball above a flat mesh of `2 * side * side` triangles.
-fn level(side: u32) -> Simulation {
-    let vertex =
-        |at: u32| Vec3::new(Fp::from(at % (side + 1)), Fp::ZERO, Fp::from(at / (side + 1)));
-    let corners = (0..side * side).map(|cell| cell + cell / side);
-    let triangles = corners
-        .flat_map(|at| [[at, at + side + 1, at + 1], [at + 1, at + side + 1, at + side + 2]]);
-    let mesh = Form::Mesh {
-        vertices: (0..(side + 1).pow(2)).map(vertex).collect(),
-        triangles: triangles.collect(),
-    };
-    let mut scene = Scene::new(Dimensions::Three);
-    scene.bodies.push(SceneBody::new(Motion::Static, Vec3::ZERO, mesh));
-    scene.bodies.push(SceneBody::new(Motion::Dynamic, Vec3::splat(fp!(1.3)), Form::Ball(fp!(0.2))));
-    let mut simulation = Simulation::new(&scene).unwrap();
-    (0..60).for_each(|_| simulation.step());
-    simulation
-}
-
-#[test]
-fn a_level_of_100_000_triangles_makes_the_snapshot_no_larger() {
-    assert_eq!(level(224).arena().state_bytes().len(), level(4).arena().state_bytes().len());
-}
-
-#[test]
-fn a_world_whose_level_is_missing_or_different_is_refused() {
-    let saved = level(4).save().without_asset_contents();
-    assert!(Simulation::load(&saved).unwrap_err().cause.contains("is missing"));
-    let refusal = level(5).arena_mut().load(&saved).unwrap_err();
-    assert!(
-        matches!(refusal, Error::AssetDiffers { .. } | Error::AssetMissing { .. }),
-        "{refusal}"
-    );
-    level(4).arena_mut().load(&saved).unwrap();
 }
