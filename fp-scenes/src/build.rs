@@ -5,6 +5,7 @@ use crate::{
     file::quoted,
 };
 use fp_arena::{Arena, AsView};
+use fp_math::Fp;
 use fp_physics_core::{Body, BodyId, BodyKind, Joint, JointId, Physics, Settings, Shape, World};
 use std::borrow::BorrowMut;
 
@@ -138,7 +139,8 @@ fn connect<const D: usize, S: Engine<D>>(joint: &SceneJoint, a: BodyId, b: BodyI
     if let Some([low, high]) = joint.limits {
         // The engine limits a distance joint's length, and a scene the change in it.
         let start = joint.anchors[0].distance(joint.anchors[1]);
-        built = built.limits(start + low, start + high);
+        let least = if joint.kind == JointKind::Distance { Fp::ZERO } else { Fp::MIN };
+        built = built.limits((start + low).max(least), start + high);
     }
     if let Some(Motor { speed, max_force }) = joint.motor {
         built = built.motor(speed, max_force);

@@ -22,7 +22,7 @@ pub const TUNING: Reader = Reader {
     name: "tuning",
     seeds: || {
         let file = r#"{"damage": {"axe": 1.25e1, "bow": "-7.5"}, "muzzle": [0, 1, 0.5],
-            "falloff": [{"time": 0, "value": 1, "ease": "in_out"}, {"time": 30, "value": 0.2}]}"#;
+            "falloff": [[0, 1, "in_out"], [30, 0.2]]}"#;
         vec![file.into(), file.encode_utf16().flat_map(u16::to_le_bytes).collect()]
     },
     read: |bytes| {

@@ -60,12 +60,12 @@ fn the_limits_of_a_match_are_playable_and_no_more() {
 
 #[test]
 fn a_bot_stands_in_for_an_empty_seat() {
-    let mut test = SyncTest::<Shove>::new(setup(2, 0, 100), 2).unwrap();
-    test.set_status(1, SeatStatus::Vacant).unwrap();
-    let place = |test: &SyncTest<Shove>, seat| {
-        test.game().sprites(test.view()).find(|it| it.look == Look::Player(seat)).unwrap().position
-    };
-    let before = [0, 1].map(|seat| place(&test, seat));
-    (0..30).for_each(|_| test.step(|_| Default::default()).unwrap());
-    assert_eq!([0, 1].map(|seat| place(&test, seat) == before[seat]), [true, false]);
+    for (status, moves) in [(SeatStatus::Playing, false), (SeatStatus::Vacant, true)] {
+        let mut test = SyncTest::<Shove>::new(setup(1, 0, 200), 2).unwrap();
+        test.set_status(0, status).unwrap();
+        let player = |test: &SyncTest<Shove>| test.game().sprites(test.view()).last().unwrap();
+        let before = player(&test);
+        (0..120).for_each(|_| test.step(|_| Default::default()).unwrap());
+        assert_eq!(player(&test) != before, moves);
+    }
 }
