@@ -1,0 +1,117 @@
+//! `fp-physics2d` and `fp-physics3d`.
+
+use super::Engine;
+use crate::{
+    runner::{Contender, Runner},
+    workload::{Backdrop, Throw, Workload},
+};
+use anyhow::Result;
+use fp_arena::Snapshot;
+use fp_math::{Fp, Vec3, fp, vec3};
+use fp_physics_core::{Body, BodyId, BodyKind, Shape, Simd, StepStats, World, space::Components};
+use fp_physics2d::Dim2;
+use fp_physics3d::Dim3;
+use fp_scenes::Dimensions;
+
+/// Our engine, in either dimension.
+pub struct Ours<const D: usize, S: fp_scenes::Engine<D>> {
+    /// The scene as it stands.
+    pub world: World<D, S>,
+    /// Of the latest step.
+    pub stats: StepStats,
+    moving: Vec<BodyId>,
+}
+
+/// A settled workload on one instruction set.
+pub fn contender(workload: &Workload, simd: Simd) -> Result<Box<dyn Contender>> {
+    Ok(match workload.scene.dimensions {
+        Dimensions::Two => Box::new(Ours::<2, Dim2>::settled(workload, simd)?),
+        Dimensions::Three => Box::new(Ours::<3, Dim3>::settled(workload, simd)?),
+    })
+}
+
+impl<const D: usize, S: fp_scenes::Engine<D>> Ours<D, S> {
+    /// A settled workload on one instruction set.
+    pub fn settled(workload: &Workload, simd: Simd) -> Result<Runner<Self>> {
+        let mut scene = workload.scene.clone();
+        scene.sleep |= workload.backdrop != Backdrop::None;
+        let (mut world, built) = scene.to_world::<D, S>()?;
+        world.set_simd(simd)?;
+        let mut moving = built.bodies;
+        moving.retain(|&id| world.body(id).is_ok_and(|body| body.kind() == BodyKind::Dynamic));
+        let mut ours = Self { world, stats: StepStats::default(), moving };
+        ours.add_backdrop(workload.backdrop)?;
+        Ok(Runner::settle(ours, workload))
+    }
+
+    /// Boxes in rows of 100 below the scene.
+    fn add_backdrop(&mut self, backdrop: Backdrop) -> Result<()> {
+        let unit_box = || Shape::cuboid(S::vector(Vec3::splat(fp!(0.5))));
+        let place = |index: u32| {
+            let [column, row] = [index % 100, index / 100].map(|it| Fp::from_int(it as i32));
+            Vec3::new(column * 2 - fp!(99), -row * 4 - fp!(5), Fp::ZERO)
+        };
+        match backdrop {
+            Backdrop::None => return Ok(()),
+            Backdrop::Level(0) => {}
+            Backdrop::Level(count) => {
+                let boxes = (0..count).map(|index| unit_box().at(S::vector(place(index))));
+                self.world.add_body(Body::fixed().shape(Shape::level(boxes)))?;
+            }
+            Backdrop::Sleepers(count) => {
+                for index in 0..count {
+                    if index.is_multiple_of(100) {
+                        let shelf = Shape::cuboid(S::vector(vec3!(101, 0.5, 1)));
+                        let middle = S::vector(place(index) + vec3!(99, -1, 0));
+                        self.world.add_body(Body::fixed().at(middle).shape(shelf))?;
+                    }
+                    let sleeper = Body::dynamic().at(S::vector(place(index))).shape(unit_box());
+                    self.world.add_body(sleeper)?;
+                }
+            }
+        }
+        for &id in &self.moving {
+            self.world.body_mut(id)?.set_can_sleep(false)?;
+        }
+        Ok(())
+    }
+}
+
+impl<const D: usize, S: fp_scenes::Engine<D>> Engine for Ours<D, S> {
+    type Body = BodyId;
+    type Snapshot = Snapshot;
+
+    fn step(&mut self) {
+        self.stats = self.world.step();
+    }
+
+    fn throw(&mut self, Throw { position, velocity }: Throw) -> BodyId {
+        let ball = Body::dynamic().at(S::vector(position)).velocity(S::vector(velocity));
+        self.world.add_body(ball.shape(Shape::ball(Throw::RADIUS))).expect("the ball is valid")
+    }
+
+    fn remove(&mut self, body: BodyId) {
+        self.world.remove_body(body).expect("the ball exists");
+    }
+
+    fn save(&self, snapshot: &mut Snapshot) {
+        self.world.save(snapshot);
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) {
+        self.world.restore(snapshot).expect("the snapshot is this world's");
+    }
+
+    fn snapshot_bytes(&self) -> Option<usize> {
+        Some(self.world.arena().state_bytes().len())
+    }
+
+    fn heights(&self) -> Vec<f64> {
+        let bodies = self.moving.iter().filter_map(|&id| self.world.body(id).ok());
+        bodies.map(|body| body.position().to_components()[1].to_f64()).collect()
+    }
+
+    fn contacts(&self) -> usize {
+        self.stats.contacts as usize
+    }
+}
