@@ -15,7 +15,11 @@ pub mod runner;
 pub mod workload;
 
 use anyhow::Context;
-use std::{fs, path::Path, time::{Duration, Instant}};
+use std::{
+    fs,
+    path::Path,
+    time::{Duration, Instant},
+};
 
 /// Criterion with short runs. Its command-line options override these settings.
 #[cfg(any(feature = "scalars", feature = "snapshots"))]

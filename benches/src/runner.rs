@@ -22,8 +22,8 @@ pub trait Contender {
     fn snapshot_bytes(&mut self) -> Option<usize>;
     /// The height of each moving body, in metres.
     fn heights(&self) -> Vec<f64>;
-    /// How many contacts the solver has.
-    fn contacts(&self) -> usize;
+    /// How many contacts and joints the solver has.
+    fn constraints(&self) -> usize;
 }
 
 /// The part of the state that the game keeps.
@@ -120,7 +120,7 @@ impl<E: Engine> Contender for Runner<E> {
         self.engine.heights()
     }
 
-    fn contacts(&self) -> usize {
-        self.engine.contacts()
+    fn constraints(&self) -> usize {
+        self.engine.constraints()
     }
 }

@@ -1,6 +1,16 @@
 //! Our engine and its peers behind one trait. Each peer keeps its own defaults.
 
+#[cfg(feature = "box2d")]
+pub mod box2d;
+#[cfg(feature = "box3d")]
+pub mod box3d;
 pub mod ours;
+mod peer;
+pub mod plain;
+#[cfg(any(feature = "rapier2d", feature = "rapier3d"))]
+pub mod rapier;
+
+pub use peer::Peer;
 
 use crate::workload::Throw;
 
@@ -25,6 +35,6 @@ pub trait Engine {
     fn snapshot_bytes(&self) -> Option<usize>;
     /// The height of each moving body of the scene, in metres.
     fn heights(&self) -> Vec<f64>;
-    /// How many contacts the solver has.
-    fn contacts(&self) -> usize;
+    /// How many contacts and joints the solver has.
+    fn constraints(&self) -> usize;
 }

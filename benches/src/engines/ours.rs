@@ -20,6 +20,7 @@ pub struct Ours<const D: usize, S: fp_scenes::Engine<D>> {
     /// Of the latest step.
     pub stats: StepStats,
     moving: Vec<BodyId>,
+    joints: usize,
 }
 
 /// A settled workload on one instruction set.
@@ -39,7 +40,8 @@ impl<const D: usize, S: fp_scenes::Engine<D>> Ours<D, S> {
         world.set_simd(simd)?;
         let mut moving = built.bodies;
         moving.retain(|&id| world.body(id).is_ok_and(|body| body.kind() == BodyKind::Dynamic));
-        let mut ours = Self { world, stats: StepStats::default(), moving };
+        let mut ours =
+            Self { world, stats: StepStats::default(), moving, joints: built.joints.len() };
         ours.add_backdrop(workload.backdrop)?;
         Ok(Runner::settle(ours, workload))
     }
@@ -111,7 +113,7 @@ impl<const D: usize, S: fp_scenes::Engine<D>> Engine for Ours<D, S> {
         bodies.map(|body| body.position().to_components()[1].to_f64()).collect()
     }
 
-    fn contacts(&self) -> usize {
-        self.stats.contacts as usize
+    fn constraints(&self) -> usize {
+        self.stats.contacts as usize + self.joints
     }
 }

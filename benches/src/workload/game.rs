@@ -18,6 +18,8 @@ impl Throw {
     pub const RADIUS: Fp = fp!(0.3);
     /// When there are this many, a new one replaces the oldest.
     pub const BALLS: usize = 10;
+    /// The throws repeat after this long.
+    pub const CYCLE_TICKS: u32 = Self::BALLS as u32 * Self::INTERVAL_TICKS;
     const INTERVAL_TICKS: u32 = 6;
 
     /// The ball thrown at this tick, if any. They come from each side in turn.

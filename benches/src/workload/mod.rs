@@ -68,6 +68,16 @@ impl Workload {
         own + sleepers as usize + if self.has_throws { Throw::BALLS } else { 0 }
     }
 
+    /// The steps, and the rollback ticks, to time in one go: a few milliseconds of work, or a whole
+    /// cycle of throws.
+    pub fn ticks_per_round(&self) -> [u32; 2] {
+        if self.has_throws {
+            return [Throw::CYCLE_TICKS; 2];
+        }
+        let steps = (4000 / self.moving_bodies().max(1)).clamp(2, 32) as u32;
+        [steps, (steps / 8).max(1)]
+    }
+
     fn find(name: &str) -> Option<Self> {
         let (stem, dimensions) = match name.rsplit_once('-')? {
             (stem, "2d") => (stem, Dimensions::Two),

@@ -1,0 +1,128 @@
+//! Runs our engine and its peers in turn, and reports how they compare.
+
+mod copies;
+mod growth;
+mod markdown;
+mod plot;
+mod scenes;
+mod targets;
+mod wasm;
+
+use anyhow::{Context, Result, ensure};
+use benches::{engines::Peer, workload, write_file};
+use clap::{Parser, ValueEnum};
+use fp_physics_core::Simd;
+use serde::Serialize;
+use std::fs;
+
+/// Compares our engine with the peers that this build has, and prints the tables.
+#[derive(Parser)]
+struct Options {
+    /// The scenes to time
+    #[arg(long, value_delimiter = ',', default_values = workload::COMPARED)]
+    scenes: Vec<String>,
+    /// The peers to run, of those in this build [default: all]
+    #[arg(long, value_delimiter = ',')]
+    peers: Vec<Peer>,
+    /// What to measure beside the scenes' steps and rollback ticks [default: all]
+    #[arg(long, value_delimiter = ',', num_args = 0..)]
+    with: Option<Vec<Extra>>,
+    /// The turns that each engine takes, of which the best counts
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    rounds: u32,
+    /// Write the tables into docs/performance.md, and the JSON and the plot beside it
+    #[arg(long)]
+    write: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Extra {
+    /// Our slower instruction sets
+    Simd,
+    /// Save and restore against memcpy
+    Copies,
+    /// Instructions and bytes as a world grows; needs valgrind
+    Growth,
+    /// WebAssembly; needs Node
+    Wasm,
+}
+
+/// All that was measured. Times are in seconds.
+#[derive(Serialize)]
+struct Report {
+    cpu: String,
+    simd: &'static str,
+    rounds: u32,
+    scenes: Vec<scenes::Outcome>,
+    copies: Vec<copies::Copies>,
+    growth: Vec<growth::Growth>,
+}
+
+fn main() -> Result<()> {
+    let options = Options::parse();
+    ensure!(!cfg!(debug_assertions), "times need an optimised build: add --release");
+    let report = measure(&options)?;
+    let tables = markdown::tables(&report);
+    println!("{tables}");
+    if options.write {
+        let docs = benches::workspace().join("docs");
+        let page =
+            fs::read_to_string(docs.join("performance.md")).context("docs/performance.md")?;
+        write_file(&docs.join("performance.md"), &markdown::splice(&page, &tables)?)?;
+        write_file(
+            &docs.join("performance.json"),
+            &(serde_json::to_string_pretty(&report)? + "\n"),
+        )?;
+        write_file(&docs.join("performance.svg"), &plot::svg(&report))?;
+    }
+    Ok(())
+}
+
+fn measure(options: &Options) -> Result<Report> {
+    let wants = |extra| options.with.as_ref().is_none_or(|chosen| chosen.contains(&extra));
+    let peers = if options.peers.is_empty() { Peer::value_variants() } else { &options.peers };
+    let mut sets: Vec<Simd> = Simd::available().collect();
+    sets.reverse();
+    sets.truncate(if wants(Extra::Simd) { sets.len() } else { 1 });
+    let workloads = options.scenes.iter().map(|name| workload::Workload::named(name));
+    let workloads = workloads.collect::<Result<Vec<_>>>()?;
+
+    let mut report = Report {
+        cpu: cpu(),
+        simd: Simd::best().name(),
+        rounds: options.rounds,
+        scenes: Vec::new(),
+        copies: Vec::new(),
+        growth: Vec::new(),
+    };
+    for (name, workload) in options.scenes.iter().zip(&workloads) {
+        eprintln!("timing {name}");
+        let outcome = scenes::measure(name, workload, &sets, peers, options.rounds);
+        report.scenes.push(outcome.with_context(|| name.clone())?);
+        if wants(Extra::Copies) {
+            report.copies.push(copies::measure(name, workload, options.rounds)?);
+        }
+    }
+    // These need other tools. A missing one must not cost the figures above.
+    if wants(Extra::Wasm) {
+        eprintln!("timing WebAssembly");
+        wasm::measure(&mut report.scenes, options.rounds).unwrap_or_else(|it| left_out("wasm", it));
+    }
+    if wants(Extra::Growth) {
+        eprintln!("counting instructions");
+        report.growth = growth::measure().unwrap_or_else(|it| left_out("growth", it));
+    }
+    Ok(report)
+}
+
+fn left_out<T: Default>(what: &str, error: anyhow::Error) -> T {
+    eprintln!("warning: {what} is not measured: {error:#}");
+    T::default()
+}
+
+fn cpu() -> String {
+    let info = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model = info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    format!("{} ({cores} cores in use)", model.map_or(std::env::consts::ARCH, |it| it.1.trim()))
+}
