@@ -8,6 +8,10 @@
 //! cargo run --release -p benches --bin profile -- pile-2d
 //! ```
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/performance.md")]
+struct Manual;
+
 pub mod callgrind;
 pub mod clock;
 pub mod engines;
