@@ -48,8 +48,9 @@ impl Scale {
         let speed = |metres_per_second: Fp| {
             Speed::clamped(round_shift((metre * Real::from_fp(metres_per_second)).0, speed_bits))
         };
-        // A spring near the sub-step rate rings, so slow worlds get softer contacts.
-        let cycles = Real::ratio(30, rate).min(Real::ratio(1, 8));
+        // Contacts are springs of 40 Hz by default. Softer ones let tall stacks buckle, and ones
+        // nearer the sub-step rate ring under heavy loads.
+        let cycles = Real::ratio(1, 6).min(Real::ratio(120, rate));
         let damping_ratio = Real::from_int(10);
         let per_sub_step = Real::ratio(1 << 16, rate << speed_bits);
         Self {

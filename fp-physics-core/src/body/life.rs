@@ -56,6 +56,7 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
         let spin =
             to_spin(angular_velocity_in(body.angular_velocity)?, pose.rotation, &profile, scale);
         self.arena.ensure_room(bytes)?;
+        body.shapes.iter().try_for_each(|shape| self.preload(shape))?;
 
         let record = BodyOf::<D, S> {
             pose,

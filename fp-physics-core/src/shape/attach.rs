@@ -128,6 +128,7 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
         let shapes = core::iter::once((shape.parts()?, shape.material.density)).chain(old);
         let profile = profile_of(body.kind, store.tuning(body), shapes, store.scale)?;
         self.arena.ensure_room(bytes + Self::PROFILE_BYTES)?;
+        self.preload(shape)?;
 
         let id = self.attach(index, NONE, shape)?;
         self.place(id.index(), Mark::Reset);
@@ -153,6 +154,7 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
         let bytes = self.admit(shape)?;
         let profile = self.profile_with(index, Some((shape.parts()?, shape.material.density)))?;
         self.arena.ensure_room(bytes + Self::PROFILE_BYTES)?;
+        self.preload(shape)?;
 
         let old = *self.store().shape(index);
         let geometry = self.acquire_geometry(shape)?;

@@ -27,6 +27,7 @@ pub struct Shape<const D: usize, S: Space<D>> {
     origin: Vector<D>,
     pub(crate) material: Material,
     pub(crate) user_data: u64,
+    pub(super) name: Option<Arc<str>>,
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +81,13 @@ pub(super) fn points_in<const D: usize>(
 
 impl<const D: usize, S: Space<D>> Shape<D, S> {
     fn from_baked(baked: Result<Baked<D, S>, Error>) -> Self {
-        Self { baked, origin: Vector::ZERO, material: Material::default(), user_data: 0 }
+        Self {
+            baked,
+            origin: Vector::ZERO,
+            material: Material::default(),
+            user_data: 0,
+            name: None,
+        }
     }
 
     /// From a form and the radius that it is grown by.
@@ -118,7 +125,7 @@ impl<const D: usize, S: Space<D>> Shape<D, S> {
         })
     }
 
-    /// The convex hull of points in any order. It must not be flat.
+    /// The convex hull of points in any order. It must not be flat. In 3D it is an asset.
     pub fn convex(points: impl IntoIterator<Item = S::Vector>) -> Self {
         Self::rounded_convex(points, Fp::ZERO)
     }
@@ -279,6 +286,12 @@ impl<const D: usize, S: Space<D>> Shape<D, S> {
     /// A number for the game's own use.
     pub fn user_data(mut self, user_data: u64) -> Self {
         self.user_data = user_data;
+        self
+    }
+
+    /// Names it, if it is an asset, in the error that a peer or a file without it gives.
+    pub fn named(mut self, name: &str) -> Self {
+        self.name = Some(name.into());
         self
     }
 

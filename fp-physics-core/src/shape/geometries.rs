@@ -16,6 +16,17 @@ use fp_arena::{State, View};
 struct Runs(Vec<(u32, u32)>);
 
 impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
+    /// Adds a shape's asset, if it is one.
+    pub(crate) fn preload(&mut self, shape: &Shape<D, S>) -> Result<(), Error> {
+        if let Baked::Asset(level, id) = shape.baked.as_ref().map_err(Error::clone)?
+            && self.arena.asset(*id).is_none()
+        {
+            self.arena.add_asset(shape.name.as_deref().unwrap_or("shape"), level.clone())?;
+        }
+        Ok(())
+    }
+
+    /// The shape must have been [preloaded](Self::preload).
     pub(super) fn acquire_geometry(&mut self, shape: &Shape<D, S>) -> Result<u32, Error> {
         let mut record = GeometryOf::<D, S>::ZERO;
         let mut elements: &[ElementOf<D, S>] = &[];
@@ -24,12 +35,7 @@ impl<const D: usize, S: Space<D>> Editor<'_, D, S> {
                 (record.head, elements) =
                     member.geometry.stored().unwrap_or((record.head, elements));
             }
-            Baked::Asset(level, id) => {
-                if self.arena.asset(*id).is_none() {
-                    self.arena.add_asset("shape", level.clone())?;
-                }
-                record.level = Some(*id);
-            }
+            Baked::Asset(_, id) => record.level = Some(*id),
         }
         let physics = self.physics;
         let digest = elements.iter().fold(digest(0, &record), digest);

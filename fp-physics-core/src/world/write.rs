@@ -2,8 +2,8 @@
 
 use super::World;
 use crate::{
-    Body, BodyId, BodyMut, Error, PendingContact, ShapeId, ShapeMut, Simd, Space, Stage, StepStats,
-    edit::Editor, scale::Scale, settings::SettingsRecord, space::Components, step::Hook,
+    Body, BodyId, BodyMut, Error, PendingContact, Shape, ShapeId, ShapeMut, Simd, Space, Stage,
+    StepStats, edit::Editor, scale::Scale, settings::SettingsRecord, space::Components, step::Hook,
 };
 use core::borrow::{Borrow, BorrowMut};
 use fp_arena::{Arena, Snapshot};
@@ -64,6 +64,13 @@ impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
     pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_, D, S>, Error> {
         let index = self.physics.find_body(self.arena().view(), id)?;
         Ok(BodyMut { editor: self.editor(), index })
+    }
+
+    /// Adds a shape's asset, if it is one, and nothing else. Do this while a match is set up for
+    /// each chain, mesh, hull or level that appears later: assets neither roll back nor travel with
+    /// a snapshot, so a late joiner would lack it.
+    pub fn preload(&mut self, shape: &Shape<D, S>) -> Result<(), Error> {
+        self.editor().preload(shape)
     }
 
     /// Takes a shape off its body.

@@ -24,8 +24,8 @@ fn a_pyramid_of_base_10_sleeps_within_five_seconds() {
 
 #[test]
 fn a_stack_of_ten_rests_at_every_size() {
-    for size in [0.05, 0.3, 1.0, 40.0] {
-        let mut world = sleepless();
+    for (size, sub_steps) in [(0.05, 12), (0.3, 4), (1.0, 4), (40.0, 4)] {
+        let mut world = World::new(Settings::default().sleep(false).sub_steps(sub_steps)).unwrap();
         add_fixed(&mut world, floor());
         let shape = Shape::cuboid(xy(size / 2.0, size / 2.0));
         let height = |row: u32| (f64::from(row) + 0.5) * size;

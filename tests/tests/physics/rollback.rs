@@ -60,13 +60,13 @@ fn a_world_without_its_derived_regions_is_rebuilt_and_repeats_no_event() {
 fn a_large_level_adds_nothing_to_a_snapshot_and_is_named_when_missing() {
     let with_level = |points: i32| {
         let mut world = World::default();
-        add_fixed(&mut world, terrain(&(0..points).map(|it| xy(f64::from(it) / 4.0, it % 2)).collect::<Vec<_>>()));
+        add_fixed(&mut world, terrain(&(0..points).map(|it| xy(f64::from(it) / 4.0, it % 2)).collect::<Vec<_>>()).named("hills"));
         world
     };
     let (small, large) = (with_level(2), with_level(50_001));
     assert_eq!(large.snapshot().bytes().len(), small.snapshot().bytes().len());
     let error = World::load(&SavedWorld::new(&small).without_asset_contents()).unwrap_err();
-    assert!(error.to_string().contains("the asset \"shape\""), "{error}");
+    assert!(error.to_string().contains("the asset \"hills\""), "{error}");
 }
 
 #[test]
