@@ -8,6 +8,7 @@ extern crate alloc;
 extern crate std;
 
 mod body;
+mod crew;
 mod debug;
 mod edit;
 #[doc(hidden)]

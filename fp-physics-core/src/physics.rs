@@ -3,6 +3,7 @@
 use crate::{
     Error, Settings, Simd, Space, World,
     body::Kick,
+    error::{count_in, require},
     events::EventRecord,
     joint::{JointOf, OptionsOf},
     mover::Footing,
@@ -32,6 +33,7 @@ pub(crate) type GeometryOf<const D: usize, S> = GeometryRecord<HeadOf<D, S>, Lev
 #[derive(Clone, Copy, Debug)]
 pub struct Physics<const D: usize, S: Space<D>> {
     pub(crate) simd: Simd,
+    pub(crate) threads: u8,
 
     pub(crate) settings: Value<SettingsRecord>,
     pub(crate) tick: Value<u64>,
@@ -96,6 +98,7 @@ impl<const D: usize, S: Space<D>> Physics<D, S> {
         let inner = |name: &str| format!("{prefix}physics_{name}");
         let physics = Self {
             simd: Simd::best(),
+threads: 1,
             settings: arena.add_value(&inner("settings"), settings)?,
             tick: arena.add_value(&inner("tick"), 0)?,
             scale: arena.add_derived_value(&inner("scale"), Scale::new(&settings))?,
@@ -132,6 +135,14 @@ impl<const D: usize, S: Space<D>> Physics<D, S> {
             true => Ok(Self { simd, ..self }),
             false => Err(Error::SimdUnavailable(simd.name().into())),
         }
+    }
+
+    /// The same world, stepped on up to this many threads, from 1 (the default) to 64. It changes no
+    /// result. More than one needs the `rayon` feature, and is used from 500 awake bodies.
+    pub fn with_threads(self, threads: usize) -> Result<Self, Error> {
+        count_in("the number of threads", threads.try_into().unwrap_or(u32::MAX), 1, 64)?;
+        require(threads == 1 || cfg!(feature = "rayon"), "threads need the `rayon` feature")?;
+        Ok(Self { threads: threads as u8, ..self })
     }
 
     /// The instruction set that steps use.

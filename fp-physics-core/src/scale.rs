@@ -120,7 +120,7 @@ impl Scale {
         vector_in("a velocity", velocity, self.speed_limit())
     }
 
-    /// A distance that is not negative, rounded up.
+    /// A distance rounded up. A negative one must be within 32 solver units.
     #[inline(always)]
     pub(crate) fn travel(&self, distance: Length) -> Travel {
         let shift = 8 + self.unit_bits;

@@ -42,13 +42,14 @@ pub(crate) fn profile_of<'a, const D: usize, S: Space<D>>(
         radii = weigh::<D, S>(&mut profile, tuning, shapes.clone(), scale)?;
     }
     for (parts, _) in shapes {
-        let (reach, inner) = match parts.convex() {
-            Some(convex) => (convex.reach(profile.centre) + convex.rounding(), convex.core().1),
+        let (reach, rounding, inner) = match parts.convex() {
+            Some(convex) => (convex.reach(profile.centre), convex.rounding(), convex.core().1),
             None => {
-                (parts.local_bounds().max.max(-parts.local_bounds().min).length(), Length::ZERO)
+                (parts.local_bounds().max.max(-parts.local_bounds().min).length(), Length::ZERO, Length::ZERO)
             }
         };
-        profile.reach = profile.reach.max(reach);
+        profile.core_reach = profile.core_reach.max(reach);
+profile.reach = profile.reach.max(reach + rounding);
         // A shape with no inside, such as a segment, cannot be sunk into.
         let inner = if inner > Length::ZERO { inner.max(scale.slop / 10) } else { scale.slop * 8 };
         profile.inner = profile.inner.min(inner);
@@ -64,7 +65,8 @@ pub(crate) fn profile_of<'a, const D: usize, S: Space<D>>(
         let by_surface = (radius / reach).min(Real::ONE).scale(Speed::LIMIT.0.into());
         let by_angle = scale.speed_of((radius * Real::from_int(MAX_ANGULAR_SPEED)).to_length());
         profile.inverse_gyration[axis] = radius.recip();
-        profile.spin_limit[axis] = by_surface.min(by_angle);
+        profile.turn_per_spin[axis] = profile.inverse_gyration[axis] * scale.length_per_speed;
+profile.spin_limit[axis] = by_surface.min(by_angle);
     }
     Ok(profile)
 }

@@ -83,6 +83,18 @@ impl Real {
     /// `self * value`, rounded to nearest and saturated at ±2^62.
     #[inline(always)]
     pub fn scale(self, value: i64) -> i64 {
+        // The two common cases need no 128-bit shift, and give the same bits.
+        let (product, shift) = match self.exponent {
+            -95..=-33 => ((wide(value, i64::from(self.mantissa) << 32) >> 64) as i64, -33 - self.exponent),
+            -32..=-1 if value as i32 as i64 == value => (value * i64::from(self.mantissa), -1 - self.exponent),
+            _ if self.is_zero() => return 0,
+            _ => return self.scale_wide(value),
+        };
+        ((product >> shift) + 1) >> 1
+    }
+
+    #[inline(never)]
+    fn scale_wide(self, value: i64) -> i64 {
         let product = wide(value, self.mantissa.into());
         let limit = i128::from(Self::SATURATED);
         let scaled = if self.exponent < 0 {
@@ -246,6 +258,7 @@ mod tests {
             assert!(close(a.abs().sqrt(), x.abs().sqrt()));
             assert!(close(a / b, if y == 0.0 { 0.0 } else { x / y }));
             assert_eq!(Some(a.cmp(&b)), x.partial_cmp(&y));
+            assert_eq!(a.scale(y as i64), a.scale_wide(y as i64));
             let scaled = (x * 1000.0).clamp(-(2f64.powi(62)), 2f64.powi(62));
             assert!((a.scale(1000) as f64 - scaled).abs() <= 0.5 + scaled.abs() * 1e-15);
         }

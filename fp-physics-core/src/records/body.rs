@@ -185,10 +185,14 @@ pub(crate) struct Profile<const D: usize, O> {
     pub axes: O,
     /// Zero about a locked axis.
     pub inverse_gyration: [Real; D],
+    /// The raw angle that one raw unit of spin turns it by in a sub-step.
+    pub turn_per_spin: [Real; D],
     /// The fastest spin about each axis, as a raw [`Speed`].
     pub spin_limit: [i64; D],
     /// No point of the body is farther from the centre.
     pub reach: Length,
+    /// The same without the shapes' rounding.
+    pub core_reach: Length,
     /// Each of its shapes holds a ball of about this radius.
     pub inner: Length,
 }

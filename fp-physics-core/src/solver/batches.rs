@@ -1,127 +1,125 @@
-//! The passes over all contacts, a batch of lanes at a time.
+//! The passes over all contacts: set by set, and within a set on any number of threads.
+//!
+//! Batches that run at once belong to one set of the [`Schedule`]. So they share no movable body and
+//! no contact, and each has a sink of its own for what it would write to other bodies.
 
-use super::{motions::Motions, schedule::Arranged};
+use super::{
+    Bodies, Motions,
+    batch::{Batch, Source},
+    schedule::Schedule,
+    shared::Shared,
+};
 use crate::{
     Space,
-    lanes::Lanes,
+    crew::Crew,
+    lanes::{Lanes, Quad},
     physics::ContactOf,
-    space::{BatchContext, ContactRows},
+    space::{BatchContext, ContactRows, LaneMotion},
 };
 use alloc::vec::Vec;
-use fp_arena::State;
+use core::ops::Range;
 
-/// The widest lanes that there are.
-const MAX_WIDTH: usize = 16;
+/// The fewest contacts that are worth a thread.
+const LEAST: usize = 192;
 
-struct Batch<const D: usize, S: Space<D>, L: Lanes> {
-    rows: <S::Rows as ContactRows<D, S::Orientation>>::Batch<L>,
-    slots: [[u32; MAX_WIDTH]; 2],
+pub(super) struct Batches<const D: usize, S: Space<D>, L: Lanes> {
+    /// Those past the last set are left over from larger steps.
+    batches: Vec<Batch<D, S, L>>,
+    sets: Vec<Range<usize>>,
+    /// How long the motions and the contacts are, which each pass checks once.
+    quads: usize,
+    contacts: usize,
 }
-
-pub(super) struct Batches<const D: usize, S: Space<D>, L: Lanes>(Vec<Batch<D, S, L>>);
 
 impl<const D: usize, S: Space<D>, L: Lanes> Default for Batches<D, S, L> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self { batches: Vec::new(), sets: Vec::new(), quads: 0, contacts: 0 }
     }
-}
-
-/// Runs a statement on each batch, between reading its bodies and writing them back.
-macro_rules! pass {
-    ($batches:expr, $motions:ident, |$batch:ident, $bodies:ident| $work:expr) => {
-        L::vectorized(
-            #[inline(always)]
-            || {
-                for $batch in &mut $batches.0 {
-                    let $bodies = &mut [
-                        $motions.gather::<L>(&$batch.slots[0]),
-                        $motions.gather::<L>(&$batch.slots[1]),
-                    ];
-                    $work;
-                    $motions.scatter(&$batch.slots[0], &$bodies[0]);
-                    $motions.scatter(&$batch.slots[1], &$bodies[1]);
-                }
-            },
-        )
-    };
 }
 
 impl<const D: usize, S: Space<D>, L: Lanes> Batches<D, S, L> {
-    pub(super) fn prepare(
-        &mut self,
-        arranged: Arranged<'_>,
-        contacts: &[ContactOf<D, S>],
-        context: &BatchContext,
-    ) {
-        let blank = &S::Rows::ZERO;
-        self.0.clear();
-        L::vectorized(
-            #[inline(always)]
-            || {
-                for links in arranged.links.chunks_exact(L::WIDTH) {
-                    let (mut slots, mut rows, mut is_plain) =
-                        ([[0; MAX_WIDTH]; 2], [blank; MAX_WIDTH], true);
-                    for (lane, link) in links.iter().enumerate() {
-                        [slots[0][lane], slots[1][lane]] = link.slots;
-                        rows[lane] =
-                            contacts.get(link.contact as usize).map_or(blank, |it| &it.rows);
-                        is_plain &= link.surface == 0;
+    /// Returns the number of sets.
+    pub(super) fn prepare(&mut self, schedule: &Schedule, bodies: &mut Bodies<D>, contacts: &[ContactOf<D, S>], context: &BatchContext, crew: &Crew) -> usize {
+        let source = &Source { contacts, surfaces: &schedule.surfaces, context, still_slot: bodies.still_slot() };
+        let (mut end, mut sinks) = (0, 0);
+        self.sets.clear();
+        for links in schedule.sets() {
+            let set = end..end + links.len().div_ceil(L::WIDTH);
+            (end, sinks) = (set.end, sinks.max(set.len()));
+            if end > self.batches.len() {
+                let blank = L::vectorized(#[inline(always)] || Batch::new(&[], 0, source));
+                self.batches.resize(end, blank);
+            }
+            crew.split(&mut self.batches[set.clone()], LEAST / L::WIDTH, &|first, batches| {
+                L::vectorized(#[inline(always)] || {
+                    for (batch, index) in batches.iter_mut().zip(first..) {
+                        *batch = Batch::new(&links[index * L::WIDTH..], source.still_slot + 1 + index as u32, source);
                     }
-                    let surface = match is_plain {
-                        true => [L::zero(), L::zero(), L::zero(), L::splat(-1)],
-                        false => L::gather(
-                            #[inline(always)]
-                            |lane| arranged.surfaces[links[lane].surface as usize],
-                        ),
-                    };
-                    let rows = S::Rows::prepare(
-                        #[inline(always)]
-                        |lane| rows[lane],
-                        surface,
-                        context,
-                    );
-                    self.0.push(Batch { rows, slots });
-                }
-            },
-        );
+                });
+            });
+            // One thread needs no pause between sets.
+            match self.sets.last_mut().filter(|_| crew.is_alone()) {
+                Some(all) => all.end = end,
+                None => self.sets.push(set),
+            }
+        }
+        bodies.add_sinks(sinks);
+        (self.quads, self.contacts) = (bodies.motions.quads.len(), contacts.len());
+        schedule.sets().count()
     }
 
-    pub(super) fn warm_start(&mut self, motions: &mut Motions<D>) {
-        pass!(self, motions, |batch, bodies| S::Rows::warm_start(&batch.rows, bodies));
+    #[inline(always)]
+    fn each(&mut self, crew: &Crew, work: impl Fn(&mut Batch<D, S, L>) + Sync) {
+        for set in &self.sets {
+            crew.split(&mut self.batches[set.clone()], LEAST / L::WIDTH, &|_, batches| {
+                L::vectorized(#[inline(always)] || {
+                    for batch in batches {
+                        work(batch);
+                    }
+                });
+            });
+        }
     }
 
-    pub(super) fn solve(&mut self, motions: &mut Motions<D>, context: &BatchContext) {
-        pass!(self, motions, |batch, bodies| S::Rows::solve(&mut batch.rows, bodies, context));
+    fn share<'a>(&self, motions: &'a mut Motions<D>) -> Shared<'a, Quad> {
+        assert_eq!(motions.quads.len(), self.quads);
+        Shared::new(&mut motions.quads)
     }
 
-    pub(super) fn relax(&mut self, motions: &mut Motions<D>, moved: &Motions<D>) {
-        pass!(self, motions, |batch, bodies| {
-            let moved = [moved.gather::<L>(&batch.slots[0]), moved.gather::<L>(&batch.slots[1])];
+    /// Runs `work` on each batch, between reading its bodies and writing them back.
+    #[inline(always)]
+    fn pass(&mut self, motions: &mut Motions<D>, crew: &Crew, work: impl Fn(&mut Batch<D, S, L>, &mut [LaneMotion<L>; 2]) + Sync) {
+        let motions = self.share(motions);
+        self.each(crew, #[inline(always)] |batch| {
+            // SAFETY: `share` checked the length, and the module's rule keeps threads apart.
+            let mut bodies = unsafe { batch.gather(&motions) };
+            work(batch, &mut bodies);
+            // SAFETY: as above.
+            unsafe { batch.scatter(&motions, &bodies) };
+        });
+    }
+
+    pub(super) fn warm_start(&mut self, motions: &mut Motions<D>, crew: &Crew) {
+        self.pass(motions, crew, #[inline(always)] |batch, bodies| S::Rows::warm_start(&batch.rows, bodies));
+    }
+
+    pub(super) fn solve(&mut self, motions: &mut Motions<D>, context: &BatchContext, crew: &Crew) {
+        self.pass(motions, crew, #[inline(always)] |batch, bodies| S::Rows::solve(&mut batch.rows, bodies, context));
+    }
+
+    pub(super) fn relax(&mut self, motions: &mut Motions<D>, moved: &mut Motions<D>, crew: &Crew) {
+        let moved = self.share(moved);
+        self.pass(motions, crew, #[inline(always)] |batch, bodies| {
+            // SAFETY: `share` checked the length, and nothing writes these.
+            let moved = unsafe { batch.gather(&moved) };
             S::Rows::relax(&mut batch.rows, bodies, &moved);
         });
     }
 
-    /// Writes the gaps and impulses back, for the next step to start from.
-    pub(super) fn store(&self, arranged: Arranged<'_>, contacts: &mut [ContactOf<D, S>]) {
-        L::vectorized(
-            #[inline(always)]
-            || {
-                for (batch, links) in self.0.iter().zip(arranged.links.chunks_exact(L::WIDTH)) {
-                    for &index in S::Rows::CHANGED_QUADS {
-                        L::scatter(
-                            S::Rows::changed(&batch.rows, index),
-                            #[inline(always)]
-                            |lane, quad| {
-                                if let Some(contact) =
-                                    contacts.get_mut(links[lane].contact as usize)
-                                {
-                                    contact.rows.quads_mut()[index] = quad;
-                                }
-                            },
-                        );
-                    }
-                }
-            },
-        );
+    pub(super) fn store(&mut self, contacts: &mut [ContactOf<D, S>], crew: &Crew) {
+        assert_eq!(contacts.len(), self.contacts);
+        let contacts = Shared::new(contacts);
+        // SAFETY: the length is the same, and each active contact is in one link.
+        self.each(crew, #[inline(always)] |batch| unsafe { batch.store(&contacts) });
     }
 }

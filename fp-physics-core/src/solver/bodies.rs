@@ -1,11 +1,11 @@
 //! The awake bodies during the sub-steps. A body's slot is its place in the list of awake ones, and
-//! one more slot stands for all that keep still.
+//! one more slot stands for all that keep still. The sinks after that are written and never read.
 
 use super::motions::Motions;
 use crate::{
     Space,
     body::Kick,
-    lanes::Lanes,
+    lanes::{Lanes, Quad},
     number::{Speed, round_shift, spin_axes},
     records::Tuning,
     scale::Scale,
@@ -22,6 +22,9 @@ pub(crate) struct Bodies<const D: usize> {
     pub moved: Motions<D>,
     /// What gravity and forces add in each sub-step.
     kicks: Motions<D>,
+    /// What the contacts' impulses add in a sub-step. Adding it is their warm start, at the cost of
+    /// one pass over the bodies and none over the contacts.
+    carried: Motions<D>,
     /// The sum of the motions moved with so far, word for word.
     sums: Vec<i64>,
     restraints: Vec<Restraint>,
@@ -50,13 +53,14 @@ impl Restraint {
 }
 
 impl<const D: usize> Bodies<D> {
-    /// With the still slot.
-    pub(crate) fn len(&self) -> usize {
-        self.motions.quads.len() / Motions::<D>::QUADS
+    pub(crate) fn still_slot(&self) -> u32 {
+        (self.kicks.quads.len() / Motions::<D>::QUADS) as u32
     }
 
-    pub(crate) fn still_slot(&self) -> u32 {
-        self.len() as u32 - 1
+    pub(super) fn add_sinks(&mut self, count: usize) {
+        let quads = self.kicks.quads.len() + (1 + count) * Motions::<D>::QUADS;
+        self.motions.quads.resize(quads, [0; 4]);
+        self.moved.quads.resize(quads, [0; 4]);
     }
 
     /// The sum over the sub-steps so far of the raw velocity, and then of the raw spin.
@@ -71,36 +75,30 @@ impl<const D: usize> Bodies<D> {
         awake: &[u32],
         kicks: &[Kick<D>],
     ) {
-        let (scale, zero) = (store.scale, [Speed::ZERO; D]);
-        self.motions.quads.clear();
-        self.kicks.quads.clear();
+        let (scale, zero, size) = (store.scale, [Speed::ZERO; D], Motions::<D>::QUADS);
+        self.motions.reset(awake.len() + 1);
+        self.kicks.reset(awake.len());
+        self.carried.reset(awake.len());
         self.restraints.clear();
-        for &index in awake {
+        self.sums.clear();
+        self.sums.resize(4 * self.motions.quads.len(), 0);
+
+        let gravity: [Speed; D] = array::from_fn(|axis| scale.gravity[axis]);
+        let slots = self.motions.quads.chunks_exact_mut(size).zip(self.kicks.quads.chunks_exact_mut(size));
+        for ((motion, kick), &index) in slots.zip(awake) {
             let body = store.body(index);
-            let mut gravity = zero;
+            if !body.frozen {
+                motion.copy_from_slice(&Motions::pack(body.velocity, body.spin)[..size]);
+            }
             if body.is_movable() {
                 let tuning = store.tuning(body);
-                gravity = array::from_fn(|axis| scale.gravity[axis]);
-                if tuning.gravity_scale != Fp::ONE {
-                    let scaled =
-                        |it: Speed| round_shift(i64::from(it.0) * tuning.gravity_scale.raw(), 16);
-                    gravity = gravity.map(scaled).map(Speed::clamped);
-                }
+                let scaled = |it: Speed| Speed::clamped(round_shift(i64::from(it.0) * tuning.gravity_scale.raw(), 16));
+                kick[0] = Motions::pack(if tuning.gravity_scale == Fp::ONE { gravity } else { gravity.map(scaled) }, zero)[0];
                 if tuning.is_restrained() {
                     self.restraints.push(Restraint::new::<D>(body.slot, tuning, scale));
                 }
             }
-            self.kicks.push(gravity, zero);
-            match body.frozen {
-                true => self.motions.push(zero, zero),
-                false => self.motions.push(body.velocity, body.spin),
-            }
         }
-        self.motions.push(zero, zero);
-        self.kicks.push(zero, zero);
-        self.moved.quads.resize(self.motions.quads.len(), [0; 4]);
-        self.sums.clear();
-        self.sums.resize(4 * self.motions.quads.len(), 0);
 
         for kick in kicks {
             let body = store.bodies.get(kick.body.cast());
@@ -114,13 +112,7 @@ impl<const D: usize> Bodies<D> {
 
     /// Applies gravity, forces and damping.
     pub(super) fn accelerate<L: Lanes>(&mut self) {
-        let words =
-            self.motions.quads.as_flattened_mut().iter_mut().zip(self.kicks.quads.as_flattened());
-        let limit = Speed::LIMIT.0;
-        L::vectorized(
-            #[inline(always)]
-            || words.for_each(|(word, kick)| *word = (*word + kick).clamp(-limit, limit)),
-        );
+        combine::<L>(&mut self.motions.quads, &self.kicks.quads, held_sum);
         for restraint in &self.restraints {
             for (word, keep) in
                 self.motions.words_mut(restraint.slot).iter_mut().zip(restraint.keep)
@@ -131,6 +123,23 @@ impl<const D: usize> Bodies<D> {
         }
     }
 
+    /// Runs a pass over the contacts, and notes what it adds for [`carry`](Self::carry).
+    pub(super) fn noting<L: Lanes>(&mut self, is_needed: bool, pass: impl FnOnce(&mut Motions<D>, &mut Motions<D>)) {
+        if is_needed {
+            combine::<L>(&mut self.carried.quads, &self.motions.quads, |carried, before| carried - before);
+        }
+        pass(&mut self.motions, &mut self.moved);
+        if is_needed {
+            let limit = 2 * Speed::LIMIT.0;
+            combine::<L>(&mut self.carried.quads, &self.motions.quads, |carried, after| (carried + after).min(limit).max(-limit));
+        }
+    }
+
+    /// Applies the contacts' accumulated impulses again.
+    pub(super) fn carry<L: Lanes>(&mut self) {
+        combine::<L>(&mut self.motions.quads, &self.carried.quads, held_sum);
+    }
+
     /// Moves the bodies on by one sub-step.
     pub(super) fn integrate<L: Lanes>(&mut self) {
         for restraint in &self.restraints {
@@ -138,10 +147,25 @@ impl<const D: usize> Bodies<D> {
             words.filter(|(_, keep)| *keep == 0).for_each(|(word, _)| *word = 0);
         }
         self.moved.quads.copy_from_slice(&self.motions.quads);
-        let sums = self.sums.iter_mut().zip(self.moved.quads.as_flattened());
-        L::vectorized(
-            #[inline(always)]
-            || sums.for_each(|(sum, &word)| *sum += i64::from(word)),
-        );
+        L::vectorized(#[inline(always)] || {
+            for (sum, &word) in self.sums.iter_mut().zip(self.moved.quads.as_flattened()) {
+                *sum += i64::from(word);
+            }
+        });
     }
+}
+
+#[inline(always)]
+fn held_sum(speed: i32, change: i32) -> i32 {
+    (speed + change).min(Speed::LIMIT.0).max(-Speed::LIMIT.0)
+}
+
+/// Changes each word by the one beside it, as far as the shorter list goes.
+#[inline(always)]
+fn combine<L: Lanes>(words: &mut [Quad], others: &[Quad], change: impl Fn(i32, i32) -> i32) {
+    L::vectorized(#[inline(always)] || {
+        for (word, &other) in words.as_flattened_mut().iter_mut().zip(others.as_flattened()) {
+            *word = change(*word, other);
+        }
+    });
 }

@@ -37,7 +37,7 @@ pub(super) fn run<const D: usize, S: Space<D>>(
             let closing = bounce.closing[index].min(MAX_IMPULSE / 2);
             let has_touched = bounce.will_touch[index] || point.impulse.0 > 0;
             if has_touched && closing > i64::from(scale.bounce_threshold.0) {
-                let row = ScalarRow::normal(rows, &point, bounce.link.slots);
+                let row = ScalarRow::normal(rows, &point, bounce.link.slots());
                 let target = round_shift(closing * i64::from(bounce.restitution.0), Unit::BITS);
                 points[index] = Some((row, row.mass(), target, 0));
             }

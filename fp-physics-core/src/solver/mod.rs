@@ -1,5 +1,8 @@
 //! The sub-stepped solver: contacts in SIMD lanes, and the rarer rows one at a time.
 
+#[allow(unsafe_code)]
+mod batch;
+#[allow(unsafe_code)]
 mod batches;
 mod bodies;
 mod bounce;
@@ -7,6 +10,8 @@ mod motions;
 mod roll;
 mod row;
 mod schedule;
+#[allow(unsafe_code)]
+mod shared;
 
 pub(crate) use bodies::Bodies;
 pub(crate) use bounce::Bounce;
@@ -17,6 +22,7 @@ pub(crate) use schedule::Link;
 
 use crate::{
     Space, StepStats,
+    crew::Crew,
     edit::Editor,
     joint::Joints,
     lanes::{Kernel, Lanes},
@@ -39,8 +45,8 @@ pub(crate) struct Solver<const D: usize> {
 }
 
 impl<const D: usize> Solver<D> {
-    pub(crate) fn clear(&mut self) {
-        self.schedule.clear();
+    pub(crate) fn clear(&mut self, slots: usize) {
+        self.schedule.clear(slots);
         self.bounces.clear();
         self.rolls.clear();
     }
@@ -50,13 +56,14 @@ impl<const D: usize> Solver<D> {
         &mut self,
         world: &mut Editor<'_, D, S>,
         joints: &mut Joints<D, S>,
+        crew: &Crew,
         stats: &mut StepStats,
     ) {
         let physics = world.physics;
-        stats.colours = self.schedule.colour(self.bodies.len());
         let ((contacts,), rest) = world.arena.lend((physics.contacts,));
         let scale = rest.get(physics.scale);
-        physics.simd.run(SubSteps::<D, S> { solver: self, joints, contacts, scale });
+        let sub_steps = SubSteps::<D, S> { solver: self, joints, contacts, scale, crew };
+stats.colours = crew.enter(|| physics.simd.run(sub_steps)) as u32;
         bounce::run::<D, S>(&self.bounces, contacts, &mut self.bodies.motions, scale);
     }
 }
@@ -66,31 +73,38 @@ struct SubSteps<'a, const D: usize, S: Space<D>> {
     joints: &'a mut Joints<D, S>,
     contacts: &'a mut [ContactOf<D, S>],
     scale: &'a Scale,
+    crew: &'a Crew,
 }
 
 impl<const D: usize, S: Space<D>> Kernel for SubSteps<'_, D, S> {
-    type Output = ();
+    /// The number of colours.
+type Output = usize;
 
-    fn run<L: Lanes>(self) {
-        let Self { solver, joints, contacts, scale } = self;
+    fn run<L: Lanes>(self) -> usize {
+        let Self { solver, joints, contacts, scale, crew } = self;
         let Solver { bodies, schedule, rolls, .. } = solver;
         let kept = solver.batches.take().and_then(|batches| batches.downcast().ok());
         let mut batches: Box<Batches<D, S, L>> = kept.unwrap_or_default();
 
-        batches.prepare(schedule.arrange(L::WIDTH, bodies.still_slot()), contacts, &scale.context);
+        let colours = batches.prepare(schedule, bodies, contacts, &scale.context, crew);
         for sub_step in 0..scale.sub_steps {
-            bodies.accelerate::<L>();
-            batches.warm_start(&mut bodies.motions);
+let goes_on = sub_step + 1 < scale.sub_steps && colours > 0;
+bodies.accelerate::<L>();
+match sub_step {
+0 => bodies.noting::<L>(goes_on, |motions, _| batches.warm_start(motions, crew)),
+_ => bodies.carry::<L>(),
+}
             rolls.iter().for_each(|roll| roll.warm_start(&mut bodies.motions));
             joints.warm_start(&mut bodies.motions, sub_step == 0);
             joints.solve(&mut bodies.motions);
-            batches.solve(&mut bodies.motions, &scale.context);
+            bodies.noting::<L>(goes_on, |motions, _| batches.solve(motions, &scale.context, crew));
             rolls.iter_mut().for_each(|roll| roll.solve(&mut bodies.motions));
             bodies.integrate::<L>();
             joints.relax(bodies, scale);
-            batches.relax(&mut bodies.motions, &bodies.moved);
+            bodies.noting::<L>(goes_on, |motions, moved| batches.relax(motions, moved, crew));
         }
-        batches.store(schedule.arranged(), contacts);
+        batches.store(contacts, crew);
         solver.batches = Some(batches);
+colours
     }
 }

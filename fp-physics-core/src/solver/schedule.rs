@@ -1,9 +1,9 @@
 //! Graph colouring: sorting contacts into sets in which no movable body appears twice, so that a
-//! set can be solved in lanes of any width with the same result.
+//! set can be solved in lanes of any width, on any number of threads, with the same result.
 //!
 //! It starts afresh in each step, which costs less than copying colours into every snapshot.
 
-use crate::{ids::NONE, lanes::Quad};
+use crate::lanes::Quad;
 use alloc::vec::Vec;
 
 /// A body with more contacts than this has the rest solved one at a time.
@@ -13,48 +13,57 @@ const COLOURS: usize = 64;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Link {
     pub contact: u32,
-    pub slots: [u32; 2],
+    /// The two bodies' slots, each perhaps with [`IMMOVABLE`](Self::IMMOVABLE).
+    pub ends: [u32; 2],
     /// An index into the surfaces; 0 is the plain one.
     pub surface: u32,
 }
 
-/// Links in the order of solving, with each colour padded to whole batches.
-#[derive(Clone, Copy)]
-pub(super) struct Arranged<'a> {
-    /// Padding has `NONE` for its contact.
-    pub links: &'a [Link],
-    pub surfaces: &'a [Quad],
+impl Link {
+    /// Set beside the slot of a body that contacts cannot push.
+    pub(crate) const IMMOVABLE: u32 = 1 << 31;
+
+    #[inline(always)]
+    pub(crate) fn slots(&self) -> [u32; 2] {
+        [self.ends[0] & !Self::IMMOVABLE, self.ends[1] & !Self::IMMOVABLE]
+    }
 }
 
-#[derive(Default)]
 pub(crate) struct Schedule {
-    /// Against immovable bodies, each with the slot of the other.
-    anchored: Vec<(Link, u32)>,
-    free: Vec<Link>,
-    surfaces: Vec<Quad>,
+    /// The last holds what fits no colour.
+    colours: [Vec<Link>; COLOURS + 1],
+    pub(super) surfaces: Vec<Quad>,
     /// By slot, a bit for each colour that has the body.
     taken: Vec<u64>,
-    /// Of the anchored links, and then the free ones.
-    colours: Vec<u8>,
-    sizes: Vec<u32>,
-    arranged: Vec<Link>,
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        Self { colours: [const { Vec::new() }; COLOURS + 1], surfaces: Vec::new(), taken: Vec::new() }
+    }
 }
 
 impl Schedule {
-    pub(super) fn clear(&mut self) {
-        self.anchored.clear();
-        self.free.clear();
+    pub(super) fn clear(&mut self, slots: usize) {
+        self.colours.iter_mut().for_each(Vec::clear);
         self.surfaces.clear();
         self.surfaces.push([0, 0, 0, -1]);
+        self.taken.clear();
+        self.taken.resize(slots, 0);
     }
 
-    /// At least one of the two bodies must be movable.
+    /// Gives a link, which has a movable end, the lowest colour that neither body has. Colour 0 is
+    /// kept for links to immovable bodies and is solved last, so the ground has the last word.
     #[inline(always)]
-    pub(crate) fn add(&mut self, link: Link, is_movable: [bool; 2]) {
-        match is_movable {
-            [true, true] => self.free.push(link),
-            [_, second] => self.anchored.push((link, link.slots[usize::from(second)])),
-        }
+    pub(crate) fn add(&mut self, link: Link) {
+        let [a, b] = link.ends;
+        let is_anchored = (a | b) & Link::IMMOVABLE != 0;
+        let (a, b) = if is_anchored { (a.min(b), a.min(b)) } else { (a, b) };
+        let used = self.taken[a as usize] | self.taken[b as usize] | u64::from(!is_anchored);
+        let bit = !used & used.wrapping_add(1);
+        self.taken[a as usize] |= bit;
+        self.taken[b as usize] |= bit;
+        self.colours[used.trailing_ones() as usize].push(link);
     }
 
     pub(crate) fn add_surface(&mut self, surface: Quad) -> u32 {
@@ -62,51 +71,9 @@ impl Schedule {
         self.surfaces.len() as u32 - 1
     }
 
-    /// Gives each link the lowest colour that neither body has, and returns how many were used.
-    /// Anchored links choose first and low colours are solved last, so the ground has the last word.
-    pub(super) fn colour(&mut self, slots: usize) -> u32 {
-        self.taken.clear();
-        self.taken.resize(slots, 0);
-        let (taken, mut sizes) = (&mut self.taken[..], [0; COLOURS + 1]);
-        let mut choose = |a: u32, b: u32| {
-            let used = taken[a as usize] | taken[b as usize];
-            let bit = !used & used.wrapping_add(1);
-            taken[a as usize] |= bit;
-            taken[b as usize] |= bit;
-            sizes[used.trailing_ones() as usize] += 1;
-            used.trailing_ones() as u8
-        };
-        self.colours.clear();
-        self.colours.extend(self.anchored.iter().map(|&(_, slot)| choose(slot, slot)));
-        self.colours.extend(self.free.iter().map(|link| choose(link.slots[0], link.slots[1])));
-        self.sizes.clear();
-        self.sizes.extend(sizes.into_iter().take_while(|&size| size > 0));
-        self.sizes.len() as u32
-    }
-
-    pub(super) fn arrange(&mut self, width: usize, still_slot: u32) -> Arranged<'_> {
-        let (mut next, mut end) = ([0; COLOURS + 1], 0);
-        for (colour, &size) in self.sizes.iter().enumerate().rev() {
-            next[colour] = end;
-            end += if colour == COLOURS {
-                size as usize * width
-            } else {
-                (size as usize).next_multiple_of(width)
-            };
-        }
-        self.arranged.clear();
-        self.arranged.resize(end, Link { contact: NONE, slots: [still_slot; 2], surface: 0 });
-        let links = self.anchored.iter().map(|(link, _)| link).chain(&self.free);
-        let mut colours = self.colours.iter();
-        links.for_each(|link| {
-            let colour = colours.next().map_or(0, |&it| usize::from(it));
-            self.arranged[next[colour]] = *link;
-            next[colour] += if colour == COLOURS { width } else { 1 };
-        });
-        self.arranged()
-    }
-
-    pub(super) fn arranged(&self) -> Arranged<'_> {
-        Arranged { links: &self.arranged, surfaces: &self.surfaces }
+    /// The sets, in the order of solving. None is empty, and none has a movable slot twice.
+    pub(super) fn sets(&self) -> impl Iterator<Item = &[Link]> {
+        let coloured = self.colours[..COLOURS].iter().rev().filter(|links| !links.is_empty());
+        self.colours[COLOURS].chunks(1).chain(coloured.map(Vec::as_slice))
     }
 }

@@ -1,69 +1,36 @@
 //! Moves the bodies along their paths, and their boxes where they have outgrown them.
 
-use super::path::Paths;
+use super::{path::Paths, travels::{Move, Travels}};
 use crate::{
     BodyKind, Space,
     edit::Editor,
-    number::{Length, Speed, Vector},
+    number::{Length, Speed, Unit, Vector},
     proxy,
     records::Mark,
-    scale::Travel,
     store::chain,
     tree::{Layer, TreeMut},
 };
 use alloc::vec::Vec;
 
-/// By shape, how far it has moved since its pairs were last looked at.
+/// The shapes that may have left their boxes.
 #[derive(Default)]
-pub(super) struct Travels {
-    by_shape: Vec<Travel>,
-    moved: Vec<u32>,
-    /// Shapes that may have left their boxes.
-    unsure: Vec<u32>,
-}
+pub(super) struct Unsure(Vec<u32>);
 
-impl Travels {
-    pub(super) fn cover(&mut self, shapes: usize) {
-        self.by_shape.resize(shapes, 0);
-    }
-
-    #[inline(always)]
-    pub(super) fn set(&mut self, shape: u32, travel: Travel) {
-        self.by_shape[shape as usize] = travel;
-        self.moved.push(shape);
-    }
-
-    #[inline(always)]
-    pub(super) fn of(&self, shapes: [u32; 2]) -> Travel {
-        self.by_shape[shapes[0] as usize] + self.by_shape[shapes[1] as usize]
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.moved.drain(..).for_each(|shape| self.by_shape[shape as usize] = 0);
-    }
-}
-
-pub(super) fn run<const D: usize, S: Space<D>>(
-    world: &mut Editor<'_, D, S>,
-    paths: &Paths<D, S>,
-    travels: &mut Travels,
-) {
-    move_bodies(world, paths, travels);
-    move_boxes(world, paths, travels);
+pub(super) fn run<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, paths: &Paths<D, S>, travels: &mut Travels, unsure: &mut Unsure) {
+    move_bodies(world, paths, travels, unsure);
+    move_boxes(world, paths, unsure);
 }
 
 fn move_bodies<const D: usize, S: Space<D>>(
     world: &mut Editor<'_, D, S>,
     paths: &Paths<D, S>,
-    travels: &mut Travels,
+    travels: &mut Travels, unsure: &mut Unsure,
 ) {
     let physics = world.physics;
     let ((bodies, proxies), rest) = world.arena.lend((physics.bodies, physics.proxies));
     let (bodies, scale) = (bodies.into_slots(), rest.get(physics.scale));
     let (profiles, shapes) =
         (rest.get(physics.profiles.entries).slots(), rest.get(physics.shapes).slots());
-    // Each shape ages a little, so that rounding in a kept contact cannot add up for ever.
-    let age = scale.travel(scale.slop / 256);
 
     for (path, &index) in paths.paths.iter().zip(rest.get(physics.awake)) {
         let body = &mut bodies[index as usize];
@@ -78,15 +45,19 @@ fn move_bodies<const D: usize, S: Space<D>>(
         let rest_travel =
             if body.kind == BodyKind::Dynamic { scale.rest_travel } else { Length::ZERO };
         body.rest_ticks =
-            if path.travel <= rest_travel { body.rest_ticks.saturating_add(1) } else { 0 };
+            if path.travel - path.turning + path.rolling <= rest_travel { body.rest_ticks.saturating_add(1) } else { 0 };
 
         let travel = scale.travel(path.travel);
+// Rows in 3D are in a body's own axes, so even a ball's go stale as it turns.
+let turning = if D == 2 { path.turning } else { path.rolling };
+let shift = if path.fraction == Unit::ONE { path.shift } else { path.shift * path.fraction };
+let relative = Move::new(shift, turning, scale);
         for shape in chain(shapes, body.first_shape) {
-            travels.set(shape, travel + age);
+            travels.set(shape, relative);
             let room = &mut proxies[shape as usize].room;
             *room -= travel;
             if *room < 0 {
-                travels.unsure.push(shape);
+                unsure.0.push(shape);
             }
         }
     }
@@ -95,13 +66,13 @@ fn move_bodies<const D: usize, S: Space<D>>(
 fn move_boxes<const D: usize, S: Space<D>>(
     world: &mut Editor<'_, D, S>,
     paths: &Paths<D, S>,
-    travels: &mut Travels,
+    unsure: &mut Unsure,
 ) {
     let physics = world.physics;
     let ((nodes, places, proxies, census), rest) =
         world.arena.lend((physics.nodes, physics.places, physics.proxies, physics.census));
     let (store, mut tree) = (physics.store(rest), TreeMut { nodes, places });
-    for shape in travels.unsure.drain(..) {
+    for shape in unsure.0.drain(..) {
         let (body, parts, proxy) =
             (store.owner(shape), store.parts(store.shape(shape)), &mut proxies[shape as usize]);
         let needed = proxy::needed(parts, &body.pose, store.scale);

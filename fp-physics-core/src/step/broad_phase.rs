@@ -1,12 +1,11 @@
 //! Keeps one pair for each two boxes that overlap. Only marked shapes are looked up in the tree.
 
-use super::{StepStats, advance::Travels, narrow_phase::free_contact, report::News, retain};
+use super::{StepStats, contact_list::free_contact, report::News, retain, travels::{Move, Travels}};
 use crate::{
     BodyKind, Space,
     edit::Editor,
     ids::NONE,
     records::{Mark, Pair, Proxy, flag},
-    scale::FAR,
     store::Store,
     tree::{Layer, Tree},
 };
@@ -19,8 +18,9 @@ const MAX_PAIRS: usize = 1 << 22;
 #[derive(Default)]
 pub(super) struct Scratch {
     marked: Vec<u32>,
-    /// Every pair that a marked shape should have. Those that exist already get a slack of zero.
-    wanted: Vec<Pair>,
+    /// Every pair that a marked shape should have. Those that exist already get a slack of zero and
+    /// are then removed, which leaves the fresh ones for the narrow phase.
+    pub wanted: Vec<Pair>,
     /// An open-addressed table of indices into `wanted`.
     table: Vec<u32>,
 }
@@ -40,11 +40,10 @@ pub(super) fn run<const D: usize, S: Space<D>>(
     let (store, tree, proxies) =
         (world.store(), physics.tree(world.arena.view()), &world.arena[physics.proxies]);
     scratch.marked.clear();
-    scratch.wanted.clear();
     while next != NONE {
         scratch.marked.push(next);
         if proxies[next as usize].mark >= Mark::Moved {
-            travels.set(next, FAR);
+            travels.set(next, Move::FAR);
         }
         if tree.contains(next) && scratch.wanted.len() < MAX_PAIRS {
             find_pairs(&store, tree, proxies, next, &mut scratch.wanted);
@@ -56,12 +55,12 @@ pub(super) fn run<const D: usize, S: Space<D>>(
 
     let is_complete = scratch.wanted.len() < MAX_PAIRS;
     scratch.wanted.retain(|pair| pair.slack < 0);
-    let has_room = physics.near.extend_from_slice(world.arena, &scratch.wanted).is_ok();
+    
     for &shape in &scratch.marked {
         let proxy = &mut world.arena[physics.proxies][shape as usize];
         *proxy = Proxy { room: proxy.room, ..Proxy::CLEAN };
     }
-    if !has_room || !is_complete {
+    if !is_complete {
         stats.is_arena_full = true;
         scratch.marked.iter().for_each(|&shape| world.mark(shape, Mark::Outgrown));
     }

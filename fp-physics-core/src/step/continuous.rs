@@ -152,7 +152,7 @@ impl<'a, const D: usize, S: Space<D>> Sweeper<'a, '_, '_, D, S> {
             return;
         }
         // A body that nothing can stop, or that barely moves, is met where it ends up.
-        let stops_too = body.is_movable() && is_fast::<D, S>(path.travel, profile);
+        let stops_too = path.is_fast;
         if !stops_too {
             (start, path) = (path.at::<S>(&start, profile, path.fraction), Path::default());
         }

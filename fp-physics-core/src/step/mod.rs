@@ -5,6 +5,7 @@
 
 mod advance;
 mod broad_phase;
+mod contact_list;
 mod continuous;
 mod hook;
 mod narrow_phase;
@@ -14,12 +15,13 @@ mod report;
 mod sleep;
 mod stats;
 mod touch;
+mod travels;
 
 pub use hook::{Hook, PendingContact};
 pub use stats::{Stage, StepStats};
 pub(crate) use touch::{manifold_of, share};
 
-use crate::{Physics, Space, edit::Editor, ids::NONE, joint::Joints, solver::Solver};
+use crate::{Physics, Space, crew::Crew, edit::Editor, ids::NONE, joint::Joints, solver::Solver};
 use fp_arena::Arena;
 
 /// Working memory. Each stage leaves its part as a fresh one would be, or overwrites it before use.
@@ -30,13 +32,14 @@ struct Scratch<const D: usize, S: Space<D>> {
     joints: Joints<D, S>,
     paths: path::Paths<D, S>,
     pairs: Pairs<D, S>,
+    unsure: advance::Unsure,
     islands: sleep::Islands,
 }
 
 /// Working memory of the stages that find contacts.
 #[derive(Default)]
 struct Pairs<const D: usize, S: Space<D>> {
-    travels: advance::Travels,
+    travels: travels::Travels,
     broad: broad_phase::Scratch,
     narrow: narrow_phase::Scratch<D, S>,
     news: report::News,
@@ -46,38 +49,54 @@ struct Pairs<const D: usize, S: Space<D>> {
 pub fn step<const D: usize, S: Space<D>>(
     physics: &Physics<D, S>,
     arena: &mut Arena,
-    mut hook: Hook<'_, D, S>,
+    hook: Hook<'_, D, S>,
 ) -> StepStats {
-    let mut scratch = arena.take_scratch::<Scratch<D, S>>();
-    let Scratch { prepare, solver, joints, paths, pairs, islands } = &mut *scratch;
+    let mut scratch = arena.take_scratch::<(Scratch<D, S>, Crew)>();
+    let (memory, crew) = &mut *scratch;
+    let crew = &crew.muster(physics.threads.into(), arena[physics.census].awake);
     let world = &mut Editor { physics, arena };
+    let stats = match hook.contact.is_none() && hook.stage.is_none() {
+        true => crew.enter(|| stages(world, memory, Hook::default(), crew)),
+        // Callbacks stay on their own thread, and each stage goes to the crew by itself.
+        false => stages(world, memory, hook, crew),
+    };
+    arena.put_scratch(scratch);
+    stats
+}
+
+fn stages<const D: usize, S: Space<D>>(
+    world: &mut Editor<'_, D, S>,
+    Scratch { prepare, solver, joints, paths, pairs, unsure, islands }: &mut Scratch<D, S>,
+    mut hook: Hook<'_, D, S>,
+    crew: &Crew,
+) -> StepStats {
+    let physics = world.physics;
     let mut stats = StepStats::default();
 
     physics.events.clear(world.arena);
     pairs.travels.cover(world.arena[physics.proxies].len());
     if world.arena[physics.census].first_marked != NONE {
-        find_contacts(world, pairs, &mut hook, &mut stats);
+        find_contacts(world, pairs, &mut hook, crew, &mut stats);
     }
 
     prepare::run(world, prepare, solver, &mut pairs.news, &mut hook);
     joints.prepare(world);
     hook.finished(Stage::Prepare);
-    solver.run(world, joints, &mut stats);
+    solver.run(world, joints, crew, &mut stats);
     joints.finish(world, &mut stats);
     hook.finished(Stage::Solve);
-    paths.plan(world, solver);
+    paths.plan(world, &solver.bodies, crew);
     hook.finished(Stage::Advance);
     continuous::run(world, paths, &mut hook, &mut stats);
     hook.finished(Stage::Continuous);
-    advance::run(world, paths, &mut pairs.travels);
+    advance::run(world, paths, &mut pairs.travels, unsure);
     hook.finished(Stage::Advance);
-    find_contacts(world, pairs, &mut hook, &mut stats);
+    find_contacts(world, pairs, &mut hook, crew, &mut stats);
 
     world.arena[physics.tick] = world.arena[physics.tick].wrapping_add(1);
     sleep::run(world, islands);
     hook.finished(Stage::Sleep);
     stats.count(world);
-    arena.put_scratch(scratch);
     stats
 }
 
@@ -87,12 +106,13 @@ fn find_contacts<const D: usize, S: Space<D>>(
     world: &mut Editor<'_, D, S>,
     Pairs { travels, broad, narrow, news }: &mut Pairs<D, S>,
     hook: &mut Hook<'_, D, S>,
+    crew: &Crew,
     stats: &mut StepStats,
 ) {
     loop {
         broad_phase::run(world, broad, travels, news, stats);
         hook.finished(Stage::BroadPhase);
-        let has_woken = narrow_phase::run(world, narrow, travels, news, stats);
+        let has_woken = narrow_phase::run(world, (narrow, &mut broad.wanted), (travels, news), crew, stats);
         travels.clear();
         hook.finished(Stage::NarrowPhase);
         if !has_woken {

@@ -1,15 +1,18 @@
 //! Where each awake body goes in this tick.
 
 use crate::{
-    BodyKind, Space,
+    Space, crew::Crew,
     edit::Editor,
-    number::{Length, Speed, Unit, Vector, round_wide, spin_axes, wide},
+    number::{Length, Real, Speed, Unit, Vector, round_wide, spin_axes, wide},
     physics::{BodyOf, ProfileOf},
-    solver::Solver,
+    solver::Bodies, store::Store,
     space::{Frame, Orientation, Placement},
 };
 use alloc::vec::Vec;
 use core::{array, marker::PhantomData};
+
+/// The fewest bodies that are worth a thread.
+const LEAST: usize = 256;
 
 /// A straight line for the centre of mass, and a steady turn about it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,12 +20,19 @@ pub(super) struct Path<const D: usize> {
     pub shift: Vector<D>,
     /// About the world's axes.
     pub turn: Vector<D>,
-    /// No point of the body moves farther.
+    /// The most that the turn moves the body's outline, which for a ball is nothing.
+    pub turning: Length,
+    /// The most that the turn moves a point of its surface.
+    pub rolling: Length,
+    /// The most that the shift and the turn together move its outline.
     pub travel: Length,
     /// How much of it the body goes, before it would pass through another.
     pub fraction: Unit,
     /// The velocities at its end.
     pub speeds: Speeds<D>,
+    /// Both only of a movable body.
+    pub is_fast: bool,
+    is_bullet: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -88,52 +98,54 @@ pub(super) fn is_fast<const D: usize, S: Space<D>>(
 }
 
 impl<const D: usize, S: Space<D>> Paths<D, S> {
-    pub(super) fn plan(&mut self, world: &Editor<'_, D, S>, solver: &Solver<D>) {
+    pub(super) fn plan(&mut self, world: &Editor<'_, D, S>, bodies: &Bodies<D>, crew: &Crew) {
         let store = world.store();
-        let (scale, bodies) = (store.scale, &solver.bodies);
         let awake = &store.view.get(world.physics.awake)[..bodies.still_slot() as usize];
-        self.paths.clear();
+        self.paths.resize(awake.len(), Path::default());
+        crew.split(&mut self.paths, LEAST, &|first, paths| {
+            for ((path, &index), slot) in paths.iter_mut().zip(&awake[first..]).zip(first as u32..) {
+                *path = Path::new(&store, store.body(index), bodies.motions.words(slot), bodies.sums(slot));
+            }
+        });
         self.fast.clear();
         self.bullets.clear();
-        self.paths.extend(awake.iter().zip(0..).map(|(&index, slot)| {
-            let body: &BodyOf<D, S> = store.body(index);
-            let (profile, tuning) = (store.profile(body), store.tuning(body));
-            let (words, sums) = (bodies.motions.words(slot), bodies.sums(slot));
-            let mut path = Path { fraction: Unit::ONE, ..Default::default() };
-            path.shift = Vector::from_fn(|axis| Length(scale.length_per_speed.scale(sums[axis])));
+        for (path, slot) in self.paths.iter().zip(0..).filter(|(path, _)| path.is_fast | path.is_bullet) {
+            self.fast.extend(path.is_fast.then_some(slot));
+            self.bullets.extend(path.is_bullet.then_some(slot));
+        }
+    }
+}
 
-            let (mut spin, mut turn) = ([0; D], Vector::ZERO);
-            let turn_per_spin = profile.inverse_gyration.map(|it| it * scale.length_per_speed);
-            for axis in 0..spin_axes(D) {
-                let limit = profile.spin_limit[axis] * i64::from(scale.sub_steps);
-                turn[axis] =
-                    Length(turn_per_spin[axis].scale(sums[D + axis].min(limit).max(-limit)));
-                spin[axis] = words[D + axis].into();
+impl<const D: usize> Path<D> {
+    /// From the solver's last motion, and the sum of those that it moved with.
+    #[inline(always)]
+    fn new<S: Space<D>>(store: &Store<'_, D, S>, body: &BodyOf<D, S>, motion: &[i32], sums: &[i64]) -> Self {
+        let (scale, profile, tuning) = (store.scale, store.profile(body), store.tuning(body));
+        let (mut spin, mut turn) = ([0; D], Vector::ZERO);
+        for axis in 0..spin_axes(D) {
+            let limit = profile.spin_limit[axis] * i64::from(scale.sub_steps);
+            turn[axis] = Length(profile.turn_per_spin[axis].scale(sums[D + axis].min(limit).max(-limit)));
+            spin[axis] = motion[D + axis].into();
+        }
+        let mut path = Self {
+            shift: Vector::from_fn(|axis| Length(scale.length_per_speed.scale(sums[axis]))),
+            turn: profile.world_axes(body.pose.rotation).rotate_angular(turn),
+            fraction: Unit::ONE,
+            speeds: Speeds { velocity: body.velocity, spin: body.spin },
+            ..Self::default()
+        };
+        (path.turning, path.rolling) = (path.sweep(profile.core_reach), path.sweep(profile.reach));
+        path.travel = at_most(path.shift) + path.turning;
+        if body.is_movable() {
+            path.speeds.velocity = array::from_fn(|axis| Speed(if tuning.locks.holds_axis(axis) { 0 } else { motion[axis] }));
+            path.speeds.spin = profile.held_spin(spin);
+            if D == 3 {
+                let sub_steps = Real::from_int(scale.sub_steps.into());
+                let spin = S::precess(path.speeds.spin, &profile.turn_per_spin.map(|it| it * sub_steps));
+                path.speeds.spin = profile.held_spin(spin.map(|it| it.0.into()));
             }
-            path.turn = profile.world_axes(body.pose.rotation).rotate_angular(turn);
-            path.travel = at_most(path.shift) + path.sweep(profile.reach);
-
-            path.speeds = Speeds { velocity: body.velocity, spin: body.spin };
-            if body.is_movable() {
-                let is_locked = |axis| tuning.locks.holds_axis(axis);
-                path.speeds.velocity =
-                    array::from_fn(|axis| Speed(if is_locked(axis) { 0 } else { words[axis] }));
-                path.speeds.spin = profile.held_spin(spin);
-                if D == 3 {
-                    let in_a_tick = turn_per_spin
-                        .map(|it| it * crate::number::Real::from_int(scale.sub_steps.into()));
-                    let spin = S::precess(path.speeds.spin, &in_a_tick);
-                    path.speeds.spin = profile.held_spin(spin.map(|it| it.0.into()));
-                }
-                if is_fast::<D, S>(path.travel, profile) {
-                    self.fast.push(slot);
-                }
-                if tuning.bullet {
-                    self.bullets.push(slot);
-                }
-            }
-            debug_assert!(body.kind != BodyKind::Static);
-            path
-        }));
+            (path.is_fast, path.is_bullet) = (is_fast::<D, S>(path.travel, profile), tuning.bullet);
+        }
+        path
     }
 }

@@ -16,9 +16,6 @@ use alloc::vec::Vec;
 use core::array;
 use fp_math::Fp;
 
-/// Set beside the slot of a body that contacts cannot push.
-const IMMOVABLE: u32 = 1 << 31;
-
 #[derive(Default)]
 pub(super) struct Scratch {
     /// By shape, its body's slot; all bits are set unless the body is awake. It spares each contact
@@ -37,33 +34,29 @@ pub(super) fn run<const D: usize, S: Space<D>>(
     let (physics, store) = (world.physics, world.store());
     let census = store.view.get(physics.census);
     let awake = &store.view.get(physics.awake)[..census.awake as usize];
-    solver.clear();
+    solver.clear(awake.len());
     solver.bodies.load(&store, awake, store.view.get(physics.kicks));
 
     scratch.slots.resize(store.shapes.slots().len(), u32::MAX);
     for &index in awake {
         let body = store.body(index);
-        let slot = body.slot | if body.is_movable() { 0 } else { IMMOVABLE };
+        let slot = body.slot | if body.is_movable() { 0 } else { Link::IMMOVABLE };
         for shape in store.shapes_of(body) {
             scratch.slots[shape as usize] = slot;
             scratch.filled.push(shape);
         }
     }
 
-    let contacts = store.view.get(physics.contacts);
+    let (contacts, still) = (store.view.get(physics.contacts), census.awake | Link::IMMOVABLE);
     for &index in &store.view.get(physics.active)[..census.active as usize] {
         let contact = &contacts[index as usize];
-        let [a, b] = contact.pair.shapes.map(|shape| scratch.slots[shape as usize]);
-        // The slot after the awake bodies' stands for everything that keeps still.
-        let slots = [(a & !IMMOVABLE).min(census.awake), (b & !IMMOVABLE).min(census.awake)];
-        let mut link = Link { contact: index, slots, surface: 0 };
-        if a & b & IMMOVABLE != 0 {
-            continue;
+        let [a, b] = contact.pair.shapes;
+        let ends = [scratch.slots[a as usize].min(still), scratch.slots[b as usize].min(still)];
+        let mut link = Link { contact: index, ends, surface: 0 };
+        let can_move = ends[0] & ends[1] & Link::IMMOVABLE == 0;
+        if can_move && (contact.flags == 0 || adjust(physics, &store, contact, &mut link, solver, news, hook)) {
+            solver.schedule.add(link);
         }
-        if contact.flags != 0 && !adjust(physics, &store, contact, &mut link, solver, news, hook) {
-            continue;
-        }
-        solver.schedule.add(link, [a & IMMOVABLE == 0, b & IMMOVABLE == 0]);
     }
 
     scratch.filled.drain(..).for_each(|shape| scratch.slots[shape as usize] = u32::MAX);
@@ -71,6 +64,7 @@ pub(super) fn run<const D: usize, S: Space<D>>(
 }
 
 /// Sets up what a contact needs beyond the lanes, and returns whether it is to be solved.
+#[inline(never)]
 fn adjust<const D: usize, S: Space<D>>(
     physics: &Physics<D, S>,
     store: &Store<'_, D, S>,
@@ -143,7 +137,7 @@ fn impact<const D: usize, S: Space<D>>(
     let (mut closing, mut will_touch) = ([0; 4], [false; 4]);
     for (point, row) in contact.rows.points().enumerate() {
         closing[point] =
-            -ScalarRow::normal(&contact.rows, &row, link.slots).speed(&solver.bodies.motions);
+            -ScalarRow::normal(&contact.rows, &row, link.slots()).speed(&solver.bodies.motions);
         will_touch[point] = closing[point] * i64::from(scale.sub_steps) >= i64::from(row.gap.0);
     }
     let fastest = closing.into_iter().max().unwrap_or(0);
@@ -196,5 +190,5 @@ fn roll<const D: usize, S: Space<D>>(
     let radius = radii.map(|(part, _)| part.convex.core().1).min()?;
     let sides = bodies.map(|body| store.side(body, body.pose.position));
     let limit = (load * resistance.raw()) >> 16;
-    (limit > 0).then(|| Roll::new(link.slots, &sides, contact.rows.share(), radius, limit))
+    (limit > 0).then(|| Roll::new(link.slots(), &sides, contact.rows.share(), radius, limit))
 }

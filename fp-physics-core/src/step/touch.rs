@@ -80,7 +80,7 @@ pub(super) fn update<const D: usize, S: Space<D>>(
     }
 
     let inner = inner_radius(store, [a, b]);
-    pair.slack = scale.slack((scale.slop * 2).min(inner / 16));
+    pair.slack = scale.slack(scale.margin().min(inner / 16));
     contact.rows.update(&Touch {
         manifold: &manifold,
         sides: [store.side(a, a.pose.position), store.side(b, a.pose.position)],
@@ -89,7 +89,8 @@ pub(super) fn update<const D: usize, S: Space<D>>(
         gap_per_length: scale.gap_per_length,
     });
     let was_passing = contact.flags & flag::PASSING != 0;
-    contact.flags = materials[0].contact_flags() | materials[1].contact_flags();
+    contact.flags = materials[0].contact_flags();
+if !core::ptr::eq(materials[0], materials[1]) { contact.flags |= materials[1].contact_flags(); }
     if contact.flags & flag::PASSING != 0 {
         // What falls on it may be deep by the time it is found. What came through must be clear.
         let depth = if was_passing {

@@ -107,6 +107,11 @@ impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
         self.physics.with_simd(simd).map(|physics| self.physics = physics)
     }
 
+    /// Chooses the number of threads for this world's steps: see [`Physics::with_threads`](crate::Physics::with_threads).
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), Error> {
+        self.physics.with_threads(threads).map(|physics| self.physics = physics)
+    }
+
     /// Copies the whole arena into a new snapshot.
     pub fn snapshot(&self) -> Snapshot {
         self.arena().snapshot()

@@ -66,14 +66,24 @@ impl Axis {
         }
         let (edge, distance) = best;
         if distance > reach {
-            return Self { normal: Direction::UP, distance, feature: Feature::Far };
+            return Self::far(distance);
         }
-        let face = Face::new(cores, is_of_second, edge);
+        Self::at_face(Face::new(cores, is_of_second, edge), distance)
+    }
+
+    /// From the face that separates the cores most, beyond whose end two corners may be nearer.
+    #[inline(always)]
+    pub(super) fn at_face(face: Face, distance: Length) -> Self {
         match (distance > NOISE).then(|| face.nearest_corners()).flatten() {
-            Some([own, other]) if is_of_second => Self::between(other, own),
+            Some([own, other]) if face.is_of_second => Self::between(other, own),
             Some([own, other]) => Self::between(own, other),
             None => Self::of_face(face, distance),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn far(distance: Length) -> Self {
+        Self { normal: Direction::UP, distance, feature: Feature::Far }
     }
 
     #[inline(always)]
@@ -83,7 +93,7 @@ impl Axis {
     }
 
     #[inline(always)]
-    fn between(a: Vector<2>, b: Vector<2>) -> Self {
+    pub(super) fn between(a: Vector<2>, b: Vector<2>) -> Self {
         let normal = (b - a).direction().unwrap_or(Direction::UP);
         Self { normal, distance: (b - a).along(normal), feature: Feature::Corners(a) }
     }

@@ -24,8 +24,8 @@ pub(super) struct Spot {
 pub(super) struct Face {
     pub is_of_second: bool,
     pub normal: Direction<2>,
-    start: Vector<2>,
-    length: Length,
+    pub start: Vector<2>,
+    pub length: Length,
     /// The ends of that edge, in the face's direction.
     pub incident: [Spot; 2],
 }

@@ -4,6 +4,7 @@
 mod axis;
 mod chain;
 mod clip;
+mod rectangles;
 #[cfg(test)]
 mod tests;
 
@@ -73,21 +74,31 @@ pub(crate) fn collide(
 ) -> Length {
     let radii = [a.head.radius, b.head.radius];
     let reach = radii[0] + radii[1] + tolerance.margin;
-    with_cores(a, b, placement, |cores| {
-        // Favouring the first polygon's face keeps the choice from flickering between parallel ones.
-        let axis = Axis::best(cores, tolerance.slop / 16, reach);
-        let distance = axis.distance - radii[0] - radii[1];
-        if axis.distance > reach {
-            return distance;
-        }
-        let axis = match a.neighbours {
-            None => Some(axis),
-            Some(neighbours) => chain::admit(axis, cores, neighbours, placement.apply(b.head.core)),
-        };
-        if let Some(axis) = axis {
+    // Favouring the first polygon's face keeps the choice from flickering between parallel ones.
+    let bias = tolerance.slop / 16;
+    let axis = match a.neighbours {
+        None if rectangles::are(a, b) => Ok(rectangles::best_axis(a, b, placement, bias, reach)),
+        _ => any_axis(a, b, placement, bias, reach),
+    };
+    let distance = match axis {
+        Ok(axis) if axis.distance <= reach => {
             clip::fill(manifold, &axis, radii, tolerance);
+            axis.distance
         }
-        distance.max(Length::ZERO)
+        Ok(Axis { distance, .. }) | Err(distance) => distance,
+    };
+    (distance - radii[0] - radii[1]).max(Length::ZERO)
+}
+
+/// The axis of any two polygons, or only their distance if a chain does not admit it.
+#[inline(never)]
+fn any_axis(a: Polygon<'_>, b: Polygon<'_>, placement: &Placement<2, Turn>, bias: Length, reach: Length) -> Result<Axis, Length> {
+    with_cores(a, b, placement, |cores| {
+        let axis = Axis::best(cores, bias, reach);
+        match a.neighbours.filter(|_| axis.distance <= reach) {
+            None => Ok(axis),
+            Some(neighbours) => chain::admit(axis, cores, neighbours, placement.apply(b.head.core)).ok_or(axis.distance),
+        }
     })
 }
 
@@ -96,7 +107,10 @@ pub(crate) fn separation(
     b: Polygon<'_>,
     placement: &Placement<2, Turn>,
 ) -> Separation<2> {
-    let axis = with_cores(a, b, placement, |cores| Axis::best(cores, Length::ZERO, Length::WORLD));
+    let axis = match rectangles::are(a, b) {
+true => rectangles::best_axis(a, b, placement, Length::ZERO, Length::WORLD),
+false => with_cores(a, b, placement, |cores| Axis::best(cores, Length::ZERO, Length::WORLD)),
+};
     let on_core = match axis.feature {
         Feature::Corners(on_first) => on_first,
         Feature::Face(face) => {

@@ -9,7 +9,7 @@ use fp_arena::{State, state};
 use fp_physics_core::{
     Error,
     error::require,
-    number::{Bounds, Direction, Length, Vector},
+    number::{Bounds, Direction, Length, Unit, Vector},
     space::{Bulk, Convex, Manifold, Orientation, Placement, Separation, Tolerance},
 };
 use smallvec::SmallVec;
@@ -25,6 +25,9 @@ pub struct Head {
     pub(crate) core: Vector<2>,
     /// From there to the nearest of the surface.
     inner: Length,
+    /// If the corners make a rectangle, even one of no size: its half extents along the first
+    /// normal and across it. Otherwise negative.
+    pub(crate) half: Vector<2>,
 }
 
 /// A corner, and the edge from it to the next one counter-clockwise, which may have no length.
@@ -72,7 +75,18 @@ pub(super) fn bake(points: &[Vector<2>], radius: Length) -> Result<(Head, Corner
     let depth = corners.iter().map(|corner| (corner.point - core).along(corner.normal)).min();
     let depth =
         if points.len() < 3 { Length::ZERO } else { depth.unwrap_or_default().max(Length::ZERO) };
-    Ok((Head { radius, core, inner: depth + radius }, corners))
+    Ok((Head { radius, core, inner: depth + radius, half: half_extents(&corners, core) }, corners))
+}
+
+fn half_extents(corners: &[Corner], centre: Vector<2>) -> Vector<2> {
+    let is_square = |pair: &[Corner]| pair[0].normal.dot(pair[1].normal).is_within(Unit(1 << 6));
+    match corners {
+        [_] => Vector::ZERO,
+        [_, _, _, _] if corners.windows(2).all(is_square) => {
+            Vector::from_fn(|edge| (corners[edge].point - centre).along(corners[edge].normal).max(Length::ZERO))
+        }
+        _ => Vector::splat(-Length::ONE),
+    }
 }
 
 pub(super) fn is_sound(head: &Head, corners: &[Corner]) -> bool {
@@ -81,7 +95,8 @@ pub(super) fn is_sound(head: &Head, corners: &[Corner]) -> bool {
     matches!(corners.len(), 1 | 3..=MAX_CORNERS)
         && corners.iter().all(is_corner)
         && head.core.is_within(Length::SPAN)
-        && is_size(head.radius)
+        && head.half.is_within(Length::SPAN * 2)
+&& is_size(head.radius)
         && is_size(head.inner)
 }
 
@@ -113,6 +128,11 @@ impl Polygon<'_> {
 impl Convex<2, Turn> for Polygon<'_> {
     #[inline]
     fn bounds(self, placement: &Placement<2, Turn>) -> Bounds<2> {
+        if self.head.half[0] >= Length::ZERO {
+            let [x, y] = placement.rotation.rotate_direction(self.corners[0].normal).0.map(Unit::abs);
+            let reach = |across: [Unit; 2]| self.head.half.along(Direction(across)) + self.head.radius;
+            return Bounds::centred(placement.apply(self.head.core), Vector([reach([x, y]), reach([y, x])]));
+        }
         let turned = self.corners.iter().map(|corner| placement.rotation.rotate(corner.point));
         Bounds::around(turned).grown(self.head.radius).moved(placement.position)
     }
