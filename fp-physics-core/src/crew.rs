@@ -21,7 +21,8 @@ impl Crew {
             return Self::default();
         }
         if self.pool.as_ref().is_none_or(|pool| pool.current_num_threads() != threads) {
-            self.pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok().map(Into::into);
+            self.pool =
+                rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok().map(Into::into);
         }
         Self { pool: self.pool.clone(), threads: self.pool.as_ref().map_or(0, |_| threads) }
     }
@@ -54,7 +55,12 @@ impl Crew {
     /// Gives `work` each of a few runs of `items`, of at least `least`, and the index of its first.
     /// A thread gets the same part of a list every time, which keeps that part in its cache.
     #[inline]
-    pub(crate) fn split<T: Send>(&self, items: &mut [T], least: usize, work: &(impl Fn(usize, &mut [T]) + Sync)) {
+    pub(crate) fn split<T: Send>(
+        &self,
+        items: &mut [T],
+        least: usize,
+        work: &(impl Fn(usize, &mut [T]) + Sync),
+    ) {
         match self.threads.min(items.len() / least) {
             #[cfg(feature = "rayon")]
             runs @ 2.. => self.enter(|| halve(items, 0, runs, work)),
@@ -64,11 +70,19 @@ impl Crew {
 }
 
 #[cfg(feature = "rayon")]
-fn halve<T: Send>(items: &mut [T], first: usize, runs: usize, work: &(impl Fn(usize, &mut [T]) + Sync)) {
+fn halve<T: Send>(
+    items: &mut [T],
+    first: usize,
+    runs: usize,
+    work: &(impl Fn(usize, &mut [T]) + Sync),
+) {
     if runs == 1 {
         return work(first, items);
     }
     let (low_runs, middle) = (runs / 2, items.len() * (runs / 2) / runs);
     let (low, high) = items.split_at_mut(middle);
-    rayon::join(|| halve(low, first, low_runs, work), || halve(high, first + middle, runs - low_runs, work));
+    rayon::join(
+        || halve(low, first, low_runs, work),
+        || halve(high, first + middle, runs - low_runs, work),
+    );
 }

@@ -98,7 +98,7 @@ impl<const D: usize, S: Space<D>> Physics<D, S> {
         let inner = |name: &str| format!("{prefix}physics_{name}");
         let physics = Self {
             simd: Simd::best(),
-threads: 1,
+            threads: 1,
             settings: arena.add_value(&inner("settings"), settings)?,
             tick: arena.add_value(&inner("tick"), 0)?,
             scale: arena.add_derived_value(&inner("scale"), Scale::new(&settings))?,

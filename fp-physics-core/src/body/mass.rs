@@ -44,12 +44,14 @@ pub(crate) fn profile_of<'a, const D: usize, S: Space<D>>(
     for (parts, _) in shapes {
         let (reach, rounding, inner) = match parts.convex() {
             Some(convex) => (convex.reach(profile.centre), convex.rounding(), convex.core().1),
-            None => {
-                (parts.local_bounds().max.max(-parts.local_bounds().min).length(), Length::ZERO, Length::ZERO)
-            }
+            None => (
+                parts.local_bounds().max.max(-parts.local_bounds().min).length(),
+                Length::ZERO,
+                Length::ZERO,
+            ),
         };
         profile.core_reach = profile.core_reach.max(reach);
-profile.reach = profile.reach.max(reach + rounding);
+        profile.reach = profile.reach.max(reach + rounding);
         // A shape with no inside, such as a segment, cannot be sunk into.
         let inner = if inner > Length::ZERO { inner.max(scale.slop / 10) } else { scale.slop * 8 };
         profile.inner = profile.inner.min(inner);
@@ -66,7 +68,7 @@ profile.reach = profile.reach.max(reach + rounding);
         let by_angle = scale.speed_of((radius * Real::from_int(MAX_ANGULAR_SPEED)).to_length());
         profile.inverse_gyration[axis] = radius.recip();
         profile.turn_per_spin[axis] = profile.inverse_gyration[axis] * scale.length_per_speed;
-profile.spin_limit[axis] = by_surface.min(by_angle);
+        profile.spin_limit[axis] = by_surface.min(by_angle);
     }
     Ok(profile)
 }

@@ -85,8 +85,12 @@ impl Real {
     pub fn scale(self, value: i64) -> i64 {
         // The two common cases need no 128-bit shift, and give the same bits.
         let (product, shift) = match self.exponent {
-            -95..=-33 => ((wide(value, i64::from(self.mantissa) << 32) >> 64) as i64, -33 - self.exponent),
-            -32..=-1 if value as i32 as i64 == value => (value * i64::from(self.mantissa), -1 - self.exponent),
+            -95..=-33 => {
+                ((wide(value, i64::from(self.mantissa) << 32) >> 64) as i64, -33 - self.exponent)
+            }
+            -32..=-1 if value as i32 as i64 == value => {
+                (value * i64::from(self.mantissa), -1 - self.exponent)
+            }
             _ if self.is_zero() => return 0,
             _ => return self.scale_wide(value),
         };

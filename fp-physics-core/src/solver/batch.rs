@@ -44,21 +44,32 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batch<D, S, L> {
     #[inline(always)]
     pub(super) fn new(links: &[Link], sink: u32, source: &Source<'_, D, S>) -> Self {
         let offset = |slot: u32| slot * (Motions::<D>::QUADS * size_of::<Quad>()) as u32;
-        let (mut reads, mut writes) = ([[offset(source.still_slot); MAX_WIDTH]; 2], [[offset(sink); MAX_WIDTH]; 2]);
-        let (mut contacts, mut rows, mut surfaces) = ([NONE; MAX_WIDTH], [&S::Rows::ZERO; MAX_WIDTH], 0);
+        let (mut reads, mut writes) =
+            ([[offset(source.still_slot); MAX_WIDTH]; 2], [[offset(sink); MAX_WIDTH]; 2]);
+        let blank = &S::Rows::ZERO;
+        let (mut contacts, mut rows, mut surfaces) = ([NONE; MAX_WIDTH], [blank; MAX_WIDTH], 0);
         for (lane, link) in links.iter().enumerate().take(L::WIDTH) {
             for (side, slot) in link.slots().into_iter().enumerate() {
                 reads[side][lane] = offset(slot.min(source.still_slot));
                 writes[side][lane] = offset(link.ends[side].min(sink));
             }
-            (contacts[lane], rows[lane]) = (link.contact, &source.contacts[link.contact as usize].rows);
+            (contacts[lane], rows[lane]) =
+                (link.contact, &source.contacts[link.contact as usize].rows);
             surfaces |= link.surface;
         }
         let surface = match surfaces {
             0 => [L::zero(), L::zero(), L::zero(), L::splat(-1)],
-            _ => L::gather(#[inline(always)] |lane| source.surfaces[links.get(lane).map_or(0, |it| it.surface) as usize]),
+            _ => L::gather(
+                #[inline(always)]
+                |lane| source.surfaces[links.get(lane).map_or(0, |it| it.surface) as usize],
+            ),
         };
-        let rows = S::Rows::prepare(#[inline(always)] |lane| rows[lane], surface, source.context);
+        let rows = S::Rows::prepare(
+            #[inline(always)]
+            |lane| rows[lane],
+            surface,
+            source.context,
+        );
         Self { rows, reads, writes, contacts }
     }
 
@@ -72,10 +83,18 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batch<D, S, L> {
         let mut bodies = [[L::zero(); 6]; 2];
         for (body, offsets) in bodies.iter_mut().zip(&self.reads) {
             // SAFETY: `new` kept the offsets to the still slot, and the caller does the rest.
-            let read = |lane: usize, quad: usize| unsafe { *motions.at_byte(offsets[lane] as usize + 16 * quad) };
-            [body[0], body[1], body[2], body[3]] = L::gather(#[inline(always)] |lane| read(lane, 0));
+            let read = |lane: usize, quad: usize| unsafe {
+                *motions.at_byte(offsets[lane] as usize + 16 * quad)
+            };
+            [body[0], body[1], body[2], body[3]] = L::gather(
+                #[inline(always)]
+                |lane| read(lane, 0),
+            );
             if D == 3 {
-                [body[4], body[5], _, _] = L::gather(#[inline(always)] |lane| read(lane, 1));
+                [body[4], body[5], _, _] = L::gather(
+                    #[inline(always)]
+                    |lane| read(lane, 1),
+                );
             }
         }
         bodies
@@ -91,13 +110,24 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batch<D, S, L> {
         let (limit, zero) = (L::splat(Speed::LIMIT.0), L::zero());
         for (body, offsets) in bodies.iter().zip(&self.writes) {
             // SAFETY: `new` kept the offsets to the sink, and the caller does the rest.
-            let write = |lane: usize, quad: usize, value| unsafe { *motions.at_byte(offsets[lane] as usize + 16 * quad) = value };
+            let write = |lane: usize, quad: usize, value| unsafe {
+                *motions.at_byte(offsets[lane] as usize + 16 * quad) = value
+            };
             let fourth = if D == 2 { zero } else { body[3].clamp_to(limit) };
-            let low = [body[0].clamp_to(limit), body[1].clamp_to(limit), body[2].clamp_to(limit), fourth];
-            L::scatter(low, #[inline(always)] |lane, value| write(lane, 0, value));
+            let low =
+                [body[0].clamp_to(limit), body[1].clamp_to(limit), body[2].clamp_to(limit), fourth];
+            L::scatter(
+                low,
+                #[inline(always)]
+                |lane, value| write(lane, 0, value),
+            );
             if D == 3 {
                 let high = [body[4].clamp_to(limit), body[5].clamp_to(limit), zero, zero];
-                L::scatter(high, #[inline(always)] |lane, value| write(lane, 1, value));
+                L::scatter(
+                    high,
+                    #[inline(always)]
+                    |lane, value| write(lane, 1, value),
+                );
             }
         }
     }
@@ -110,13 +140,17 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batch<D, S, L> {
     #[inline(always)]
     pub(super) unsafe fn store(&self, contacts: &Shared<'_, ContactOf<D, S>>) {
         for &index in S::Rows::CHANGED_QUADS {
-            L::scatter(S::Rows::changed(&self.rows, index), #[inline(always)] |lane, quad| {
-                if self.contacts[lane] != NONE {
-                    let offset = self.contacts[lane] as usize * size_of::<ContactOf<D, S>>();
-                    // SAFETY: `new` indexed the contacts with it, and the caller does the rest.
-                    unsafe { (*contacts.at_byte(offset)).rows.quads_mut()[index] = quad };
-                }
-            });
+            L::scatter(
+                S::Rows::changed(&self.rows, index),
+                #[inline(always)]
+                |lane, quad| {
+                    if self.contacts[lane] != NONE {
+                        let offset = self.contacts[lane] as usize * size_of::<ContactOf<D, S>>();
+                        // SAFETY: `new` indexed the contacts with it, and the caller does the rest.
+                        unsafe { (*contacts.at_byte(offset)).rows.quads_mut()[index] = quad };
+                    }
+                },
+            );
         }
     }
 }

@@ -39,23 +39,45 @@ impl<const D: usize, S: Space<D>, L: Lanes> Default for Batches<D, S, L> {
 
 impl<const D: usize, S: Space<D>, L: Lanes> Batches<D, S, L> {
     /// Returns the number of sets.
-    pub(super) fn prepare(&mut self, schedule: &Schedule, bodies: &mut Bodies<D>, contacts: &[ContactOf<D, S>], context: &BatchContext, crew: &Crew) -> usize {
-        let source = &Source { contacts, surfaces: &schedule.surfaces, context, still_slot: bodies.still_slot() };
+    pub(super) fn prepare(
+        &mut self,
+        schedule: &Schedule,
+        bodies: &mut Bodies<D>,
+        contacts: &[ContactOf<D, S>],
+        context: &BatchContext,
+        crew: &Crew,
+    ) -> usize {
+        let source = &Source {
+            contacts,
+            surfaces: &schedule.surfaces,
+            context,
+            still_slot: bodies.still_slot(),
+        };
         let (mut end, mut sinks) = (0, 0);
         self.sets.clear();
         for links in schedule.sets() {
             let set = end..end + links.len().div_ceil(L::WIDTH);
             (end, sinks) = (set.end, sinks.max(set.len()));
             if end > self.batches.len() {
-                let blank = L::vectorized(#[inline(always)] || Batch::new(&[], 0, source));
+                let blank = L::vectorized(
+                    #[inline(always)]
+                    || Batch::new(&[], 0, source),
+                );
                 self.batches.resize(end, blank);
             }
             crew.split(&mut self.batches[set.clone()], LEAST / L::WIDTH, &|first, batches| {
-                L::vectorized(#[inline(always)] || {
-                    for (batch, index) in batches.iter_mut().zip(first..) {
-                        *batch = Batch::new(&links[index * L::WIDTH..], source.still_slot + 1 + index as u32, source);
-                    }
-                });
+                L::vectorized(
+                    #[inline(always)]
+                    || {
+                        for (batch, index) in batches.iter_mut().zip(first..) {
+                            *batch = Batch::new(
+                                &links[index * L::WIDTH..],
+                                source.still_slot + 1 + index as u32,
+                                source,
+                            );
+                        }
+                    },
+                );
             });
             // One thread needs no pause between sets.
             match self.sets.last_mut().filter(|_| crew.is_alone()) {
@@ -72,11 +94,14 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batches<D, S, L> {
     fn each(&mut self, crew: &Crew, work: impl Fn(&mut Batch<D, S, L>) + Sync) {
         for set in &self.sets {
             crew.split(&mut self.batches[set.clone()], LEAST / L::WIDTH, &|_, batches| {
-                L::vectorized(#[inline(always)] || {
-                    for batch in batches {
-                        work(batch);
-                    }
-                });
+                L::vectorized(
+                    #[inline(always)]
+                    || {
+                        for batch in batches {
+                            work(batch);
+                        }
+                    },
+                );
             });
         }
     }
@@ -88,38 +113,66 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batches<D, S, L> {
 
     /// Runs `work` on each batch, between reading its bodies and writing them back.
     #[inline(always)]
-    fn pass(&mut self, motions: &mut Motions<D>, crew: &Crew, work: impl Fn(&mut Batch<D, S, L>, &mut [LaneMotion<L>; 2]) + Sync) {
+    fn pass(
+        &mut self,
+        motions: &mut Motions<D>,
+        crew: &Crew,
+        work: impl Fn(&mut Batch<D, S, L>, &mut [LaneMotion<L>; 2]) + Sync,
+    ) {
         let motions = self.share(motions);
-        self.each(crew, #[inline(always)] |batch| {
-            // SAFETY: `share` checked the length, and the module's rule keeps threads apart.
-            let mut bodies = unsafe { batch.gather(&motions) };
-            work(batch, &mut bodies);
-            // SAFETY: as above.
-            unsafe { batch.scatter(&motions, &bodies) };
-        });
+        self.each(
+            crew,
+            #[inline(always)]
+            |batch| {
+                // SAFETY: `share` checked the length, and the module's rule keeps threads apart.
+                let mut bodies = unsafe { batch.gather(&motions) };
+                work(batch, &mut bodies);
+                // SAFETY: as above.
+                unsafe { batch.scatter(&motions, &bodies) };
+            },
+        );
     }
 
     pub(super) fn warm_start(&mut self, motions: &mut Motions<D>, crew: &Crew) {
-        self.pass(motions, crew, #[inline(always)] |batch, bodies| S::Rows::warm_start(&batch.rows, bodies));
+        self.pass(
+            motions,
+            crew,
+            #[inline(always)]
+            |batch, bodies| S::Rows::warm_start(&batch.rows, bodies),
+        );
     }
 
     pub(super) fn solve(&mut self, motions: &mut Motions<D>, context: &BatchContext, crew: &Crew) {
-        self.pass(motions, crew, #[inline(always)] |batch, bodies| S::Rows::solve(&mut batch.rows, bodies, context));
+        self.pass(
+            motions,
+            crew,
+            #[inline(always)]
+            |batch, bodies| S::Rows::solve(&mut batch.rows, bodies, context),
+        );
     }
 
     pub(super) fn relax(&mut self, motions: &mut Motions<D>, moved: &mut Motions<D>, crew: &Crew) {
         let moved = self.share(moved);
-        self.pass(motions, crew, #[inline(always)] |batch, bodies| {
-            // SAFETY: `share` checked the length, and nothing writes these.
-            let moved = unsafe { batch.gather(&moved) };
-            S::Rows::relax(&mut batch.rows, bodies, &moved);
-        });
+        self.pass(
+            motions,
+            crew,
+            #[inline(always)]
+            |batch, bodies| {
+                // SAFETY: `share` checked the length, and nothing writes these.
+                let moved = unsafe { batch.gather(&moved) };
+                S::Rows::relax(&mut batch.rows, bodies, &moved);
+            },
+        );
     }
 
     pub(super) fn store(&mut self, contacts: &mut [ContactOf<D, S>], crew: &Crew) {
         assert_eq!(contacts.len(), self.contacts);
         let contacts = Shared::new(contacts);
         // SAFETY: the length is the same, and each active contact is in one link.
-        self.each(crew, #[inline(always)] |batch| unsafe { batch.store(&contacts) });
+        self.each(
+            crew,
+            #[inline(always)]
+            |batch| unsafe { batch.store(&contacts) },
+        );
     }
 }

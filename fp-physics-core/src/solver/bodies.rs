@@ -84,7 +84,8 @@ impl<const D: usize> Bodies<D> {
         self.sums.resize(4 * self.motions.quads.len(), 0);
 
         let gravity: [Speed; D] = array::from_fn(|axis| scale.gravity[axis]);
-        let slots = self.motions.quads.chunks_exact_mut(size).zip(self.kicks.quads.chunks_exact_mut(size));
+        let slots =
+            self.motions.quads.chunks_exact_mut(size).zip(self.kicks.quads.chunks_exact_mut(size));
         for ((motion, kick), &index) in slots.zip(awake) {
             let body = store.body(index);
             if !body.frozen {
@@ -92,8 +93,13 @@ impl<const D: usize> Bodies<D> {
             }
             if body.is_movable() {
                 let tuning = store.tuning(body);
-                let scaled = |it: Speed| Speed::clamped(round_shift(i64::from(it.0) * tuning.gravity_scale.raw(), 16));
-                kick[0] = Motions::pack(if tuning.gravity_scale == Fp::ONE { gravity } else { gravity.map(scaled) }, zero)[0];
+                let scaled = |it: Speed| {
+                    Speed::clamped(round_shift(i64::from(it.0) * tuning.gravity_scale.raw(), 16))
+                };
+                kick[0] = Motions::pack(
+                    if tuning.gravity_scale == Fp::ONE { gravity } else { gravity.map(scaled) },
+                    zero,
+                )[0];
                 if tuning.is_restrained() {
                     self.restraints.push(Restraint::new::<D>(body.slot, tuning, scale));
                 }
@@ -124,14 +130,22 @@ impl<const D: usize> Bodies<D> {
     }
 
     /// Runs a pass over the contacts, and notes what it adds for [`carry`](Self::carry).
-    pub(super) fn noting<L: Lanes>(&mut self, is_needed: bool, pass: impl FnOnce(&mut Motions<D>, &mut Motions<D>)) {
+    pub(super) fn noting<L: Lanes>(
+        &mut self,
+        is_needed: bool,
+        pass: impl FnOnce(&mut Motions<D>, &mut Motions<D>),
+    ) {
         if is_needed {
-            combine::<L>(&mut self.carried.quads, &self.motions.quads, |carried, before| carried - before);
+            combine::<L>(&mut self.carried.quads, &self.motions.quads, |carried, before| {
+                carried - before
+            });
         }
         pass(&mut self.motions, &mut self.moved);
         if is_needed {
             let limit = 2 * Speed::LIMIT.0;
-            combine::<L>(&mut self.carried.quads, &self.motions.quads, |carried, after| (carried + after).min(limit).max(-limit));
+            combine::<L>(&mut self.carried.quads, &self.motions.quads, |carried, after| {
+                (carried + after).min(limit).max(-limit)
+            });
         }
     }
 
@@ -147,25 +161,31 @@ impl<const D: usize> Bodies<D> {
             words.filter(|(_, keep)| *keep == 0).for_each(|(word, _)| *word = 0);
         }
         self.moved.quads.copy_from_slice(&self.motions.quads);
-        L::vectorized(#[inline(always)] || {
-            for (sum, &word) in self.sums.iter_mut().zip(self.moved.quads.as_flattened()) {
-                *sum += i64::from(word);
-            }
-        });
+        L::vectorized(
+            #[inline(always)]
+            || {
+                for (sum, &word) in self.sums.iter_mut().zip(self.moved.quads.as_flattened()) {
+                    *sum += i64::from(word);
+                }
+            },
+        );
     }
 }
 
 #[inline(always)]
 fn held_sum(speed: i32, change: i32) -> i32 {
-    (speed + change).min(Speed::LIMIT.0).max(-Speed::LIMIT.0)
+    (speed + change).clamp(-Speed::LIMIT.0, Speed::LIMIT.0)
 }
 
 /// Changes each word by the one beside it, as far as the shorter list goes.
 #[inline(always)]
 fn combine<L: Lanes>(words: &mut [Quad], others: &[Quad], change: impl Fn(i32, i32) -> i32) {
-    L::vectorized(#[inline(always)] || {
-        for (word, &other) in words.as_flattened_mut().iter_mut().zip(others.as_flattened()) {
-            *word = change(*word, other);
-        }
-    });
+    L::vectorized(
+        #[inline(always)]
+        || {
+            for (word, &other) in words.as_flattened_mut().iter_mut().zip(others.as_flattened()) {
+                *word = change(*word, other);
+            }
+        },
+    );
 }

@@ -63,7 +63,7 @@ impl<const D: usize> Solver<D> {
         let ((contacts,), rest) = world.arena.lend((physics.contacts,));
         let scale = rest.get(physics.scale);
         let sub_steps = SubSteps::<D, S> { solver: self, joints, contacts, scale, crew };
-stats.colours = crew.enter(|| physics.simd.run(sub_steps)) as u32;
+        stats.colours = crew.enter(|| physics.simd.run(sub_steps)) as u32;
         bounce::run::<D, S>(&self.bounces, contacts, &mut self.bodies.motions, scale);
     }
 }
@@ -78,7 +78,7 @@ struct SubSteps<'a, const D: usize, S: Space<D>> {
 
 impl<const D: usize, S: Space<D>> Kernel for SubSteps<'_, D, S> {
     /// The number of colours.
-type Output = usize;
+    type Output = usize;
 
     fn run<L: Lanes>(self) -> usize {
         let Self { solver, joints, contacts, scale, crew } = self;
@@ -88,12 +88,12 @@ type Output = usize;
 
         let colours = batches.prepare(schedule, bodies, contacts, &scale.context, crew);
         for sub_step in 0..scale.sub_steps {
-let goes_on = sub_step + 1 < scale.sub_steps && colours > 0;
-bodies.accelerate::<L>();
-match sub_step {
-0 => bodies.noting::<L>(goes_on, |motions, _| batches.warm_start(motions, crew)),
-_ => bodies.carry::<L>(),
-}
+            let goes_on = sub_step + 1 < scale.sub_steps && colours > 0;
+            bodies.accelerate::<L>();
+            match sub_step {
+                0 => bodies.noting::<L>(goes_on, |motions, _| batches.warm_start(motions, crew)),
+                _ => bodies.carry::<L>(),
+            }
             rolls.iter().for_each(|roll| roll.warm_start(&mut bodies.motions));
             joints.warm_start(&mut bodies.motions, sub_step == 0);
             joints.solve(&mut bodies.motions);
@@ -105,6 +105,6 @@ _ => bodies.carry::<L>(),
         }
         batches.store(contacts, crew);
         solver.batches = Some(batches);
-colours
+        colours
     }
 }

@@ -39,7 +39,11 @@ pub(crate) struct Schedule {
 
 impl Default for Schedule {
     fn default() -> Self {
-        Self { colours: [const { Vec::new() }; COLOURS + 1], surfaces: Vec::new(), taken: Vec::new() }
+        Self {
+            colours: [const { Vec::new() }; COLOURS + 1],
+            surfaces: Vec::new(),
+            taken: Vec::new(),
+        }
     }
 }
 

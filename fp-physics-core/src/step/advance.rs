@@ -1,6 +1,9 @@
 //! Moves the bodies along their paths, and their boxes where they have outgrown them.
 
-use super::{path::Paths, travels::{Move, Travels}};
+use super::{
+    path::Paths,
+    travels::{Move, Travels},
+};
 use crate::{
     BodyKind, Space,
     edit::Editor,
@@ -16,7 +19,12 @@ use alloc::vec::Vec;
 #[derive(Default)]
 pub(super) struct Unsure(Vec<u32>);
 
-pub(super) fn run<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, paths: &Paths<D, S>, travels: &mut Travels, unsure: &mut Unsure) {
+pub(super) fn run<const D: usize, S: Space<D>>(
+    world: &mut Editor<'_, D, S>,
+    paths: &Paths<D, S>,
+    travels: &mut Travels,
+    unsure: &mut Unsure,
+) {
     move_bodies(world, paths, travels, unsure);
     move_boxes(world, paths, unsure);
 }
@@ -24,7 +32,8 @@ pub(super) fn run<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, pat
 fn move_bodies<const D: usize, S: Space<D>>(
     world: &mut Editor<'_, D, S>,
     paths: &Paths<D, S>,
-    travels: &mut Travels, unsure: &mut Unsure,
+    travels: &mut Travels,
+    unsure: &mut Unsure,
 ) {
     let physics = world.physics;
     let ((bodies, proxies), rest) = world.arena.lend((physics.bodies, physics.proxies));
@@ -44,14 +53,18 @@ fn move_bodies<const D: usize, S: Space<D>>(
         }
         let rest_travel =
             if body.kind == BodyKind::Dynamic { scale.rest_travel } else { Length::ZERO };
-        body.rest_ticks =
-            if path.travel - path.turning + path.rolling <= rest_travel { body.rest_ticks.saturating_add(1) } else { 0 };
+        body.rest_ticks = if path.travel - path.turning + path.rolling <= rest_travel {
+            body.rest_ticks.saturating_add(1)
+        } else {
+            0
+        };
 
         let travel = scale.travel(path.travel);
-// Rows in 3D are in a body's own axes, so even a ball's go stale as it turns.
-let turning = if D == 2 { path.turning } else { path.rolling };
-let shift = if path.fraction == Unit::ONE { path.shift } else { path.shift * path.fraction };
-let relative = Move::new(shift, turning, scale);
+        // Rows in 3D are in a body's own axes, so even a ball's go stale as it turns.
+        let turning = if D == 2 { path.turning } else { path.rolling };
+        let shift =
+            if path.fraction == Unit::ONE { path.shift } else { path.shift * path.fraction };
+        let relative = Move::new(shift, turning, scale);
         for shape in chain(shapes, body.first_shape) {
             travels.set(shape, relative);
             let room = &mut proxies[shape as usize].room;

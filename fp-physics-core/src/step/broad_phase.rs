@@ -1,6 +1,12 @@
 //! Keeps one pair for each two boxes that overlap. Only marked shapes are looked up in the tree.
 
-use super::{StepStats, contact_list::free_contact, report::News, retain, travels::{Move, Travels}};
+use super::{
+    StepStats,
+    contact_list::free_contact,
+    report::News,
+    retain,
+    travels::{Move, Travels},
+};
 use crate::{
     BodyKind, Space,
     edit::Editor,
@@ -55,7 +61,7 @@ pub(super) fn run<const D: usize, S: Space<D>>(
 
     let is_complete = scratch.wanted.len() < MAX_PAIRS;
     scratch.wanted.retain(|pair| pair.slack < 0);
-    
+
     for &shape in &scratch.marked {
         let proxy = &mut world.arena[physics.proxies][shape as usize];
         *proxy = Proxy { room: proxy.room, ..Proxy::CLEAN };

@@ -44,9 +44,15 @@ pub(super) fn free_contact<R: State>(contact: &mut Contact<R>, index: u32, censu
 
 /// Has the broad phase find a pair again, which the arena has no room for now.
 #[cold]
-fn put_off<const D: usize, S: Space<D>>(world: &mut Editor<'_, D, S>, pair: &Pair, stats: &mut StepStats) {
+fn put_off<const D: usize, S: Space<D>>(
+    world: &mut Editor<'_, D, S>,
+    pair: &Pair,
+    stats: &mut StepStats,
+) {
     stats.is_arena_full = true;
-    if let Some(shape) = pair.shapes.into_iter().find(|&shape| world.store().owner(shape).is_awake()) {
+    if let Some(shape) =
+        pair.shapes.into_iter().find(|&shape| world.store().owner(shape).is_awake())
+    {
         world.mark(shape, Mark::Outgrown);
     }
 }
@@ -61,13 +67,15 @@ pub(super) fn end_contacts<const D: usize, S: Space<D>>(
 ) {
     let physics = world.physics;
     if let Some(&first) = changes.ended.first() {
-        let ((contacts, active, census), _) = world.arena.lend((physics.contacts, physics.active, physics.census));
+        let ((contacts, active, census), _) =
+            world.arena.lend((physics.contacts, physics.active, physics.census));
         for place in changes.ended.drain(..) {
             let index = core::mem::replace(&mut active[place as usize], NONE);
             apart.push(contacts[index as usize].pair);
             free_contact(&mut contacts[index as usize], index, census);
         }
-        census.active = first + retain(&mut active[first as usize..census.active as usize], |&index| index != NONE);
+        census.active = first
+            + retain(&mut active[first as usize..census.active as usize], |&index| index != NONE);
     }
     if !apart.is_empty() && physics.near.extend_from_slice(world.arena, apart).is_err() {
         for pair in &*apart {
@@ -88,7 +96,9 @@ pub(super) fn begin_contacts<const D: usize, S: Space<D>>(
 ) -> bool {
     let physics = world.physics;
     let awake_before = world.arena[physics.census].awake;
-    changes.order.extend(changes.begun.iter().zip(0..).map(|((contact, _), index)| (contact.pair.key(), index)));
+    changes.order.extend(
+        changes.begun.iter().zip(0..).map(|((contact, _), index)| (contact.pair.key(), index)),
+    );
     changes.order.sort_unstable();
     for (_, index) in changes.order.drain(..) {
         let (contact, _) = &changes.begun[index as usize];

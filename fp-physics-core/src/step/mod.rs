@@ -112,7 +112,8 @@ fn find_contacts<const D: usize, S: Space<D>>(
     loop {
         broad_phase::run(world, broad, travels, news, stats);
         hook.finished(Stage::BroadPhase);
-        let has_woken = narrow_phase::run(world, (narrow, &mut broad.wanted), (travels, news), crew, stats);
+        let has_woken =
+            narrow_phase::run(world, (narrow, &mut broad.wanted), (travels, news), crew, stats);
         travels.clear();
         hook.finished(Stage::NarrowPhase);
         if !has_woken {

@@ -71,7 +71,11 @@ pub(super) fn run<const D: usize, S: Space<D>>(
         }
         for Job { contact, place, touches } in compare(&store, jobs, crew, stats) {
             let old = &mut contacts[active[*place as usize] as usize];
-            news.change(&old.pair, old.flags & flag::EVENTS != 0, *touches && contact.flags & flag::EVENTS != 0);
+            news.change(
+                &old.pair,
+                old.flags & flag::EVENTS != 0,
+                *touches && contact.flags & flag::EVENTS != 0,
+            );
             *old = *contact;
             if !touches {
                 changes.ended.push(*place);
@@ -82,7 +86,7 @@ pub(super) fn run<const D: usize, S: Space<D>>(
 
     // The fresh pairs are numbered on from the near ones.
     let near_count = near.len() as u32;
-for (pairs, start) in [(near, 0), (&mut fresh[..], near_count)] {
+    for (pairs, start) in [(near, 0), (&mut fresh[..], near_count)] {
         for (round, first) in pairs.chunks_mut(ROUND).zip((start..).step_by(ROUND)) {
             for (pair, place) in round.iter_mut().zip(first..) {
                 if is_due(pair) {
@@ -106,7 +110,12 @@ for (pairs, start) in [(near, 0), (&mut fresh[..], near_count)] {
     begin_contacts(world, changes, news, stats)
 }
 
-fn compare<'a, const D: usize, S: Space<D>>(store: &Store<'_, D, S>, jobs: &'a mut [Job<D, S>], crew: &Crew, stats: &mut StepStats) -> &'a [Job<D, S>] {
+fn compare<'a, const D: usize, S: Space<D>>(
+    store: &Store<'_, D, S>,
+    jobs: &'a mut [Job<D, S>],
+    crew: &Crew,
+    stats: &mut StepStats,
+) -> &'a [Job<D, S>] {
     stats.collisions += jobs.len() as u32;
     crew.split(jobs, LEAST, &|_, jobs| {
         jobs.iter_mut().for_each(|job| job.touches = update(store, &mut job.contact, !job.touches));

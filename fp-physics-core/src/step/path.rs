@@ -1,12 +1,14 @@
 //! Where each awake body goes in this tick.
 
 use crate::{
-    Space, crew::Crew,
+    Space,
+    crew::Crew,
     edit::Editor,
     number::{Length, Real, Speed, Unit, Vector, round_wide, spin_axes, wide},
     physics::{BodyOf, ProfileOf},
-    solver::Bodies, store::Store,
+    solver::Bodies,
     space::{Frame, Orientation, Placement},
+    store::Store,
 };
 use alloc::vec::Vec;
 use core::{array, marker::PhantomData};
@@ -103,13 +105,21 @@ impl<const D: usize, S: Space<D>> Paths<D, S> {
         let awake = &store.view.get(world.physics.awake)[..bodies.still_slot() as usize];
         self.paths.resize(awake.len(), Path::default());
         crew.split(&mut self.paths, LEAST, &|first, paths| {
-            for ((path, &index), slot) in paths.iter_mut().zip(&awake[first..]).zip(first as u32..) {
-                *path = Path::new(&store, store.body(index), bodies.motions.words(slot), bodies.sums(slot));
+            for ((path, &index), slot) in paths.iter_mut().zip(&awake[first..]).zip(first as u32..)
+            {
+                *path = Path::new(
+                    &store,
+                    store.body(index),
+                    bodies.motions.words(slot),
+                    bodies.sums(slot),
+                );
             }
         });
         self.fast.clear();
         self.bullets.clear();
-        for (path, slot) in self.paths.iter().zip(0..).filter(|(path, _)| path.is_fast | path.is_bullet) {
+        for (path, slot) in
+            self.paths.iter().zip(0..).filter(|(path, _)| path.is_fast | path.is_bullet)
+        {
             self.fast.extend(path.is_fast.then_some(slot));
             self.bullets.extend(path.is_bullet.then_some(slot));
         }
@@ -119,12 +129,18 @@ impl<const D: usize, S: Space<D>> Paths<D, S> {
 impl<const D: usize> Path<D> {
     /// From the solver's last motion, and the sum of those that it moved with.
     #[inline(always)]
-    fn new<S: Space<D>>(store: &Store<'_, D, S>, body: &BodyOf<D, S>, motion: &[i32], sums: &[i64]) -> Self {
+    fn new<S: Space<D>>(
+        store: &Store<'_, D, S>,
+        body: &BodyOf<D, S>,
+        motion: &[i32],
+        sums: &[i64],
+    ) -> Self {
         let (scale, profile, tuning) = (store.scale, store.profile(body), store.tuning(body));
         let (mut spin, mut turn) = ([0; D], Vector::ZERO);
         for axis in 0..spin_axes(D) {
             let limit = profile.spin_limit[axis] * i64::from(scale.sub_steps);
-            turn[axis] = Length(profile.turn_per_spin[axis].scale(sums[D + axis].min(limit).max(-limit)));
+            turn[axis] =
+                Length(profile.turn_per_spin[axis].scale(sums[D + axis].min(limit).max(-limit)));
             spin[axis] = motion[D + axis].into();
         }
         let mut path = Self {
@@ -137,11 +153,14 @@ impl<const D: usize> Path<D> {
         (path.turning, path.rolling) = (path.sweep(profile.core_reach), path.sweep(profile.reach));
         path.travel = at_most(path.shift) + path.turning;
         if body.is_movable() {
-            path.speeds.velocity = array::from_fn(|axis| Speed(if tuning.locks.holds_axis(axis) { 0 } else { motion[axis] }));
+            path.speeds.velocity = array::from_fn(|axis| {
+                Speed(if tuning.locks.holds_axis(axis) { 0 } else { motion[axis] })
+            });
             path.speeds.spin = profile.held_spin(spin);
             if D == 3 {
                 let sub_steps = Real::from_int(scale.sub_steps.into());
-                let spin = S::precess(path.speeds.spin, &profile.turn_per_spin.map(|it| it * sub_steps));
+                let spin =
+                    S::precess(path.speeds.spin, &profile.turn_per_spin.map(|it| it * sub_steps));
                 path.speeds.spin = profile.held_spin(spin.map(|it| it.0.into()));
             }
             (path.is_fast, path.is_bullet) = (is_fast::<D, S>(path.travel, profile), tuning.bullet);

@@ -54,7 +54,10 @@ pub(super) fn run<const D: usize, S: Space<D>>(
         let ends = [scratch.slots[a as usize].min(still), scratch.slots[b as usize].min(still)];
         let mut link = Link { contact: index, ends, surface: 0 };
         let can_move = ends[0] & ends[1] & Link::IMMOVABLE == 0;
-        if can_move && (contact.flags == 0 || adjust(physics, &store, contact, &mut link, solver, news, hook)) {
+        if can_move
+            && (contact.flags == 0
+                || adjust(physics, &store, contact, &mut link, solver, news, hook))
+        {
             solver.schedule.add(link);
         }
     }

@@ -90,7 +90,9 @@ pub(super) fn update<const D: usize, S: Space<D>>(
     });
     let was_passing = contact.flags & flag::PASSING != 0;
     contact.flags = materials[0].contact_flags();
-if !core::ptr::eq(materials[0], materials[1]) { contact.flags |= materials[1].contact_flags(); }
+    if !core::ptr::eq(materials[0], materials[1]) {
+        contact.flags |= materials[1].contact_flags();
+    }
     if contact.flags & flag::PASSING != 0 {
         // What falls on it may be deep by the time it is found. What came through must be clear.
         let depth = if was_passing {

@@ -92,12 +92,19 @@ pub(crate) fn collide(
 
 /// The axis of any two polygons, or only their distance if a chain does not admit it.
 #[inline(never)]
-fn any_axis(a: Polygon<'_>, b: Polygon<'_>, placement: &Placement<2, Turn>, bias: Length, reach: Length) -> Result<Axis, Length> {
+fn any_axis(
+    a: Polygon<'_>,
+    b: Polygon<'_>,
+    placement: &Placement<2, Turn>,
+    bias: Length,
+    reach: Length,
+) -> Result<Axis, Length> {
     with_cores(a, b, placement, |cores| {
         let axis = Axis::best(cores, bias, reach);
         match a.neighbours.filter(|_| axis.distance <= reach) {
             None => Ok(axis),
-            Some(neighbours) => chain::admit(axis, cores, neighbours, placement.apply(b.head.core)).ok_or(axis.distance),
+            Some(neighbours) => chain::admit(axis, cores, neighbours, placement.apply(b.head.core))
+                .ok_or(axis.distance),
         }
     })
 }
@@ -108,9 +115,11 @@ pub(crate) fn separation(
     placement: &Placement<2, Turn>,
 ) -> Separation<2> {
     let axis = match rectangles::are(a, b) {
-true => rectangles::best_axis(a, b, placement, Length::ZERO, Length::WORLD),
-false => with_cores(a, b, placement, |cores| Axis::best(cores, Length::ZERO, Length::WORLD)),
-};
+        true => rectangles::best_axis(a, b, placement, Length::ZERO, Length::WORLD),
+        false => {
+            with_cores(a, b, placement, |cores| Axis::best(cores, Length::ZERO, Length::WORLD))
+        }
+    };
     let on_core = match axis.feature {
         Feature::Corners(on_first) => on_first,
         Feature::Face(face) => {

@@ -39,7 +39,10 @@ impl Rectangle {
             true => (self.axis, self.half, along),
             false => (left(self.axis), Vector([self.half[1], self.half[0]]), across),
         };
-        (Self { axis: if side < Length::ZERO { -axis } else { axis }, half, ..self }, ahead.max(beside))
+        (
+            Self { axis: if side < Length::ZERO { -axis } else { axis }, half, ..self },
+            ahead.max(beside),
+        )
     }
 
     /// The face that the axis points out of, with the edge of `other` that is turned most toward it.
@@ -57,7 +60,10 @@ impl Rectangle {
                 false => (-on, up, other.half[1], other.half[0]),
             };
             let (down, on) = if up > Unit::ZERO { (up, -on) } else { (-up, on) };
-            let middle = Spot { along: incident[0].along + depth * on, height: incident[0].height - depth * down };
+            let middle = Spot {
+                along: incident[0].along + depth * on,
+                height: incident[0].height - depth * down,
+            };
             let (run, rise) = (width * down, width * on);
             incident = [
                 Spot { along: middle.along - run, height: middle.height - rise },
@@ -70,17 +76,28 @@ impl Rectangle {
 
 /// What [`Axis::best`] gives.
 #[inline(always)]
-pub(super) fn best_axis(a: Polygon<'_>, b: Polygon<'_>, placement: &Placement<2, Turn>, bias: Length, reach: Length) -> Axis {
-    let centre = if b.head.core == Vector::ZERO { placement.position } else { placement.apply(b.head.core) };
+pub(super) fn best_axis(
+    a: Polygon<'_>,
+    b: Polygon<'_>,
+    placement: &Placement<2, Turn>,
+    bias: Length,
+    reach: Length,
+) -> Axis {
+    let centre =
+        if b.head.core == Vector::ZERO { placement.position } else { placement.apply(b.head.core) };
     let are_points = [a.corners.len() == 1, b.corners.len() == 1];
     if are_points == [true; 2] {
         return Axis::between(a.head.core, centre);
     }
     let axis = placement.rotation.rotate_direction(b.corners[0].normal);
-    let (a, b) = (Rectangle { centre: a.head.core, axis: a.corners[0].normal, half: a.head.half }, Rectangle { centre, axis, half: b.head.half });
+    let (a, b) = (
+        Rectangle { centre: a.head.core, axis: a.corners[0].normal, half: a.head.half },
+        Rectangle { centre, axis, half: b.head.half },
+    );
     let sizes = [a.axis.dot(b.axis).abs(), a.axis.cross(b.axis)[0].abs()];
 
-    let (mut own, mut distance) = if are_points[0] { (a, -Length::WORLD) } else { a.facing(&b, sizes) };
+    let (mut own, mut distance) =
+        if are_points[0] { (a, -Length::WORLD) } else { a.facing(&b, sizes) };
     let mut is_of_second = false;
     if !are_points[1] && distance <= reach {
         let (second, farther) = b.facing(&a, sizes);

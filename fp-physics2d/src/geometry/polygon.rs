@@ -82,9 +82,9 @@ fn half_extents(corners: &[Corner], centre: Vector<2>) -> Vector<2> {
     let is_square = |pair: &[Corner]| pair[0].normal.dot(pair[1].normal).is_within(Unit(1 << 6));
     match corners {
         [_] => Vector::ZERO,
-        [_, _, _, _] if corners.windows(2).all(is_square) => {
-            Vector::from_fn(|edge| (corners[edge].point - centre).along(corners[edge].normal).max(Length::ZERO))
-        }
+        [_, _, _, _] if corners.windows(2).all(is_square) => Vector::from_fn(|edge| {
+            (corners[edge].point - centre).along(corners[edge].normal).max(Length::ZERO)
+        }),
         _ => Vector::splat(-Length::ONE),
     }
 }
@@ -96,7 +96,7 @@ pub(super) fn is_sound(head: &Head, corners: &[Corner]) -> bool {
         && corners.iter().all(is_corner)
         && head.core.is_within(Length::SPAN)
         && head.half.is_within(Length::SPAN * 2)
-&& is_size(head.radius)
+        && is_size(head.radius)
         && is_size(head.inner)
 }
 
@@ -129,9 +129,14 @@ impl Convex<2, Turn> for Polygon<'_> {
     #[inline]
     fn bounds(self, placement: &Placement<2, Turn>) -> Bounds<2> {
         if self.head.half[0] >= Length::ZERO {
-            let [x, y] = placement.rotation.rotate_direction(self.corners[0].normal).0.map(Unit::abs);
-            let reach = |across: [Unit; 2]| self.head.half.along(Direction(across)) + self.head.radius;
-            return Bounds::centred(placement.apply(self.head.core), Vector([reach([x, y]), reach([y, x])]));
+            let [x, y] =
+                placement.rotation.rotate_direction(self.corners[0].normal).0.map(Unit::abs);
+            let reach =
+                |across: [Unit; 2]| self.head.half.along(Direction(across)) + self.head.radius;
+            return Bounds::centred(
+                placement.apply(self.head.core),
+                Vector([reach([x, y]), reach([y, x])]),
+            );
         }
         let turned = self.corners.iter().map(|corner| placement.rotation.rotate(corner.point));
         Bounds::around(turned).grown(self.head.radius).moved(placement.position)
