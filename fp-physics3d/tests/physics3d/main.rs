@@ -1,6 +1,7 @@
 //! The 3D engine's behaviour, against mechanics.
 
 mod fast;
+mod joints;
 mod mechanics;
 mod ranges;
 mod rollback;

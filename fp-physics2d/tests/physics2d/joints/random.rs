@@ -83,7 +83,7 @@ fn nothing_overflows_and_the_state_stays_valid() {
             for joint in world.joints() {
                 std::hint::black_box((joint.reaction_force(), joint.angle(), joint.translation()));
                 let most = float(joint.max_force());
-                assert_near(joint.motor_force(), 0.0, most * 1.5 + 1e-4);
+                assert_near(joint.motor_force(), 0.0, most * 1.01 + 1e-4);
             }
             let far = dice.vector([10.0, 1e9, 1e9][round]);
             world.body_mut(bodies[dice.below(5)]).unwrap().set_position(far).unwrap();
