@@ -1,10 +1,11 @@
 //! One joint during a tick.
 
 use super::{
-    block::{Block, MAX_ROWS, Row},
+    block::{ANY, Block, MAX_ROWS, Pinned},
     drive::Drive,
-    fixed::{Inverse, held, times},
+    fixed::{held, times},
     limb::Limb,
+    row::Row,
 };
 use crate::{
     JointKind,
@@ -41,7 +42,7 @@ pub(super) struct Constraint<const D: usize, O> {
     /// Which of a spherical joint's rows it has: those that drive it, twist, and swing.
     pub parts: [bool; 3],
     /// The most that the first `D` drives may apply together, so that no direction is favoured.
-    pub joint_limit: Option<i64>,
+    pub shared_limit: Option<i64>,
     /// Turns an impulse into a force.
     pub force_per_impulse: Real,
     /// The linear and the angular impulse past which it breaks.
@@ -49,26 +50,47 @@ pub(super) struct Constraint<const D: usize, O> {
     pub is_broken: bool,
 }
 
+/// Calls a method that is compiled for the joint's [form](Pinned).
+macro_rules! by_form {
+    ($it:ident.$method:ident $arguments:tt) => {
+        match ($it.kind, D) {
+            (JointKind::Revolute, 2) | (JointKind::Spherical, 3) => $it.$method::<D> $arguments,
+            (JointKind::Revolute, 3) => $it.$method::<5> $arguments,
+            _ => $it.$method::<ANY> $arguments,
+        }
+    };
+}
+
 impl<const D: usize, O: Orientation<D>> Constraint<D, O> {
-    /// Makes the rows for where the bodies now are.
+    /// Makes the rows for where the bodies now are, and applies the last sub-step's impulses.
     #[inline(always)]
-    pub(super) fn update(
+    pub(super) fn warm_start(
         &mut self,
         limbs: &[Limb<D, O>],
         rows: &mut [Row<D>],
         drives: &mut [Drive],
+        motions: &mut Motions<D>,
         is_first: bool,
     ) {
         self.place(limbs, rows, drives);
-        self.block.factorise(rows);
+        by_form!(self.factorise_and_apply(rows, motions));
         for (drive, index) in drives.iter_mut().zip(self.block.locks..) {
-            let Some(spring) = &mut drive.spring else { continue };
             // A target's spring is for the body's whole mass, wherever it is held.
-            if is_first && self.kind != JointKind::Target {
+            let is_unscaled = is_first && self.kind != JointKind::Target;
+            if let Some(spring) = drive.spring.as_mut().filter(|_| is_unscaled) {
                 spring.give = times(spring.give, self.block.rigid_diagonal(rows, index));
             }
-            spring.inverse = Inverse::new(rows[index].entry(index) + spring.give);
+            if !rows[index].is_idle {
+                drive.aim(rows[index].entry(index));
+            }
         }
+    }
+
+    #[inline(never)]
+    fn factorise_and_apply<const N: usize>(&self, rows: &mut [Row<D>], motions: &mut Motions<D>) {
+        let block = Pinned::<D, N>(self.block);
+        block.factorise(rows);
+        block.apply(rows, |index| rows[index].impulse, motions);
     }
 
     /// One pass: with errors pushed back, or to take that push out of the velocities again.
@@ -80,20 +102,32 @@ impl<const D: usize, O: Orientation<D>> Constraint<D, O> {
         motions: &mut Motions<D>,
         is_pushing: bool,
     ) {
-        let locks = self.block.locks;
-        self.block.solve(rows, motions, is_pushing, |rows, speeds, changes| {
-            for (index, row) in rows.iter().enumerate().skip(locks).filter(|it| !it.1.is_idle) {
-                let earlier = (locks..index).map(|it| wide(row.entry(it), changes[it]));
-                let speed = speeds[index] + held::<32, 58>(earlier.sum());
-                let (drive, diagonal) = (&mut drives[index - locks], row.entry(index));
-                let change = drive.solve_power(speed, (diagonal, row.inverse), is_pushing);
-                let speed = speed + times(diagonal, change);
-                changes[index] = change + drive.solve_limits(speed, row.inverse, is_pushing);
-                if let Some(limit) = self.joint_limit.filter(|_| index + 1 == locks + D) {
-                    hold_together::<D>(drives, &mut changes[locks..MAX_ROWS], limit);
-                }
+        by_form!(self.pass(rows, drives, motions, is_pushing));
+    }
+
+    #[inline(never)]
+    fn pass<const N: usize>(
+        &self,
+        rows: &mut [Row<D>],
+        drives: &mut [Drive],
+        motions: &mut Motions<D>,
+        is_pushing: bool,
+    ) {
+        let block = Pinned::<D, N>(self.block);
+        let (locks, speeds) = (block.locks(), block.speeds(rows, motions, is_pushing));
+        let mut changes = [0; MAX_ROWS];
+        for (index, row) in (locks..).zip(&rows[locks..]).filter(|(_, row)| !row.is_idle) {
+            let earlier = (locks..index).map(|it| wide(row.entry(it), changes[it]));
+            let speed = speeds[index] + held::<32, 58>(earlier.sum());
+            let (drive, diagonal) = (&mut drives[index - locks], row.entry(index));
+            changes[index] = drive.solve(speed, diagonal, row.inverse, is_pushing);
+            if let Some(limit) = self.shared_limit.filter(|_| index + 1 == locks + D) {
+                hold_together::<D>(drives, &mut changes[locks..], limit);
             }
-        });
+        }
+        block.hold(rows, &speeds, &mut changes);
+        rows.iter_mut().zip(&changes).for_each(|(row, change)| row.impulse += change);
+        block.apply(rows, |index| changes[index], motions);
     }
 
     /// Whether its load has passed what breaks it.
@@ -117,7 +151,7 @@ fn hold_together<const D: usize>(drives: &mut [Drive], changes: &mut [i64], limi
     if wanted.dot_wide(wanted) > wide(limit, limit) {
         let held = wanted.direction().unwrap_or_default() * Length(limit);
         for axis in 0..D {
-            let change = super::fixed::within(held[axis].0, limit) - wanted[axis].0;
+            let change = held[axis].0 - wanted[axis].0;
             impulse(&mut drives[axis]).into_iter().for_each(|it| *it += change);
             changes[axis] += change;
         }

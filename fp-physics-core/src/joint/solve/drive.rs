@@ -5,6 +5,7 @@ use super::{
     fixed::{Inverse, MAX_IMPULSE, ONE, times, within},
 };
 use crate::number::{Length, Real, wide};
+use core::mem::replace;
 use fp_math::{Fp, precise::sqrt_u128};
 
 /// The fastest that an error is corrected: 100 solver units a second.
@@ -31,8 +32,9 @@ pub(super) struct Spring {
     /// For a row whose diagonal entry is 1, until it is scaled by the true one.
     pub give: i64,
     /// Of the diagonal entry plus the give.
-    pub inverse: Inverse,
+    inverse: Inverse,
     push: i64,
+    wanted: i64,
 }
 
 impl Spring {
@@ -42,6 +44,7 @@ impl Spring {
         Self {
             rest: Length::ZERO,
             impulse: 0,
+            wanted: 0,
             give: (angle * resistance).recip().to_fixed(32).min(1 << 58),
             inverse: Inverse::ZERO,
             push: (angle / resistance).to_fixed(32),
@@ -55,6 +58,8 @@ pub(super) struct Motor {
     pub speed: i64,
     pub target: Option<Length>,
     pub max_impulse: i64,
+    /// The speed for this sub-step.
+    pub wanted: i64,
     pub impulse: i64,
 }
 
@@ -64,6 +69,14 @@ pub(super) struct Limits {
     pub high: Length,
     /// Positive at the lower limit and negative at the upper.
     pub impulse: i64,
+    /// The least and the greatest speed for this sub-step.
+    allowed: [i64; 2],
+}
+
+impl Limits {
+    pub(super) fn new(low: Length, high: Length) -> Self {
+        Self { low, high, impulse: 0, allowed: [0; 2] }
+    }
 }
 
 impl Drive {
@@ -73,75 +86,69 @@ impl Drive {
         [spring, motor, self.limits.as_mut().map(|it| &mut it.impulse)].into_iter().flatten()
     }
 
-    /// The speed that would reach a position in a sub-step.
+    /// Works out the speeds that this sub-step is to reach, on a row with this diagonal entry.
     #[inline(always)]
-    fn gap_to(&self, position: Length) -> i64 {
-        times((position - self.position).0, self.gain)
-    }
-
-    /// The least and the greatest speed that the limits allow, and whether one is passed.
-    #[inline(always)]
-    fn allowed(&self, limits: &Limits, is_pushing: bool) -> ([i64; 2], bool) {
-        let (low, high) = (self.gap_to(limits.low), self.gap_to(limits.high));
-        let back = |gap: i64| if is_pushing { within(times(PUSH, gap), MAX_PUSH) } else { 0 };
-        match (low > 0, high < 0) {
-            (true, _) => ([back(low), high], true),
-            (_, true) => ([low, back(high)], true),
-            _ => ([low, high], false),
+    pub(super) fn aim(&mut self, diagonal: i64) {
+        let gap_to = |position: Length| times((position - self.position).0, self.gain);
+        if let Some(spring) = &mut self.spring {
+            spring.wanted = times(spring.push, gap_to(spring.rest));
+            spring.inverse = Inverse::new(diagonal + spring.give);
+        }
+        if let Some(motor) = &mut self.motor {
+            motor.wanted = motor.target.map(gap_to).map_or(motor.speed, |gap| {
+                // No faster than half of its force can stop in the distance that is left.
+                let braking = times(diagonal, motor.max_impulse);
+                let stoppable = sqrt_u128(wide(braking, gap.abs()) as u128) as i64;
+                within(times(PUSH, gap), motor.speed.min(stoppable))
+            });
+        }
+        if let Some(limits) = &mut self.limits {
+            let (low, high) = (gap_to(limits.low), gap_to(limits.high));
+            let back = |gap: i64| within(times(PUSH, gap), MAX_PUSH);
+            limits.allowed =
+                [if low > 0 { back(low) } else { low }, if high < 0 { back(high) } else { high }];
         }
     }
 
-    /// The change of the spring's and the motor's impulses, on a row with this speed.
+    /// The change of its impulse, on a row with this speed.
     #[inline(always)]
-    pub(super) fn solve_power(
+    pub(super) fn solve(
         &mut self,
         mut speed: i64,
-        (diagonal, inverse): (i64, Inverse),
+        diagonal: i64,
+        inverse: Inverse,
         is_pushing: bool,
     ) -> i64 {
         let mut change = 0;
-        if let Some(mut spring) = self.spring {
-            let pull = times(spring.push, self.gap_to(spring.rest));
-            let excess = speed - pull + times(spring.give, spring.impulse);
-            change =
-                within(spring.impulse - spring.inverse.times(excess), MAX_IMPULSE) - spring.impulse;
-            spring.impulse += change;
+        if let Some(spring) = &mut self.spring {
+            let excess = speed - spring.wanted + times(spring.give, spring.impulse);
+            let impulse = within(spring.impulse - spring.inverse.times(excess), MAX_IMPULSE);
+            change = impulse - replace(&mut spring.impulse, impulse);
             speed += times(diagonal, change);
-            self.spring = Some(spring);
         }
-        if let Some(mut motor) = self.motor {
-            let mut wanted = motor.speed;
-            if let Some(target) = motor.target {
-                // No faster than half of its force can stop in the distance that is left.
-                let gap = self.gap_to(target);
-                let braking = times(diagonal, motor.max_impulse);
-                let stoppable = sqrt_u128(wide(braking, gap.abs()) as u128) as i64;
-                wanted = within(times(PUSH, gap), motor.speed.min(stoppable));
-            }
-            if let Some(limits) = &self.limits {
-                // A strong motor that leant on a soft limit would go through it.
-                let ([least, most], _) = self.allowed(limits, is_pushing);
-                wanted = wanted.max(least).min(most);
-            }
+        let [least, most] = match &self.limits {
+            None => [i64::MIN, i64::MAX],
+            Some(limits) if is_pushing => limits.allowed,
+            Some(limits) => [limits.allowed[0].min(0), limits.allowed[1].max(0)],
+        };
+        if let Some(motor) = &mut self.motor {
+            // A strong motor that leant on a soft limit would go through it.
+            let wanted = motor.wanted.max(least).min(most);
             let impulse = within(motor.impulse + inverse.times(wanted - speed), motor.max_impulse);
-            change += impulse - core::mem::replace(&mut motor.impulse, impulse);
-            self.motor = Some(motor);
+            let added = impulse - replace(&mut motor.impulse, impulse);
+            change += added;
+            speed += times(diagonal, added);
         }
-        change
-    }
-
-    /// The change of the limits' impulse, on a row with this speed.
-    #[inline(always)]
-    pub(super) fn solve_limits(&mut self, speed: i64, inverse: Inverse, is_pushing: bool) -> i64 {
-        let Some(mut limits) = self.limits else { return 0 };
-        let ([least, most], is_passed) = self.allowed(&limits, is_pushing);
-        let to_reach = |wanted: i64| limits.impulse + inverse.times(wanted - speed);
-        let mut impulse = within(to_reach(least).max(0) + to_reach(most).min(0), MAX_IMPULSE);
-        if is_passed && is_pushing {
-            impulse = times(KEEP, impulse);
+        let is_needed = |limits: &&mut Limits| limits.impulse != 0 || speed < least || speed > most;
+        if let Some(limits) = self.limits.as_mut().filter(is_needed) {
+            let to_reach = |wanted: i64| limits.impulse + inverse.times(wanted - speed);
+            let mut impulse = within(to_reach(least).max(0) + to_reach(most).min(0), MAX_IMPULSE);
+            if least > 0 || most < 0 {
+                // It gives no more than a lock does, however little inertia there is about it.
+                impulse = times(KEEP.max(ONE - inverse.times(GIVE)), impulse);
+            }
+            change += impulse - replace(&mut limits.impulse, impulse);
         }
-        let change = impulse - core::mem::replace(&mut limits.impulse, impulse);
-        self.limits = Some(limits);
         change
     }
 }

@@ -2,11 +2,12 @@
 
 use super::{
     Scratch,
-    block::{Block, Row},
+    block::Block,
     constraint::Constraint,
     drive::{Drive, Limits, Motor, Spring},
     fixed::{MAX_IMPULSE, ONE, within},
     limb::Limb,
+    row::Row,
 };
 use crate::{
     JointKind, Space,
@@ -130,7 +131,7 @@ impl<const D: usize, O: Orientation<D>> Scratch<D, O> {
             angle,
             axle: Direction::axis(0),
             parts: [false; 3],
-            joint_limit: None,
+            shared_limit: None,
             force_per_impulse: (mass * Real::from_int(rate)).shifted(scale.unit_bits as i32 - 32),
             breaking: None,
             is_broken: false,
@@ -165,7 +166,7 @@ impl<const D: usize, O: Orientation<D>> Scratch<D, O> {
             // The ends of a rope may pass each other.
             low = -Length::SPAN;
         }
-        let limits = options.has_limits.then_some(Limits { low, high, impulse: 0 });
+        let limits = options.has_limits.then_some(Limits::new(low, high));
         let [slide, turn] = constraint.gains.map(|gain| Drive { gain, ..Drive::default() });
 
         let mut add = |drive: Drive, count: usize| {
@@ -188,14 +189,16 @@ impl<const D: usize, O: Orientation<D>> Scratch<D, O> {
             }
             JointKind::Target => {
                 add(Drive { spring, ..slide }, D);
-                constraint.joint_limit =
+                constraint.shared_limit =
                     Some(constraint.impulse_of(options.max_force, false).min(MAX_IMPULSE));
                 0
             }
             JointKind::Spherical => {
+                constraint.shared_limit = motor.map(|motor| motor.max_impulse);
+                let motor = motor.map(|motor| Motor { max_impulse: MAX_IMPULSE, ..motor });
                 let brake = motor.map(|motor| Motor { speed: 0, ..motor });
                 let (low, high) = (-Length::SPAN, length(options.swing_limit));
-                let cone = options.has_swing_limit.then_some(Limits { low, high, impulse: 0 });
+                let cone = options.has_swing_limit.then_some(Limits::new(low, high));
                 constraint.parts = [
                     add(Drive { spring, motor, ..turn }, 1)
                         + add(Drive { spring, motor: brake, ..turn }, 2),
@@ -203,7 +206,6 @@ impl<const D: usize, O: Orientation<D>> Scratch<D, O> {
                     add(Drive { limits: cone, ..turn }, 1),
                 ]
                 .map(|count| count > 0);
-                constraint.joint_limit = motor.map(|motor| motor.max_impulse);
                 D
             }
             JointKind::Ignore => 0,
@@ -222,7 +224,7 @@ impl<const D: usize, O: Orientation<D>> Constraint<D, O> {
 
     /// Rounded down.
     fn impulse_of(&self, load: Fp, is_angular: bool) -> i64 {
-        (Real::from_fp(load) / self.load_per_impulse(is_angular)).to_fixed(1) >> 1
+        (Real::from_fp(load) / self.load_per_impulse(is_angular)).to_fixed(12) >> 12
     }
 
     fn motor<S: Space<D>>(
@@ -249,6 +251,6 @@ impl<const D: usize, O: Orientation<D>> Constraint<D, O> {
             }
         });
         let max_impulse = self.impulse_of(options.max_force, is_angular).min(MAX_IMPULSE);
-        Motor { speed: within(speed as i64, 1 << 58), target, max_impulse, impulse: 0 }
+        Motor { speed: within(speed as i64, 1 << 58), target, max_impulse, impulse: 0, wanted: 0 }
     }
 }

@@ -11,6 +11,7 @@ mod layout;
 mod limb;
 mod load;
 mod place;
+mod row;
 
 pub(super) use fixed::MAX_IMPULSE;
 pub(super) use load::Load;
@@ -26,10 +27,10 @@ use crate::{
     store::Store,
 };
 use alloc::vec::Vec;
-use block::Row;
 use constraint::Constraint;
 use drive::Drive;
 use limb::Limb;
+use row::Row;
 
 struct Scratch<const D: usize, O> {
     limbs: Vec<Limb<D, O>>,
@@ -110,8 +111,7 @@ impl<const D: usize, S: Space<D>> Joints<D, S> {
         limbs.iter_mut().for_each(Limb::rotate);
         for it in constraints.iter_mut().filter(|it| !it.is_broken) {
             let rows = &mut rows[it.rows.clone()];
-            it.update(limbs, rows, &mut drives[it.drives.clone()], is_first);
-            it.block.apply(rows, |index| rows[index].impulse, motions);
+            it.warm_start(limbs, rows, &mut drives[it.drives.clone()], motions, is_first);
         }
     }
 

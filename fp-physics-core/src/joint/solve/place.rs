@@ -10,11 +10,12 @@
 //! | turn | an angle about `n` | none | `radius × n` for both |
 
 use super::{
-    block::{PUSH, Row},
+    block::PUSH,
     constraint::Constraint,
     drive::{Drive, MAX_PUSH},
     fixed::{times, within},
     limb::Limb,
+    row::Row,
 };
 use crate::{
     JointKind,

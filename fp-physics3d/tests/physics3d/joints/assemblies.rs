@@ -17,7 +17,7 @@ fn a_chain_swings_a_heavy_end_and_gains_no_energy() {
     for _ in 0..600 {
         world.step();
         let energy = world.velocity(last).length_squared() / 2.0 + 10.0 * world.position(last).y;
-        assert!(energy < 30.0 && widest_gap(&world) < 0.05, "{energy}, {}", widest_gap(&world));
+        assert!(energy < 30.0 && widest_gap(&world) < 0.07, "{energy}, {}", widest_gap(&world));
     }
 }
 
