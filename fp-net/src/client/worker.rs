@@ -1,0 +1,130 @@
+//! The thread that keeps a client's connection.
+
+use crate::{
+    Error, Join,
+    error::printable,
+    protocol::{Request, Welcome},
+    transport::{MAX_MESSAGE_BYTES, MAX_PARCEL_BYTES, dismiss},
+};
+use bytes::Bytes;
+use core::{convert::Infallible, fmt::Display, time::Duration};
+use quinn::{Connection, ConnectionError, Endpoint};
+use std::{net::SocketAddr, time::Instant};
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::{sleep, timeout},
+};
+
+const RETRY_INTERVAL: Duration = Duration::from_millis(500);
+
+/// How long the last packets get to leave, and the server to hear of the close.
+const LINGER: Duration = Duration::from_millis(20);
+const CLOSE_TIMEOUT: Duration = Duration::from_millis(250);
+
+/// What the worker tells the game's thread.
+pub(super) enum News {
+    /// Once for each connection.
+    Seated(Box<Welcome>, Connection),
+    Datagram(Bytes, Instant),
+    Parcel(Vec<u8>, oneshot::Sender<()>),
+    Failed(Error),
+}
+
+pub(super) struct Worker {
+    pub(super) endpoint: Endpoint,
+    pub(super) address: SocketAddr,
+    pub(super) server_name: String,
+    pub(super) request: Request,
+    /// How long to try to get a lost connection back.
+    pub(super) patience: Duration,
+    pub(super) news: mpsc::Sender<News>,
+    /// The last connection that was opened.
+    pub(super) connection: Option<Connection>,
+    /// When a connection that had a place was lost.
+    pub(super) lost_at: Option<Instant>,
+}
+
+impl Worker {
+    /// Works until it fails, or `stop` is dropped.
+    pub(super) async fn run(mut self, stop: oneshot::Receiver<Infallible>) {
+        let news = self.news.clone();
+        let work = async { news.send(News::Failed(self.keep_connected().await)).await };
+        tokio::select! {
+            _ = work => {}
+            _ = stop => sleep(LINGER).await,
+        }
+        if let Some(connection) = &self.connection {
+            dismiss(connection, "the player left");
+            let _ = timeout(CLOSE_TIMEOUT, self.endpoint.wait_idle()).await;
+        }
+    }
+
+    async fn keep_connected(&mut self) -> Error {
+        loop {
+            let Err(error) = self.converse().await;
+            // A stream's own error hides why the connection closed.
+            let error = match self.connection.take().and_then(|it| it.close_reason()) {
+                Some(ConnectionError::ApplicationClosed(close)) => {
+                    Error::Dismissed(printable(&String::from_utf8_lossy(&close.reason)))
+                }
+                Some(cause) => self.failed(cause),
+                None => error,
+            };
+            let may_retry = self.lost_at.is_some_and(|lost| lost.elapsed() < self.patience);
+            if !(may_retry && matches!(error, Error::Network(_))) {
+                return error;
+            }
+            sleep(RETRY_INTERVAL).await;
+        }
+    }
+
+    fn failed(&self, cause: impl Display) -> Error {
+        let cause = printable(&cause.to_string());
+        Error::Network(format!("the connection to {} failed: {cause}", self.address))
+    }
+
+    async fn converse(&mut self) -> Result<Infallible, Error> {
+        let connecting = self.endpoint.connect(self.address, &self.server_name);
+        let connection =
+            connecting.map_err(|it| self.failed(it))?.await.map_err(|it| self.failed(it))?;
+        self.connection = Some(connection.clone());
+        let welcome = self.ask(&connection).await.map_err(|it| self.failed(it))?;
+        if let Some(token) = &welcome.place.token {
+            self.request.join = Join::Reclaim(token.clone());
+        }
+        let _ = self.news.send(News::Seated(Box::new(welcome), connection.clone())).await;
+        let Err(cause) = tokio::select! {
+            ended = self.read_datagrams(&connection) => ended,
+            ended = self.read_parcels(&connection) => ended,
+        };
+        self.lost_at = Some(Instant::now());
+        Err(self.failed(cause))
+    }
+
+    async fn ask(&self, connection: &Connection) -> Result<Welcome, Cause> {
+        let (mut send, mut receive) = connection.open_bi().await?;
+        send.write_all(&serde_json::to_vec(&self.request)?).await?;
+        send.finish()?;
+        Ok(serde_json::from_slice(&receive.read_to_end(MAX_MESSAGE_BYTES).await?)?)
+    }
+
+    async fn read_datagrams(&self, connection: &Connection) -> Result<Infallible, Cause> {
+        loop {
+            let bytes = connection.read_datagram().await?;
+            // If the game has stopped polling, this is one more lost packet.
+            let _ = self.news.try_send(News::Datagram(bytes, Instant::now()));
+        }
+    }
+
+    async fn read_parcels(&self, connection: &Connection) -> Result<Infallible, Cause> {
+        loop {
+            let parcel = connection.accept_uni().await?.read_to_end(MAX_PARCEL_BYTES).await?;
+            // The next is not read until the game has taken this one.
+            let (receipt, taken) = oneshot::channel();
+            let _ = self.news.send(News::Parcel(parcel, receipt)).await;
+            let _ = taken.await;
+        }
+    }
+}
+
+type Cause = Box<dyn std::error::Error + Send + Sync>;

@@ -1,0 +1,94 @@
+//! The QUIC settings of both sides.
+//!
+//! A client opens one stream for its request and the answer. Session packets are datagrams, and the
+//! server opens a stream for each state transfer.
+
+use crate::{Certificate, Error, Trust};
+use core::{fmt::Display, time::Duration};
+use fp_rollback::Settings;
+use quinn::{
+    TransportConfig, VarInt,
+    crypto::rustls::{QuicClientConfig, QuicServerConfig},
+};
+use ring::rand::{SecureRandom, SystemRandom};
+use rustls::{crypto::CryptoProvider, version::TLS13};
+use std::sync::Arc;
+
+/// Changes whenever the lobby's messages change in a way that an older side cannot follow.
+const ALPN: &[u8] = b"fp-net/1";
+
+const IDLE_TIMEOUT_MS: u32 = 10_000;
+const KEEP_ALIVE: Duration = Duration::from_secs(2);
+const DATAGRAM_BUFFER_BYTES: usize = 64 << 10;
+
+/// The longest request or answer.
+pub(crate) const MAX_MESSAGE_BYTES: usize = 16 << 10;
+
+/// The longest state transfer, with its header.
+pub(crate) const MAX_PARCEL_BYTES: usize = (64 << 20) + 4;
+
+/// Closes a connection for good. The reason is text for the player.
+pub(crate) fn dismiss(connection: &quinn::Connection, reason: &str) {
+    connection.close(VarInt::from_u32(0), reason.as_bytes());
+}
+
+pub(crate) fn provider() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
+pub(crate) fn random<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    SystemRandom::new().fill(&mut bytes).expect("TLS has needed the same source already");
+    bytes
+}
+
+/// Keeps a session's packets under 1,100 bytes, which fit a datagram on any path.
+pub(crate) fn fit_datagrams(settings: &Settings) -> Settings {
+    let max_kbit_per_s = settings.max_kbit_per_s.min(settings.packet_rate.saturating_mul(9));
+    settings.clone().with_max_kbit_per_s(max_kbit_per_s).with_reliable_transfers(true)
+}
+
+/// `streams` is how many two-way and one-way streams the other side may have open.
+fn transport(streams: [u32; 2]) -> TransportConfig {
+    let mut config = TransportConfig::default();
+    config
+        .max_concurrent_bidi_streams(streams[0].into())
+        .max_concurrent_uni_streams(streams[1].into())
+        .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT_MS).into()))
+        .datagram_receive_buffer_size(Some(DATAGRAM_BUFFER_BYTES))
+        .datagram_send_buffer_size(DATAGRAM_BUFFER_BYTES)
+        .mtu_discovery_config(None);
+    config
+}
+
+fn tls_error(error: impl Display) -> Error {
+    Error::Invalid(format!("cannot set up TLS: {error}"))
+}
+
+pub(crate) fn server_config(certificate: &Certificate) -> Result<quinn::ServerConfig, Error> {
+    let builder = rustls::ServerConfig::builder_with_provider(provider());
+    let builder = builder.with_protocol_versions(&[&TLS13]).map_err(tls_error)?;
+    let (chain, key) = (certificate.chain.clone(), certificate.key.clone_key());
+    let mut tls = builder.with_no_client_auth().with_single_cert(chain, key).map_err(tls_error)?;
+    (tls.alpn_protocols, tls.send_tls13_tickets) = (vec![ALPN.to_vec()], 0);
+
+    let mut transport = transport([1, 0]);
+    transport.receive_window((2 * MAX_MESSAGE_BYTES as u32).into());
+    let crypto = QuicServerConfig::try_from(tls).map_err(tls_error)?;
+    let mut config = quinn::ServerConfig::with_crypto(Arc::new(crypto));
+    config.transport_config(Arc::new(transport)).max_incoming(1024);
+    Ok(config)
+}
+
+pub(crate) fn client_config(trust: &Trust) -> Result<quinn::ClientConfig, Error> {
+    let builder = rustls::ClientConfig::builder_with_provider(provider());
+    let mut tls = trust.apply(builder.with_protocol_versions(&[&TLS13]).map_err(tls_error)?);
+    tls.alpn_protocols = vec![ALPN.to_vec()];
+
+    let mut transport = transport([0, 1]);
+    transport.keep_alive_interval(Some(KEEP_ALIVE));
+    let crypto = QuicClientConfig::try_from(tls).map_err(tls_error)?;
+    let mut config = quinn::ClientConfig::new(Arc::new(crypto));
+    config.transport_config(Arc::new(transport));
+    Ok(config)
+}

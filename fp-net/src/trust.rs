@@ -1,0 +1,95 @@
+//! How a client knows its server.
+
+use crate::{Fingerprint, transport};
+use rustls::{
+    CertificateError, ClientConfig, ConfigBuilder, DigitallySignedStruct, Error, RootCertStore,
+    SignatureScheme, WantsVerifier,
+    client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
+    crypto::{WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature},
+    pki_types::{CertificateDer, ServerName, UnixTime},
+};
+use std::sync::Arc;
+
+/// Which server a client accepts. There is no way to accept any.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Trust {
+    /// The one that holds the key of this certificate, whatever its name and dates.
+    Pinned(Fingerprint),
+    /// One with a certificate for this host name, signed by an authority that the system trusts.
+    Name(String),
+}
+
+impl Trust {
+    pub(crate) fn server_name(&self) -> &str {
+        match self {
+            Self::Pinned(_) => "localhost",
+            Self::Name(name) => name,
+        }
+    }
+
+    pub(crate) fn apply(
+        &self,
+        builder: ConfigBuilder<ClientConfig, WantsVerifier>,
+    ) -> ClientConfig {
+        let builder = match *self {
+            Self::Pinned(fingerprint) => {
+                let algorithms = transport::provider().signature_verification_algorithms;
+                let pin = Arc::new(Pin { fingerprint, algorithms });
+                builder.dangerous().with_custom_certificate_verifier(pin)
+            }
+            Self::Name(_) => {
+                let mut roots = RootCertStore::empty();
+                roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+                builder.with_root_certificates(roots)
+            }
+        };
+        builder.with_no_client_auth()
+    }
+}
+
+/// Compares the certificate's hash, and leaves the proof of its key to rustls.
+#[derive(Debug)]
+struct Pin {
+    fingerprint: Fingerprint,
+    algorithms: WebPkiSupportedAlgorithms,
+}
+
+impl ServerCertVerifier for Pin {
+    fn verify_server_cert(
+        &self,
+        certificate: &CertificateDer<'_>,
+        _: &[CertificateDer<'_>],
+        _: &ServerName<'_>,
+        _: &[u8],
+        _: UnixTime,
+    ) -> Result<ServerCertVerified, Error> {
+        if Fingerprint::of(certificate) == self.fingerprint {
+            return Ok(ServerCertVerified::assertion());
+        }
+        let cause = crate::Error::Invalid("its fingerprint is not the pinned one".into());
+        Err(CertificateError::Other(rustls::OtherError(Arc::new(cause))).into())
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer<'_>,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, Error> {
+        verify_tls12_signature(message, certificate, signature, &self.algorithms)
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer<'_>,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, Error> {
+        verify_tls13_signature(message, certificate, signature, &self.algorithms)
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        self.algorithms.supported_schemes()
+    }
+}
