@@ -32,6 +32,10 @@ pub(crate) fn dismiss(connection: &quinn::Connection, reason: &str) {
     connection.close(VarInt::from_u32(0), reason.as_bytes());
 }
 
+#[allow(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but builds with only a C compiler"
+)]
 pub(crate) fn provider() -> Arc<CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }

@@ -1,0 +1,135 @@
+//! Clients that misbehave, and limits.
+
+use crate::support::*;
+use fp_net::{Certificate, Join, Limits, Lineup, Server, ServerSettings};
+use quinn::{Connection, ConnectionError, Endpoint, crypto::rustls::QuicClientConfig};
+use std::{sync::Arc, time::Duration};
+
+const REQUEST: &str =
+    r#"{"game":"mix","version":1,"join":{"room":"a"},"seats":1,"credentials":""}"#;
+
+/// A server, and QUIC settings that trust it.
+fn serve_raw(settings: ServerSettings) -> (Server, quinn::ClientConfig) {
+    let made = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
+    let (chain, key) = (made.cert.pem(), made.signing_key.serialize_pem());
+    let certificate = Certificate::from_pem(chain.as_bytes(), key.as_bytes()).unwrap();
+    let mut roots = rustls::RootCertStore::empty();
+    roots.add(made.cert.into()).unwrap();
+    let mut tls =
+        rustls::ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
+    tls.alpn_protocols = vec![b"fp-net/1".to_vec()];
+    let config = quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).unwrap()));
+    (serve(settings.with_certificate(Some(certificate))), config)
+}
+
+/// Sends a request, acts on the answer if there is one, and gives the server's last words.
+fn misbehave(
+    (server, config): &(Server, quinn::ClientConfig),
+    request: Option<&[u8]>,
+    act: impl AsyncFnOnce(&Connection),
+) -> String {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    runtime.block_on(async {
+        let endpoint = Endpoint::client("127.0.0.1:0".parse().unwrap()).unwrap();
+        let connecting = endpoint.connect_with(config.clone(), server.address(), "localhost");
+        let connection = connecting.unwrap().await.unwrap();
+        if let Some(request) = request {
+            let (mut send, mut receive) = connection.open_bi().await.unwrap();
+            let _ = send.write_all(request).await;
+            let _ = send.finish();
+            if receive.read_to_end(1 << 20).await.is_ok() {
+                act(&connection).await;
+            }
+        }
+        match connection.closed().await {
+            ConnectionError::ApplicationClosed(close) => {
+                String::from_utf8_lossy(&close.reason).into()
+            }
+            other => panic!("{other}"),
+        }
+    })
+}
+
+async fn send_rubbish(connection: &Connection, burst: usize, pause_ms: u64) {
+    while (0..burst).all(|_| connection.send_datagram(vec![6; 40].into()).is_ok()) {
+        tokio::time::sleep(Duration::from_millis(pause_ms)).await;
+    }
+}
+
+#[test]
+fn a_bad_request_is_refused_with_its_cause() {
+    let limits = Limits::default().with_request_timeout(Duration::from_secs(2));
+    let server = serve_raw(settings(1, 10).with_limits(limits));
+    let ask = |request: &str| misbehave(&server, Some(request.as_bytes()), async |_| {});
+    assert_eq!(ask("{"), "the request is malformed");
+    assert_eq!(ask(&" ".repeat(100_000)), "the request is too long");
+    assert_eq!(ask(&REQUEST.replace("mix", "chess")), "this server runs version 1 of mix");
+    assert_eq!(
+        ask(&REQUEST.replace("\"a\"", "\"../a\"")),
+        "a code is 1 to 32 letters, digits or underscores"
+    );
+    assert_eq!(
+        ask(&REQUEST.replace("seats\":1", "seats\":0")),
+        "seats is 0, and must be from 1 to 64"
+    );
+    assert_eq!(ask(&REQUEST.replace("seats\":1", "seats\":2")), "the room has too few free seats");
+    assert_eq!(misbehave(&server, None, async |_| {}), "the request came too slowly");
+    finish(&mut [join(&server.0, Join::Queue)]);
+}
+
+/// Shares a match between a sound client and one that acts badly, and gives what that is told.
+fn beside_a_sound_client(limits: Limits, act: impl AsyncFnOnce(&Connection) + Send) -> String {
+    let mut settings = settings(2, 120).with_limits(limits);
+    settings.session.connect_timeout = Duration::from_secs(3);
+    let server = serve_raw(settings);
+    std::thread::scope(|scope| {
+        let rogue = scope.spawn(|| misbehave(&server, Some(REQUEST.as_bytes()), act));
+        finish(&mut [join(&server.0, room("a"))]);
+        rogue.join().unwrap()
+    })
+}
+
+#[test]
+fn a_client_that_floods_is_dropped() {
+    let limits = Limits::default().with_packets_per_second(45);
+    let reason = beside_a_sound_client(limits, async |it| send_rubbish(it, 200, 1).await);
+    assert_eq!(reason, "the client sends too many packets");
+}
+
+#[test]
+fn a_client_that_sends_rubbish_is_dropped() {
+    let reason =
+        beside_a_sound_client(Limits::default(), async |it| send_rubbish(it, 10, 50).await);
+    assert_eq!(reason, "the client sends malformed packets");
+}
+
+#[test]
+fn a_client_that_stalls_is_dropped() {
+    assert_eq!(beside_a_sound_client(Limits::default(), async |_| {}), "the client does not play");
+}
+
+#[test]
+fn connections_and_matches_are_limited() {
+    let limits = Limits::default().with_matches(1).with_connections_per_address(2);
+    let server = serve(settings(1, 600).with_limits(limits));
+    let mut clients = vec![join(&server, room("a"))];
+    play_to(&mut clients, 1);
+    assert_eq!(refusal(join(&server, room("b"))), "the server said: the server is full");
+    wait_until(|| server.stats().connections == 1);
+    clients.push(join(&server, Join::Watch("a".into())));
+    play_to(&mut clients, 2);
+    let error = refusal(join(&server, Join::Watch("a".into())));
+    assert!(error.contains("refused"), "{error}");
+}
+
+#[test]
+fn a_game_that_panics_takes_only_its_own_match_down() {
+    let config = |lineup: &Lineup| if lineup.code == "BUGGY" { 10 } else { 0 };
+    let server = Server::start::<Mix>(settings(1, 120), config).unwrap();
+    // A client in lockstep never gets the tick that the server dies of.
+    let lockstep = pinned(&server).with_session(fp_rollback::Settings::lockstep(2));
+    let buggy = connect(&server, lockstep.with_join(room("buggy")));
+    let crash = std::thread::spawn(|| refusal(buggy));
+    finish(&mut [join(&server, room("sound"))]);
+    assert_eq!(crash.join().unwrap(), "the server said: the match has stopped");
+}
