@@ -4,9 +4,11 @@ mod bake;
 mod bench;
 mod diff;
 mod path;
+mod join;
 mod play;
 mod replay;
 mod run;
+mod serve;
 mod verify;
 
 use crate::{Options, Outcome};
@@ -27,6 +29,10 @@ pub(crate) enum Command {
     Bake(bake::Arguments),
     /// Find shortest paths on a navmesh or a grid
     Path(path::Arguments),
+    /// Run a match server for the demo game
+    Serve(serve::Arguments),
+    /// Play the demo game on a server, in the terminal or as a bot
+    Join(join::Arguments),
     /// Measure on this machine
     #[command(subcommand)]
     Bench(bench::Arguments),
@@ -47,6 +53,8 @@ impl Command {
             Self::Bench(arguments) => bench::run(arguments, options),
             Self::Bake(arguments) => bake::run(arguments, options),
             Self::Path(arguments) => path::run(arguments, options),
+            Self::Serve(arguments) => serve::run(arguments, options),
+            Self::Join(arguments) => join::run(arguments, options),
             Self::Verify => verify::run(options),
             Self::Diff(arguments) => diff::run(arguments, options),
         }

@@ -3,6 +3,7 @@
 mod bench;
 mod diff;
 mod nav;
+mod network;
 mod play;
 mod run;
 mod support;
