@@ -15,6 +15,7 @@ fn serve_raw(settings: ServerSettings) -> (Server, quinn::ClientConfig) {
     let certificate = Certificate::from_pem(chain.as_bytes(), key.as_bytes()).unwrap();
     let mut roots = rustls::RootCertStore::empty();
     roots.add(made.cert.into()).unwrap();
+    #[allow(deprecated, reason = "it picks ring, the only provider here")]
     let mut tls =
         rustls::ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
     tls.alpn_protocols = vec![b"fp-net/1".to_vec()];

@@ -151,3 +151,34 @@ fn a_client_accepts_only_the_server_that_it_trusts() {
     assert!(error.contains("certificate"), "{error}");
     assert!(Certificate::from_pem(key.as_bytes(), chain.as_bytes()).is_err());
 }
+
+#[test]
+#[ignore = "waits out QUIC's idle time-out, which takes 20 s"]
+fn a_client_gets_its_seat_back_after_its_connection_is_lost() {
+    let server = serve(settings(2, 1200));
+    let relay = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    relay.set_nonblocking(true).unwrap();
+    let settings = pinned(&server).with_join(room("a"));
+    let distant = fp_net::Client::connect(relay.local_addr().unwrap(), settings).unwrap();
+    let (mut clients, mut origin) = ([join(&server, room("a")), distant], None);
+    let mut fewest_connections = usize::MAX;
+    wait_until(|| {
+        let tick = clients[0].session().map_or(0, |session| session.confirmed_tick());
+        let mut buffer = [0; 2048];
+        while let Ok((len, from)) = relay.recv_from(&mut buffer) {
+            let is_upward = from != server.address();
+            origin = origin.or(is_upward.then_some(from));
+            if !(30..900).contains(&tick) {
+                let to = if is_upward { server.address() } else { origin.unwrap() };
+                relay.send_to(&buffer[..len], to).unwrap();
+            }
+        }
+        if tick > 30 {
+            fewest_connections = fewest_connections.min(server.stats().connections);
+        }
+        clients.iter_mut().for_each(|client| update(client).unwrap());
+        clients.iter().all(|client| client.session().is_some_and(|session| session.is_done()))
+    });
+    assert_eq!(fewest_connections, 1);
+    finish(&mut clients);
+}
