@@ -3,8 +3,8 @@
 mod bake;
 mod bench;
 mod diff;
-mod path;
 mod join;
+mod path;
 mod play;
 mod replay;
 mod run;
