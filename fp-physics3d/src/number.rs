@@ -36,10 +36,13 @@ pub(crate) fn shrunk<const N: usize>(values: [i128; N]) -> [Length; N] {
     values.map(|it| Length((it >> excess) as i64))
 }
 
-/// A vector along `a × b`, of no particular length. It is zero only if the product is.
+/// A vector along `a × b` whose largest component has 61 bits, unless the product is zero.
 #[inline(always)]
 pub(crate) fn cross(a: Vector, b: Vector) -> Vector {
-    number::Vector(shrunk(a.cross_wide(b)))
+    let [x, y, z] = a.cross_wide(b);
+    let spare = (x.unsigned_abs() | y.unsigned_abs() | z.unsigned_abs() | 1).leading_zeros() - 3;
+    let top = |it: i128| Length((it << spare >> 64) as i64);
+    vector(top(x), top(y), top(z))
 }
 
 /// `part / whole`, held to `0..=1`, for a `whole` that is not negative.
@@ -59,7 +62,7 @@ pub(crate) fn fraction(part: i128, whole: i128) -> Unit {
 #[inline]
 pub(crate) fn normal_to(a: Direction, b: Direction) -> Option<Direction> {
     let term = |(i, j): (usize, usize)| a[i].times(b[j]) - a[j].times(b[i]);
-    Direction::toward([0, 1, 2].map(|axis| term(other_axes(axis))))
+    Direction::toward([term((1, 2)), term((2, 0)), term((0, 1))])
 }
 
 /// Some direction at right angles. It changes smoothly around the coordinate axes.

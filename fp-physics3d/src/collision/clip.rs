@@ -1,7 +1,7 @@
 //! Cutting a polygon, a segment or a point down to what lies behind some planes.
 
 use super::feature::Polygon;
-use crate::number::{Direction, Length, Vector, normal_to};
+use crate::number::{Direction, Length, Vector};
 
 /// Keeps the part where `excess`, which is linear, is at most `slack`. Edges are cut where it is
 /// zero, so an edge that lies along the plane is never cut at some chance place.
@@ -39,7 +39,7 @@ pub(super) fn clip_to_face(
 ) {
     let Some(&(mut from)) = face.last() else { return };
     for &to in face {
-        if let Some(outward) = (to - from).direction().and_then(|edge| normal_to(edge, normal)) {
+        if let Some(outward) = (to - from).moment(normal).direction() {
             clip(polygon, slack, |corner| (corner - to).along(outward));
         }
         from = to;

@@ -1,15 +1,15 @@
-//! Two boxes, by their fifteen separating axes.
+//! Two boxes, by their fifteen separating axes, and whatever rests on a face of one.
 
 use super::{
     clip::clip,
     closed_form::on_segments,
-    feature::{Polygon, most_aligned},
+    feature::{Polygon, facing_in, most_aligned},
     pair::Pair,
     patch::Patch,
     touching,
 };
 use crate::{
-    number::{Direction, Length, Separation, Unit, Vector, other_axes, signed},
+    number::{Direction, Length, Separation, Unit, Vector, normal_to, other_axes, signed},
     orientation::{Axes, Frame},
 };
 use fp_math::precise::inverse_sqrt;
@@ -104,8 +104,7 @@ fn widest_edges(
 
 fn cross_edges(pair: &Pair<'_>, [i, j]: [usize; 2], gap: Length, patch: &mut Patch) {
     let frame = pair.frame;
-    let normal =
-        crate::number::normal_to(Direction::axis(i), frame.axes.column(j)).unwrap_or(Direction::UP);
+    let normal = normal_to(Direction::axis(i), frame.axes.column(j)).unwrap_or(Direction::UP);
     let normal = signed(normal, frame.position.along(normal).0 < 0);
     let edge = |mut corner: Vector, axis: usize| {
         let start = corner;
@@ -135,20 +134,47 @@ fn on_face([own, other]: [Vector; 2], axis: usize, frame: &Frame, patch: &mut Pa
     let mut corners =
         Polygon::from_slice(&[centre + u + v, centre - u + v, centre - u - v, centre + u - v]);
 
-    let (first, second) = other_axes(axis);
+    over_face(own, axis, is_low, &mut corners, patch);
+}
+
+/// Fills the patch with the part of a feature that is over one face of the box at the origin.
+#[inline]
+fn over_face(half: Vector, axis: usize, is_low: bool, corners: &mut Polygon, patch: &mut Patch) {
+    let ((first, second), slack) = (other_axes(axis), patch.slack());
     for side in [first, second] {
-        let (extent, slack) = (u[side].abs() + v[side].abs(), patch.slack());
-        if centre[side] + extent > own[side] + slack {
-            clip(&mut corners, slack, |corner| corner[side] - own[side]);
-        }
-        if extent - centre[side] > own[side] + slack {
-            clip(&mut corners, slack, |corner| -corner[side] - own[side]);
+        if corners.iter().any(|corner| corner[side].abs() > half[side] + slack) {
+            clip(corners, slack, |corner| corner[side] - half[side]);
+            clip(corners, slack, |corner| -corner[side] - half[side]);
         }
     }
     patch.normal = signed(Direction::axis(axis), is_low);
-    for &(mut corner) in &corners {
-        let gap = signed(corner[axis], is_low) - own[axis];
-        corner[axis] = signed(own[axis], is_low);
+    for &(mut corner) in corners.iter() {
+        let gap = signed(corner[axis], is_low) - half[axis];
+        corner[axis] = signed(half[axis], is_low);
         patch.add(corner, gap);
     }
+}
+
+/// A box and any skeleton. Most such pairs are decided by the face that the skeleton's centre is
+/// before: either it is clear of that face's plane, or its lowest point is over the face.
+#[inline]
+pub(super) fn collide_any(pair: &Pair<'_>, half: Vector, patch: &mut Patch) -> Length {
+    let centre = pair.frame.apply(pair.second.centre());
+    let (axis, _) = widest_face(half, centre, Vector::ZERO);
+    let ((j, k), is_low) = (other_axes(axis), centre[axis].0 < 0);
+    let normal = signed(Direction::axis(axis), is_low);
+    let mut point = pair.lowest(normal);
+    let distance = signed(point[axis], is_low) - half[axis];
+    if distance > patch.limit {
+        return distance;
+    }
+    if distance < -patch.slop || point[j].abs() > half[j] || point[k].abs() > half[k] {
+        return touching::collide(pair, patch);
+    }
+    let mut corners = Polygon::new();
+    facing_in(pair.frame, pair.second, -normal, &mut corners);
+    over_face(half, axis, is_low, &mut corners, patch);
+    point[axis] = signed(half[axis], is_low);
+    patch.include(&Separation { distance, normal, point });
+    distance
 }

@@ -49,13 +49,10 @@ pub(crate) fn manifold(
     tolerance: Tolerance,
     manifold: &mut Manifold,
 ) -> Length {
-    let (inverse, is_swapped) = (frame.inverse(), is_out_of_order(first, second));
-    let (first, second) = if is_swapped { (second, first) } else { (first, second) };
-    let pair = Pair {
-        first: &first.skeleton,
-        second: &second.skeleton,
-        frame: if is_swapped { &inverse } else { frame },
-    };
+    let is_swapped = is_out_of_order(first, second);
+    let (first, second, seen) =
+        if is_swapped { (second, first, &frame.inverse()) } else { (first, second, frame) };
+    let pair = Pair { first: &first.skeleton, second: &second.skeleton, frame: seen };
     let radii = first.radius + second.radius;
     let mut patch = Patch::new(radii, tolerance);
     let bound = match (pair.first, pair.second) {
@@ -63,6 +60,8 @@ pub(crate) fn manifold(
         (&Skeleton::Cuboid(a), &Skeleton::Cuboid(b)) if radii == Length::ZERO => {
             cuboids::collide(&pair, [a, b], &mut patch)
         }
+        (_, Skeleton::Point(_)) => touching::collide(&pair, &mut patch),
+        (&Skeleton::Cuboid(half), _) => cuboids::collide_any(&pair, half, &mut patch),
         _ => touching::collide(&pair, &mut patch),
     };
     if patch.points.is_empty() {

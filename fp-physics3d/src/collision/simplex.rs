@@ -4,7 +4,7 @@
 //! they stay good to 30 bits however near the origin is.
 
 use super::pair::Difference;
-use crate::number::{Direction, Length, Unit, Vector, cross, fraction, shrunk};
+use crate::number::{Direction, Length, Unit, Vector, cross, fraction, shrunk, vector};
 use core::array;
 
 #[derive(Clone, Copy)]
@@ -79,8 +79,8 @@ impl Simplex {
         let normal = cross(b - a, c - a);
         let mut best = None;
         for (from, to) in [(i, j), (j, k), (k, i)] {
-            let turn = cross(self.corners[from].0, self.corners[to].0).dot_wide(normal);
-            if turn < 0 || normal == Vector::ZERO {
+            let (start, end) = (self.corners[from].0, self.corners[to].0);
+            if start.dot_wide(across(end - start, normal)) < 0 || normal == Vector::ZERO {
                 best = Some(self.nearer(best, self.edge(from, to)));
             }
         }
@@ -127,6 +127,13 @@ impl Simplex {
             _ => self.corners[0].1,
         }
     }
+}
+
+/// `edge × normal`, about as long as the edge, for a normal that [`cross`] has made.
+#[inline(always)]
+fn across(edge: Vector, normal: Vector) -> Vector {
+    let [x, y, z] = edge.cross_wide(normal);
+    vector(Length((x >> 58) as i64), Length((y >> 58) as i64), Length((z >> 58) as i64))
 }
 
 /// The barycentric coordinates of the second and third corners, for an origin over the triangle.

@@ -34,8 +34,13 @@ pub(super) fn collide(pair: &Pair<'_>, patch: &mut Patch) -> Length {
 /// Fills the patch of a pair whose nearest points are known.
 #[inline]
 pub(super) fn around(pair: &Pair<'_>, nearest: &Separation, patch: &mut Patch) {
-    if !matches!(pair.second, Skeleton::Point(_)) {
-        between_features(pair, nearest, patch);
+    patch.normal = nearest.normal;
+    match (pair.first, pair.second) {
+        (_, Skeleton::Point(_)) => {}
+        (&Skeleton::Segment(own), &Skeleton::Segment([start, end])) => {
+            along_edges(own, [pair.frame.apply(start), pair.frame.apply(end)], patch.radii, patch)
+        }
+        _ => between_features(pair, nearest, patch),
     }
     patch.include(nearest);
 }
@@ -49,7 +54,6 @@ fn between_features(pair: &Pair<'_>, nearest: &Separation, patch: &mut Patch) {
     ];
     let [own, other] = faces.map(|face| face.map_or(Unit::ZERO, |it| it.dot(normal)));
     let is_second = other > own + PREFERENCE;
-    patch.normal = normal;
     if let Some(face) = faces[usize::from(is_second)].filter(|_| own.max(other) > RESTING) {
         // The face's own normal is steadier than one from a search, and is taken if it is as good.
         if face != normal && pair.gap(face) >= nearest.distance - patch.slack() {
@@ -72,8 +76,8 @@ fn between_features(pair: &Pair<'_>, nearest: &Separation, patch: &mut Patch) {
     if !is_rim(pair.first, &first)
         && !is_rim(pair.second, &second)
         && patch.normal == normal
-        && let Some(edge) = leading_edge(&first, normal)
         && let Some(other) = leading_edge(&second, -normal)
+        && let Some(edge) = leading_edge(&first, normal)
     {
         // The line found on a huge cylinder may be well off to the side of a small shape.
         let curve = pair.curvature_radius().min(pair.first.width()).min(pair.second.width());
@@ -103,8 +107,11 @@ pub(super) fn on_face(
 /// If two edges run side by side, the ends of their overlap become the patch. They may stray
 /// sideways as far as surfaces of this `radius` stay within half the slop of flat.
 fn along_edges(edge: [Vector; 2], other: [Vector; 2], radius: Length, patch: &mut Patch) {
-    let Some(line) = (edge[1] - edge[0]).direction() else { return };
     let span = other[1] - other[0];
+    if span.along(patch.normal).abs() > span.sum_abs() * SKEW * 2 {
+        return;
+    }
+    let Some(line) = (edge[1] - edge[0]).direction() else { return };
     if line.dot(patch.normal).abs() > SKEW || !span.moment(line).is_within(span.max_abs() * SKEW) {
         return;
     }

@@ -91,17 +91,19 @@ impl Rows {
         [i64::from(arm[0]) + offset(0), i64::from(arm[2]) + offset(1)]
     }
 
-    #[inline]
+    #[inline(always)]
     fn levers(&self, side: usize, point: usize) -> [Lever; 3] {
         let (Axes(rows), agility) = (Axes::new(self.sides[side].frame), self.sides[side].agility);
-        let [x, z] =
-            self.arm(side, point).map(|it| it.clamp((-ARM_LIMIT).into(), ARM_LIMIT.into()));
-        [0, 1, 2].map(|axis| {
+        let [x, z] = self.arm(side, point);
+        let limit = i64::from(ARM_LIMIT);
+        let (x, z) = (x.clamp(-limit, limit), z.clamp(-limit, limit));
+        let lever = |axis: usize| {
             let entry = |column: usize| i64::from((rows[axis][column] * agility[axis]).0);
             let lever =
                 round_shift(entry(2) * x - entry(0) * z, Unit::BITS + ARM_BITS - Lever::BITS);
             Lever((lever as i32).clamp(-Lever::LIMIT.0, Lever::LIMIT.0))
-        })
+        };
+        [lever(0), lever(1), lever(2)]
     }
 }
 

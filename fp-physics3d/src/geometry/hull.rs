@@ -7,7 +7,10 @@ use super::{
 use crate::number::{Bounds, Direction, Length, Vector, perpendicular};
 use alloc::{vec, vec::Vec};
 use core::{cmp::Reverse, ops::Range};
-use fp_physics_core::{number, space::Bulk};
+use fp_physics_core::{
+    number::{self, round_shift},
+    space::Bulk,
+};
 
 /// A corner this near to a face's plane belongs to the face: sixteen raw units of an `Fp`, and what
 /// a 32-bit float would lose at the hull's size.
@@ -19,6 +22,8 @@ fn flatness(extent: Length) -> Length {
 #[derive(Debug)]
 pub(crate) struct Hull {
     pub corners: Vec<Vector>,
+    /// The corners again in 31 bits, which is as much as a direction has.
+    coarse: Vec<[i32; 3]>,
     pub faces: Vec<Face>,
     /// The corners of each face in turn, counter-clockwise from outside.
     loops: Vec<u8>,
@@ -54,7 +59,7 @@ impl Hull {
             let farthest = points.iter().max_by_key(|&&it| (it.dot_wide(exact), it));
             farthest.copied().unwrap_or(Vector::ZERO)
         };
-        let (corners, normals, solid) = match inscribe(extent, support) {
+        let (corners, normals, solid): (Vec<_>, _, _) = match inscribe(extent, support) {
             Err(Flat::Point) => return Hulled::Segment([points[0]; 2]),
             Err(Flat::Line(line)) => return Hulled::Segment([support(-line), support(line)]),
             Err(Flat::Plane(normal)) => {
@@ -67,7 +72,10 @@ impl Hull {
                 (polytope.corners.iter().map(|it| it.0).collect(), Vec::new(), Some(polytope))
             }
         };
+        let shift = 34u32.saturating_sub(extent.0.leading_zeros());
+        let coarse = |corner: &Vector| corner.0.map(|it| round_shift(it.0, shift) as i32);
         let mut hull = Self {
+            coarse: corners.iter().map(coarse).collect(),
             corners,
             faces: Vec::new(),
             loops: Vec::new(),
@@ -122,23 +130,18 @@ impl Hull {
         &self.loops[face.corners.clone()]
     }
 
-    /// The index of the corner that is farthest in a direction.
-    #[inline]
-    pub(crate) fn farthest(&self, direction: Direction) -> usize {
-        let exact = Vector::from_fn(|axis| Length(direction[axis].0.into()));
-        let mut best = (0, i128::MIN);
-        for (index, corner) in self.corners.iter().enumerate() {
-            let height = corner.dot_wide(exact);
-            if height > best.1 {
-                best = (index, height);
-            }
-        }
-        best.0
-    }
-
+    /// A corner that is farthest in a direction.
     #[inline]
     pub(crate) fn support(&self, direction: Direction) -> Vector {
-        self.corners[self.farthest(direction)]
+        let times =
+            |corner: &[i32; 3], axis: usize| i64::from(corner[axis]) * i64::from(direction[axis].0);
+        // The index rides in the lowest bits, which are only rounding error.
+        let ranks = self
+            .coarse
+            .iter()
+            .zip(0..)
+            .map(|(it, index)| (times(it, 0) + times(it, 1) + times(it, 2)) & !255 | index);
+        self.corners[(ranks.fold(i64::MIN, i64::max) & 255) as usize]
     }
 }
 

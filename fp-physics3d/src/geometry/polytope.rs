@@ -18,6 +18,8 @@ pub(crate) struct Facet {
     pub offset: Length,
     /// Twice the area times the normal, on the grid.
     pub area: [i128; 3],
+    /// The [`volume`] of any point of its plane.
+    level: i128,
 }
 
 /// Up to 256 corners, each with a `T` that the caller chooses.
@@ -98,10 +100,11 @@ impl<T: Copy> Polytope<T> {
         let point = self.on_grid(corner.0);
         let (mut horizon, mut kept) = (SmallVec::<[[u8; 2]; 32]>::new(), 0);
         for index in 0..self.facets.len() {
-            let Facet { corners: [a, b, c], area, .. } = self.facets[index];
-            let offset = point - self.on_grid(self.point(a));
-            if (0..3).map(|axis| area[axis] * i128::from(offset[axis].0)).sum::<i128>() <= 0 {
-                self.facets.copy_within(index..=index, kept);
+            let &Facet { corners: [a, b, c], ref area, level, .. } = &self.facets[index];
+            if volume(area, point) <= level {
+                if kept < index {
+                    self.facets[kept] = self.facets[index];
+                }
                 kept += 1;
                 continue;
             }
@@ -136,10 +139,16 @@ impl<T: Copy> Polytope<T> {
     }
 
     fn push_facet(&mut self, corners: [u8; 3]) {
-        let [a, b, c] = corners.map(|corner| self.on_grid(self.point(corner)));
+        let on_grid = |corner: usize| self.on_grid(self.point(corners[corner]));
+        let (a, b, c) = (on_grid(0), on_grid(1), on_grid(2));
         let area = (b - a).cross_wide(c - a);
         let normal = Direction::toward_wide(area).unwrap_or(Direction::UP);
         let offset = self.point(corners[0]).along(normal);
-        self.facets.push(Facet { corners, normal, offset, area });
+        self.facets.push(Facet { corners, normal, offset, area, level: volume(&area, a) });
     }
+}
+
+#[inline(always)]
+fn volume(area: &[i128; 3], point: Vector) -> i128 {
+    (0..3).map(|axis| area[axis] * i128::from(point[axis].0)).sum()
 }
