@@ -161,14 +161,18 @@ impl<const D: usize> Direction<D> {
     pub fn toward(components: [i64; D]) -> Option<Self> {
         let bits = components.iter().fold(0, |bits, it| bits | it.unsigned_abs());
         // The largest magnitude becomes 2^30..2^31, so that four squares fit 64 bits.
-        let excess = 33 - bits.leading_zeros() as i32;
-        let scaled = components.map(|it| {
-            let magnitude = it.unsigned_abs() >> excess.max(0) << (-excess).max(0);
-            magnitude as i64 * it.signum()
-        });
+        if bits == 0 {
+            return None;
+        }
+        let spare = bits.leading_zeros();
+        let mut scaled = components;
+        for it in &mut scaled {
+            let magnitude = (it.unsigned_abs() << spare >> 33) as i64;
+            *it = if *it < 0 { -magnitude } else { magnitude };
+        }
         let (mantissa, shift) = inverse_sqrt(scaled.iter().map(|it| (it * it) as u64).sum());
         let unit = |it: i64| Unit(round_shift(it * i64::from(mantissa), shift - Unit::BITS) as i32);
-        (bits != 0).then(|| Self(scaled.map(unit)))
+        Some(Self(array::from_fn(|axis| unit(scaled[axis]))))
     }
 
     /// [`toward`](Self::toward) for wide components.
@@ -176,7 +180,7 @@ impl<const D: usize> Direction<D> {
     pub fn toward_wide(components: [i128; D]) -> Option<Self> {
         let bits = components.iter().fold(0, |bits, it| bits | it.unsigned_abs());
         let excess = 66u32.saturating_sub(bits.leading_zeros());
-        Self::toward(components.map(|it| (it >> excess) as i64))
+        Self::toward(array::from_fn(|axis| (components[axis] >> excess) as i64))
     }
 
     /// The cosine of the angle to another direction.
