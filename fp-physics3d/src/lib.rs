@@ -38,3 +38,7 @@ pub use fp_math::{Fp, Quat, Vec3, fp, vec3};
 pub use space::Dim3;
 
 fp_physics_core::public_api!(3, Dim3, Vec3);
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/physics-3d.md")]
+struct Guide;

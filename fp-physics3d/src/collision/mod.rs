@@ -10,6 +10,7 @@ mod cuboids;
 mod epa;
 mod feature;
 mod gjk;
+mod graze;
 mod pair;
 mod patch;
 mod simplex;
@@ -64,7 +65,7 @@ pub(crate) fn manifold(
         (&Skeleton::Cuboid(half), _) => cuboids::collide_any(&pair, half, &mut patch),
         _ => touching::collide(&pair, &mut patch),
     };
-    if patch.points.is_empty() {
+    if patch.points.is_empty() || (radii == Length::ZERO && graze::only_grazes(&pair, &patch)) {
         return (bound - radii).max(Length::ZERO);
     }
     patch.reduce();

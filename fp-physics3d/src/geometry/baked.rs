@@ -146,9 +146,9 @@ fn hull(recipe: &Recipe, points: &[Vector]) -> Result<Owned, Error> {
     let mirror = |it: &Vector| vector(signed(it[0], recipe.mirrored), it[1], it[2]);
     let points: Vec<_> = points.iter().map(mirror).collect();
     match Hull::build(&points, recipe.radius) {
-        Hulled::Segment(_) | Hulled::Polygon(_) if recipe.radius == Length::ZERO => {
-            Err(Error::invalid("a hull's points lie in one plane, and it has no rounding"))
-        }
+        Hulled::Segment(_) | Hulled::Polygon(_) if recipe.radius == Length::ZERO => Err(
+            Error::invalid("a hull is flat: its points lie in one plane, and it has no rounding"),
+        ),
         Hulled::Segment(ends) => Ok(capsule(recipe, ends.each_ref().map(mirror))),
         Hulled::Polygon(hull) | Hulled::Solid(hull) => {
             let head = Head::new(Kind::Ball, recipe.placement, Vector::ZERO, recipe.radius);

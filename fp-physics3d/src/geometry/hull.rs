@@ -38,6 +38,8 @@ pub(crate) struct Hull {
 #[derive(Debug)]
 pub(crate) struct Face {
     pub normal: Direction,
+    /// How far its plane is from the origin.
+    pub offset: Length,
     corners: Range<usize>,
 }
 
@@ -121,7 +123,8 @@ impl Hull {
     fn add_face(&mut self, members: Vec<usize>, normal: Direction) {
         let start = self.loops.len();
         self.loops.extend(outline(&self.corners, members, normal).into_iter().map(|it| it as u8));
-        self.faces.push(Face { normal, corners: start..self.loops.len() });
+        let offset = self.support(normal).along(normal);
+        self.faces.push(Face { normal, offset, corners: start..self.loops.len() });
     }
 
     /// The indices of a face's corners.

@@ -42,6 +42,29 @@ fn nothing_bumps_on_the_seams_of_flat_ground() {
 }
 
 #[test]
+fn sharp_shapes_slide_over_abutting_tiles() {
+    let sliders = [cube(), hull_box(0.5, 0.5, 0.5), Shape::cylinder(fp!(0.5), fp!(0.6))];
+    for tile in [cube(), hull_box(0.5, 0.5, 0.5)] {
+        let place = |it: u32| point(f64::from(it % 10) - 1.0, -0.5, f64::from(it / 10) - 1.0);
+        let floor = Shape::level((0..100).map(|it| tile.clone().at(place(it))));
+        for (kind, heading, yaw) in
+            (0..3).flat_map(|it| [(it, 0.0, 0.0), (it, 0.785, 0.0), (it, 0.3, 0.5)])
+        {
+            let mut world = on(floor.clone(), sleepless());
+            let velocity = DVec3::new(f64::cos(heading), 0.0, f64::sin(heading)) * 3.0;
+            let body = Body::dynamic().at(vec3!(0, 0.5, 0)).rotation(turn(0.0, yaw, 0.0));
+            let body = body.velocity(point(velocity.x, 0.0, velocity.z));
+            let id = world.add_body(body.shape(sliders[kind].clone().friction(Fp::ZERO))).unwrap();
+            for tick in 0..120 {
+                world.step();
+                let error = world.velocity(id).distance(velocity);
+                assert!(error < 0.05, "shape {kind} toward {heading} at {tick}: {error}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_ball_keeps_its_energy_in_a_smooth_valley() {
     for terrain in terrains(64, 0.25, |x, z| (x * x + z * z) / 40.0) {
         let mut world = on(terrain, sleepless());
