@@ -86,6 +86,16 @@ impl Drive {
         [spring, motor, self.limits.as_mut().map(|it| &mut it.impulse)].into_iter().flatten()
     }
 
+    /// Whether a motor is at its full speed, and neither stalled nor at a limit.
+    pub(super) fn is_running(&self) -> bool {
+        let [least, most] = self.limits.map_or([i64::MIN, i64::MAX], |limits| limits.allowed);
+        self.motor.is_some_and(|motor| {
+            (motor.speed != 0 && motor.wanted.abs() == motor.speed.abs())
+                && motor.impulse.abs() < motor.max_impulse
+                && (least..=most).contains(&motor.wanted)
+        })
+    }
+
     /// Works out the speeds that this sub-step is to reach, on a row with this diagonal entry.
     #[inline(always)]
     pub(super) fn aim(&mut self, diagonal: i64) {

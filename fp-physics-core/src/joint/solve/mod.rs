@@ -152,6 +152,12 @@ impl<const D: usize, S: Space<D>> Joints<D, S> {
                 drive.impulses_mut().for_each(|impulse| keep(*impulse));
             }
         }
+        // A motor may run too slowly to count as motion.
+        for it in
+            constraints.iter().filter(|it| drives[it.drives.clone()].iter().any(Drive::is_running))
+        {
+            world.joint(it.joint).bodies.into_iter().for_each(|body| world.wake(body));
+        }
         for it in constraints.iter().filter(|it| it.is_broken) {
             let store = world.store();
             let joint = store.joint(it.joint);

@@ -84,6 +84,47 @@ fn joined_bodies_sleep_and_wake_together() {
 }
 
 #[test]
+fn a_slow_motor_stays_awake_until_its_limit() {
+    let (mut world, body, joint) = rig(World::default(), |a, b| {
+        Joint::revolute(a, b, Vec2::ZERO).limits(Fp::ZERO, fp!(0.03)).motor(fp!(0.01), fp!(10))
+    });
+    run(&mut world, 240);
+    assert_near(world.joint(joint).unwrap().angle(), 0.03, 0.0002);
+    assert!(world.body(body).unwrap().is_asleep());
+}
+
+#[test]
+fn damaged_joints_are_refused_or_safe_to_step() {
+    const MARK: u64 = 0x1234_5678_9abc_def0;
+    let (mut world, body, joint) = rig(sleepless(), |a, b| {
+        hang(a, b).limits(fp!(-1), fp!(1)).spring(Fp::ONE, Fp::ONE).servo(fp!(3), fp!(2), fp!(9))
+    });
+    world.joint_mut(joint).unwrap().set_user_data(MARK);
+    world.add_joint(Joint::target(body, Vec2::ZERO, fp!(5))).unwrap();
+    run(&mut world, 3);
+    let bytes = world.arena().state_bytes().to_vec();
+    // The joints' options come just before the joints.
+    let mark = bytes.windows(8).position(|it| it == MARK.to_le_bytes()).unwrap();
+    let (mut accepted, mut refused) = (0, 0);
+    for place in (mark.saturating_sub(1200)..mark + 200).step_by(4) {
+        for word in [0, 1, u32::MAX, 1 << 31, 1 << 14] {
+            let mut damaged = bytes.clone();
+            damaged[place..place + 4].copy_from_slice(&word.to_le_bytes());
+            if damaged == bytes {
+                continue;
+            } else if world.arena_mut().restore_bytes(&damaged).is_ok() {
+                world.step();
+                world.remove_body(body).unwrap();
+                accepted += 1;
+            } else {
+                refused += 1;
+            }
+        }
+    }
+    assert!(accepted > 100 && refused > 100, "{accepted} accepted, {refused} refused");
+}
+
+#[test]
 fn a_kinematic_body_carries_what_hangs_from_it() {
     let mut world = World::default();
     let crane = world.add_body(Body::kinematic()).unwrap();
