@@ -1,5 +1,6 @@
 //! Runs our engine and its peers in turn, and reports how they compare.
 
+mod allocator;
 mod copies;
 mod growth;
 mod markdown;
@@ -61,6 +62,7 @@ struct Report {
 fn main() -> Result<()> {
     let options = Options::parse();
     ensure!(!cfg!(debug_assertions), "times need an optimised build: add --release");
+    allocator::keep_freed_memory();
     let report = measure(&options)?;
     let tables = markdown::tables(&report);
     println!("{tables}");
