@@ -4,7 +4,7 @@
 //!
 //! ```sh
 //! cargo bench -p benches --features scalars --bench scalars
-//! cargo run --release -p benches --features peers --bin compare
+//! cargo run --release -p benches --features peers,rayon --bin compare
 //! cargo run --release -p benches --bin profile -- pile-2d
 //! ```
 
@@ -66,6 +66,7 @@ pub fn write_file(path: &Path, text: &str) -> anyhow::Result<()> {
 fn features() -> Vec<&'static str> {
     let all = [
         ("peers", cfg!(feature = "peers")),
+        ("rayon", cfg!(feature = "rayon")),
         ("box2d", cfg!(feature = "box2d")),
         ("box3d", cfg!(feature = "box3d")),
         ("rapier2d", cfg!(feature = "rapier2d")),

@@ -7,6 +7,7 @@ mod markdown;
 mod plot;
 mod scenes;
 mod targets;
+mod threads;
 mod wasm;
 
 use anyhow::{Context, Result, ensure};
@@ -44,6 +45,8 @@ enum Extra {
     Copies,
     /// Instructions and bytes as a world grows; needs valgrind
     Growth,
+    /// Two threads against one; needs the feature rayon
+    Threads,
     /// WebAssembly; needs Node
     Wasm,
 }
@@ -57,6 +60,7 @@ struct Report {
     scenes: Vec<scenes::Outcome>,
     copies: Vec<copies::Copies>,
     growth: Vec<growth::Growth>,
+    threads: Vec<threads::Threads>,
 }
 
 fn main() -> Result<()> {
@@ -96,6 +100,7 @@ fn measure(options: &Options) -> Result<Report> {
         scenes: Vec::new(),
         copies: Vec::new(),
         growth: Vec::new(),
+        threads: Vec::new(),
     };
     for (name, workload) in options.scenes.iter().zip(&workloads) {
         eprintln!("timing {name}");
@@ -104,6 +109,10 @@ fn measure(options: &Options) -> Result<Report> {
         if wants(Extra::Copies) {
             report.copies.push(copies::measure(name, workload, options.rounds)?);
         }
+    }
+    if wants(Extra::Threads) && cfg!(feature = "rayon") {
+        eprintln!("timing threads");
+        report.threads = threads::measure(options.rounds)?;
     }
     // These need other tools. A missing one must not cost the figures above.
     if wants(Extra::Wasm) {

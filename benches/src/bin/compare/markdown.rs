@@ -10,6 +10,9 @@ use benches::{clock::show, engines::Peer};
 
 const BEGIN: &str = "<!-- Written by `compare --write`. -->\n";
 const END: &str = "<!-- End of what `compare` writes. -->";
+const LINKS: &str = "\
+    ![The time of a step and of a rollback tick, for each scene and engine](performance.svg)\n\n\
+    The same figures are in [performance.json](performance.json), with times in seconds.\n";
 const NOTHING: &str = "–";
 
 /// The page with new tables between its markers.
@@ -17,7 +20,7 @@ pub(crate) fn splice(page: &str, tables: &str) -> Result<String> {
     let missing = |marker: &str| format!("docs/performance.md lacks the line {}", marker.trim());
     let (head, rest) = page.split_once(BEGIN).with_context(|| missing(BEGIN))?;
     let (_, tail) = rest.split_once(END).with_context(|| missing(END))?;
-    Ok(format!("{head}{BEGIN}\n{tables}\n{END}{tail}"))
+    Ok(format!("{head}{BEGIN}\n{LINKS}\n{tables}\n{END}{tail}"))
 }
 
 pub(crate) fn tables(report: &Report) -> String {
@@ -42,6 +45,7 @@ pub(crate) fn tables(report: &Report) -> String {
         instruction_sets(report),
         copies(report),
         growth(report),
+        threads(report),
         likeness(report),
     ]
     .concat()
@@ -139,6 +143,14 @@ fn growth(report: &Report) -> String {
     table("Growth", &["Change", "Instructions after", "Bytes after"], rows)
 }
 
+fn threads(report: &Report) -> String {
+    let rows = report.threads.iter().map(|it| {
+        let [one, two] = it.step;
+        vec![it.scene.into(), show(one), format!("{} ({:.2}×)", show(two), two / one)]
+    });
+    table("Step by threads, with equal hashes", &["Scene", "One", "Two"], rows)
+}
+
 fn likeness(report: &Report) -> String {
     let cell = |it: &Figures| format!("{}, {:.2} m", it.constraints, it.mean_height);
     let rows = report.scenes.iter().map(|outcome| {
@@ -161,7 +173,10 @@ mod tests {
     #[test]
     fn splicing_replaces_only_what_is_between_the_markers() {
         let page = format!("head\n{BEGIN}old\n{END}\ntail\n");
-        assert_eq!(splice(&page, "new\n").unwrap(), format!("head\n{BEGIN}\nnew\n\n{END}\ntail\n"));
+        assert_eq!(
+            splice(&page, "new\n").unwrap(),
+            format!("head\n{BEGIN}\n{LINKS}\nnew\n\n{END}\ntail\n")
+        );
         assert!(splice(&page.replace(END, ""), "new").is_err());
     }
 }

@@ -45,6 +45,7 @@ pub(crate) fn all(report: &Report) -> Vec<Target> {
         };
         rows.map(|it| (it.change.clone(), worst(it.ratios()))).collect()
     };
+    let threads = report.threads.iter().map(|it| (it.scene.into(), it.step[1] / it.step[0]));
 
     vec![
         ratio("2D step, to Box2D's", 1.25, step(true, Peer::Box2d)),
@@ -61,5 +62,6 @@ pub(crate) fn all(report: &Report) -> Vec<Target> {
         ratio("Restore, to `memcpy`", 1.1, copies(|it| it.restore)),
         ratio("Instructions and bytes, with ten times the bodies", 12.0, growth(true)),
         ratio("Instructions, with 10000 sleepers or a level", 1.1, growth(false)),
+        ratio("Step of 5000 bodies on two threads, to one", 1.0 / 1.5, threads.collect()),
     ]
 }
