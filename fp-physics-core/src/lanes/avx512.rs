@@ -57,6 +57,25 @@ fn transpose([a, b, c, d]: [__m512i; 4]) -> [__m512i; 4] {
     }
 }
 
+/// The products of the even lanes. LLVM turns the intrinsic into a 64-bit multiplication, ten times
+/// as long, wherever an operand is also used before a branch.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn multiply(a: __m512i, b: __m512i) -> __m512i {
+    let products;
+    // SAFETY: the instruction is of this set, and touches only its three registers.
+    unsafe {
+        core::arch::asm!(
+            "vpmuldq {}, {}, {}",
+            lateout(zmm_reg) products,
+            in(zmm_reg) a,
+            in(zmm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    products
+}
+
 #[inline(always)]
 fn count(bits: u32) -> __m128i {
     cast([u64::from(bits), 0])
@@ -162,7 +181,7 @@ impl Lanes for Avx512 {
     fn times(self, other: Self) -> Wide {
         avx512! {
             let odd = [_mm512_shuffle_epi32::<0xf5>(self.0), _mm512_shuffle_epi32::<0xf5>(other.0)];
-            Wide(_mm512_mul_epi32(self.0, other.0), _mm512_mul_epi32(odd[0], odd[1]))
+            Wide(multiply(self.0, other.0), multiply(odd[0], odd[1]))
         }
     }
 

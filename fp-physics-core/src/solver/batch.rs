@@ -31,6 +31,7 @@ pub(super) struct Batch<const D: usize, S: Space<D>, L: Lanes> {
 }
 
 /// What the batches of a step are made from.
+#[derive(Clone, Copy)]
 pub(super) struct Source<'a, const D: usize, S: Space<D>> {
     pub contacts: &'a [ContactOf<D, S>],
     pub surfaces: &'a [Quad],
@@ -39,38 +40,63 @@ pub(super) struct Source<'a, const D: usize, S: Space<D>> {
 }
 
 impl<const D: usize, S: Space<D>, L: Lanes> Batch<D, S, L> {
-    /// From up to a link a lane. It reads no slot past the still one, and writes no other than `sink`
-    /// and those of movable bodies.
-    #[inline(always)]
-    pub(super) fn new(links: &[Link], sink: u32, source: &Source<'_, D, S>) -> Self {
-        let offset = |slot: u32| slot * (Motions::<D>::QUADS * size_of::<Quad>()) as u32;
-        let (mut reads, mut writes) =
-            ([[offset(source.still_slot); MAX_WIDTH]; 2], [[offset(sink); MAX_WIDTH]; 2]);
+    /// With every lane empty. It must be [filled](Self::fill) before it is used.
+    #[cold]
+    pub(super) fn blank(context: &BatchContext) -> Self {
         let blank = &S::Rows::ZERO;
-        let (mut contacts, mut rows, mut surfaces) = ([NONE; MAX_WIDTH], [blank; MAX_WIDTH], 0);
-        for (lane, link) in links.iter().enumerate().take(L::WIDTH) {
-            for (side, slot) in link.slots().into_iter().enumerate() {
-                reads[side][lane] = offset(slot.min(source.still_slot));
-                writes[side][lane] = offset(link.ends[side].min(sink));
+        let rows = L::vectorized(
+            #[inline(always)]
+            || S::Rows::prepare(|_| blank, [L::zero(); 4], context),
+        );
+        Self {
+            rows,
+            reads: [[0; MAX_WIDTH]; 2],
+            writes: [[0; MAX_WIDTH]; 2],
+            contacts: [NONE; MAX_WIDTH],
+        }
+    }
+
+    /// Takes up to a link a lane. It then reads no slot past the still one, and writes no other than
+    /// `sink` and those of movable bodies.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, links: &[Link], sink: u32, source: Source<'_, D, S>) {
+        let offset = |slot: u32| slot * (Motions::<D>::QUADS * size_of::<Quad>()) as u32;
+        let (blank, empty) =
+            (&S::Rows::ZERO, Link { contact: NONE, ends: [u32::MAX; 2], surface: 0 });
+        let mut padded;
+        let links = match links.get(..L::WIDTH) {
+            Some(full) => full,
+            None => {
+                padded = [empty; MAX_WIDTH];
+                padded[..links.len()].copy_from_slice(links);
+                &padded[..L::WIDTH]
             }
-            (contacts[lane], rows[lane]) =
-                (link.contact, &source.contacts[link.contact as usize].rows);
+        };
+        let (mut rows, mut surfaces) = ([blank; MAX_WIDTH], 0);
+        for (lane, link) in links.iter().enumerate() {
+            for (side, slot) in link.slots().into_iter().enumerate() {
+                self.reads[side][lane] = offset(slot.min(source.still_slot));
+                self.writes[side][lane] = offset(link.ends[side].min(sink));
+            }
+            self.contacts[lane] = link.contact;
             surfaces |= link.surface;
+        }
+        for (rows, link) in rows.iter_mut().zip(links) {
+            *rows = source.contacts.get(link.contact as usize).map_or(blank, |it| &it.rows);
         }
         let surface = match surfaces {
             0 => [L::zero(), L::zero(), L::zero(), L::splat(-1)],
             _ => L::gather(
                 #[inline(always)]
-                |lane| source.surfaces[links.get(lane).map_or(0, |it| it.surface) as usize],
+                |lane| source.surfaces[links[lane].surface as usize],
             ),
         };
-        let rows = S::Rows::prepare(
+        self.rows = S::Rows::prepare(
             #[inline(always)]
             |lane| rows[lane],
             surface,
             source.context,
         );
-        Self { rows, reads, writes, contacts }
     }
 
     /// The two bodies of each lane.
@@ -79,10 +105,10 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batch<D, S, L> {
     ///
     /// `motions` must have the still slot, and no other thread may be writing these bodies.
     #[inline(always)]
-    pub(super) unsafe fn gather(&self, motions: &Shared<'_, Quad>) -> [LaneMotion<L>; 2] {
+    pub(super) unsafe fn gather(&self, motions: Shared<'_, Quad>) -> [LaneMotion<L>; 2] {
         let mut bodies = [[L::zero(); 6]; 2];
         for (body, offsets) in bodies.iter_mut().zip(&self.reads) {
-            // SAFETY: `new` kept the offsets to the still slot, and the caller does the rest.
+            // SAFETY: `fill` kept the offsets to the still slot, and the caller does the rest.
             let read = |lane: usize, quad: usize| unsafe {
                 *motions.at_byte(offsets[lane] as usize + 16 * quad)
             };
@@ -106,10 +132,10 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batch<D, S, L> {
     ///
     /// `motions` must have the sink, and no other thread may be using it or the movable bodies.
     #[inline(always)]
-    pub(super) unsafe fn scatter(&self, motions: &Shared<'_, Quad>, bodies: &[LaneMotion<L>; 2]) {
+    pub(super) unsafe fn scatter(&self, motions: Shared<'_, Quad>, bodies: &[LaneMotion<L>; 2]) {
         let (limit, zero) = (L::splat(Speed::LIMIT.0), L::zero());
         for (body, offsets) in bodies.iter().zip(&self.writes) {
-            // SAFETY: `new` kept the offsets to the sink, and the caller does the rest.
+            // SAFETY: `fill` kept the offsets to the sink, and the caller does the rest.
             let write = |lane: usize, quad: usize, value| unsafe {
                 *motions.at_byte(offsets[lane] as usize + 16 * quad) = value
             };
@@ -136,17 +162,17 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batch<D, S, L> {
     ///
     /// # Safety
     ///
-    /// `contacts` must be those that it was made from, and no other thread may be using its own.
+    /// No other thread may be using its contacts.
     #[inline(always)]
-    pub(super) unsafe fn store(&self, contacts: &Shared<'_, ContactOf<D, S>>) {
+    pub(super) unsafe fn store(&self, contacts: Shared<'_, ContactOf<D, S>>) {
         for &index in S::Rows::CHANGED_QUADS {
             L::scatter(
                 S::Rows::changed(&self.rows, index),
                 #[inline(always)]
                 |lane, quad| {
-                    if self.contacts[lane] != NONE {
+                    if (self.contacts[lane] as usize) < contacts.len() {
                         let offset = self.contacts[lane] as usize * size_of::<ContactOf<D, S>>();
-                        // SAFETY: `new` indexed the contacts with it, and the caller does the rest.
+                        // SAFETY: it is in range, and the caller does the rest.
                         unsafe { (*contacts.at_byte(offset)).rows.quads_mut()[index] = quad };
                     }
                 },

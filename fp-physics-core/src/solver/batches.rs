@@ -26,14 +26,13 @@ pub(super) struct Batches<const D: usize, S: Space<D>, L: Lanes> {
     /// Those past the last set are left over from larger steps.
     batches: Vec<Batch<D, S, L>>,
     sets: Vec<Range<usize>>,
-    /// How long the motions and the contacts are, which each pass checks once.
+    /// How long the motions are, which each pass checks once.
     quads: usize,
-    contacts: usize,
 }
 
 impl<const D: usize, S: Space<D>, L: Lanes> Default for Batches<D, S, L> {
     fn default() -> Self {
-        Self { batches: Vec::new(), sets: Vec::new(), quads: 0, contacts: 0 }
+        Self { batches: Vec::new(), sets: Vec::new(), quads: 0 }
     }
 }
 
@@ -47,7 +46,7 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batches<D, S, L> {
         context: &BatchContext,
         crew: &Crew,
     ) -> usize {
-        let source = &Source {
+        let source = Source {
             contacts,
             surfaces: &schedule.surfaces,
             context,
@@ -59,18 +58,14 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batches<D, S, L> {
             let set = end..end + links.len().div_ceil(L::WIDTH);
             (end, sinks) = (set.end, sinks.max(set.len()));
             if end > self.batches.len() {
-                let blank = L::vectorized(
-                    #[inline(always)]
-                    || Batch::new(&[], 0, source),
-                );
-                self.batches.resize(end, blank);
+                self.batches.resize(end, Batch::blank(context));
             }
             crew.split(&mut self.batches[set.clone()], LEAST / L::WIDTH, &|first, batches| {
                 L::vectorized(
                     #[inline(always)]
                     || {
                         for (batch, index) in batches.iter_mut().zip(first..) {
-                            *batch = Batch::new(
+                            batch.fill(
                                 &links[index * L::WIDTH..],
                                 source.still_slot + 1 + index as u32,
                                 source,
@@ -86,7 +81,7 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batches<D, S, L> {
             }
         }
         bodies.add_sinks(sinks);
-        (self.quads, self.contacts) = (bodies.motions.quads.len(), contacts.len());
+        self.quads = bodies.motions.quads.len();
         schedule.sets().count()
     }
 
@@ -125,10 +120,10 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batches<D, S, L> {
             #[inline(always)]
             |batch| {
                 // SAFETY: `share` checked the length, and the module's rule keeps threads apart.
-                let mut bodies = unsafe { batch.gather(&motions) };
+                let mut bodies = unsafe { batch.gather(motions) };
                 work(batch, &mut bodies);
                 // SAFETY: as above.
-                unsafe { batch.scatter(&motions, &bodies) };
+                unsafe { batch.scatter(motions, &bodies) };
             },
         );
     }
@@ -159,20 +154,19 @@ impl<const D: usize, S: Space<D>, L: Lanes> Batches<D, S, L> {
             #[inline(always)]
             |batch, bodies| {
                 // SAFETY: `share` checked the length, and nothing writes these.
-                let moved = unsafe { batch.gather(&moved) };
+                let moved = unsafe { batch.gather(moved) };
                 S::Rows::relax(&mut batch.rows, bodies, &moved);
             },
         );
     }
 
     pub(super) fn store(&mut self, contacts: &mut [ContactOf<D, S>], crew: &Crew) {
-        assert_eq!(contacts.len(), self.contacts);
         let contacts = Shared::new(contacts);
-        // SAFETY: the length is the same, and each active contact is in one link.
+        // SAFETY: each active contact is in one link.
         self.each(
             crew,
             #[inline(always)]
-            |batch| unsafe { batch.store(&contacts) },
+            |batch| unsafe { batch.store(contacts) },
         );
     }
 }
