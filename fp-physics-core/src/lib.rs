@@ -60,6 +60,10 @@ pub use query::{CastHit, Closest, ContactPoint, ContactRef, Hit, QueryFilter};
 pub use records::{BodyKind, Locks};
 pub use settings::Settings;
 pub use shape::{Shape, ShapeMut, ShapeRef};
-pub use space::Space;
+pub use space::{Components, Space};
 pub use step::{PendingContact, Stage, StepStats};
 pub use world::World;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

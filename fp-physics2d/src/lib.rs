@@ -41,3 +41,8 @@ fp_physics_core::public_api!(2, Dim2, Vec2);
 #[doc = include_str!("../../docs/physics.md")]
 #[doc = include_str!("../../docs/characters.md")]
 struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/getting-started.md")]
+struct FirstSteps;

@@ -125,6 +125,17 @@ impl<const D: usize, S: Space<D>> Shape<D, S> {
         })
     }
 
+    /// A capsule whose round ends have their middles at these points.
+    pub fn capsule_between(start: S::Vector, end: S::Vector, radius: Fp) -> Self {
+        if start == end {
+            return Self::ball(radius).at(start);
+        }
+        let end_in = |point| vector_in("an end of a capsule", point, Length::SPAN);
+        Self::from_form(|| {
+            Ok((Form::Segment([end_in(start)?, end_in(end)?]), size("a radius", radius)?))
+        })
+    }
+
     /// The convex hull of points in any order. It must not be flat. In 3D it is an asset.
     pub fn convex(points: impl IntoIterator<Item = S::Vector>) -> Self {
         Self::rounded_convex(points, Fp::ZERO)

@@ -60,6 +60,7 @@ impl<const D: usize> Solver<D> {
         stats: &mut StepStats,
     ) {
         let physics = world.physics;
+        self.schedule.close();
         let ((contacts,), rest) = world.arena.lend((physics.contacts,));
         let scale = rest.get(physics.scale);
         let sub_steps = SubSteps::<D, S> { solver: self, joints, contacts, scale, crew };

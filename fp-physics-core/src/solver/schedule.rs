@@ -32,6 +32,8 @@ impl Link {
 pub(crate) struct Schedule {
     /// The last holds what fits no colour.
     colours: [Vec<Link>; COLOURS + 1],
+    /// Those with one point, which join their colours last: a batch of them skips the other rows.
+    singles: [Vec<Link>; COLOURS + 1],
     pub(super) surfaces: Vec<Quad>,
     /// By slot, a bit for each colour that has the body.
     taken: Vec<u64>,
@@ -41,6 +43,7 @@ impl Default for Schedule {
     fn default() -> Self {
         Self {
             colours: [const { Vec::new() }; COLOURS + 1],
+            singles: [const { Vec::new() }; COLOURS + 1],
             surfaces: Vec::new(),
             taken: Vec::new(),
         }
@@ -59,7 +62,7 @@ impl Schedule {
     /// Gives a link, which has a movable end, the lowest colour that neither body has. Colour 0 is
     /// kept for links to immovable bodies and is solved last, so the ground has the last word.
     #[inline(always)]
-    pub(crate) fn add(&mut self, link: Link) {
+    pub(crate) fn add(&mut self, link: Link, is_single: bool) {
         let [a, b] = link.ends;
         let is_anchored = (a | b) & Link::IMMOVABLE != 0;
         let (a, b) = if is_anchored { (a.min(b), a.min(b)) } else { (a, b) };
@@ -67,7 +70,16 @@ impl Schedule {
         let bit = !used & used.wrapping_add(1);
         self.taken[a as usize] |= bit;
         self.taken[b as usize] |= bit;
-        self.colours[used.trailing_ones() as usize].push(link);
+        let lists = if is_single { &mut self.singles } else { &mut self.colours };
+        lists[used.trailing_ones() as usize].push(link);
+    }
+
+    /// Ends the adding.
+    pub(super) fn close(&mut self) {
+        let lists = self.colours.iter_mut().zip(&mut self.singles);
+        lists
+            .filter(|(_, singles)| !singles.is_empty())
+            .for_each(|(all, singles)| all.append(singles));
     }
 
     pub(crate) fn add_surface(&mut self, surface: Quad) -> u32 {

@@ -9,7 +9,7 @@ use core::fmt::Debug;
 use fp_arena::State;
 use fp_math::{Fp, Vec2, Vec3};
 
-/// A public type with up to `D` components.
+/// A dimension's vector or angular type, for code that works in either dimension.
 pub trait Components<const D: usize>: State + Debug + Default {
     /// The components, with zeros after the last.
     fn to_components(self) -> [Fp; D];
@@ -18,6 +18,7 @@ pub trait Components<const D: usize>: State + Debug + Default {
     fn from_components(components: [Fp; D]) -> Self;
 
     /// Three components whatever the dimension, for records that 2D and 3D share.
+    #[doc(hidden)]
     #[inline]
     fn to_padded(self) -> [Fp; 3] {
         let components = self.to_components();
@@ -25,24 +26,28 @@ pub trait Components<const D: usize>: State + Debug + Default {
     }
 
     /// The inverse of [`to_padded`](Self::to_padded).
+    #[doc(hidden)]
     #[inline]
     fn from_padded(padded: [Fp; 3]) -> Self {
         Self::from_components(core::array::from_fn(|axis| padded[axis]))
     }
 
     /// The nearest to an engine vector.
+    #[doc(hidden)]
     #[inline]
     fn from_vector(vector: Vector<D>) -> Self {
         Self::from_components(vector.0.map(Length::to_fp))
     }
 
     /// The nearest to an engine direction.
+    #[doc(hidden)]
     #[inline]
     fn from_direction(direction: Direction<D>) -> Self {
         Self::from_components(direction.0.map(|it| it.to_fp()))
     }
 
     /// The direction, or `None` if every component is zero.
+    #[doc(hidden)]
     #[inline]
     fn to_direction(self) -> Option<Direction<D>> {
         Direction::toward(self.to_components().map(Fp::raw))

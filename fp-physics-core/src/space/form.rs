@@ -22,7 +22,7 @@ pub enum Form<const D: usize> {
     Capsule { half_height: Length },
     /// A box.
     Cuboid { half_extents: Vector<D> },
-    /// 2D: a line that is solid from both sides.
+    /// A capsule between two points; or in 2D, with no radius, a line that is solid from both sides.
     Segment([Vector<D>; 2]),
     /// 2D: lines that are solid on their right: below, when listed left to right.
     Chain { points: Vec<Vector<D>>, closed: bool },

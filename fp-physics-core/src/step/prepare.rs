@@ -58,7 +58,7 @@ pub(super) fn run<const D: usize, S: Space<D>>(
             && (contact.flags == 0
                 || adjust(physics, &store, contact, &mut link, solver, news, hook))
         {
-            solver.schedule.add(link);
+            solver.schedule.add(link, contact.rows.points().size_hint().0 == 1);
         }
     }
 

@@ -67,6 +67,7 @@ impl Geometry<3, Quaternion> for Baked {
                 let head = Head { columns, is_mirrored: recipe.mirrored, ..head };
                 Owned::HeightField { head, heights: heights[..].into(), is_editable: editable }
             }
+            Form::Segment(ends) if recipe.radius > Length::ZERO => capsule(recipe, ends),
             Form::Segment(_) | Form::Chain { .. } => {
                 return Err(Error::invalid("segments and chains are 2D shapes"));
             }

@@ -115,7 +115,7 @@ fn query_filters_skip_what_they_should() {
 
 #[test]
 fn bare_shapes_need_no_world() {
-    let (body, fist, here) = (Shape::capsule(fp!(1), fp!(0.5)), ball(0.25), Pose::at(xy(1e9, 0)));
+    let (body, fist, here) = (Shape::capsule_between(xy(0, 1), xy(0, -1), fp!(0.5)), ball(0.25), Pose::at(xy(1e9, 0)));
     let beside = |x: f64| here.moved(xy(x, 0.5));
     assert_eq!([0.74, 0.76].map(|x| body.overlaps(here, &fist, beside(x))), [Ok(true), Ok(false)]);
     assert_eq!(body.contains_point(here, xy(1e9, 1.4)), Ok(true));
