@@ -34,6 +34,9 @@ pub(crate) struct Arguments {
     /// The most connections from one address
     #[arg(long, default_value_t = Limits::default().connections_per_address, value_name = "N")]
     per_address: usize,
+    /// Threads that the matches and connections share
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    workers: usize,
     /// A certificate chain in PEM form. Without one, the server makes its own
     #[arg(long, requires = "key", value_name = "FILE")]
     certificate: Option<PathBuf>,
@@ -66,7 +69,7 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
         .with_ticks(arguments.ticks)
         .with_replays(arguments.replays)
         .with_limits(Limits::default().with_connections_per_address(arguments.per_address))
-        .with_threads(options.threads.into());
+        .with_threads(arguments.workers);
     let (interrupt, interrupted) = mpsc::channel();
     ctrlc::set_handler(move || interrupt.send(()).unwrap_or_default())?;
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
