@@ -10,6 +10,8 @@
 //! eliminated by the factorisation `K + GIVE = L D Lᵀ`. What is left of `K` is what the other rows
 //! feel while the locks hold, so a motor or a limit at the end of a long lever is met in one pass.
 
+#![expect(clippy::needless_range_loop, reason = "one index serves several small arrays")]
+
 use super::{
     fixed::{Inverse, MAX_IMPULSE, ONE, held, times, within},
     row::{Linear, Row},

@@ -80,9 +80,8 @@ impl<const D: usize> Row<D> {
     #[inline(always)]
     pub(super) fn leverage(&self, factors: &[[i64; D]; 2]) -> i64 {
         let mut sum = 0;
-        for axis in 0..spin_axes(D) {
-            sum += wide(factors[0][axis], self.levers[0][axis]);
-            sum += wide(factors[1][axis], self.levers[1][axis]);
+        for (factors, levers) in factors.iter().zip(&self.levers) {
+            (0..spin_axes(D)).for_each(|axis| sum += wide(factors[axis], levers[axis]));
         }
         (sum >> 32) as i64
     }

@@ -108,7 +108,8 @@ fn a_weld_bears_a_cantilever_until_it_breaks() {
 #[test]
 fn ropes_and_springs_hold_at_their_lengths() {
     let sag = 10.0 / (TAU * TAU);
-    let joints: [(fn(BodyId, BodyId) -> Joint, f64); 4] = [
+    type Make = fn(BodyId, BodyId) -> Joint;
+    let joints: [(Make, f64); 4] = [
         (|a, b| Joint::rope(a, b, [Vec3::Y, Vec3::ZERO], fp!(3)), 2.0),
         (|a, b| Joint::distance(a, b, [Vec3::Y, Vec3::ZERO]).spring(Fp::ONE, Fp::ONE), sag),
         (
