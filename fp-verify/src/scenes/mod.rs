@@ -5,6 +5,7 @@ mod containers;
 pub(crate) mod edits;
 mod games;
 mod maths;
+mod navigation;
 mod physics;
 mod queries;
 
@@ -47,4 +48,7 @@ pub(crate) const ALL: &[Golden] = &[
     Golden { name: "queries-2d", ticks: 180, start: queries::start::<2, Dim2> },
     Golden { name: "queries-3d", ticks: 180, start: queries::start::<3, Dim3> },
     Golden { name: "shove", ticks: 300, start: games::start::<fp_samples::Shove> },
+    Golden { name: "nav-baking", ticks: 6, start: navigation::baking },
+    Golden { name: "nav-carving", ticks: 120, start: navigation::carving },
+    Golden { name: "nav-crowd", ticks: 360, start: navigation::crowd },
 ];
