@@ -37,7 +37,7 @@ impl Part for Navigation {
 
 impl Navigation {
     fn check_durable<'a>(&self, view: View<'a>) -> Result<&'a NavMesh, Error> {
-        view[self.crowd].check()?;
+        view[self.crowd].settings.check()?;
         ensure!(
             view[self.closed].is_sorted_by(|a, b| a < b),
             "the closed regions are out of order"

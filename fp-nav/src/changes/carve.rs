@@ -6,7 +6,7 @@
 
 use super::{
     Carved, Carving,
-    obstacle::Cutter,
+    obstacle::{Cutter, Obstacle},
     stitch::{Piece, stitch},
 };
 use crate::{
@@ -21,6 +21,7 @@ use alloc::{
     collections::{BTreeMap, BTreeSet},
     vec::Vec,
 };
+use core::cell::OnceCell;
 use smallvec::SmallVec;
 
 /// Layers: the polygon being carved, and all obstacles.
@@ -30,7 +31,9 @@ const HOLE: u32 = 1;
 struct Carver<'a> {
     baked: Surface<'a>,
     old: Carved<'a>,
-    cutters: &'a [Cutter],
+    obstacles: &'a [&'a Obstacle],
+    /// Each obstacle's cutter, once it is needed.
+    cutters: Vec<OnceCell<Cutter>>,
     tree: BoundsTree,
     /// The polygons whose old pieces are dropped, each with the obstacles that cut it.
     affected: BTreeMap<u32, SmallVec<[u32; 4]>>,
@@ -40,17 +43,26 @@ struct Carver<'a> {
     carved: BTreeSet<u32>,
 }
 
-/// The carving for `cutters`, given one that differs only under `changed`.
+/// The carving for `obstacles`, given one that differs only under `changed`.
 pub(super) fn carve(
     mesh: &NavMesh,
     old: Carved<'_>,
-    cutters: &[Cutter],
+    obstacles: &[&Obstacle],
     changed: &[Cutter],
 ) -> Result<Carving, Error> {
-    let tree = BoundsTree::new(cutters.iter().map(|cutter| cutter.bounds));
+    let tree = BoundsTree::new(obstacles.iter().map(|obstacle| obstacle.loose_bounds(mesh)));
+    let cutters = obstacles.iter().map(|_| OnceCell::new()).collect();
     let (affected, followed, carved) = Default::default();
-    let mut carver =
-        Carver { baked: Surface::baked(mesh), old, cutters, tree, affected, followed, carved };
+    let mut carver = Carver {
+        baked: Surface::baked(mesh),
+        old,
+        obstacles,
+        cutters,
+        tree,
+        affected,
+        followed,
+        carved,
+    };
     let mut seeds = Vec::new();
     changed.iter().for_each(|cutter| carver.polygons_cut_by(cutter, &mut seeds));
     carver.affect(seeds);
@@ -73,6 +85,11 @@ pub(super) fn carve(
 }
 
 impl Carver<'_> {
+    fn cutter(&self, index: u32) -> &Cutter {
+        let index = index as usize;
+        self.cutters[index].get_or_init(|| self.obstacles[index].cutter(self.baked.mesh))
+    }
+
     fn polygons_cut_by(&self, cutter: &Cutter, found: &mut Vec<u32>) {
         self.baked.mesh.tree.overlapping(cutter.bounds, |base| {
             found.extend(cutter.cuts(self.baked.outline(base)).then_some(base));
@@ -87,13 +104,13 @@ impl Carver<'_> {
             }
             let (outline, mut cutters) = (self.baked.outline(base), SmallVec::new());
             self.tree.overlapping(Bounds::of(outline.points()), |index| {
-                cutters.extend(self.cutters[index as usize].cuts(outline).then_some(index));
+                cutters.extend(self.cutter(index).cuts(outline).then_some(index));
             });
             cutters.sort_unstable();
             for &index in &cutters {
                 self.carved.insert(base);
                 if self.followed.insert(index) {
-                    self.polygons_cut_by(&self.cutters[index as usize], &mut open);
+                    self.polygons_cut_by(self.cutter(index), &mut open);
                 }
             }
             let neighbours = outline.0.iter().map(|edge| edge.neighbour);
@@ -103,7 +120,7 @@ impl Carver<'_> {
     }
 
     fn holes(&self, cutters: impl Iterator<Item = u32>) -> impl Iterator<Item = Stroke> {
-        cutters.flat_map(|index| Stroke::ring(&self.cutters[index as usize].ring, HOLE))
+        cutters.flat_map(|index| Stroke::ring(&self.cutter(index).ring, HOLE))
     }
 
     fn hot_pixels(&self) -> Result<HotPixels, Error> {
@@ -132,7 +149,7 @@ impl Carver<'_> {
 
     fn cut(&self, base: u32, hot: &HotPixels) -> Result<Vec<Piece>, Error> {
         let (outline, cutters) = (self.baked.outline(base), &self.affected[&base]);
-        if cutters.iter().any(|&index| self.cutters[index as usize].covers(outline)) {
+        if cutters.iter().any(|&index| self.cutter(index).covers(outline)) {
             return Ok(Vec::new());
         }
         let (mut strokes, mut rim) = (Vec::new(), BTreeMap::new());

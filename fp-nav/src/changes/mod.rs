@@ -133,9 +133,9 @@ impl Navigation {
     }
 
     pub(crate) fn carve_all(&self, arena: &Arena, mesh: &NavMesh) -> Result<Carving, Error> {
-        let obstacles = arena.get(self.obstacles).iter();
-        let cutters: Vec<_> = obstacles.map(|(_, obstacle)| obstacle.cutter(mesh)).collect();
-        carve::carve(mesh, Carved::default(), &cutters, &cutters)
+        let obstacles: Vec<_> = arena.get(self.obstacles).iter().map(|it| it.1).collect();
+        let cutters: Vec<_> = obstacles.iter().map(|obstacle| obstacle.cutter(mesh)).collect();
+        carve::carve(mesh, Carved::default(), &obstacles, &cutters)
     }
 
     /// Stores a carving that has nothing to do with the last one.
@@ -160,8 +160,8 @@ impl Navigation {
         let changed: Vec<_> =
             pool.get(id).into_iter().chain(&new).map(|it| it.cutter(mesh)).collect();
         let others = pool.iter().filter(|other| other.0 != id).map(|other| other.1);
-        let cutters: Vec<_> = others.chain(&new).map(|it| it.cutter(mesh)).collect();
-        let carving = carve::carve(mesh, self.carved(arena.view()), &cutters, &changed)?;
+        let obstacles: Vec<_> = others.chain(&new).collect();
+        let carving = carve::carve(mesh, self.carved(arena.view()), &obstacles, &changed)?;
         let slot = if pool.contains(id) { 0 } else { Pool::<Obstacle>::SLOT_BYTES };
         arena.ensure_room(slot + self.room_for(arena, &carving))?;
 

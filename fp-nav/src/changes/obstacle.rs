@@ -5,7 +5,7 @@ use crate::{
     bounds::Bounds,
     error::{ensure, raw_within},
     planar::{convex_hull, grow_convex},
-    plane::{UNIT, Xz, gap_squared, orient, ring_pairs},
+    plane::{UNIT, Vertex, Xz, gap_squared, orient, ring_pairs, root},
     polygon::Outline,
 };
 use alloc::vec::Vec;
@@ -101,14 +101,29 @@ impl Obstacle {
         points.map(|&point| crate::frame::direction(point, 0))
     }
 
+    fn place(&self, mesh: &NavMesh) -> Vertex {
+        let Vertex { at, height } = mesh.frame.local(self.position);
+        Vertex::new(
+            Xz::new(at.x.clamp(-FARTHEST, FARTHEST), at.z.clamp(-FARTHEST, FARTHEST)),
+            height,
+        )
+    }
+
+    /// A box around its [`cutter`](Self::cutter) at any angle, which is much quicker to find.
+    pub(super) fn loose_bounds(&self, mesh: &NavMesh) -> Bounds {
+        let points = self.points.iter().take(self.point_count.into());
+        let reach = root(points.map(|point| point.length_squared()).fold(0, i64::max)) as i32;
+        let reach = reach + self.radius.raw() as i32 + mesh.fit.radius;
+        Bounds::of([self.place(mesh).at]).grown(reach + reach / 8 + 4 * NEAR)
+    }
+
     pub(super) fn cutter(&self, mesh: &NavMesh) -> Cutter {
-        let (local, turn) = (mesh.frame.local(self.position), Vec2::from_angle(self.angle));
-        let centre =
-            Xz::new(local.at.x.clamp(-FARTHEST, FARTHEST), local.at.z.clamp(-FARTHEST, FARTHEST));
+        let (Vertex { at: centre, height }, turn) =
+            (self.place(mesh), Vec2::from_angle(self.angle));
         let place = |point: Vec2| centre + Xz::new(point.x.raw() as i32, point.y.raw() as i32);
         let hull = convex_hull(self.points().map(|point| place(turn.rotate(point))).collect());
         let ring = grow_convex(&hull, self.radius.raw() as i32 + mesh.fit.radius);
-        let level = i64::from(local.height);
+        let level = i64::from(height);
         // The mesh is only near the true floor, so an obstacle also cuts what is just above it.
         let above = self.height.raw().max((mesh.fit.height / 4).into());
         let heights = (level - i64::from(mesh.fit.height) + 1, level + above);

@@ -91,8 +91,4 @@ impl Crowd {
             self.has_new_walls = true;
         }
     }
-
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        self.settings.check()
-    }
 }
