@@ -48,12 +48,27 @@ pub(crate) fn convert(mesh: &NavMesh) -> Fallible<DtNavMesh> {
         }
     }
     let (flags, areas) = (vec![1; rings.len()], vec![0; rings.len()]);
+    // The wrapper insists on a detail mesh: a fan for each polygon, with its outer edges flagged.
+    let (mut details, mut points, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
+    for ring in &rings {
+        details
+            .push([points.len(), ring.len(), triangles.len(), ring.len() - 2].map(|it| it as u32));
+        points.extend(ring.iter().map(|&it| vertices[usize::from(it)].map(f32::from)));
+        let last = ring.len() as u8 - 1;
+        triangles.extend(
+            (2..=last)
+                .map(|it| [0, it - 1, it, u8::from(it == 2) | 4 | (u8::from(it == last) << 4)]),
+        );
+    }
     let data = dt_create_nav_mesh_data(&mut DtNavMeshCreateParams {
         verts: Some(&vertices),
         polys: Some(&polygons),
         poly_flags: Some(&flags),
         poly_areas: Some(&areas),
         nvp: MAX_CORNERS,
+        detail_meshes: Some(&details),
+        detail_verts: Some(&points),
+        detail_tris: Some(&triangles),
         bmax: mesh.bounds().1.to_array().map(|c| float(c) + 1.0),
         walkable_height: 2.0,
         walkable_climb: 0.5,
