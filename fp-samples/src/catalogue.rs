@@ -1,12 +1,12 @@
 //! Choosing a sample by name, for tools that run any of them.
 
-use crate::Shove;
+use crate::{Fighter, Shove};
 use fp_physics2d::Simd;
 use fp_rollback::Game;
 use std::cell::Cell;
 
 /// The [name](Game::NAME) of each sample. The first is the demo game.
-pub const NAMES: &[&str] = &[Shove::NAME];
+pub const NAMES: &[&str] = &[Shove::NAME, Fighter::NAME];
 
 /// A game that a tool can start without knowing it.
 pub trait Sample: Game {
@@ -33,6 +33,7 @@ pub trait Visitor {
 pub fn visit<V: Visitor>(name: &str, visitor: V) -> Option<V::Output> {
     match name {
         Shove::NAME => Some(visitor.visit::<Shove>()),
+        Fighter::NAME => Some(visitor.visit::<Fighter>()),
         _ => None,
     }
 }

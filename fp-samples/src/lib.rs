@@ -3,7 +3,12 @@
 #![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
 
 mod catalogue;
+pub mod fighter;
 pub mod shove;
 
 pub use catalogue::{NAMES, Sample, Visitor, visit, with_simd};
+pub use fighter::Fighter;
 pub use shove::Shove;
+
+/// A game uses several crates, each with an error of its own.
+type Fallible<T = ()> = Result<T, fp_rollback::StartError>;
