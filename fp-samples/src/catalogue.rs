@@ -1,12 +1,12 @@
 //! Choosing a sample by name, for tools that run any of them.
 
-use crate::{Fighter, Shove};
+use crate::{Dodgeball, Fighter, Shove};
 use fp_physics2d::Simd;
 use fp_rollback::Game;
 use std::cell::Cell;
 
 /// The [name](Game::NAME) of each sample. The first is the demo game.
-pub const NAMES: &[&str] = &[Shove::NAME, Fighter::NAME];
+pub const NAMES: &[&str] = &[Shove::NAME, Fighter::NAME, Dodgeball::NAME];
 
 /// A game that a tool can start without knowing it.
 pub trait Sample: Game {
@@ -34,6 +34,7 @@ pub fn visit<V: Visitor>(name: &str, visitor: V) -> Option<V::Output> {
     match name {
         Shove::NAME => Some(visitor.visit::<Shove>()),
         Fighter::NAME => Some(visitor.visit::<Fighter>()),
+        Dodgeball::NAME => Some(visitor.visit::<Dodgeball>()),
         _ => None,
     }
 }

@@ -3,10 +3,12 @@
 #![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
 
 mod catalogue;
+pub mod dodgeball;
 pub mod fighter;
 pub mod shove;
 
 pub use catalogue::{NAMES, Sample, Visitor, visit, with_simd};
+pub use dodgeball::Dodgeball;
 pub use fighter::Fighter;
 pub use shove::Shove;
 

@@ -22,7 +22,12 @@ struct Blow {
 
 impl Fighter {
     /// Finds every blow before it applies any, so that no seat wins a trade by coming first.
-    pub(super) fn trade_blows(&self, arena: &mut Arena, tick: &mut Tick<'_, Self>, numbers: &Numbers) -> Fallible {
+    pub(super) fn trade_blows(
+        &self,
+        arena: &mut Arena,
+        tick: &mut Tick<'_, Self>,
+        numbers: &Numbers,
+    ) -> Fallible {
         for blow in self.find_blows(arena.view(), numbers)? {
             self.land(arena, tick, &blow, numbers)?;
         }
@@ -42,13 +47,20 @@ impl Fighter {
             for hitbox in self.hitboxes(view, player)? {
                 let launch = player.facing(Vec2::new(track("launch_x"), track("launch_y")));
                 for victim in self.touched(view, hitbox)? {
-                    blows.push(Blow { attacker, victim, damage: track("damage"), launch, shot: None });
+                    blows.push(Blow {
+                        attacker,
+                        victim,
+                        damage: track("damage"),
+                        launch,
+                        shot: None,
+                    });
                 }
             }
         }
         for (id, shot) in view.get(self.shots).iter() {
             let body = world.body(shot.body)?;
-            let launch = Vec2::new(numbers.shot_launch.x.copysign(body.velocity().x), numbers.shot_launch.y);
+            let launch =
+                Vec2::new(numbers.shot_launch.x.copysign(body.velocity().x), numbers.shot_launch.y);
             for victim in self.touched(view, Capsule::ball(body.position(), stage::SHOT_RADIUS))? {
                 let (attacker, damage) = (shot.owner, numbers.shot_damage);
                 blows.push(Blow { attacker, victim, damage, launch, shot: Some(id) });
@@ -58,7 +70,11 @@ impl Fighter {
     }
 
     /// A fighter's open hitboxes, in the world.
-    pub(super) fn hitboxes(&self, view: View<'_>, player: &Player) -> Fallible<impl Iterator<Item = Capsule>> {
+    pub(super) fn hitboxes(
+        &self,
+        view: View<'_>,
+        player: &Player,
+    ) -> Fallible<impl Iterator<Item = Capsule>> {
         let origin = self.physics.world(view).body(player.body)?.position();
         Ok(self.animators.get(view, player.animator)?.hitboxes().map(move |hitbox| Capsule {
             ends: [hitbox.start, hitbox.end].map(|end| origin + player.facing(end.truncate())),
@@ -66,7 +82,11 @@ impl Fighter {
         }))
     }
 
-    fn touched(&self, view: View<'_>, hitbox: Capsule) -> Fallible<impl Iterator<Item = Id<Player>>> {
+    fn touched(
+        &self,
+        view: View<'_>,
+        hitbox: Capsule,
+    ) -> Fallible<impl Iterator<Item = Id<Player>>> {
         let [start, end] = hitbox.ends;
         let shape = Shape::rounded_convex([Vec2::ZERO, end - start], hitbox.radius);
         let fighters = QueryFilter::ALL.mask(stage::FIGHTERS);
@@ -74,7 +94,13 @@ impl Fighter {
         Ok(hits.into_iter().filter_map(|hit| Id::from_bits(hit.user_data)))
     }
 
-    fn land(&self, arena: &mut Arena, tick: &mut Tick<'_, Self>, blow: &Blow, numbers: &Numbers) -> Fallible {
+    fn land(
+        &self,
+        arena: &mut Arena,
+        tick: &mut Tick<'_, Self>,
+        blow: &Blow,
+        numbers: &Numbers,
+    ) -> Fallible {
         let mut players = arena.get_mut(self.players);
         // There is no pair if a hitbox touches its owner, or if a shot's owner is out.
         let Some([attacker, victim]) = players.get_pair_mut(blow.attacker, blow.victim) else {
@@ -97,7 +123,11 @@ impl Fighter {
         // Who and which, not when: a rollback that moves the hit does not repeat its sound.
         tick.emit_predicted(
             u64::from(victim.seat) << 32 | u64::from(victim.hits_taken),
-            Event::Hit { attacker: attacker.seat.into(), victim: victim.seat.into(), damage: blow.damage },
+            Event::Hit {
+                attacker: attacker.seat.into(),
+                victim: victim.seat.into(),
+                damage: blow.damage,
+            },
         );
 
         let (attacker, victim) = (attacker.animator, victim.animator);
@@ -112,7 +142,12 @@ impl Fighter {
     }
 
     /// Takes a stock from each fighter past the blast zone, and ends the match when one is left.
-    pub(super) fn take_stocks(&self, arena: &mut Arena, tick: &mut Tick<'_, Self>, numbers: &Numbers) -> Fallible {
+    pub(super) fn take_stocks(
+        &self,
+        arena: &mut Arena,
+        tick: &mut Tick<'_, Self>,
+        numbers: &Numbers,
+    ) -> Fallible {
         self.players.try_for_each(arena, |arena, id, player| -> Fallible {
             let mut world = self.physics.world(&mut *arena);
             let room = numbers.blast_zone - world.body(player.body)?.position().abs();
@@ -123,7 +158,9 @@ impl Fighter {
             player.stocks = player.stocks.saturating_sub(1);
             (player.damage, player.velocity, player.stun) = Default::default();
             player.invincible = Timer::after(numbers.invincible_ticks);
-            world.body_mut(player.body)?.set_position(stage::spawn_point(player.seat) + Vec2::Y * fp!(6))?;
+            world
+                .body_mut(player.body)?
+                .set_position(stage::spawn_point(player.seat) + Vec2::Y * fp!(6))?;
             if player.stocks == 0 {
                 self.players.despawn(arena, id);
             }

@@ -60,7 +60,10 @@ impl Fighter {
     pub fn shots(&self, view: View<'_>) -> impl Iterator<Item = (u32, Capsule)> {
         let world = self.physics.world(view);
         view.get(self.shots).iter().filter_map(move |(id, shot)| {
-            Some((id.index(), Capsule::ball(world.body(shot.body).ok()?.position(), stage::SHOT_RADIUS)))
+            Some((
+                id.index(),
+                Capsule::ball(world.body(shot.body).ok()?.position(), stage::SHOT_RADIUS),
+            ))
         })
     }
 
@@ -74,7 +77,9 @@ impl Fighter {
     fn figure<'a>(&self, view: View<'a>, player: &Player) -> Option<Figure<'a>> {
         let position = self.physics.world(view).body(player.body).ok()?.position();
         let animator = self.animators.get(view, player.animator).ok()?;
-        let limb = |name| Some(position + player.facing(animator.socket(name).ok()?.translation.truncate()));
+        let limb = |name| {
+            Some(position + player.facing(animator.socket(name).ok()?.translation.truncate()))
+        };
         let spine = Vec2::Y * stage::HALF_HEIGHT;
         Some(Figure {
             seat: player.seat.into(),

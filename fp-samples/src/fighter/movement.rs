@@ -8,7 +8,13 @@ use fp_physics2d::Mover;
 
 impl Fighter {
     /// Before the animators step: sets their parameters, and steers.
-    pub(super) fn control(&self, arena: &mut Arena, player: &mut Player, input: Input, numbers: &Numbers) -> Fallible {
+    pub(super) fn control(
+        &self,
+        arena: &mut Arena,
+        player: &mut Player,
+        input: Input,
+        numbers: &Numbers,
+    ) -> Fallible {
         // `held` stays as it was, so a press during hit-stop counts when that ends.
         if player.hit_stop.is_running() {
             return Ok(());
@@ -45,12 +51,19 @@ impl Fighter {
         };
         let most = acceleration / TICK_RATE;
         player.velocity.x += (wanted - player.velocity.x).clamp(-most, most);
-        player.velocity.y = (player.velocity.y - numbers.gravity / TICK_RATE).max(-numbers.fall_speed);
+        player.velocity.y =
+            (player.velocity.y - numbers.gravity / TICK_RATE).max(-numbers.fall_speed);
         Ok(())
     }
 
     /// After the animators and the physics have stepped: moves, and does what the clip says.
-    pub(super) fn act(&self, arena: &mut Arena, id: Id<Player>, player: &mut Player, numbers: &Numbers) -> Fallible {
+    pub(super) fn act(
+        &self,
+        arena: &mut Arena,
+        id: Id<Player>,
+        player: &mut Player,
+        numbers: &Numbers,
+    ) -> Fallible {
         if player.hit_stop.is_running() {
             player.hit_stop.tick();
             return Ok(());
@@ -59,19 +72,24 @@ impl Fighter {
         if animator.just_entered() {
             player.struck = 0;
         }
-        let carried = player.facing(animator.root_motion().translation.truncate()) * Fp::from_int(TICK_RATE);
+        let carried =
+            player.facing(animator.root_motion().translation.truncate()) * Fp::from_int(TICK_RATE);
         let fist = animator.has_event("release").then(|| animator.socket("fist")).transpose()?;
 
         let mover = Mover::default().drop_through(player.held.y < 0 && !player.stun.is_running());
         let mut world = self.physics.world(&mut *arena);
         let moved = world.move_character(player.body, &mover, player.velocity + carried)?;
         // Root motion lasts for one tick, so it is kept out of the velocity.
-        player.velocity = Vec2::new(if moved.hit_wall { Fp::ZERO } else { player.velocity.x }, moved.velocity.y);
+        player.velocity =
+            Vec2::new(if moved.hit_wall { Fp::ZERO } else { player.velocity.x }, moved.velocity.y);
         player.is_grounded = moved.ground.is_some();
 
         if let Some(fist) = fist {
-            let place = world.body(player.body)?.position() + player.facing(fist.translation.truncate());
-            let body = world.add_body(stage::shot_body().at(place).velocity(player.facing(numbers.shot_velocity)))?;
+            let place =
+                world.body(player.body)?.position() + player.facing(fist.translation.truncate());
+            let body = world.add_body(
+                stage::shot_body().at(place).velocity(player.facing(numbers.shot_velocity)),
+            )?;
             let life = Timer::after(numbers.shot_ticks);
             self.shots.insert(arena, Shot { body, owner: id, life, ..Default::default() })?;
         }

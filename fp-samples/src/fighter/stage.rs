@@ -37,12 +37,15 @@ pub(super) fn shot_body() -> Body {
 impl Fighter {
     pub(super) fn build(arena: &mut Arena, setup: &Setup<Config>) -> Fallible<Self> {
         if setup.players > 4 || setup.config.stocks == 0 || setup.tick_rate != TICK_RATE as u32 {
-            return Err("fighter takes up to 4 players, 1 stock or more, and 60 ticks a second".into());
+            return Err(
+                "fighter takes up to 4 players, 1 stock or more, and 60 ticks a second".into()
+            );
         }
         let moves = arena.add_asset("moves", Machine::from_json(include_str!("moves.json"))?)?;
         let numbers = Table::<Numbers>::from_json(include_str!("tuning.json"))?;
 
-        let physics = Physics::install(arena, Settings::default())?.with_simd(crate::catalogue::simd())?;
+        let physics =
+            Physics::install(arena, Settings::default())?.with_simd(crate::catalogue::simd())?;
         let on_stage = Filter::new(STAGE, u32::MAX);
         let ledge = Shape::cuboid(LEDGE).one_way(Vec2::Y).filter(on_stage);
         let mut world = physics.world(&mut *arena);

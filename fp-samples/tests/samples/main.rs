@@ -1,3 +1,6 @@
 //! The sample games, played by bots and by scripts.
 
+mod dodgeball;
+mod fighter;
 mod shove;
+mod support;
