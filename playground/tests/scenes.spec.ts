@@ -1,0 +1,109 @@
+import { writeFileSync } from "node:fs";
+import { expect, type Page } from "@playwright/test";
+import { nativeHash, openPaused, playTo, test } from "./support";
+
+/** One box in the middle of the view, which nothing but the pointer moves. */
+const lonelyBox = (dimensions: number) =>
+  JSON.stringify({
+    dimensions,
+    gravity: Array(dimensions).fill(0),
+    bodies: [{ shapes: [{ type: "box", half_extents: Array(dimensions).fill(1) }] }],
+  });
+
+async function drop(page: Page, name: string, text: string): Promise<void> {
+  const dataTransfer = await page.evaluateHandle(
+    (file) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([file.text], file.name));
+      return transfer;
+    },
+    { name, text },
+  );
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+}
+
+for (const scene of ["joints-2d", "shapes-3d"]) {
+  test(`${scene} reaches the native hash, and again after scrubbing back`, async ({ page }) => {
+    await openPaused(page, scene);
+    const expected = nativeHash(scene, 70);
+    expect(await playTo(page, 70)).toBe(expected);
+    await page.fill("#scrub", "45");
+    await expect(page.locator("#hash")).toHaveText(nativeHash(scene, 45));
+    await page.click("#step");
+    await expect(page.locator("#hash")).toHaveText(nativeHash(scene, 46));
+    expect(await playTo(page, 70)).toBe(expected);
+  });
+}
+
+test("every named scene opens and steps", async ({ page }) => {
+  await openPaused(page, "stack-2d");
+  const names = await page.locator("#scene option").allTextContents();
+  expect(names).toEqual(expect.arrayContaining(["pile-2d", "hills-3d", "bridge-nav"]));
+  for (const name of names) {
+    await page.selectOption("#scene", name);
+    await expect(page.locator("#tick")).toHaveText("0");
+    await page.click("#step");
+    await expect(page.locator("#tick")).toHaveText("1");
+  }
+  await expect(page.locator("#error")).toBeHidden();
+});
+
+test("each overlay changes the picture and not the state", async ({ page }) => {
+  await openPaused(page, "stack-2d");
+  const hash = await playTo(page, 10);
+  const picture = () => page.locator("#scene-canvas").screenshot();
+  const plain = await picture();
+  for (const overlay of ["#contacts", "#bounds", "#sleep"]) {
+    await page.check(overlay);
+    expect((await picture()).equals(plain), overlay).toBe(false);
+    await page.uncheck(overlay);
+  }
+  expect((await picture()).equals(plain)).toBe(true);
+  await expect(page.locator("#hash")).toHaveText(hash);
+});
+
+for (const dimensions of [2, 3]) {
+  test(`a dropped ${dimensions}D file's body is dragged, and scrubbing undoes it`, async ({
+    page,
+  }) => {
+    const file = test.info().outputPath("box.json");
+    writeFileSync(file, lonelyBox(dimensions));
+    await openPaused(page, "stack-2d");
+    await drop(page, "box.json", lonelyBox(dimensions));
+    await expect(page.locator("#contents")).toHaveText("1 body");
+
+    await page.fill("#stop-at", "40");
+    await page.hover("#scene-canvas");
+    await page.mouse.down();
+    await page.mouse.move(1100, 200);
+    await expect(page.locator("#tick")).toHaveText("40");
+    await page.mouse.up();
+    const untouched = nativeHash(file, 40);
+    await expect(page.locator("#hash")).not.toHaveText(untouched);
+    await page.fill("#scrub", "0");
+    expect(await playTo(page, 40)).toBe(untouched);
+  });
+}
+
+test("a click on the floor gives agents a new goal", async ({ page }) => {
+  await openPaused(page, "circle-nav");
+  const undisturbed = await playTo(page, 10);
+  await page.click("#restart");
+  await page.click("#scene-canvas");
+  await expect(page.locator("#tick")).toHaveText("10");
+  await expect(page.locator("#hash")).not.toHaveText(undisturbed);
+});
+
+test("a bad file shows its error as text, and leaves the scene", async ({ page }) => {
+  await openPaused(page, "stack-2d");
+  const buffer = Buffer.from('{ "dimensions": 2, "<b>gravty</b>": [0, -10] }');
+  await page.setInputFiles("#file", { name: "typo.json", mimeType: "application/json", buffer });
+  await expect(page.getByRole("alert")).toContainText(/typo\.json: .*<b>gravty<\/b>/);
+  expect(await playTo(page, 5)).toBe(nativeHash("stack-2d", 5));
+});
+
+test("an address that names no scene says so", async ({ page }) => {
+  await page.goto("/#scenes/nothing");
+  await expect(page.getByRole("alert")).toContainText('no scene is named "nothing"');
+  await expect(page.locator("#hash")).not.toBeEmpty();
+});
