@@ -51,4 +51,6 @@ pub(crate) const ALL: &[Golden] = &[
     Golden { name: "nav-baking", ticks: 6, start: navigation::baking },
     Golden { name: "nav-carving", ticks: 120, start: navigation::carving },
     Golden { name: "nav-crowd", ticks: 360, start: navigation::crowd },
+    Golden { name: "fighter", ticks: 900, start: games::start::<fp_samples::Fighter> },
+    Golden { name: "dodgeball", ticks: 600, start: games::start::<fp_samples::Dodgeball> },
 ];
