@@ -63,6 +63,14 @@ use_wasm_runner() {
   PATH=$root/bin:$PATH
 }
 
+# Puts Node.js on PATH, and finds a browser for the playground's tests.
+use_browser() {
+  command -v npm >/dev/null || need_packages nodejs npm || return
+  CHROMIUM=${CHROMIUM:-$(command -v chromium || command -v google-chrome || true)}
+  [[ $CHROMIUM ]] || { need_packages chromium && CHROMIUM=$(command -v chromium); } || return
+  export CHROMIUM
+}
+
 # Puts actionlint and shellcheck on PATH.
 use_script_linters() {
   command -v actionlint >/dev/null && command -v shellcheck >/dev/null && return

@@ -14,3 +14,7 @@ pub use shove::Shove;
 
 /// A game uses several crates, each with an error of its own.
 type Fallible<T = ()> = Result<T, fp_rollback::StartError>;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/writing-a-game.md")]
+struct Guide;
