@@ -80,7 +80,7 @@ fn a_catch_knocks_out_the_thrower_unless_it_is_early() {
 
 #[test]
 fn a_step_aside_dodges() {
-    assert_eq!(Script::thrown().decide(&[IDLE, Input { z: 1, ..IDLE }]), []);
+    assert_eq!(Script::thrown().decide(&[IDLE, Input { z: 1, ..IDLE }]), [0_usize; 0]);
 }
 
 #[test]
