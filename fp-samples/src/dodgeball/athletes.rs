@@ -10,13 +10,6 @@ use fp_rollback::{SeatStatus, Tick};
 /// How often an athlete with no player picks a new goal.
 const THINK_TICKS: u32 = 12;
 
-impl Input {
-    fn intent(self) -> Intent {
-        let heading = Vec2::new(Fp::from(self.x), Fp::from(self.z)).normalize_or_zero();
-        Intent { velocity: level(heading * SPEED), act: self.act }
-    }
-}
-
 impl Dodgeball {
     /// Each athlete's intent, by number: from its player if it has one, and else from the crowd.
     pub(super) fn decide(
@@ -31,8 +24,11 @@ impl Dodgeball {
             let has_player = seat < tick.players() && tick.status(seat) == SeatStatus::Playing;
             if athlete.is_out() || has_player {
                 self.navigation.stop(arena, athlete.agent)?;
-                intents[seat] =
-                    if athlete.is_out() { Intent::default() } else { tick.input(seat).intent() };
+                let Input { x, z, act } =
+                    if athlete.is_out() { Input::default() } else { tick.input(seat) };
+                let heading = Vec2::new(Fp::from(x), Fp::from(z)).normalize_or_zero();
+                let is_pressed = !std::mem::replace(&mut athlete.was_acting, act) && act;
+                intents[seat] = Intent { velocity: level(heading * SPEED), act: is_pressed };
                 return Ok(());
             }
             // They take turns, so that no one tick pays for every path.

@@ -84,6 +84,8 @@ struct Athlete {
     /// Runs from a knock-out until the athlete leaves the court.
     leaving: Timer,
     number: u8,
+    /// The last tick's `act`, so that holding it through a catch does not throw.
+    was_acting: bool,
 }
 
 impl Athlete {
