@@ -4,7 +4,7 @@ import type { Engine, Point, Setting } from "./engine";
 import { find, hideError, setText, showError, type View } from "./page";
 import { Viewport } from "./viewport";
 
-const FIRST_SCENE = "shapes-3d";
+const FIRST_SCENE = "pyramid-3d";
 const GROUPS = { "-2d": "2D physics", "-3d": "3D physics", "-nav": "Navigation" };
 const MAX_FILE_BYTES = 32 << 20;
 /** A frame stops stepping after this long, so that a heavy scene slows down and the page does not. */
@@ -92,7 +92,7 @@ export class ScenesView implements View {
     const camera = `Drag the background to ${isFlat ? "pan" : "orbit"}, and scroll to zoom.`;
     const help = this.isCrowd
       ? `Click the floor to send the agents there. ${camera}`
-      : `Drag a body. ${camera} Until you do, "fpsim run ${name} --ticks N" prints the same hash.`;
+      : `Drag a body. ${camera} Until you drag one, "fpsim run ${name} --ticks N" prints the same hash.`;
     setText("scene-help", help);
     setText("contacts-name", this.isCrowd ? "Waypoints" : "Contacts");
     setText("bounds-name", this.isCrowd ? "Polygons" : "Bounds");
