@@ -20,13 +20,7 @@ pub struct CrowdSettings {
 impl CrowdSettings {
     /// For a crowd that is stepped `tick_rate` times a second, from 1 to 1,000.
     pub fn new(tick_rate: u32) -> Self {
-        Self {
-            horizon: Fp::ONE,
-            patience: Fp::TWO,
-            tick_rate,
-            step_budget: 1 << 16,
-            ..Self::default()
-        }
+        Self { horizon: Fp::ONE, patience: Fp::TWO, tick_rate, step_budget: 1 << 16 }
     }
 
     /// Sets the [search steps](Query::max_steps) that all agents together may take in a tick, from
