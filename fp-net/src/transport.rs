@@ -7,12 +7,16 @@ use crate::{Certificate, Error, Trust};
 use core::{fmt::Display, time::Duration};
 use fp_rollback::Settings;
 use quinn::{
-    TransportConfig, VarInt,
+    Endpoint, EndpointConfig, TokioRuntime, TransportConfig, VarInt,
     crypto::rustls::{QuicClientConfig, QuicServerConfig},
 };
 use ring::rand::{SecureRandom, SystemRandom};
 use rustls::{crypto::CryptoProvider, version::TLS13};
-use std::sync::Arc;
+use std::{
+    io,
+    net::{SocketAddr, UdpSocket},
+    sync::Arc,
+};
 
 /// Changes whenever the lobby's messages change in a way that an older side cannot follow.
 const ALPN: &[u8] = b"fp-net/1";
@@ -20,6 +24,9 @@ const ALPN: &[u8] = b"fp-net/1";
 const IDLE_TIMEOUT_MS: u32 = 10_000;
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
 const DATAGRAM_BUFFER_BYTES: usize = 64 << 10;
+
+/// All clients share one socket, and a usual default holds about 20 ms of 400 clients' packets.
+const SOCKET_BUFFER_BYTES: usize = 4 << 20;
 
 /// The longest request or answer.
 pub(crate) const MAX_MESSAGE_BYTES: usize = 16 << 10;
@@ -67,6 +74,14 @@ fn transport(streams: [u32; 2]) -> TransportConfig {
 
 fn tls_error(error: impl Display) -> Error {
     Error::Invalid(format!("cannot set up TLS: {error}"))
+}
+
+/// Opens a server's socket. It must be called inside a runtime.
+pub(crate) fn listen(address: SocketAddr, config: quinn::ServerConfig) -> io::Result<Endpoint> {
+    let socket = UdpSocket::bind(address)?;
+    // The system may grant less, which only makes loss likelier while the server is busy.
+    let _ = socket2::SockRef::from(&socket).set_recv_buffer_size(SOCKET_BUFFER_BYTES);
+    Endpoint::new(EndpointConfig::default(), Some(config), socket, Arc::new(TokioRuntime))
 }
 
 pub(crate) fn server_config(certificate: &Certificate) -> Result<quinn::ServerConfig, Error> {

@@ -93,7 +93,7 @@ impl Server {
         builder.worker_threads(settings.threads).thread_name("fp-net server").enable_all();
         let runtime = builder.build().map_err(failed)?;
         let endpoint =
-            runtime.block_on(async { Endpoint::server(config, listen) }).map_err(failed)?;
+            runtime.block_on(async { transport::listen(listen, config) }).map_err(failed)?;
         let address = endpoint.local_addr().map_err(failed)?;
 
         let shared =

@@ -22,7 +22,7 @@ pub struct Limits {
     pub spectators: usize,
     /// Datagrams a second from one client, which may save up two seconds' worth. The default is 300.
     pub packets_per_second: u32,
-    /// For the handshake and the request together, at most a minute. The default is 5 s.
+    /// For the handshake and the request together, at most a minute. The default is 10 s.
     pub request_timeout: Duration,
 }
 
@@ -34,7 +34,7 @@ impl Default for Limits {
             matches: 1024,
             spectators: 16,
             packets_per_second: 300,
-            request_timeout: Duration::from_secs(5),
+            request_timeout: Duration::from_secs(10),
         }
     }
 }
