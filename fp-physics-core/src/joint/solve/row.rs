@@ -76,8 +76,9 @@ impl<const D: usize> Row<D> {
         speed
     }
 
-    /// The sum of each lever times its factor.
-    #[inline(always)]
+    /// The sum of each lever times its factor. Inlined, the factors are widened once for all the
+    /// rows, and each product then takes three multiplications.
+    #[inline(never)]
     pub(super) fn leverage(&self, factors: &[[i64; D]; 2]) -> i64 {
         let mut sum = 0;
         for (factors, levers) in factors.iter().zip(&self.levers) {
