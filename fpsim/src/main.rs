@@ -32,9 +32,9 @@ struct Options {
     /// The solver's instruction set: auto, portable, avx2, avx512 or neon
     #[arg(long, global = true, default_value = "auto", value_name = "SET")]
     simd: Simd,
-    /// Threads for each step, at most 256
+    /// Threads for each step, at most 64
     #[arg(long, global = true, default_value_t = 1, value_name = "N")]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=64))]
     threads: u16,
 }
 
@@ -47,6 +47,7 @@ enum Outcome {
 
 fn main() -> ExitCode {
     let Cli { options, command } = Cli::parse();
+    fp_samples::set_defaults(options.simd, options.threads.into());
     match command.unwrap_or_default().run(&options) {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::CheckFailed(cause)) => {

@@ -4,6 +4,7 @@
 //! or a huge allocation in either is a fault.
 
 mod files;
+mod navigation;
 mod network;
 mod worlds;
 
@@ -18,12 +19,13 @@ pub struct Reader {
 }
 
 pub use files::{GLTF, MACHINE, TUNING};
+pub use navigation::{NAV_TEXT, NAVMESH, OBJ};
 pub use network::{PACKETS, REPLAY};
 pub use worlds::{SAVED_WORLD, SCENE, SNAPSHOT};
 
 /// Every reader.
 pub const READERS: &[Reader] =
-    &[SCENE, SAVED_WORLD, SNAPSHOT, REPLAY, PACKETS, TUNING, MACHINE, GLTF];
+    &[SCENE, SAVED_WORLD, SNAPSHOT, REPLAY, PACKETS, TUNING, MACHINE, GLTF, NAVMESH, NAV_TEXT, OBJ];
 
 /// A copy whose last 8 bytes are the XXH3 of the others.
 fn resealed(bytes: &[u8]) -> Option<Vec<u8>> {

@@ -23,10 +23,17 @@ impl Scene {
             return Err(Error::new("a scene file may be at most 64 MiB"));
         }
         let text = text::decode(file.as_ref()).map_err(Error::new)?;
-        let malformed = |cause| Error::new(format_args!("invalid JSON: {cause}"));
+        let malformed = |cause| malformed(&text, &cause);
         serde_json::from_str::<unique::UniqueKeys>(&text).map_err(malformed)?;
         read(Node::root(&serde_json::from_str(&text).map_err(malformed)?))
     }
+}
+
+/// Shows the text at the fault, as "expected value" does not say that it is a comment or a `NaN`.
+fn malformed(text: &str, cause: &serde_json::Error) -> Error {
+    let line = text.lines().nth(cause.line().saturating_sub(1)).unwrap_or_default();
+    let rest = &line[line.floor_char_boundary(cause.column().saturating_sub(1))..];
+    Error::new(format_args!("invalid JSON: {cause}, at {}", quoted(rest)))
 }
 
 fn read(node: Node<'_>) -> Result<Scene, Error> {

@@ -52,6 +52,7 @@ fn a_mistake_is_named_with_its_place() {
         (": 2,", ": 4,", "dimensions: expected 2 or 3, found 4"),
         (": 2,", ": 2.5,", "dimensions: expected a whole number"),
         ("[0, 8] }]", "[0, 8] },]", "trailing comma at line 10"),
+        ("0.25", "NaN", r#"line 7 column 62, at "NaN, "#),
         (SWING, "[]", "expected an object, found a list of 0"),
         (SWING, &"[".repeat(100_000), "recursion limit"),
     ] {

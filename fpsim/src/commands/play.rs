@@ -75,8 +75,7 @@ impl Default for Arguments {
 
 pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
     arguments.record.as_deref().map(files::check_writable).transpose()?;
-    let play = || fp_samples::visit(&arguments.game, Play(&arguments, options));
-    fp_samples::with_simd(options.simd, play).context("no such game")?
+    fp_samples::visit(&arguments.game, Play(&arguments, options)).context("no such game")?
 }
 
 struct Play<'a>(&'a Arguments, &'a Options);

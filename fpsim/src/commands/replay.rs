@@ -27,8 +27,7 @@ pub(crate) fn run(Arguments { file, seek, save }: Arguments, options: &Options) 
         "{name} ends at tick {last}, before that of --seek"
     );
 
-    let play = || fp_samples::visit(game, Watch { replay: &replay, seek });
-    let played = fp_samples::with_simd(options.simd, play);
+    let played = fp_samples::visit(game, Watch { replay: &replay, seek });
     let (tick, hash, world) =
         match played.with_context(|| format!("{name} is of the unknown game {game:?}"))? {
             Err(error @ Error::ReplayDiverged { .. }) => {

@@ -49,9 +49,18 @@ fn options_that_must_not_matter_do_not() {
     let hash =
         |options| folder.json(&format!("run shapes-2d --ticks 60 {options}"))[0]["hash"].clone();
     let plain = hash("");
-    for options in ["--rollback 8", "--simd portable", "--threads 2"] {
+    for options in ["--rollback 8", "--simd portable"] {
         assert_eq!(hash(options), plain, "{options}");
     }
+}
+
+#[test]
+fn threads_change_no_hash_in_a_world_large_enough_to_use_them() {
+    let hash = |threads| {
+        Folder::new().json(&format!("run pile-2d --ticks 60 --threads {threads}"))[0]["hash"]
+            .clone()
+    };
+    assert_eq!(hash(3), hash(1));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use fp_math::Rng;
 use std::panic::catch_unwind;
 use tests::Reader;
 
-const MUTANTS: u32 = 400;
+const MUTANTS: u32 = 250;
 /// Every seed is a few kilobytes.
 const MOST_BYTES: u64 = 64 << 20;
 

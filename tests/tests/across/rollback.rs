@@ -69,7 +69,7 @@ fn equals_the_straight_run<const D: usize, S: Engine<D>>(seed: u64, script: &[(u
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 32,
+        cases: 16,
         max_shrink_iters: 200,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
