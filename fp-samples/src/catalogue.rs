@@ -63,3 +63,7 @@ pub fn with_simd<R>(simd: Simd, run: impl FnOnce() -> R) -> R {
 pub(crate) fn simd() -> Simd {
     SIMD.get().or(DEFAULTS.get().map(|defaults| defaults.0)).unwrap_or_default()
 }
+
+pub(crate) fn threads() -> usize {
+    DEFAULTS.get().map_or(1, |defaults| defaults.1)
+}

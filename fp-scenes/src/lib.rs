@@ -24,4 +24,5 @@ pub use simulation::{AnyPhysics, BodyState, Simulation};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../../docs/scenes.md")]
+#[doc = include_str!("../../docs/joints.md")]
 struct Guide;

@@ -127,6 +127,12 @@ impl Simulation {
         Ok(())
     }
 
+    /// Chooses the number of threads, as `Physics::with_threads` does. It changes no result.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), Error> {
+        either!(&mut self.physics, it => *it = it.with_threads(threads).map_err(Error::new)?);
+        Ok(())
+    }
+
     /// Advances by one tick.
     pub fn step(&mut self) {
         either!(self.physics, it => it.world(&mut self.arena).step());

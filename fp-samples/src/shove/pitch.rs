@@ -54,7 +54,8 @@ impl Shove {
             players: arena.add_list("players")?,
             pieces: arena.add_pool("pieces")?,
             physics: fp_physics2d::Physics::install(arena, settings)?
-                .with_simd(crate::catalogue::simd())?,
+                .with_simd(crate::catalogue::simd())?
+                .with_threads(crate::catalogue::threads())?,
             half_size,
         };
         game.pieces.on_despawn(arena, move |arena, _, piece| {

@@ -34,6 +34,7 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
     save.as_deref().map(files::check_writable).transpose()?;
     let mut simulation = open(&scene)?;
     simulation.set_simd(options.simd)?;
+    simulation.set_threads(options.threads.into())?;
     let mut past = (rollback > 0).then(|| Past::new(rollback, &simulation));
 
     let progress = output::progress("ticks", ticks.into());
