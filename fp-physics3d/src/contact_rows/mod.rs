@@ -178,7 +178,7 @@ impl ContactRows<3, Quaternion> for Rows {
         batch.warm_start(bodies);
     }
 
-    /// Friction waits for the rigid pass, so that it never answers to the push.
+    /// Friction waits for the rigid pass: solving it here too keeps heavy loads rocking.
     #[inline(always)]
     fn solve<L: Lanes>(
         batch: &mut Batch<L>,
@@ -195,8 +195,9 @@ impl ContactRows<3, Quaternion> for Rows {
         moved: &[LaneMotion<L>; 2],
     ) {
         batch.move_gaps(moved);
-        batch.push_apart(bodies, None);
+        // With the normals last, a heavy load on a light body stops rocking several times sooner.
         batch.grip(bodies);
+        batch.push_apart(bodies, None);
     }
 
     const CHANGED_QUADS: &'static [usize] = &[quad::GAPS, quad::IMPULSES, quad::GRIP];

@@ -3,7 +3,7 @@
 //! # Why nothing wraps
 //!
 //! In solver units an `i32` holds ±2,048, and a wide sum ±524,288. A pass begins with each velocity
-//! and spin within 500. It changes them at most three times (normals, twist, friction), each through
+//! and spin within 500. It changes them at most three times (twist, friction, normals), each through
 //! [`Lanes::narrow_clamped`] and so by at most 512: 2,036 in all. A row's speed reads spins within
 //! 1,524 through two levers no longer than 57, which comes to 301,000 at most, and is clamped to 512
 //! in turn. Impulses are within 512, so all seven rows together change a spin by under 205,000
