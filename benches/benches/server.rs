@@ -10,7 +10,7 @@ use fp_net::{
     Client, ClientSettings, Join, Limits, Lineup, Server, ServerSettings, Trust,
     matchmaking::{Queue, Rules, Ticket},
 };
-use fp_rollback::{Game, PeerId, Prompt, Session, Setup, StartError, Tick};
+use fp_rollback::{Game, PeerId, Phase, Prompt, Session, Setup, StartError, Tick};
 use std::{
     io::{self, BufRead, BufReader, Lines, Write},
     process::{Child, ChildStdout, Command, Stdio},
@@ -100,7 +100,7 @@ impl Remote {
     /// Lets the clients leave, all at once, and reads the server when it has seen them go.
     fn dismiss(&mut self, clients: Vec<Client<Sum>>) -> Reading {
         let sessions = clients.iter().map(|client| client.session().unwrap());
-        assert!(sessions.map(Session::ending).all(|it| it.is_some()), "a match did not finish");
+        sessions.for_each(|it| assert_eq!(*it.phase(), Phase::Finished, "is the machine busy?"));
         std::thread::scope(|scope| {
             clients.into_iter().for_each(|it| drop(scope.spawn(|| drop(it))))
         });
