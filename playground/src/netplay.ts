@@ -1,6 +1,6 @@
 // The view of a match: two peers side by side, with a bad link between them.
 
-import type { Engine, PeerStatus } from "./engine";
+import type { Engine, PeerStatus, Setting } from "./engine";
 import { Keyboard } from "./keyboard";
 import { find, setText, showError, type View } from "./page";
 import { Viewport } from "./viewport";
@@ -12,7 +12,7 @@ const BAR_PIXELS = 3;
 
 /** What one peer shows. */
 class Pane {
-  readonly viewport: Viewport;
+  private readonly viewport: Viewport;
   private readonly chart: HTMLCanvasElement;
   /** The depth of each recent frame's rollback. */
   private depths: number[] = [];
@@ -20,6 +20,11 @@ class Pane {
   constructor(private readonly index: number) {
     this.viewport = new Viewport(find(`peer-${index}`, HTMLCanvasElement));
     this.chart = find(`chart-${index}`, HTMLCanvasElement);
+  }
+
+  reset(setting: Setting): void {
+    this.viewport.reset(setting);
+    this.depths = [];
   }
 
   show(status: PeerStatus, picture: Float32Array): void {
@@ -126,7 +131,7 @@ export class NetplayView implements View {
     });
     this.setLink();
     setText("keys", keys);
-    for (const pane of this.panes) pane.viewport.reset(setting);
+    for (const pane of this.panes) pane.reset(setting);
   }
 
   private setLink(): void {

@@ -9,6 +9,7 @@ const GROUPS = { "-2d": "2D physics", "-3d": "3D physics", "-nav": "Navigation" 
 const MAX_FILE_BYTES = 32 << 20;
 /** A frame stops stepping after this long, so that a heavy scene slows down and the page does not. */
 const STEP_BUDGET_MS = 25;
+const TIMED_STEPS = 30;
 /** A press that moves less than this is a click. */
 const CLICK_PIXELS = 5;
 
@@ -24,7 +25,8 @@ export class ScenesView implements View {
   private tickRate = 60;
   private tick = 0;
   private ticksDue = 0;
-  private stepMs?: number;
+  /** The times of the last few steps. */
+  private stepMs: number[] = [];
   /** Where the pointer is, while it holds a body. */
   private pointer: Point | null = null;
 
@@ -81,7 +83,7 @@ export class ScenesView implements View {
     this.menu.value = isNamed ? name : "";
     this.isCrowd = isNamed && name.endsWith("-nav");
     this.tickRate = setting.tickRate;
-    this.stepMs = undefined;
+    this.stepMs = [];
     this.pointer = null;
     this.viewport.reset(setting);
     this.describe(name, setting.isFlat);
@@ -102,8 +104,7 @@ export class ScenesView implements View {
     const start = performance.now();
     this.tick = this.engine.ask("step", { ticks: 1, pointer: this.pointer });
     // Browsers round their clocks, so only a mean over many steps tells anything.
-    const ms = performance.now() - start;
-    this.stepMs = 0.95 * (this.stepMs ?? ms) + 0.05 * ms;
+    this.stepMs = [performance.now() - start, ...this.stepMs].slice(0, TIMED_STEPS);
   }
 
   private show(): void {
@@ -115,7 +116,8 @@ export class ScenesView implements View {
     Object.assign(this.scrub, { min: status.firstTick, max: status.lastTick, value: status.tick });
     setText("tick", `${status.tick}`);
     setText("contents", status.contents);
-    setText("step-time", this.stepMs === undefined ? "–" : `${this.stepMs.toFixed(2)} ms`);
+    const meanMs = this.stepMs.reduce((sum, ms) => sum + ms, 0) / this.stepMs.length;
+    setText("step-time", Number.isNaN(meanMs) ? "–" : `${meanMs.toFixed(2)} ms`);
     setText("state-size", `${(status.stateBytes / 1024).toFixed(1)} KiB`);
     setText("hash", status.hash);
   }
