@@ -51,38 +51,44 @@ fn record<G: Sample, const D: usize, S: Space<D>>(
     (0..(MOMENTS * TICKS_BETWEEN_MOMENTS) as u32).map(turn).collect()
 }
 
+/// A rollback tick at each moment, with `advance` for the tick of a number.
+fn rolling_back<I, V>(
+    arena: &Arena,
+    turns: &[Turn<I, V>],
+    advance: impl Fn(&mut Arena, usize),
+) -> impl FnMut() {
+    let (mut arena, mut ring) = (arena.clone(), vec![arena.snapshot(); DEPTH]);
+    move || {
+        for first in (0..turns.len()).step_by(TICKS_BETWEEN_MOMENTS) {
+            arena.restore(&turns[first].before).expect("it has the same layout");
+            for (tick, snapshot) in (first..).zip(&mut ring) {
+                advance(&mut arena, tick);
+                arena.save(snapshot);
+            }
+        }
+    }
+}
+
 fn compare<G: Sample, const D: usize, S: Space<D>>(physics: fn(&G) -> Physics<D, S>) {
     let (setup, mut arena) = (Setup::new(G::PLAYERS, State::initial()), Arena::new());
     let game = G::start(&mut arena, &setup).expect("a sample starts with its defaults");
     let (physics, mover) = (physics(&game), Mover::default());
     let turns = &record((&game, &setup), physics, &mut arena);
 
-    let contender = |advance: Box<dyn Fn(&mut Arena, usize)>| {
-        let (mut arena, mut ring) = (arena.clone(), vec![arena.snapshot(); DEPTH]);
-        move || {
-            for first in (0..turns.len()).step_by(TICKS_BETWEEN_MOMENTS) {
-                arena.restore(&turns[first].before).expect("it has the same layout");
-                for (tick, snapshot) in (first..).zip(&mut ring) {
-                    advance(&mut arena, tick);
-                    arena.save(snapshot);
-                }
-            }
-        }
-    };
-    let mut whole = contender(Box::new(|arena, tick| {
+    let mut whole = rolling_back(&arena, turns, |arena, tick| {
         testing::tick(&game, arena, &setup, tick as u32, &turns[tick].inputs);
-    }));
-    let mut with_characters = contender(Box::new(|arena, tick| {
+    });
+    let mut with_characters = rolling_back(&arena, turns, |arena, tick| {
         let mut world = physics.world(arena);
         world.step();
         for &(body, velocity) in &turns[tick].moves {
             // A character that the game would have added is not there.
             let _ = world.move_character(body, &mover, velocity);
         }
-    }));
-    let mut step_only = contender(Box::new(|arena, _| {
+    });
+    let mut step_only = rolling_back(&arena, turns, |arena, _| {
         physics.world(arena).step();
-    }));
+    });
 
     let times =
         benches::best_in_turns(200, &mut [&mut whole, &mut with_characters, &mut step_only]);
