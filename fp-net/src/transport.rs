@@ -25,6 +25,9 @@ const IDLE_TIMEOUT_MS: u32 = 10_000;
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
 const DATAGRAM_BUFFER_BYTES: usize = 64 << 10;
 
+/// Under congestion the oldest datagrams are dropped. Kept, they would delay every later input.
+const UNSENT_DATAGRAM_BYTES: usize = 2400;
+
 /// All clients share one socket, and a usual default holds about 20 ms of 400 clients' packets.
 const SOCKET_BUFFER_BYTES: usize = 4 << 20;
 
@@ -67,7 +70,7 @@ fn transport(streams: [u32; 2]) -> TransportConfig {
         .max_concurrent_uni_streams(streams[1].into())
         .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT_MS).into()))
         .datagram_receive_buffer_size(Some(DATAGRAM_BUFFER_BYTES))
-        .datagram_send_buffer_size(DATAGRAM_BUFFER_BYTES)
+        .datagram_send_buffer_size(UNSENT_DATAGRAM_BYTES)
         .mtu_discovery_config(None);
     config
 }
