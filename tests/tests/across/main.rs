@@ -1,4 +1,5 @@
 //! What no one crate can show alone.
 
+mod fixtures;
 mod readers;
 mod rollback;
