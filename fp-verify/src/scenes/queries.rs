@@ -1,4 +1,4 @@
-//! A character that walks the hills, and each kind of query around it.
+//! A character that walks the hills, each kind of query around it, and a level with a hook.
 
 use crate::run::{Fallible, Step};
 use fp_arena::Arena;
@@ -12,6 +12,13 @@ pub(super) fn start<const D: usize, S: Engine<D>>(arena: &mut Arena, simd: Simd)
     let walker =
         Body::kinematic().at(S::vector(vec3!(2, 4, 7))).shape(Shape::capsule(fp!(0.5), fp!(0.3)));
     let walker = physics.world(&mut *arena).add_body(walker)?;
+    let tile = |it: u32| {
+        let place = vec3!(4, 3, 7) + Vec3::X * Fp::from(it);
+        Shape::cuboid(S::vector(vec3!(0.5, 0.1, 2))).at(S::vector(place)).contact_hook(true)
+    };
+    let mut world = physics.world(&mut *arena);
+    world.add_body(Body::fixed().shape(Shape::level((0..8).map(tile))))?;
+    world.add_body(Body::dynamic().at(S::vector(vec3!(5, 4, 7))).shape(Shape::ball(fp!(0.4))))?;
     let answers = arena.add_list::<S::Vector>("answers")?;
     let probes = [Shape::ball(fp!(0.4)), Shape::cuboid(S::vector(vec3!(0.6, 0.3, 0.4)))];
 
@@ -19,7 +26,10 @@ pub(super) fn start<const D: usize, S: Engine<D>>(arena: &mut Arena, simd: Simd)
         let mut world = physics.world(&mut *arena);
         let stride = vec3!(4, -3, 0) + Vec3::Z * (Fp::from(tick) / 20).sin();
         let movement = world.move_character(walker, &Mover::default(), S::vector(stride))?;
-        world.step();
+        world.step_with(|contact| match tick {
+            ..90 => contact.set_surface_velocity(S::vector(vec3!(-2, 0, 0))),
+            _ => contact.disable(),
+        });
 
         let mut rng = Rng::new(tick.into());
         let place = Vec3::new(rng.next_fp() * 36, rng.next_fp() * 3, rng.next_fp() * 4 + fp!(5));

@@ -7,8 +7,14 @@ use fp_scenes::{BodyState, Scene, Simulation};
 
 /// Each was saved by `fpsim run SCENE --ticks 20 --save`.
 const SAVED: [(&[u8], &[u8]); 2] = [
-    (include_bytes!("../../fixtures/all-2d.json"), include_bytes!("../../fixtures/version-1-2d.world")),
-    (include_bytes!("../../fixtures/all-3d.json"), include_bytes!("../../fixtures/version-1-3d.world")),
+    (
+        include_bytes!("../../fixtures/all-2d.json"),
+        include_bytes!("../../fixtures/version-1-2d.world"),
+    ),
+    (
+        include_bytes!("../../fixtures/all-3d.json"),
+        include_bytes!("../../fixtures/version-1-3d.world"),
+    ),
 ];
 
 fn position(body: BodyState) -> Vec3 {
@@ -30,7 +36,10 @@ fn version_1_worlds_open_and_go_on_as_their_scenes_do() {
             assert!(!report.changes.iter().any(|it| it.contains("dropped")), "{report:?}");
             (0..5).for_each(|_| loaded.step());
             loaded.arena().validate().unwrap();
-            assert_eq!((loaded.tick(), loaded.named_bodies().count()), (25, fresh.named_bodies().count()));
+            assert_eq!(
+                (loaded.tick(), loaded.named_bodies().count()),
+                (25, fresh.named_bodies().count())
+            );
             for ((name, body), (_, expected)) in loaded.named_bodies().zip(fresh.named_bodies()) {
                 assert!(position(body).distance(position(expected)) < fp!(0.1), "{name}");
             }
