@@ -20,12 +20,15 @@ pub struct Built {
 }
 
 impl Scene {
-    /// The scene's tick rate, gravity and sleep.
+    /// The scene's settings.
     pub fn settings<const D: usize, S: Engine<D>>(&self) -> Settings<D, S> {
         Settings::default()
             .tick_rate(self.tick_rate)
             .gravity(S::vector(self.gravity))
             .sleep(self.sleep)
+            .sub_steps(self.sub_steps)
+            .continuous(self.continuous)
+            .units_per_metre(self.units_per_metre)
     }
 
     /// A world of its own with the scene in it.
@@ -96,38 +99,49 @@ fn describe<const D: usize, S: Engine<D>>(body: &SceneBody) -> Result<Body<D, S>
     let shapes = body.shapes.iter().enumerate().map(|(index, it)| {
         shape::<D, S>(it).map_err(|error| Error::at(format_args!(".shapes[{index}]"), error))
     });
-    Ok(Body::new(kind)
+    let mut shapes = shapes.collect::<Result<Vec<_>, _>>()?.concat();
+    if body.options.level {
+        let level = Shape::level(shapes);
+        shapes = vec![level.named(body.name.as_deref().unwrap_or("level"))];
+    }
+    Ok(body
+        .options
+        .apply(Body::new(kind))
         .at(S::vector(body.position))
-        .rotation(S::rotation(body))
+        .rotation(S::rotation(body.angle, body.rotation))
         .velocity(S::vector(body.velocity))
         .angular_velocity(S::angular(body.angular_velocity))
         .linear_damping(body.linear_damping)
         .angular_damping(body.angular_damping)
         .bullet(body.bullet)
-        .shapes(shapes.collect::<Result<Vec<_>, _>>()?))
+        .shapes(shapes))
 }
 
-fn shape<const D: usize, S: Engine<D>>(shape: &SceneShape) -> Result<Shape<D, S>, Error> {
-    let geometry = match &shape.form {
-        &Form::Ball(radius) => Shape::ball(radius),
-        &Form::Box(half_extents) => Shape::cuboid(S::vector(half_extents)),
-        &Form::Capsule { half_height, radius } => Shape::capsule(half_height, radius),
-        Form::Convex(points) => Shape::convex(points.iter().copied().map(S::vector)),
-        other => {
-            S::special(other).ok_or_else(|| Error::new(format_args!("{D}D has no such shape")))?
-        }
+fn shape<const D: usize, S: Engine<D>>(shape: &SceneShape) -> Result<Vec<Shape<D, S>>, Error> {
+    let parts = match &shape.form {
+        &Form::Ball(radius) => vec![Shape::ball(radius)],
+        &Form::Box(half_extents) => vec![Shape::cuboid(S::vector(half_extents))],
+        &Form::Capsule { half_height, radius } => vec![Shape::capsule(half_height, radius)],
+        Form::Convex(points) => vec![Shape::convex(points.iter().copied().map(S::vector))],
+        other => S::special(other)
+            .ok_or_else(|| Error::new(format_args!("{D}D has no such shape")))?
+            .map_err(Error::new)?,
     };
-    let placed = geometry.at(S::vector(shape.offset));
-    placed.check().map_err(Error::new)?;
-    Ok(placed
-        .density(shape.density)
-        .friction(shape.friction)
-        .restitution(shape.restitution)
-        .sensor(shape.sensor))
+    let finish = |part: Shape<D, S>| {
+        let placed = shape.options.apply(part.at(S::vector(shape.offset)));
+        placed.check().map_err(Error::new)?;
+        Ok(placed
+            .density(shape.density)
+            .friction(shape.friction)
+            .restitution(shape.restitution)
+            .sensor(shape.sensor))
+    };
+    parts.into_iter().map(finish).collect()
 }
 
 fn connect<const D: usize, S: Engine<D>>(joint: &SceneJoint, a: BodyId, b: BodyId) -> Joint<D, S> {
     let (anchors, axis) = (joint.anchors.map(S::vector), S::vector(joint.axis));
+    let start = joint.anchors[0].distance(joint.anchors[1]);
     let mut built = match joint.kind {
         JointKind::Revolute if D == 2 => Joint::revolute(a, b, anchors[0]),
         JointKind::Revolute => Joint::revolute(a, b, anchors[0]).axis(axis),
@@ -135,15 +149,17 @@ fn connect<const D: usize, S: Engine<D>>(joint: &SceneJoint, a: BodyId, b: BodyI
         JointKind::Weld => Joint::weld(a, b, anchors[0]),
         JointKind::Spherical => Joint::spherical(a, b, anchors[0]).axis(axis),
         JointKind::Distance => Joint::distance(a, b, anchors),
+        JointKind::Rope => Joint::rope(a, b, anchors, joint.options.length.unwrap_or(start)),
+        JointKind::Wheel => Joint::wheel(a, b, anchors[0], axis),
+        JointKind::Ignore => Joint::ignore(a, b),
     };
     if let Some([low, high]) = joint.limits {
         // The engine limits a distance joint's length, and a scene the change in it.
-        let start = joint.anchors[0].distance(joint.anchors[1]);
         let least = if joint.kind == JointKind::Distance { Fp::ZERO } else { Fp::MIN };
         built = built.limits((start + low).max(least), start + high);
     }
     if let Some(Motor { speed, max_force }) = joint.motor {
         built = built.motor(speed, max_force);
     }
-    built
+    joint.options.apply(built)
 }

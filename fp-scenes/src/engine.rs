@@ -1,8 +1,8 @@
 //! The little that building a scene needs to know about a dimension.
 
-use crate::{Dimensions, Form, SceneBody};
-use fp_math::{Quat, Rot2, Vec3};
-use fp_physics_core::{Shape, Space};
+use crate::{Dimensions, Form};
+use fp_math::{Fp, Quat, Rot2, Vec3};
+use fp_physics_core::{Error, Shape, Space};
 
 /// A physics engine that scenes can be built in: that of `fp-physics2d` or of `fp-physics3d`.
 pub trait Engine<const D: usize>: Space<D> {
@@ -14,10 +14,10 @@ pub trait Engine<const D: usize>: Space<D> {
     #[doc(hidden)]
     fn angular(vector: Vec3) -> Self::Angular;
     #[doc(hidden)]
-    fn rotation(body: &SceneBody) -> Self::Rotation;
+    fn rotation(angle: Fp, rotation: Quat) -> Self::Rotation;
     /// A form that only this dimension has.
     #[doc(hidden)]
-    fn special(form: &Form) -> Option<Shape<D, Self>>;
+    fn special(form: &Form) -> Option<Result<Vec<Shape<D, Self>>, Error>>;
 }
 
 impl Engine<2> for fp_physics2d::Dim2 {
@@ -31,13 +31,19 @@ impl Engine<2> for fp_physics2d::Dim2 {
         vector.z
     }
 
-    fn rotation(body: &SceneBody) -> Rot2 {
-        Rot2::from_angle(body.angle)
+    fn rotation(angle: Fp, _: Quat) -> Rot2 {
+        Rot2::from_angle(angle)
     }
 
-    fn special(form: &Form) -> Option<Shape<2, Self>> {
-        let Form::Chain(points) = form else { return None };
-        Some(Shape::chain(points.iter().map(|point| point.truncate())))
+    fn special(form: &Form) -> Option<Result<Vec<Shape<2, Self>>, Error>> {
+        let flat = |points: &[Vec3]| points.iter().map(|it| it.truncate()).collect::<Vec<_>>();
+        Some(Ok(vec![match form {
+            Form::Chain(points) => Shape::chain(flat(points)),
+            Form::ClosedChain(points) => Shape::closed_chain(flat(points)),
+            Form::Segment([start, end]) => Shape::segment(start.truncate(), end.truncate()),
+            Form::Outline(points) => return Some(Shape::outline(flat(points))),
+            _ => return None,
+        }]))
     }
 }
 
@@ -52,12 +58,12 @@ impl Engine<3> for fp_physics3d::Dim3 {
         vector
     }
 
-    fn rotation(body: &SceneBody) -> Quat {
-        body.rotation
+    fn rotation(_: Fp, rotation: Quat) -> Quat {
+        rotation
     }
 
-    fn special(form: &Form) -> Option<Shape<3, Self>> {
-        Some(match form {
+    fn special(form: &Form) -> Option<Result<Vec<Shape<3, Self>>, Error>> {
+        Some(Ok(vec![match form {
             &Form::Cylinder { half_height, radius } => Shape::cylinder(half_height, radius),
             Form::Mesh { vertices, triangles } => {
                 Shape::mesh(vertices.iter().copied(), triangles.iter().copied())
@@ -66,6 +72,6 @@ impl Engine<3> for fp_physics3d::Dim3 {
                 Shape::height_field(*columns, *cell, heights.iter().copied())
             }
             _ => return None,
-        })
+        }]))
     }
 }

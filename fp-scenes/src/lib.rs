@@ -9,6 +9,7 @@ mod error;
 mod file;
 mod named;
 pub mod obj;
+mod options;
 mod scene;
 mod simulation;
 
@@ -16,6 +17,7 @@ pub use build::Built;
 pub use engine::Engine;
 pub use error::Error;
 pub use fp_arena::text;
+pub use options::{BodyOptions, JointOptions, ShapeOptions};
 pub use scene::{
     Dimensions, Form, JointKind, Motion, Motor, Scene, SceneBody, SceneJoint, SceneShape,
 };

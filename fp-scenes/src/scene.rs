@@ -2,6 +2,7 @@
 //!
 //! One set of types serves both dimensions: in 2D every z is zero, and everything turns about z.
 
+use crate::{BodyOptions, JointOptions, ShapeOptions};
 use fp_math::{Fp, Quat, Vec3, fp, vec3};
 use serde_json::Value;
 
@@ -26,6 +27,12 @@ pub struct Scene {
     pub gravity: Vec3,
     /// Whether bodies at rest fall asleep.
     pub sleep: bool,
+    /// Solver steps in a tick.
+    pub sub_steps: u32,
+    /// Whether fast bodies are kept from passing through others.
+    pub continuous: bool,
+    /// How many of the scene's length units make a metre.
+    pub units_per_metre: Fp,
     /// In the order they are created.
     pub bodies: Vec<SceneBody>,
     /// In the order they are created.
@@ -43,6 +50,9 @@ impl Scene {
             tick_rate: 60,
             gravity: vec3!(0, -10, 0),
             sleep: true,
+            sub_steps: 4,
+            continuous: true,
+            units_per_metre: Fp::ONE,
             bodies,
             joints,
             user,
@@ -91,6 +101,8 @@ pub struct SceneBody {
     pub angular_damping: Fp,
     /// Whether it is kept from passing through other moving bodies too.
     pub bullet: bool,
+    /// The rarer keys.
+    pub options: BodyOptions,
     /// In its own frame.
     pub shapes: Vec<SceneShape>,
     /// The game's own data.
@@ -120,13 +132,15 @@ pub struct SceneShape {
     pub restitution: Fp,
     /// Whether it only reports overlaps.
     pub sensor: bool,
+    /// The rarer keys.
+    pub options: ShapeOptions,
 }
 
 impl SceneShape {
     /// A shape with the defaults of a file.
     pub fn new(form: Form) -> Self {
-        let (offset, restitution, sensor) = Default::default();
-        Self { form, offset, density: Fp::ONE, friction: fp!(0.6), restitution, sensor }
+        let (offset, restitution, sensor, options) = Default::default();
+        Self { form, offset, density: Fp::ONE, friction: fp!(0.6), restitution, sensor, options }
     }
 }
 
@@ -156,6 +170,12 @@ pub enum Form {
     Convex(Vec<Vec3>),
     /// Joined lines in 2D, solid below when listed left to right.
     Chain(Vec<Vec3>),
+    /// A chain whose last point joins its first.
+    ClosedChain(Vec<Vec3>),
+    /// A line in 2D, solid from both sides.
+    Segment([Vec3; 2]),
+    /// A concave outline in 2D, which becomes several shapes.
+    Outline(Vec<Vec3>),
     /// In 3D.
     Mesh {
         /// The corners.
@@ -182,20 +202,30 @@ pub struct SceneJoint {
     pub kind: JointKind,
     /// Indices in [`Scene::bodies`].
     pub bodies: [usize; 2],
-    /// Where it holds each body. They are equal but for a distance joint.
+    /// Where it holds each body. They are equal but for a distance joint and a rope.
     pub anchors: [Vec3; 2],
-    /// What a revolute joint turns about, a spherical joint twists about, or a prismatic joint slides along.
+    /// What a revolute joint turns about, a spherical joint twists about, or a prismatic joint or a wheel slides along.
     pub axis: Vec3,
     /// Low and high, from the starting pose.
     pub limits: Option<[Fp; 2]>,
     /// Drives the free axis.
     pub motor: Option<Motor>,
+    /// The rarer keys.
+    pub options: JointOptions,
 }
 
 impl SceneJoint {
     /// A joint at one point, with z as its axis.
     pub fn new(kind: JointKind, bodies: [usize; 2], anchor: Vec3) -> Self {
-        Self { kind, bodies, anchors: [anchor; 2], axis: Vec3::Z, limits: None, motor: None }
+        Self {
+            kind,
+            bodies,
+            anchors: [anchor; 2],
+            axis: Vec3::Z,
+            limits: None,
+            motor: None,
+            options: JointOptions::default(),
+        }
     }
 }
 
@@ -213,6 +243,12 @@ pub enum JointKind {
     Spherical,
     /// All but the distance between its anchors.
     Distance,
+    /// All but a distance past its length.
+    Rope,
+    /// Turning, and sliding along a sprung axis.
+    Wheel,
+    /// Everything: it only keeps two bodies from colliding.
+    Ignore,
 }
 
 /// Drives a joint at a speed.

@@ -1,6 +1,9 @@
 //! Reading a body and its shapes.
 
-use super::node::{Node, count, flag, number, vector};
+use super::{
+    node::{Node, count, flag, number, vector},
+    options,
+};
 use crate::{Dimensions, Error, Form, Motion, SceneBody, SceneShape};
 use fp_math::{Fp, Quat, Vec3};
 
@@ -11,10 +14,19 @@ pub(super) fn read(node: Node<'_>, dimensions: Dimensions) -> Result<SceneBody, 
     let is_flat = dimensions == Dimensions::Two;
     let turn = if is_flat { "angle" } else { "rotation" };
     let motion = ["velocity", "angular_velocity", "linear_damping", "angular_damping", "bullet"];
-    node.allow(&[&["name", "type", "position", turn], &motion[..], &["shapes", "user"]].concat())?;
+    node.allow(
+        &[
+            &["name", "type", "position", turn],
+            &motion[..],
+            &["shapes", "user"],
+            options::BODY_KEYS,
+        ]
+        .concat(),
+    )?;
 
     let name = node.optional("name", |name| name.text().map(String::from))?;
-    let mut body = SceneBody { name, ..SceneBody::default() };
+    let mut body =
+        SceneBody { name, options: options::of_body(node, dimensions)?, ..SceneBody::default() };
     node.fill("type", &mut body.motion, |it| it.choice(&MOTIONS))?;
     node.fill("position", &mut body.position, vector(dimensions))?;
     node.fill("angle", &mut body.angle, number)?;
@@ -32,7 +44,7 @@ pub(super) fn read(node: Node<'_>, dimensions: Dimensions) -> Result<SceneBody, 
     Ok(body)
 }
 
-fn rotation(node: Node<'_>) -> Result<Quat, Error> {
+pub(super) fn rotation(node: Node<'_>) -> Result<Quat, Error> {
     let rotation = Quat::from_array(node.array(number)?);
     rotation
         .try_normalize()
@@ -59,6 +71,13 @@ const CONVEX: Kind =
     (&["points"], |node, dimensions| points(node, "points", dimensions).map(Form::Convex));
 const CHAIN: Kind =
     (&["points"], |node, dimensions| points(node, "points", dimensions).map(Form::Chain));
+const CLOSED_CHAIN: Kind =
+    (&["points"], |node, dimensions| points(node, "points", dimensions).map(Form::ClosedChain));
+const OUTLINE: Kind =
+    (&["points"], |node, dimensions| points(node, "points", dimensions).map(Form::Outline));
+const SEGMENT: Kind = (&["points"], |node, dimensions| {
+    node.required("points", |it| it.array(vector(dimensions))).map(Form::Segment)
+});
 const MESH: Kind = (&["vertices", "triangles"], |node, dimensions| {
     let triangles = node.required("triangles", |list| list.list(|it| it.array(count)))?;
     Ok(Form::Mesh { vertices: points(node, "vertices", dimensions)?, triangles })
@@ -79,15 +98,21 @@ fn points(node: Node<'_>, key: &str, dimensions: Dimensions) -> Result<Vec<Vec3>
 fn shape(node: Node<'_>, dimensions: Dimensions) -> Result<SceneShape, Error> {
     let mut kinds = vec![("ball", BALL), ("box", BOX), ("capsule", CAPSULE), ("convex", CONVEX)];
     match dimensions {
-        Dimensions::Two => kinds.push(("chain", CHAIN)),
+        Dimensions::Two => kinds.extend([
+            ("chain", CHAIN),
+            ("closed_chain", CLOSED_CHAIN),
+            ("segment", SEGMENT),
+            ("outline", OUTLINE),
+        ]),
         Dimensions::Three => {
             kinds.extend([("cylinder", CYLINDER), ("mesh", MESH), ("height_field", HEIGHT_FIELD)]);
         }
     }
     let (keys, form) =
         node.optional("type", |it| it.choice(&kinds))?.ok_or_else(|| node.untyped())?;
-    let material = ["offset", "density", "friction", "restitution", "sensor"];
-    node.allow(&[&["type"], keys, &material].concat())?;
+    let turn = if dimensions == Dimensions::Two { "angle" } else { "rotation" };
+    let material = ["offset", turn, "density", "friction", "restitution", "sensor"];
+    node.allow(&[&["type"], keys, &material, options::SHAPE_KEYS].concat())?;
 
     let mut shape = SceneShape::new(form(node, dimensions)?);
     node.fill("offset", &mut shape.offset, vector(dimensions))?;
@@ -95,6 +120,7 @@ fn shape(node: Node<'_>, dimensions: Dimensions) -> Result<SceneShape, Error> {
     node.fill("friction", &mut shape.friction, number)?;
     node.fill("restitution", &mut shape.restitution, number)?;
     node.fill("sensor", &mut shape.sensor, flag)?;
+    shape.options = options::of_shape(node, dimensions)?;
     Ok(shape)
 }
 

@@ -3,12 +3,13 @@
 mod body;
 mod joint;
 mod node;
+mod options;
 mod unique;
 
 pub(crate) use node::quoted;
 
 use crate::{Dimensions, Error, Scene, text};
-use node::{Node, count, flag, vector};
+use node::{Node, count, flag, number, vector};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -37,7 +38,18 @@ fn malformed(text: &str, cause: &serde_json::Error) -> Error {
 }
 
 fn read(node: Node<'_>) -> Result<Scene, Error> {
-    node.allow(&["dimensions", "tick_rate", "gravity", "sleep", "bodies", "joints", "user"])?;
+    node.allow(&[
+        "dimensions",
+        "tick_rate",
+        "gravity",
+        "sleep",
+        "sub_steps",
+        "continuous",
+        "units_per_metre",
+        "bodies",
+        "joints",
+        "user",
+    ])?;
     let dimensions = node.required("dimensions", |node| match count(node)? {
         2 => Ok(Dimensions::Two),
         3 => Ok(Dimensions::Three),
@@ -45,6 +57,10 @@ fn read(node: Node<'_>) -> Result<Scene, Error> {
     })?;
     let mut scene = Scene::new(dimensions);
     node.fill("tick_rate", &mut scene.tick_rate, count)?;
+    node.fill("sub_steps", &mut scene.sub_steps, count)?;
+    node.fill("continuous", &mut scene.continuous, flag)?;
+    node.fill("units_per_metre", &mut scene.units_per_metre, number)?;
+    scene.gravity *= scene.units_per_metre;
     node.fill("gravity", &mut scene.gravity, vector(dimensions))?;
     node.fill("sleep", &mut scene.sleep, flag)?;
     node.fill("user", &mut scene.user, user)?;
