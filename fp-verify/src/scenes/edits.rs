@@ -6,7 +6,7 @@ use fp_math::{Fp, Quat, Rng, Vec3, fp};
 use fp_physics_core::{
     Body, BodyId, BodyKind, Error, Filter, Joint, Locks, Mass, Physics, Shape, Simd,
 };
-use fp_scenes::{Engine, Scene, SceneBody};
+use fp_scenes::{Engine, Scene};
 
 const MOST_BODIES: usize = 40;
 
@@ -138,9 +138,8 @@ impl Dice {
     }
 
     fn rotation<const D: usize, S: Engine<D>>(&mut self) -> S::Rotation {
-        let (turn, mut body) = (self.vector(3), SceneBody::default());
-        (body.angle, body.rotation) = (turn.z, Quat::from_scaled_axis(turn));
-        S::rotation(&body)
+        let turn = self.vector(3);
+        S::rotation(turn.z, Quat::from_scaled_axis(turn))
     }
 
     fn shape<const D: usize, S: Engine<D>>(&mut self) -> Shape<D, S> {
