@@ -23,7 +23,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stages: [format clippy docs no_std scripts, instructions, targets]
+        stages: [format clippy docs no_std scripts, instructions, playground, integrations, targets]
     steps:
       - uses: actions/checkout@v4
       - run: .ci/run ${{ matrix.stages }}
