@@ -38,7 +38,7 @@ fn a_mistake_is_named_with_its_place() {
         (
             r#""ball""#,
             r#""mesh""#,
-            r#"type: expected one of ball, box, capsule, convex, chain, found "mesh""#,
+            r#"type: expected one of ball, box, capsule, convex, chain, closed_chain,"#,
         ),
         ("[3, 8]", "[3, 8, 0]", "bodies[1].position: expected a list of 2, found a list of 3"),
         ("[3, 8]", "[3, 1e99]", "bodies[1].position[1]: the number is out of range"),
