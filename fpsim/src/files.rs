@@ -33,7 +33,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Catches a mistyped path for [`write`] before the long work whose result it would lose.
+/// Catches a mistyped path for [`write()`] before the long work whose result it would lose.
 pub(crate) fn check_writable(path: &Path) -> Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     ensure!(folder.is_none_or(Path::is_dir), "cannot write {}: no such folder", path.display());
