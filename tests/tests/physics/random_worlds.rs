@@ -191,3 +191,14 @@ fn whatever_begins_ends_once() {
         assert_eq!(follow(&world), 0);
     }
 }
+
+#[test]
+fn a_hundred_thousand_bodies_rest_on_one_floor() {
+    let mut world = World::default();
+    add_fixed(&mut world, slab(20_000, 1).at(xy(0, -1)));
+    let place = |it: u32| xy(f64::from(it / 2) * 0.75 - 19_000.0, f64::from(it % 2) / 2.0 + 0.25);
+    let bodies: Vec<_> = (0..100_000).map(|it| add(&mut world, cube(0.25), place(it))).collect();
+    run(&mut world, 2);
+    assert_eq!(world.step().contacts, 100_000);
+    (0..).zip(bodies).for_each(|(it, body)| assert_at(position(&world, body), place(it), 0.002));
+}
