@@ -41,6 +41,17 @@ impl SimulatedLink {
         })
     }
 
+    /// Changes what happens to the packets sent from now on. Those under way arrive as they would
+    /// have.
+    pub fn set_profile(&mut self, profile: LinkProfile) -> Result<(), Error> {
+        profile.validate()?;
+        if profile.loss != self.profile.loss {
+            self.loss_state = 0;
+        }
+        self.profile = profile;
+        Ok(())
+    }
+
     /// Puts a packet on the link.
     pub fn send(&mut self, bytes: Vec<u8>, now: Duration) {
         let (now, size) = (Stopwatch::bounded(now), (bytes.len() + HEADER_BYTES) as u64);

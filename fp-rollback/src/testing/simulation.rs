@@ -123,7 +123,12 @@ impl<G: Game> Simulation<G> {
     }
 
     /// A machine's session. Panics if there is no such machine.
-    pub fn session(&mut self, machine: usize) -> &mut Session<G> {
+    pub fn session(&self, machine: usize) -> &Session<G> {
+        &self.machines[machine].session
+    }
+
+    /// A machine's session, for commands and settings. Panics if there is no such machine.
+    pub fn session_mut(&mut self, machine: usize) -> &mut Session<G> {
         &mut self.machines[machine].session
     }
 
@@ -133,7 +138,12 @@ impl<G: Game> Simulation<G> {
     }
 
     /// The authority, unless the match is a mesh.
-    pub fn authority(&mut self) -> Option<&mut Authority<G>> {
+    pub fn authority(&self) -> Option<&Authority<G>> {
+        self.authority.as_ref()
+    }
+
+    /// The authority, to admit and remove clients, unless the match is a mesh.
+    pub fn authority_mut(&mut self) -> Option<&mut Authority<G>> {
         self.authority.as_mut()
     }
 

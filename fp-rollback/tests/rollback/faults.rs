@@ -181,10 +181,10 @@ fn commands_take_effect_once_and_in_order_even_when_late() {
         let mut simulation = plan.start().unwrap();
         for command in 0..100 {
             run(&mut simulation, 0, ms(2000 + 50 * u64::from(command)));
-            simulation.session(0).command(0, command).unwrap();
+            simulation.session_mut(0).command(0, command).unwrap();
         }
         run(&mut simulation, 0, Duration::MAX);
-        let session = simulation.session(1);
+        let session = simulation.session_mut(1);
         assert!(session.confirmed()[session.game().commands].iter().copied().eq(0..100));
         assert_eq!(session.command(0, 1).unwrap_err().to_string(), "seat 0 is not local");
     }

@@ -141,3 +141,11 @@ pub(crate) fn peer<G: Game>(
 ) -> Session<G> {
     Session::mesh(setup, settings, &[seat], &[(1 - seat, PeerId(1 - seat as u32))]).unwrap()
 }
+
+/// Gives a changed packet the checksum of a first connection, so that it gets past that check.
+pub(crate) fn reseal(packet: &mut Vec<u8>) {
+    packet.truncate(packet.len().saturating_sub(3));
+    let epoch = u64::from(packet.first().is_some_and(|&kind| kind >= 6));
+    let sum = twox_hash::XxHash3_64::oneshot_with_seed(epoch, packet);
+    packet.extend(&sum.to_le_bytes()[..3]);
+}

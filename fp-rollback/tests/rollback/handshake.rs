@@ -1,10 +1,10 @@
 //! Who gets in, and what is refused.
 
-use crate::game::{Tally, exchange, ms, pad, peer, setup};
-use fp_arena::{Arena, Asset, State};
+use crate::game::{Tally, exchange, ms, pad, peer, reseal, setup};
+use fp_arena::{Arena, Asset, SIMULATION_VERSION, State};
 use fp_rollback::{
-    Authority, CloseReason, Game, Mismatch, PeerId, Phase, Session, Settings, Setup, StartError,
-    Tick,
+    Authority, AuthorityEvent, CloseReason, Game, Mismatch, PeerId, Phase, Session, Settings,
+    Setup, StartError, Tick,
 };
 
 struct Level([u8; 1]);
@@ -85,6 +85,37 @@ fn a_handshake_says_what_differs() {
     assert_eq!(meet::<Build<5>>(0), refused(Mismatch::StartingState));
     assert_eq!(meet::<Build<0, i8>>(0), refused(Mismatch::Types));
     assert_eq!(meet::<Build<0>>(1), refused(Mismatch::Setup));
+}
+
+#[test]
+fn another_protocol_or_simulation_version_is_refused_on_both_sides() {
+    // A hello and a refusal are a kind, then the protocol, game and simulation versions.
+    for (place, mismatch) in [
+        (1, Mismatch::Protocol { ours: 1, theirs: 999 }),
+        (9, Mismatch::SimulationVersion { ours: SIMULATION_VERSION, theirs: 999 }),
+    ] {
+        let as_from_another_build = |packet: Option<fp_rollback::Packet>| {
+            let mut bytes = packet.unwrap().bytes;
+            bytes[place..][..4].copy_from_slice(&999_u32.to_le_bytes());
+            reseal(&mut bytes);
+            bytes
+        };
+        let (setup, settings, now) = (setup(2, 60), Settings::default, ms(0));
+        let mut authority = Authority::<Tally>::relay(setup, settings()).unwrap();
+        authority.admit(PeerId(1), &[0]).unwrap();
+        let mut client = Session::<Tally>::client(setup, settings(), &[0]).unwrap();
+        client.update(now, |prompt| prompt.previous);
+        let hello = as_from_another_build(client.poll_packet());
+        authority.receive(PeerId(1), &hello, now);
+        client.receive(PeerId::AUTHORITY, &as_from_another_build(authority.poll_packet()), now);
+        let mut neighbour = peer::<Tally>(setup, settings(), 1);
+        neighbour.receive(PeerId(0), &hello, now);
+
+        let reason = CloseReason::Mismatch(mismatch);
+        assert_eq!([client.phase(), neighbour.phase()], [&Phase::Closed(reason.clone()); 2]);
+        let refusal = AuthorityEvent::Refused { peer: PeerId(1), reason };
+        assert_eq!(authority.poll_event(), Some(refusal));
+    }
 }
 
 #[test]

@@ -61,3 +61,19 @@ fn a_cap_and_an_outage() {
     let error = SimulatedLink::new(link(0, 0, f64::NAN), 0).unwrap_err();
     assert_eq!(error.to_string(), "the loss is NaN, and must be from 0.0 to 1.0");
 }
+
+#[test]
+fn a_new_profile_applies_to_later_packets_only() {
+    let burst = link(100, 0, 0.0).with_loss(Loss::Burst { chance: 1.0, length: 50 });
+    let mut live = SimulatedLink::new(link(100, 0, 0.0), 1).unwrap();
+    live.send(vec![1], ms(0));
+    live.set_profile(burst).unwrap();
+    live.send(vec![2], ms(0));
+    // The rest of the burst must not be taken for a bad spell.
+    let calm = Loss::GilbertElliott { to_bad: 0.0, to_good: 0.0, when_good: 0.0, when_bad: 1.0 };
+    live.set_profile(link(20, 0, 0.0).with_loss(calm)).unwrap();
+    assert!(live.set_profile(link(0, 0, 2.0)).is_err());
+    live.send(vec![3], ms(0));
+    let arrivals = (0..200).filter_map(|now| Some((now, live.receive(ms(now))?[0])));
+    assert_eq!(arrivals.collect::<Vec<_>>(), [(10, 3), (50, 1)]);
+}

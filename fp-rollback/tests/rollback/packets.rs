@@ -1,17 +1,9 @@
 //! Packets that are doubled, damaged, or made to hurt.
 
-use crate::game::{Tally, ms, peer, setup};
+use crate::game::{Tally, ms, peer, reseal, setup};
 use core::time::Duration;
 use fp_math::{Fp, Rng};
 use fp_rollback::{Authority, MAX_PACKET_BYTES, PeerId, Phase, Session, Settings};
-
-/// Gives a changed packet the checksum of a first connection, so that it gets past that check.
-fn reseal(packet: &mut Vec<u8>) {
-    packet.truncate(packet.len().saturating_sub(3));
-    let epoch = u64::from(packet.first().is_some_and(|&kind| kind >= 6));
-    let sum = twox_hash::XxHash3_64::oneshot_with_seed(epoch, packet);
-    packet.extend(&sum.to_le_bytes()[..3]);
-}
 
 fn mutate(mut packet: Vec<u8>, rng: &mut Rng) -> Vec<u8> {
     for _ in 0..rng.range(1..4) {

@@ -122,7 +122,7 @@ fn a_client_that_missed_a_stretch_records_around_it() {
         .with_mishap(1, Mishap::Outage(ms(2000)..ms(6000)));
     let mut simulation = plan.start().unwrap();
     run(&mut simulation, 0, Duration::MAX);
-    let replay = Replay::from_bytes(&simulation.session(1).take_replay_bytes()).unwrap();
+    let replay = Replay::from_bytes(&simulation.session_mut(1).take_replay_bytes()).unwrap();
     let (mut playback, mut steps) = (replay.play::<Tally>().unwrap(), 0);
     while playback.step().unwrap() {
         steps += 1;

@@ -87,8 +87,8 @@ impl<G: Shown> Netplay for Pair<G> {
     }
 
     fn set_link(&mut self, round_trip: Duration, loss: f64) -> Fallible {
-        self.links = links(&LinkProfile::new(round_trip, round_trip / 20, loss))?;
-        Ok(())
+        let profile = LinkProfile::new(round_trip, round_trip / 20, loss);
+        Ok(self.links.iter_mut().try_for_each(|link| link.set_profile(profile.clone()))?)
     }
 
     fn play(&mut self, elapsed: Duration, keys: Option<Keys>) -> Value {
