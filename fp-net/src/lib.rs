@@ -30,6 +30,9 @@ pub use certificate::{Certificate, Fingerprint};
 pub use client::{Client, ClientSettings};
 pub use error::Error;
 pub use protocol::{Join, Place, Token};
+// For the fuzzer.
+#[doc(hidden)]
+pub use protocol::{Request, Welcome};
 pub use server::{Applicant, Host, Limits, Lineup, Server, ServerSettings, ServerStats};
 pub use trust::Trust;
 

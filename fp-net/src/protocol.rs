@@ -2,6 +2,7 @@
 
 use crate::{Error, error::check_range, transport};
 use core::{fmt, str::FromStr};
+use fp_rollback::{Game, Session, Settings, Setup};
 use serde::{Deserialize, Serialize};
 
 /// How a client gets into a match. A code is 1 to 32 letters, digits or `_`, in either case.
@@ -27,7 +28,7 @@ pub enum Join {
     Reclaim(Token),
 }
 
-pub(crate) fn check_code(code: &str) -> Result<(), Error> {
+fn check_code(code: &str) -> Result<(), Error> {
     let is_plain = code.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     if is_plain && (1..=32).contains(&code.len()) {
         return Ok(());
@@ -88,8 +89,9 @@ impl TryFrom<String> for Token {
     }
 }
 
+/// A client's first message.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Request {
+pub struct Request {
     pub(crate) game: String,
     pub(crate) version: u32,
     pub(crate) join: Join,
@@ -98,6 +100,18 @@ pub(crate) struct Request {
 }
 
 impl Request {
+    /// Reads and checks one, for a server of `G`.
+    pub fn from_bytes<G: Game>(bytes: &[u8]) -> Result<Self, Error> {
+        let request: Self = serde_json::from_slice(bytes)
+            .map_err(|_| Error::Invalid("the request is malformed".into()))?;
+        request.validate()?;
+        let (name, version) = (G::NAME, G::VERSION);
+        if (request.game.as_str(), request.version) != (name, version) {
+            return Err(Error::Invalid(format!("this server runs version {version} of {name}")));
+        }
+        Ok(request)
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Error> {
         check_range("seats", self.seats, 1..=fp_rollback::MAX_PLAYERS)?;
         check_range("the length of the credentials", self.credentials.len(), 0..=2048)?;
@@ -126,9 +140,29 @@ pub struct Place {
     pub token: Option<Token>,
 }
 
+/// The server's answer to a [`Request`].
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Welcome {
+pub struct Welcome {
     pub(crate) place: Place,
     /// `Setup::to_bytes`, in hexadecimal.
     pub(crate) setup: String,
+}
+
+fn malformed_answer<Cause>(_: Cause) -> Error {
+    Error::Network("the server's answer is malformed".into())
+}
+
+impl Welcome {
+    /// Reads one, and checks its place.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let welcome: Self = serde_json::from_slice(bytes).map_err(malformed_answer)?;
+        check_code(&welcome.place.code).map_err(malformed_answer)?;
+        Ok(welcome)
+    }
+
+    /// Starts the session of its place.
+    pub fn session<G: Game>(&self, settings: Settings) -> Result<Session<G>, Error> {
+        let setup = Setup::from_bytes(&hex::decode(&self.setup).map_err(malformed_answer)?)?;
+        Ok(Session::client(setup, settings, &self.place.seats)?)
+    }
 }

@@ -21,8 +21,12 @@ use std::{
 /// Changes whenever the lobby's messages change in a way that an older side cannot follow.
 const ALPN: &[u8] = b"fp-net/1";
 
-const IDLE_TIMEOUT_MS: u32 = 10_000;
+/// The longest that a client stays silent.
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
+
+/// A connection is closed when so many keep-alives in a row have gone missing.
+const MISSED_KEEP_ALIVES: u32 = 5;
+
 const DATAGRAM_BUFFER_BYTES: usize = 64 << 10;
 
 /// Under congestion the oldest datagrams are dropped. Kept, they would delay every later input.
@@ -62,13 +66,15 @@ pub(crate) fn fit_datagrams(settings: &Settings) -> Settings {
     settings.clone().with_max_kbit_per_s(max_kbit_per_s).with_reliable_transfers(true)
 }
 
-/// `streams` is how many two-way and one-way streams the other side may have open.
-fn transport(streams: [u32; 2]) -> TransportConfig {
+/// `streams` is how many two-way and one-way streams the other side may have open. Both sides
+/// keep to the shorter of their idle time-outs.
+fn transport(streams: [u32; 2], keep_alive: Duration) -> TransportConfig {
+    let idle_ms = keep_alive.as_millis() as u32 * MISSED_KEEP_ALIVES;
     let mut config = TransportConfig::default();
     config
         .max_concurrent_bidi_streams(streams[0].into())
         .max_concurrent_uni_streams(streams[1].into())
-        .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT_MS).into()))
+        .max_idle_timeout(Some(VarInt::from_u32(idle_ms).into()))
         .datagram_receive_buffer_size(Some(DATAGRAM_BUFFER_BYTES))
         .datagram_send_buffer_size(UNSENT_DATAGRAM_BYTES)
         .mtu_discovery_config(None);
@@ -94,7 +100,7 @@ pub(crate) fn server_config(certificate: &Certificate) -> Result<quinn::ServerCo
     let mut tls = builder.with_no_client_auth().with_single_cert(chain, key).map_err(tls_error)?;
     (tls.alpn_protocols, tls.send_tls13_tickets) = (vec![ALPN.to_vec()], 0);
 
-    let mut transport = transport([1, 0]);
+    let mut transport = transport([1, 0], KEEP_ALIVE);
     transport.receive_window((2 * MAX_MESSAGE_BYTES as u32).into());
     let crypto = QuicServerConfig::try_from(tls).map_err(tls_error)?;
     let mut config = quinn::ServerConfig::with_crypto(Arc::new(crypto));
@@ -102,13 +108,18 @@ pub(crate) fn server_config(certificate: &Certificate) -> Result<quinn::ServerCo
     Ok(config)
 }
 
-pub(crate) fn client_config(trust: &Trust) -> Result<quinn::ClientConfig, Error> {
+/// `timeout` is the session's: a client that gives up sooner gets a new connection sooner too.
+pub(crate) fn client_config(
+    trust: &Trust,
+    timeout: Duration,
+) -> Result<quinn::ClientConfig, Error> {
     let builder = rustls::ClientConfig::builder_with_provider(provider());
     let mut tls = trust.apply(builder.with_protocol_versions(&[&TLS13]).map_err(tls_error)?);
     tls.alpn_protocols = vec![ALPN.to_vec()];
 
-    let mut transport = transport([0, 1]);
-    transport.keep_alive_interval(Some(KEEP_ALIVE));
+    let keep_alive = timeout.min(KEEP_ALIVE);
+    let mut transport = transport([0, 1], keep_alive);
+    transport.keep_alive_interval(Some(keep_alive));
     let crypto = QuicClientConfig::try_from(tls).map_err(tls_error)?;
     let mut config = quinn::ClientConfig::new(Arc::new(crypto));
     config.transport_config(Arc::new(transport));

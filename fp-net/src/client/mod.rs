@@ -7,11 +7,11 @@ pub use settings::ClientSettings;
 
 use crate::{
     Error, Place,
-    protocol::{Request, Welcome, check_code},
+    protocol::{Request, Welcome},
     transport,
 };
 use core::{convert::Infallible, time::Duration};
-use fp_rollback::{Game, PeerId, Prompt, Session, Settings, Setup, testing::SimulatedLink};
+use fp_rollback::{Game, PeerId, Prompt, Session, Settings, testing::SimulatedLink};
 use quinn::{Connection, Endpoint};
 use std::{
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
@@ -73,7 +73,7 @@ impl<G: Game> Client<G> {
         let entered = runtime.enter();
         let mut endpoint = Endpoint::client(local_address(address)).map_err(failed)?;
         drop(entered);
-        endpoint.set_default_client_config(transport::client_config(&trust)?);
+        endpoint.set_default_client_config(transport::client_config(&trust, session.timeout)?);
         let ((sender, news), (stop, stopped)) = (mpsc::channel(MAX_NEWS), oneshot::channel());
         let worker = Worker {
             endpoint,
@@ -149,16 +149,13 @@ impl<G: Game> Client<G> {
         Ok(())
     }
 
-    fn sit_down(&mut self, Welcome { place, setup }: Welcome) -> Result<(), Error> {
-        let malformed = || Error::Network("the server's answer is malformed".into());
-        check_code(&place.code).map_err(|_| malformed())?;
+    fn sit_down(&mut self, welcome: Welcome) -> Result<(), Error> {
         match &self.place {
-            Some(former) if *former == place => Ok(()),
+            Some(former) if *former == welcome.place => Ok(()),
             Some(_) => Err(Error::Network("the match ended while the connection was lost".into())),
             None => {
-                let setup = Setup::from_bytes(&hex::decode(setup).map_err(|_| malformed())?)?;
-                self.session = Some(Session::client(setup, self.settings.clone(), &place.seats)?);
-                self.place = Some(place);
+                self.session = Some(welcome.session(self.settings.clone())?);
+                self.place = Some(welcome.place);
                 Ok(())
             }
         }

@@ -15,7 +15,7 @@ pub struct ClientSettings {
     pub seats: usize,
     /// For the server's [`Host::admit`](crate::Host::admit), at most 2,048 bytes. Empty by default.
     pub credentials: String,
-    /// For the session.
+    /// For the session. A lost connection is opened anew after five of its `timeout`, or 10 s.
     pub session: Settings,
     /// Makes the real link worse, for the session's packets in both directions. None by default.
     pub link: Option<LinkProfile>,

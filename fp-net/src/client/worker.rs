@@ -105,7 +105,7 @@ impl Worker {
         let (mut send, mut receive) = connection.open_bi().await?;
         send.write_all(&serde_json::to_vec(&self.request)?).await?;
         send.finish()?;
-        Ok(serde_json::from_slice(&receive.read_to_end(MAX_MESSAGE_BYTES).await?)?)
+        Ok(Welcome::from_bytes(&receive.read_to_end(MAX_MESSAGE_BYTES).await?)?)
     }
 
     async fn read_datagrams(&self, connection: &Connection) -> Result<Infallible, Cause> {

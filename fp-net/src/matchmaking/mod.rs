@@ -11,6 +11,7 @@ const MAX_CANDIDATES: usize = 512;
 
 /// How far apart players may be, which grows as they wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Tolerance {
     /// At first.
     pub initial: u32,
@@ -19,6 +20,11 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
+    /// One that starts at `initial`, and grows by `per_second`.
+    pub fn new(initial: u32, per_second: u32) -> Self {
+        Self { initial, per_second }
+    }
+
     fn after(self, wait: Duration) -> u64 {
         let growth = u128::from(self.per_second) * wait.as_millis() / 1000;
         (u128::from(self.initial) + growth).min(1 << 40) as u64
@@ -46,8 +52,8 @@ impl Default for Rules {
         Self {
             teams: 2,
             team_size: 2,
-            skill: Tolerance { initial: 100, per_second: 50 },
-            distance: Tolerance { initial: 50, per_second: 25 },
+            skill: Tolerance::new(100, 50),
+            distance: Tolerance::new(50, 25),
             bots_after: Duration::from_secs(20),
         }
     }

@@ -125,13 +125,8 @@ async fn read_request<G: Game>(
     let (answer, mut stream) = connection.accept_bi().await.map_err(|error| error.to_string())?;
     let bytes =
         stream.read_to_end(MAX_MESSAGE_BYTES).await.map_err(|_| "the request is too long")?;
-    let request: Request =
-        serde_json::from_slice(&bytes).map_err(|_| "the request is malformed")?;
-    request.validate().map_err(|error| error.to_string())?;
-    let Request { game, version, join, seats, credentials } = request;
-    if (game.as_str(), version) != (G::NAME, G::VERSION) {
-        return Err(format!("this server runs version {} of {}", G::VERSION, G::NAME));
-    }
+    let Request { join, seats, credentials, .. } =
+        Request::from_bytes::<G>(&bytes).map_err(|error| error.to_string())?;
     let location = [connection.rtt().as_millis().min(60_000) as i32, 0];
     let address = connection.remote_address();
     let mut applicant = Applicant { address, credentials, join, seats, skill: 0, location };

@@ -2,13 +2,13 @@
 
 use crate::support::*;
 use fp_net::{
-    Applicant, Certificate, ClientSettings, Host, Join, Lineup, Server, ServerSettings, Trust,
-    matchmaking::Rules,
+    Applicant, Certificate, Client, ClientSettings, Host, Join, Lineup, Server, ServerSettings,
+    Trust, matchmaking::Rules,
 };
-use fp_rollback::{Ending, Replay, SeatStatus, testing::LinkProfile};
+use fp_rollback::{Ending, Event, Replay, SeatStatus, Session, Settings, testing::LinkProfile};
 use std::{sync::mpsc, time::Duration};
 
-fn seats(client: &fp_net::Client<Mix>) -> Vec<usize> {
+fn seats(client: &Client<Mix>) -> Vec<usize> {
     client.place().unwrap().seats.clone()
 }
 
@@ -153,32 +153,39 @@ fn a_client_accepts_only_the_server_that_it_trusts() {
 }
 
 #[test]
-#[ignore = "waits out QUIC's idle time-out, which takes 20 s"]
 fn a_client_gets_its_seat_back_after_its_connection_is_lost() {
-    let server = serve(settings(2, 1200));
-    let relay = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
-    relay.set_nonblocking(true).unwrap();
-    let settings = pinned(&server).with_join(room("a"));
-    let distant = fp_net::Client::connect(relay.local_addr().unwrap(), settings).unwrap();
+    let server = serve(settings(2, 100_000));
+    let wire = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    wire.set_nonblocking(true).unwrap();
+    let impatient = Settings::default().with_timeout(Duration::from_millis(500));
+    let settings = pinned(&server).with_join(room("a")).with_session(impatient);
+    let distant = Client::connect(wire.local_addr().unwrap(), settings).unwrap();
     let (mut clients, mut origin) = ([join(&server, room("a")), distant], None);
-    let mut fewest_connections = usize::MAX;
-    wait_until(|| {
-        let tick = clients[0].session().map_or(0, |session| session.confirmed_tick());
+    let mut play = |is_cut: bool, is_so: &dyn Fn(&Session<Mix>) -> bool| {
         let mut buffer = [0; 2048];
-        while let Ok((len, from)) = relay.recv_from(&mut buffer) {
-            let is_upward = from != server.address();
-            origin = origin.or(is_upward.then_some(from));
-            if !(30..900).contains(&tick) {
-                let to = if is_upward { server.address() } else { origin.unwrap() };
-                relay.send_to(&buffer[..len], to).unwrap();
+        wait_until(|| {
+            while let Ok((len, from)) = wire.recv_from(&mut buffer) {
+                let is_upward = from != server.address();
+                origin = origin.or(is_upward.then_some(from));
+                if !is_cut {
+                    let to = if is_upward { server.address() } else { origin.unwrap() };
+                    wire.send_to(&buffer[..len], to).unwrap();
+                }
             }
-        }
-        if tick > 30 {
-            fewest_connections = fewest_connections.min(server.stats().connections);
-        }
-        clients.iter_mut().for_each(|client| update(client).unwrap());
-        clients.iter().all(|client| client.session().is_some_and(|session| session.is_done()))
-    });
-    assert_eq!(fewest_connections, 1);
-    finish(&mut clients);
+            clients.iter_mut().for_each(|client| update(client).unwrap());
+            clients.iter().all(|client| client.session().is_some_and(is_so))
+        });
+        clients[0].session().unwrap().confirmed_tick()
+    };
+    let is_full = |it: &Session<Mix>| {
+        [0, 1].map(|seat| it.seat_status(seat)) == [Some(SeatStatus::Playing); 2]
+    };
+    play(false, &|it| it.confirmed_tick() > 10 && is_full(it));
+    let lost_at = play(true, &|_| server.stats().connections == 1);
+    play(false, &|it| it.confirmed_tick() > lost_at + 60 && is_full(it));
+    assert_eq!(server.stats().connections, 2);
+    let events = core::iter::from_fn(|| clients[1].session_mut().unwrap().poll_event());
+    let events: Vec<_> = events.collect();
+    assert!(events.iter().any(|it| matches!(it, Event::Loaded { tick } if *tick >= lost_at)));
+    assert!(!events.iter().any(|it| matches!(it, Event::Desync(_))));
 }
