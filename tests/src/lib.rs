@@ -4,8 +4,12 @@
 //! or a huge allocation in either is a fault.
 
 mod files;
+mod games;
+mod lobby;
 mod navigation;
-mod network;
+mod scenarios;
+mod sessions;
+mod shapes;
 mod worlds;
 
 /// One kind of input.
@@ -18,14 +22,27 @@ pub struct Reader {
     pub read: fn(&[u8]) -> Option<()>,
 }
 
-pub use files::{GLTF, MACHINE, TUNING};
-pub use navigation::{NAV_TEXT, NAVMESH, OBJ};
-pub use network::{PACKETS, REPLAY};
-pub use worlds::{SAVED_WORLD, SCENE, SNAPSHOT};
-
 /// Every reader.
-pub const READERS: &[Reader] =
-    &[SCENE, SAVED_WORLD, SNAPSHOT, REPLAY, PACKETS, TUNING, MACHINE, GLTF, NAVMESH, NAV_TEXT, OBJ];
+pub const READERS: &[Reader] = &[
+    worlds::SCENE,
+    worlds::SAVED_WORLD,
+    worlds::SNAPSHOT,
+    shapes::SHAPE,
+    games::GAME_STATE,
+    sessions::REPLAY,
+    sessions::PACKETS,
+    sessions::MESSAGES,
+    lobby::LOBBY,
+    lobby::CREDENTIALS,
+    files::TUNING,
+    files::MACHINE,
+    files::CLIP,
+    files::GLTF,
+    navigation::NAVMESH,
+    navigation::NAV_TEXT,
+    navigation::OBJ,
+    scenarios::SCEN,
+];
 
 /// A copy whose last 8 bytes are the XXH3 of the others.
 fn resealed(bytes: &[u8]) -> Option<Vec<u8>> {

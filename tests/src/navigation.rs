@@ -31,14 +31,14 @@ fn explore_and_reread(mesh: NavMesh) {
 }
 
 /// A baked navmesh, which is then searched.
-pub const NAVMESH: Reader = Reader {
+pub(crate) const NAVMESH: Reader = Reader {
     name: "navmesh",
     seeds: || vec![Grid::from_map_text(MAP).unwrap().bake(fp!(0.2)).unwrap().to_bytes()],
     read: |bytes| NavMesh::from_bytes(&resealed(bytes)?).ok().map(|mesh| explore(&mesh)),
 };
 
 /// A `.map` or a `.mesh` file, which is then searched.
-pub const NAV_TEXT: Reader = Reader {
+pub(crate) const NAV_TEXT: Reader = Reader {
     name: "nav_text",
     seeds: || vec![MAP.into(), MESH.into()],
     read: |bytes| {
@@ -49,7 +49,7 @@ pub const NAV_TEXT: Reader = Reader {
 };
 
 /// An `.obj` level, which is then baked and searched.
-pub const OBJ: Reader = Reader {
+pub(crate) const OBJ: Reader = Reader {
     name: "obj",
     seeds: || vec![RAMP.into()],
     read: |bytes| {
