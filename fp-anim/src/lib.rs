@@ -60,5 +60,6 @@ pub use machine::{Condition, Machine, MachineBuilder, MachineState, Transition};
 pub use skeleton::{Bone, Hitbox, Skeleton, Socket};
 
 #[cfg(doctest)]
+#[doc = include_str!("../README.md")]
 #[doc = include_str!("../../docs/animation.md")]
 struct Guide;

@@ -1,7 +1,7 @@
 //! The arena: installing regions and borrowing them.
 
 use crate::{
-    Error, Handle, Lend, List, Map, Part, Pool, State, Value, View,
+    Cpu, Error, Handle, Lend, List, Map, Part, Pool, State, Value, View,
     asset::{Assets, Kinds},
     despawn::Cleanups,
     memory::{Memory, bytes_of},
@@ -15,7 +15,7 @@ use core::ops::IndexMut;
 
 /// All that changes in a simulation, in one allocation; and beside it, the assets and scratch.
 ///
-/// A clone has the same state, layout, assets, parts and cleanups, and fresh scratch.
+/// A clone has the same state, layout, assets, parts, cleanups and [`Cpu`], and fresh scratch.
 #[derive(Clone)]
 pub struct Arena {
     pub(crate) memory: Memory,
@@ -24,6 +24,7 @@ pub struct Arena {
     pub(crate) parts: Vec<Arc<dyn Part>>,
     pub(crate) cleanups: Cleanups,
     pub(crate) scratch: Scratch,
+    pub(crate) cpu: Cpu,
 }
 
 read_through_view!(Arena);
@@ -53,6 +54,7 @@ impl Arena {
             parts: Vec::new(),
             cleanups: Vec::new(),
             scratch: Scratch::default(),
+            cpu: Cpu::default(),
         }
     }
 

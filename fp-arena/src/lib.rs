@@ -37,6 +37,7 @@ extern crate std;
 mod arena;
 mod asset;
 mod contents;
+mod cpu;
 mod deferred;
 mod despawn;
 mod diff;
@@ -65,6 +66,7 @@ mod wire;
 
 pub use arena::Arena;
 pub use asset::{Asset, AssetId, IntoAsset};
+pub use cpu::Cpu;
 pub use deferred::Deferred;
 pub use diff::{Difference, FieldValue};
 pub use error::Error;
@@ -104,6 +106,7 @@ pub use map::{MapMut, MapRef};
 pub use memory::{State, bytes_of, from_bytes};
 pub use pool::{PoolMut, PoolRef};
 #[cfg(feature = "std")]
+#[doc(hidden)]
 pub use saved::write_atomically;
 pub use saved::{Loaded, SavedWorld};
 pub use schema::Schema;
@@ -137,6 +140,7 @@ fn hash_words<const N: usize>(words: [u64; N]) -> u64 {
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../../fp-arena-derive/README.md")]
 #[doc = include_str!("../../docs/state.md")]
 #[doc = include_str!("../../docs/saved-worlds.md")]
 struct Guide;

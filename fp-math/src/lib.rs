@@ -43,5 +43,6 @@ pub use scalar::{Fp, ParseFpError};
 pub use vector::{Vec2, Vec3, Vec4};
 
 #[cfg(doctest)]
+#[doc = include_str!("../README.md")]
 #[doc = include_str!("../../docs/numbers.md")]
 struct Guide;

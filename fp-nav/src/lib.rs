@@ -51,5 +51,6 @@ pub use path::{Path, PathStatus};
 pub use query::{Face, Hit, Query};
 
 #[cfg(doctest)]
+#[doc = include_str!("../README.md")]
 #[doc = include_str!("../../docs/navigation.md")]
 struct Guide;

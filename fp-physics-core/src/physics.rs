@@ -3,6 +3,7 @@
 use crate::{
     Error, Settings, Simd, Space, World,
     body::Kick,
+    cpu::{MAX_THREADS, simd_within, threads_within},
     error::{count_in, require},
     events::EventRecord,
     joint::{JointOf, OptionsOf},
@@ -97,8 +98,8 @@ impl<const D: usize, S: Space<D>> Physics<D, S> {
         let plain = |name: &str| format!("{prefix}{name}");
         let inner = |name: &str| format!("{prefix}physics_{name}");
         let physics = Self {
-            simd: Simd::best(),
-            threads: 1,
+            simd: simd_within(arena.cpu()),
+            threads: threads_within(arena.cpu()),
             settings: arena.add_value(&inner("settings"), settings)?,
             tick: arena.add_value(&inner("tick"), 0)?,
             scale: arena.add_derived_value(&inner("scale"), Scale::new(&settings))?,
@@ -129,7 +130,8 @@ impl<const D: usize, S: Space<D>> Physics<D, S> {
         Ok(physics)
     }
 
-    /// The same world, stepped with this instruction set. The default is the best that the CPU has.
+    /// The same world, stepped with this instruction set. The default is the best that the CPU has
+    /// and the arena's [`Cpu`](fp_arena::Cpu) allows.
     pub fn with_simd(self, simd: Simd) -> Result<Self, Error> {
         match simd.is_available() {
             true => Ok(Self { simd, ..self }),
@@ -137,10 +139,16 @@ impl<const D: usize, S: Space<D>> Physics<D, S> {
         }
     }
 
-    /// The same world, stepped on up to this many threads, from 1 (the default) to 64. It changes no
-    /// result. More than one needs the `rayon` feature, and is used from 500 awake bodies.
+    /// The same world, stepped on up to this many threads, from 1 to 64, whatever the arena's
+    /// [`Cpu`](fp_arena::Cpu) says. It changes no result. More than one needs the `rayon` feature,
+    /// and is used from 500 awake bodies.
     pub fn with_threads(self, threads: usize) -> Result<Self, Error> {
-        count_in("the number of threads", threads.try_into().unwrap_or(u32::MAX), 1, 64)?;
+        count_in(
+            "the number of threads",
+            threads.try_into().unwrap_or(u32::MAX),
+            1,
+            MAX_THREADS.into(),
+        )?;
         require(threads == 1 || cfg!(feature = "rayon"), "threads need the `rayon` feature")?;
         Ok(Self { threads: threads as u8, ..self })
     }
@@ -148,6 +156,11 @@ impl<const D: usize, S: Space<D>> Physics<D, S> {
     /// The instruction set that steps use.
     pub fn simd(&self) -> Simd {
         self.simd
+    }
+
+    /// The most threads that steps use.
+    pub fn threads(&self) -> usize {
+        self.threads.into()
     }
 
     /// The world in some state. Give it `&mut Arena` to change it; `&Arena`, `&Snapshot` or a

@@ -4,9 +4,10 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! public_api {
-    ($dimensions:literal, $space:ty, $vector:ty) => {
+    ($dimensions:literal, $space:ty, $vector:ty, $rotation:ty) => {
+        pub use fp_arena::{SavedWorld, Snapshot};
         pub use $crate::{
-            BodyId, BodyKind, Error, Filter, Hit, JointId, JointKind, LineKind, Locks, Mass,
+            BodyId, BodyKind, Error, Filter, Hit, Hits, JointId, JointKind, LineKind, Locks, Mass,
             QueryFilter, ShapeId, Simd, Stage, StepStats,
         };
 
@@ -58,6 +59,8 @@ macro_rules! public_api {
 
         /// Describes a shape.
         pub type Shape = $crate::Shape<$dimensions, $space>;
+        /// One convex piece of a shape's geometry.
+        pub type Primitive = $crate::Primitive<$vector, $rotation>;
         /// A shape of a world, borrowed for reading.
         pub type ShapeRef<'a> = $crate::ShapeRef<'a, $dimensions, $space>;
         /// A shape of a world, borrowed for changing.

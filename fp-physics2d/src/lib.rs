@@ -31,10 +31,10 @@ mod geometry;
 mod orientation;
 mod space;
 
-pub use fp_math::{Fp, Rot2, Vec2, fp, vec2};
+pub use fp_math::{Aabb2, Fp, Rot2, Vec2, fp, vec2};
 pub use space::Dim2;
 
-fp_physics_core::public_api!(2, Dim2, Vec2);
+fp_physics_core::public_api!(2, Dim2, Vec2, Rot2);
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

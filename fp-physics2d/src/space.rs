@@ -1,8 +1,13 @@
 //! The plane, as the engine sees it.
 
-use crate::{Physics, contact_rows::Rows, geometry::Figure, orientation::Turn};
+use crate::{
+    Physics, Primitive,
+    contact_rows::Rows,
+    geometry::{Figure, Polygon},
+    orientation::Turn,
+};
 use fp_arena::Arena;
-use fp_math::{Fp, Rot2, Vec2};
+use fp_math::{Aabb2, Fp, Rot2, Vec2};
 use fp_physics_core::{
     Space, StepStats,
     number::Real,
@@ -18,6 +23,7 @@ impl Space<2> for Dim2 {
     type Vector = Vec2;
     type Rotation = Rot2;
     type Angular = Fp;
+    type Aabb = Aabb2;
     type Orientation = Turn;
     type Geometry = Figure;
     type Rows = Rows;
@@ -27,6 +33,10 @@ impl Space<2> for Dim2 {
     #[inline(never)]
     fn step(physics: &Physics, arena: &mut Arena, hook: Hook<'_, 2, Self>) -> StepStats {
         step(physics, arena, hook)
+    }
+
+    fn primitive(polygon: Polygon<'_>) -> Primitive {
+        polygon.primitive()
     }
 
     fn principal_axes(spread: [[Real; 2]; 2]) -> (Turn, [Real; 2]) {

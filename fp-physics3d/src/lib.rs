@@ -34,11 +34,12 @@ mod oracle;
 mod orientation;
 mod space;
 
-pub use fp_math::{Fp, Quat, Vec3, fp, vec3};
+pub use fp_math::{Aabb3, Fp, Quat, Vec3, fp, vec3};
 pub use space::Dim3;
 
-fp_physics_core::public_api!(3, Dim3, Vec3);
+fp_physics_core::public_api!(3, Dim3, Vec3, Quat);
 
 #[cfg(doctest)]
+#[doc = include_str!("../README.md")]
 #[doc = include_str!("../../docs/physics-3d.md")]
 struct Guide;

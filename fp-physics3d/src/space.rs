@@ -1,13 +1,13 @@
 //! Space, as the engine sees it.
 
 use crate::{
-    Physics,
+    Physics, Primitive,
     contact_rows::Rows,
-    geometry::Baked,
+    geometry::{Baked, Part},
     orientation::{Quaternion, precess, principal_axes},
 };
 use fp_arena::Arena;
-use fp_math::{Quat, Vec3};
+use fp_math::{Aabb3, Quat, Vec3};
 use fp_physics_core::{
     Space, StepStats,
     number::{Real, Speed},
@@ -22,6 +22,7 @@ impl Space<3> for Dim3 {
     type Vector = Vec3;
     type Rotation = Quat;
     type Angular = Vec3;
+    type Aabb = Aabb3;
     type Orientation = Quaternion;
     type Geometry = Baked;
     type Rows = Rows;
@@ -31,6 +32,10 @@ impl Space<3> for Dim3 {
     #[inline(never)]
     fn step(physics: &Physics, arena: &mut Arena, hook: Hook<'_, 3, Self>) -> StepStats {
         step(physics, arena, hook)
+    }
+
+    fn primitive(part: Part<'_>) -> Primitive {
+        part.primitive()
     }
 
     fn principal_axes(spread: [[Real; 3]; 3]) -> (Quaternion, [Real; 3]) {

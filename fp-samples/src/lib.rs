@@ -7,7 +7,7 @@ pub mod dodgeball;
 pub mod fighter;
 pub mod shove;
 
-pub use catalogue::{NAMES, Sample, Visitor, set_defaults, visit, with_simd};
+pub use catalogue::{NAMES, Sample, Visitor, visit};
 pub use dodgeball::Dodgeball;
 pub use fighter::Fighter;
 pub use shove::Shove;

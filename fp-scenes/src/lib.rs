@@ -16,7 +16,6 @@ mod simulation;
 pub use build::Built;
 pub use engine::Engine;
 pub use error::Error;
-pub use fp_arena::text;
 pub use options::{BodyOptions, JointOptions, ShapeOptions};
 pub use scene::{
     Dimensions, Form, JointKind, Motion, Motor, Scene, SceneBody, SceneJoint, SceneShape,

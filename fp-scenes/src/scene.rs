@@ -253,9 +253,17 @@ pub enum JointKind {
 
 /// Drives a joint at a speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Motor {
     /// In radians or metres a second.
     pub speed: Fp,
     /// A torque, for a joint that turns.
     pub max_force: Fp,
+}
+
+impl Motor {
+    /// A motor that drives at `speed` with at most `max_force`.
+    pub fn new(speed: Fp, max_force: Fp) -> Self {
+        Self { speed, max_force }
+    }
 }

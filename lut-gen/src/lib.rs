@@ -1,12 +1,4 @@
-//! Computes the lookup tables of `fp-math`, whose build script calls [`source`].
-//!
-//! All arithmetic is in integers, so every build machine writes the same tables.
-//!
-//! ```
-//! assert!(lut_gen::source().contains("static SINE"));
-//! assert!(lut_gen::TOTAL_BYTES <= 32 * 1024);
-//! ```
-
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 #![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]
 

@@ -8,7 +8,8 @@ export interface Setting {
   isFlat: boolean;
   tickRate: number;
   bounds: [Point, Point];
-  models: ({ hull: Point[] } | { triangles: Point[] })[];
+  /** Each has three corners for a triangle. */
+  models: Point[][];
 }
 
 export interface Keys {

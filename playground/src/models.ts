@@ -8,7 +8,6 @@ import {
   SphereGeometry,
   Vector3,
 } from "three";
-import { ConvexGeometry } from "three/addons/geometries/ConvexGeometry.js";
 import type { Setting } from "./engine";
 
 /** Gives each triangle a shade, from its middle. It multiplies the colour of each instance. */
@@ -28,9 +27,8 @@ function shaded(indexed: BufferGeometry, shade = (_middle: Vector3) => 1): Buffe
 }
 
 function ownModel(model: Setting["models"][number]): BufferGeometry {
-  if ("hull" in model) return new ConvexGeometry(model.hull.map((it) => new Vector3(...it)));
   const geometry = new BufferGeometry();
-  geometry.setAttribute("position", new Float32BufferAttribute(model.triangles.flat(), 3));
+  geometry.setAttribute("position", new Float32BufferAttribute(model.flat(), 3));
   geometry.computeVertexNormals();
   return geometry;
 }

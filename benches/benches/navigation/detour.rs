@@ -69,7 +69,7 @@ pub(crate) fn convert(mesh: &NavMesh) -> Fallible<DtNavMesh> {
         detail_meshes: Some(&details),
         detail_verts: Some(&points),
         detail_tris: Some(&triangles),
-        bmax: mesh.bounds().1.to_array().map(|c| float(c) + 1.0),
+        bmax: mesh.bounds().max.to_array().map(|c| float(c) + 1.0),
         walkable_height: 2.0,
         walkable_climb: 0.5,
         cs: 1.0,

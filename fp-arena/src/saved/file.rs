@@ -15,7 +15,7 @@ impl SavedWorld {
         Self::from_bytes(&fs::read(path)?).map_err(|it| io::Error::new(ErrorKind::InvalidData, it))
     }
 
-    /// Writes a file, through [`write_atomically`].
+    /// Writes a file, so that a reader sees all of the old one or all of the new.
     pub fn write(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let bytes = self.to_bytes().map_err(|it| io::Error::new(ErrorKind::InvalidInput, it))?;
         write_atomically(path, &bytes)

@@ -25,10 +25,10 @@ macro_rules! aabb {
                 Self { min: corner.min(opposite), max: corner.max(opposite) }
             }
 
-            /// The box that reaches `half_size` to each side of `center`.
+            /// The box that reaches `half_size` to each side of `centre`.
             #[inline]
-            pub fn from_center_half_size(center: $Vec, half_size: $Vec) -> Self {
-                Self::new(center - half_size, center + half_size)
+            pub fn from_centre_half_size(centre: $Vec, half_size: $Vec) -> Self {
+                Self::new(centre - half_size, centre + half_size)
             }
 
             /// The smallest box around `points`, or `None` if there are none.
@@ -37,8 +37,9 @@ macro_rules! aabb {
             }
 
             /// The middle.
+            #[doc(alias = "center")]
             #[inline]
-            pub const fn center(&self) -> $Vec {
+            pub const fn centre(&self) -> $Vec {
                 self.min.midpoint(self.max)
             }
 
@@ -95,8 +96,8 @@ macro_rules! aabb {
             /// middle.
             #[inline]
             pub fn inflate(&self, margin: Fp) -> Self {
-                let (margin, center) = ($Vec::splat(margin), self.center());
-                Self { min: (self.min - margin).min(center), max: (self.max + margin).max(center) }
+                let (margin, centre) = ($Vec::splat(margin), self.centre());
+                Self { min: (self.min - margin).min(centre), max: (self.max + margin).max(centre) }
             }
 
             /// The same box, moved by `offset`.
@@ -113,6 +114,20 @@ macro_rules! aabb {
                     Self { min: moved, max: moved }
                 };
                 (1..1 << $n).fold(corner(0), |bounds, bits| bounds.union(corner(bits)))
+            }
+        }
+
+        impl From<[$Vec; 2]> for $Aabb {
+            /// The box between two opposite corners, in either order.
+            fn from([corner, opposite]: [$Vec; 2]) -> Self {
+                Self::new(corner, opposite)
+            }
+        }
+
+        impl From<$Aabb> for [$Vec; 2] {
+            /// The least corner, and the greatest.
+            fn from(aabb: $Aabb) -> Self {
+                [aabb.min, aabb.max]
             }
         }
     };

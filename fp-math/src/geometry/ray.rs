@@ -121,8 +121,8 @@ macro_rules! ray {
             }
 
             /// Where the ray enters a solid ball. A negative radius is never hit.
-            pub fn cast_ball(&self, center: $Vec, radius: Fp) -> Option<$Hit> {
-                let local = Self::new(self.origin - center, self.translation);
+            pub fn cast_ball(&self, centre: $Vec, radius: Fp) -> Option<$Hit> {
+                let local = Self::new(self.origin - centre, self.translation);
                 let radius_squared = wide::product(radius, radius.abs());
                 if local.origin.dot_wide(local.origin) <= radius_squared {
                     return Some(self.hit(Share::NONE, $Vec::ZERO));
@@ -137,7 +137,7 @@ macro_rules! ray {
                 (to_nearest.is_positive() && distance <= self.length()).then(|| {
                     let offset = local.point_at(distance);
                     let normal = offset.normalize_or(-self.translation.normalize());
-                    $Hit { point: center + offset, normal, distance }
+                    $Hit { point: centre + offset, normal, distance }
                 })
             }
 

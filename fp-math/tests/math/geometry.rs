@@ -10,7 +10,8 @@ fn boxes_include_their_boundary() {
     assert!(!a.intersects(b.translated(Vec2::X * Fp::EPSILON)));
     assert!(a.union(b).contains(a) && !a.contains(b) && a.contains_point(vec2!(2, 0)));
     assert_eq!(Aabb2::from_points([a.min, b.max, b.min]), Some(a.union(b)));
-    assert_eq!((b.center(), b.half_size(), b.size()), (vec2!(3.5, 2), vec2!(1.5, 1), vec2!(3, 2)));
+    assert_eq!(Aabb2::from_centre_half_size(b.centre(), b.half_size()), [b.max, b.min].into());
+    assert_eq!((b.centre(), b.half_size(), b.size()), (vec2!(3.5, 2), vec2!(1.5, 1), vec2!(3, 2)));
     assert_eq!(b.inflate(fp!(-1.25)), Aabb2::new(vec2!(3.25, 2), vec2!(3.75, 2)));
     assert_eq!(b.closest_point(vec2!(9, 2)), vec2!(5, 2));
     let quarter_turn = Transform2::new(vec2!(10, 0), Rot2::from_angle(Fp::FRAC_PI_2));
@@ -74,18 +75,18 @@ fn rays_that_start_inside_graze_or_fall_short() {
 #[test]
 fn a_ray_of_twenty_kilometres_hits_a_ball_or_plane_within_a_millimetre() {
     cases(10_000, |rng| {
-        let (center, direction) = (point(rng, 1_000_000), point(rng, 1).normalize());
-        let origin = center + point(rng, 500) - direction * fp!(15000);
+        let (centre, direction) = (point(rng, 1_000_000), point(rng, 1).normalize());
+        let origin = centre + point(rng, 500) - direction * fp!(15000);
         let ray = Ray3::new(origin, direction * fp!(20000));
-        let (offset, unit) = (exact(origin - center), exact(direction).normalize());
+        let (offset, unit) = (exact(origin - centre), exact(direction).normalize());
         let along = -offset.dot(unit);
         let distance = along - (along * along - offset.length_squared() + 1e6).sqrt();
-        let hit = ray.cast_ball(center, fp!(1000)).unwrap();
+        let hit = ray.cast_ball(centre, fp!(1000)).unwrap();
         assert_near(hit.point, exact(origin) + unit * distance, 4.0);
         assert_near(hit.normal, (offset + unit * distance) / 1000.0, 0.6);
         assert_near([hit.distance], [distance], 3.0);
 
-        let plane = Plane3::from_point_normal(center, direction * 20 + point(rng, 1)).unwrap();
+        let plane = Plane3::from_point_normal(centre, direction * 20 + point(rng, 1)).unwrap();
         let hit = ray.cast_plane(plane).unwrap();
         assert_near([plane.signed_distance(hit.point)], [0.0], 1.0);
         assert_near(hit.point, exact(origin) + unit * hit.distance.to_f64(), 2.0);

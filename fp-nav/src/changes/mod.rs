@@ -35,7 +35,7 @@ impl Navigation {
         id: ObstacleId,
         obstacle: Obstacle,
     ) -> Result<(), Error> {
-        if self.obstacle(arena, id).ok_or(Error::NotFound("obstacle"))? != obstacle {
+        if self.obstacle(arena, id)? != obstacle {
             self.change_obstacle(arena, id, Some(obstacle))?;
             arena.get_mut(self.obstacles)[id] = obstacle;
         }
@@ -44,15 +44,15 @@ impl Navigation {
 
     /// Gives back the surface under an obstacle.
     pub fn remove_obstacle(&self, arena: &mut Arena, id: ObstacleId) -> Result<(), Error> {
-        self.obstacle(arena, id).ok_or(Error::NotFound("obstacle"))?;
+        self.obstacle(arena, id)?;
         self.change_obstacle(arena, id, None)?;
         self.obstacles.remove(arena, id);
         Ok(())
     }
 
     /// An obstacle, unless it was removed.
-    pub fn obstacle(&self, state: &impl AsView, id: ObstacleId) -> Option<Obstacle> {
-        state.view().get(self.obstacles).get(id).copied()
+    pub fn obstacle(&self, state: &impl AsView, id: ObstacleId) -> Result<Obstacle, Error> {
+        state.view().get(self.obstacles).get(id).copied().ok_or(Error::NotFound("obstacle"))
     }
 
     /// Adds a way between two points that is not over the surface.

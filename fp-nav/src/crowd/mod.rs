@@ -136,8 +136,10 @@ impl Navigation {
     }
 
     /// An agent, unless it was removed.
-    pub fn agent(&self, state: &impl AsView, id: AgentId) -> Option<AgentState> {
-        Some(state.view().get(self.agents).get(id.cast())?.state(self.mesh(state).frame))
+    pub fn agent(&self, state: &impl AsView, id: AgentId) -> Result<AgentState, Error> {
+        let walker =
+            state.view().get(self.agents).get(id.cast()).ok_or(Error::NotFound("agent"))?;
+        Ok(walker.state(self.mesh(state).frame))
     }
 
     /// All agents, in order of id.

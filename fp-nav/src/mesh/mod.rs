@@ -14,7 +14,7 @@ use crate::{
 };
 use alloc::{vec, vec::Vec};
 use core::fmt;
-use fp_math::{Fp, Vec3};
+use fp_math::{Aabb3, Fp, Vec3};
 pub(crate) use landmarks::{GoalDistances, Landmarks};
 use pockets::Pockets;
 
@@ -132,10 +132,10 @@ impl NavMesh {
         self.polygons.len()
     }
 
-    /// The lowest and the highest corner of the box around the mesh.
-    pub fn bounds(&self) -> (Vec3, Vec3) {
+    /// The box around the mesh.
+    pub fn bounds(&self) -> Aabb3 {
         let points = self.edges.iter().map(|edge| self.frame.world::<Vec3>(edge.start));
-        points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)))
+        Aabb3::from_points(points).unwrap_or_default()
     }
 
     /// The radius that the mesh keeps clear of walls. Obstacles are grown by it too.

@@ -3,9 +3,9 @@
 use crate::{
     BodyId, Error, ShapeId, Space,
     error::in_range,
-    number::{Direction, Length, Real, Unit},
+    number::{Direction, Length, Real, Unit, Vector},
     scale::Scale,
-    space::Components,
+    space::{Components, vector_in},
 };
 use fp_math::{Fp, fp, precise::sin_cos};
 
@@ -19,6 +19,7 @@ pub struct Mover<const D: usize, S: Space<D>> {
     step_height: Option<Fp>,
     snap_distance: Option<Fp>,
     push_force: Option<Fp>,
+    displacement: S::Vector,
     drop_through: bool,
 }
 
@@ -30,6 +31,7 @@ impl<const D: usize, S: Space<D>> Default for Mover<D, S> {
             step_height: None,
             snap_distance: None,
             push_force: None,
+            displacement: Default::default(),
             drop_through: false,
         }
     }
@@ -46,6 +48,7 @@ pub(super) struct Rules<const D: usize> {
     pub step_height: Length,
     pub snap_distance: Length,
     pub push_force: Real,
+    pub displacement: Vector<D>,
     pub drop_through: bool,
 }
 
@@ -80,6 +83,14 @@ impl<const D: usize, S: Space<D>> Mover<D, S> {
         self
     }
 
+    /// A distance to go in this move on top of the velocity, such as a clip's root motion. It slides
+    /// and pushes as the rest of the move does, but is no part of [`Movement::velocity`]. It is at
+    /// most a tick's worth of 500 m/s.
+    pub fn displacement(mut self, displacement: S::Vector) -> Self {
+        self.displacement = displacement;
+        self
+    }
+
     /// Whether it falls through one-way platforms. One tick of this is enough to leave one.
     pub fn drop_through(mut self, drops: bool) -> Self {
         self.drop_through = drops;
@@ -95,6 +106,7 @@ impl<const D: usize, S: Space<D>> Mover<D, S> {
         let up = self.up.map_or(Some(Direction::UP), Components::to_direction);
         let max_slope = in_range("the steepest slope", self.max_slope, Fp::ZERO, fp!(1.5))?;
         let push_force = self.push_force.unwrap_or(metre * fp!(500));
+        let farthest = scale.speed_limit() / scale.tick_rate.into();
         Ok(Rules {
             up: up.ok_or_else(|| Error::invalid("a mover's up is zero"))?,
             // A hair less, so that a slope of exactly the limit is not lost to rounding.
@@ -103,6 +115,7 @@ impl<const D: usize, S: Space<D>> Mover<D, S> {
             step_height: length("the step height", self.step_height)?,
             snap_distance: length("the snap distance", self.snap_distance)?,
             push_force: Real::from_fp(in_range("the push force", push_force, Fp::ZERO, Fp::MAX)?),
+            displacement: vector_in("a displacement", self.displacement, farthest)?,
             drop_through: self.drop_through,
         })
     }

@@ -74,6 +74,8 @@ impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
         let (ground, footing) = outcome.ground.map(|found| slider.describe(&found)).unzip();
         let pushes = slider.pushes.clone();
         let (push_force, up) = (slider.rules.push_force, slider.rules.up);
+        let pace =
+            wanted + slider.rules.displacement * Real::from_int(store.scale.tick_rate.into());
         drop(slider);
 
         self.body_mut(body)?.set_pose(Pose(pose))?;
@@ -83,7 +85,7 @@ impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
             None => drop(editor.physics.footings.remove(editor.arena, &index)),
         }
         for found in &pushes {
-            editor.shove(found, wanted.across(up), push_force);
+            editor.shove(found, pace.across(up), push_force);
         }
         Ok(Movement::new(
             Components::from_vector(outcome.velocity),

@@ -43,7 +43,7 @@ impl<const D: usize, S: Space<D>> Slider<'_, D, S> {
         carrier: Option<(u32, Vector<D>)>,
     ) -> Outcome<D> {
         let (Rules { up, skin, snap_distance, .. }, scale) = (self.rules, self.world.1.scale);
-        let shift = velocity / scale.tick_rate.into();
+        let shift = velocity / scale.tick_rate.into() + self.rules.displacement;
         let mut outcome = Outcome { velocity, ..Default::default() };
         // A platform that was teleported far takes no one along.
         let carrier = carrier.filter(|(_, to)| {

@@ -11,3 +11,4 @@ pub use contacts::{ContactPoint, ContactRef};
 pub use filter::QueryFilter;
 pub(crate) use probe::{Found, Probe};
 pub use results::{CastHit, Closest, Hit};
+pub use world::Hits;

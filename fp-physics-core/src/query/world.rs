@@ -6,8 +6,8 @@ use fp_arena::AsView;
 use fp_math::Fp;
 use smallvec::SmallVec;
 
-/// Up to eight need no allocation.
-type Hits<T> = SmallVec<[Hit<T>; 8]>;
+/// All that a query found. Up to eight need no allocation.
+pub type Hits<T> = SmallVec<[Hit<T>; 8]>;
 type Nearest<T> = Result<Option<Hit<T>>, Error>;
 
 /// A translation or a distance is at most 4,194,304 units, and the shape of a query is convex. A

@@ -35,10 +35,10 @@ impl<const D: usize, S: Space<D>> ShapeRef<'_, D, S> {
         self.store.body_id(self.record().body)
     }
 
-    /// The lowest and the highest corner of a box around it, in the world.
-    pub fn bounds(&self) -> [S::Vector; 2] {
+    /// A box around it, in the world.
+    pub fn bounds(&self) -> S::Aabb {
         let bounds = self.store.parts(self.record()).bounds(&self.store.owner(self.index).pose);
-        [bounds.min, bounds.max].map(Components::from_vector)
+        [bounds.min, bounds.max].map(S::Vector::from_vector).into()
     }
 
     /// Kilograms a square or cubic metre.
@@ -66,6 +66,11 @@ impl<const D: usize, S: Space<D>> ShapeRef<'_, D, S> {
         Components::from_padded(self.material().surface_velocity)
     }
 
+    /// The side from which it is solid, in its body's frame, or zero if it is solid from all.
+    pub fn one_way(&self) -> S::Vector {
+        Components::from_padded(self.material().one_way)
+    }
+
     /// Which shapes it collides with.
     pub fn filter(&self) -> Filter {
         self.material().filter
@@ -74,6 +79,16 @@ impl<const D: usize, S: Space<D>> ShapeRef<'_, D, S> {
     /// Whether it only reports what enters it.
     pub fn is_sensor(&self) -> bool {
         self.material().sensor
+    }
+
+    /// Whether its contacts give begin, end and hit events.
+    pub fn has_contact_events(&self) -> bool {
+        self.material().events
+    }
+
+    /// Whether its contacts go to the hook of `World::step_with`.
+    pub fn has_contact_hook(&self) -> bool {
+        self.material().hook
     }
 
     /// The game's own number.

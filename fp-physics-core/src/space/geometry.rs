@@ -125,6 +125,9 @@ pub trait Convex<const D: usize, O: Orientation<D>>: Copy {
 
     /// Draws its outline.
     fn outline(self, line: &mut dyn FnMut(Vector<D>, Vector<D>));
+
+    /// Gives the triangles that fill it in 2D and that cover it in 3D, counter-clockwise.
+    fn triangles(self, triangle: &mut dyn FnMut([Vector<D>; 3]));
 }
 
 /// The lengths that collision works to, in the game's units.

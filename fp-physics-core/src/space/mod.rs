@@ -13,7 +13,7 @@ pub use geometry::{Bulk, Convex, Geometry, Manifold, ManifoldPoint, Separation, 
 pub use placement::{Orientation, Placement};
 
 use crate::{
-    Physics, StepStats,
+    Physics, Primitive, StepStats,
     number::{Real, Speed},
     step::Hook,
 };
@@ -30,6 +30,8 @@ pub trait Space<const D: usize>:
     type Rotation: Copy + Debug + Default + PartialEq + Send + Sync + 'static;
     /// An angular velocity or a torque: `Fp` in 2D and `Vec3` in 3D.
     type Angular: Components<D>;
+    /// `Aabb2` or `Aabb3`.
+    type Aabb: Copy + Debug + Eq + From<[Self::Vector; 2]> + Into<[Self::Vector; 2]>;
     /// A rotation at the engine's precision.
     #[doc(hidden)]
     type Orientation: Orientation<D, Public = Self::Rotation>;
@@ -48,6 +50,12 @@ pub trait Space<const D: usize>:
     /// dimension's crate and at that crate's level of optimisation.
     #[doc(hidden)]
     fn step(physics: &Physics<D, Self>, arena: &mut Arena, hook: Hook<'_, D, Self>) -> StepStats;
+
+    /// A convex part as its user sees it.
+    #[doc(hidden)]
+    fn primitive(
+        convex: <Self::Geometry as Geometry<D, Self::Orientation>>::Convex<'_>,
+    ) -> Primitive<Self::Vector, Self::Rotation>;
 
     /// The principal axes of a body with these second moments per unit mass, and the squared
     /// radius of gyration about each.

@@ -1,7 +1,7 @@
 //! A world with an arena of its own.
 
 use super::World;
-use crate::{Error, Physics, Settings, Space};
+use crate::{Error, Physics, Settings, Simd, Space};
 use fp_arena::{Arena, SavedWorld};
 
 impl<const D: usize, S: Space<D>> World<D, S> {
@@ -16,6 +16,16 @@ impl<const D: usize, S: Space<D>> World<D, S> {
         let mut world = Self::default();
         world.state.load(saved)?;
         Ok(world)
+    }
+
+    /// Chooses the instruction set for this world's steps. It changes no result.
+    pub fn set_simd(&mut self, simd: Simd) -> Result<(), Error> {
+        self.physics.with_simd(simd).map(|physics| self.physics = physics)
+    }
+
+    /// Chooses the number of threads for this world's steps: see [`Physics::with_threads`].
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), Error> {
+        self.physics.with_threads(threads).map(|physics| self.physics = physics)
     }
 
     /// Gives up the arena.

@@ -79,12 +79,23 @@ impl<const D: usize, S: Space<D>, A: AsView> World<D, S, A> {
         store.shapes.ids().map(move |id| ShapeRef { store, index: id.index() })
     }
 
+    /// How many shapes there are.
+    pub fn shape_count(&self) -> usize {
+        self.view().get(self.physics.shapes).len()
+    }
+
     /// What happened in the last step, in an order that is the same on every peer.
     pub fn events(&self) -> impl ExactSizeIterator<Item = Event<S::Vector>> {
         self.view().get(self.physics.events).iter().map(|record| record.to_event::<D, S>())
     }
 
-    /// One of the [`events`](Self::events), for a loop that changes the world as it goes.
+    /// How many [`events`](Self::events) the last step had.
+    pub fn event_count(&self) -> usize {
+        self.view().get(self.physics.events).len()
+    }
+
+    /// One of the [`events`](Self::events), for a loop over `0..world.event_count()` that changes
+    /// the world as it goes.
     pub fn event(&self, index: usize) -> Option<Event<S::Vector>> {
         self.view().get(self.physics.events).get(index).map(|record| record.to_event::<D, S>())
     }

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::{
-    Body, BodyId, BodyMut, Error, PendingContact, Shape, ShapeId, ShapeMut, Simd, Space, Stage,
+    Body, BodyId, BodyMut, Error, PendingContact, Shape, ShapeId, ShapeMut, Space, Stage,
     StepStats, edit::Editor, scale::Scale, settings::SettingsRecord, space::Components, step::Hook,
 };
 use core::borrow::{Borrow, BorrowMut};
@@ -100,16 +100,6 @@ impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
             }
         }
         Ok(())
-    }
-
-    /// Chooses the instruction set for this world's steps. It changes no result.
-    pub fn set_simd(&mut self, simd: Simd) -> Result<(), Error> {
-        self.physics.with_simd(simd).map(|physics| self.physics = physics)
-    }
-
-    /// Chooses the number of threads for this world's steps: see [`Physics::with_threads`](crate::Physics::with_threads).
-    pub fn set_threads(&mut self, threads: usize) -> Result<(), Error> {
-        self.physics.with_threads(threads).map(|physics| self.physics = physics)
     }
 
     /// Copies the whole arena into a new snapshot.

@@ -5,6 +5,7 @@ mod bulk;
 mod chain;
 mod hull;
 mod polygon;
+mod primitive;
 
 pub(crate) use chain::Neighbours;
 pub(crate) use polygon::{Corner, Head, Polygon};

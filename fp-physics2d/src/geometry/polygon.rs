@@ -205,4 +205,8 @@ impl Convex<2, Turn> for Polygon<'_> {
             }
         }
     }
+
+    fn triangles(self, triangle: &mut dyn FnMut([Vector<2>; 3])) {
+        self.fill(triangle);
+    }
 }

@@ -9,6 +9,7 @@ mod mesh;
 mod outline;
 mod part;
 mod polytope;
+mod primitive;
 mod skeleton;
 mod solid;
 #[cfg(test)]

@@ -6,7 +6,7 @@ use fp_math::precise::sin_cos;
 use fp_physics_core::number;
 
 /// A sixteenth of a turn, in radians with 32 fractional bits.
-const STEP: i64 = 1_686_629_713;
+pub(super) const STEP: i64 = 1_686_629_713;
 
 type Line<'a> = &'a mut dyn FnMut(Vector, Vector);
 

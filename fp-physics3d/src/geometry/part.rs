@@ -1,6 +1,6 @@
 //! One convex part of a shape.
 
-use super::{Skeleton, Triangle, bulk, outline};
+use super::{Skeleton, Triangle, bulk, outline, primitive};
 use crate::{
     collision,
     number::{Bounds, Direction, Length, Manifold, Placement, Separation, Unit, Vector, vector},
@@ -152,5 +152,10 @@ impl Convex<3, Quaternion> for Part<'_> {
     fn outline(self, line: &mut dyn FnMut(Vector, Vector)) {
         let mut placed = |from, to| line(self.in_body(from), self.in_body(to));
         outline::draw(&self.skeleton, self.radius, &mut placed);
+    }
+
+    fn triangles(self, triangle: &mut dyn FnMut([Vector; 3])) {
+        let mut placed = |corners: [Vector; 3]| triangle(corners.map(|it| self.in_body(it)));
+        primitive::cover(&self.skeleton, self.radius, &mut placed);
     }
 }

@@ -4,20 +4,29 @@ use crate::{Game, Prompt, SeatStatus, Setup, Tick, game::Output, turn::Turn};
 use fp_arena::{Arena, View};
 use fp_math::Rng;
 
-/// Runs tick `number` with one input for each seat, all of them playing. Gives the outcome if the
-/// game finished, and drops its events.
+/// What a [`tick`] produced besides the state.
+#[non_exhaustive]
+pub struct Ticked<G: Game> {
+    /// Its events, predicted and confirmed alike, in the order in which they were emitted.
+    pub events: Vec<G::Event>,
+    /// The outcome, if the game finished.
+    pub outcome: Option<G::Outcome>,
+}
+
+/// Runs tick `number` with one input for each seat, all of them playing.
 pub fn tick<G: Game>(
     game: &G,
     arena: &mut Arena,
     setup: &Setup<G::Config>,
     number: u32,
     inputs: &[G::Input],
-) -> Option<G::Outcome> {
+) -> Ticked<G> {
     let turn = |&input| Turn { input, status: SeatStatus::Playing, command: None };
     let row: smallvec::SmallVec<[_; 8]> = inputs.iter().map(turn).collect();
     let mut output = Output::default();
     game.tick(arena, &mut Tick { number, setup, row: &row, output: &mut output });
-    output.outcome
+    let events = output.events.into_iter().map(|emitted| emitted.event).collect();
+    Ticked { events, outcome: output.outcome }
 }
 
 /// Asks [`Game::bot`] for a seat's input.

@@ -8,7 +8,7 @@ mod profile;
 mod simulation;
 mod sync_test;
 
-pub use direct::{bot, tick};
+pub use direct::{Ticked, bot, tick};
 pub use link::SimulatedLink;
 pub use plan::{Match, MatchReport, Mishap, Topology};
 pub use profile::{LinkProfile, Loss};

@@ -39,8 +39,7 @@ impl Dodgeball {
                 self.navigation.set_goal(arena, athlete.agent, plan.goal)?;
                 intents[seat].act = plan.act;
             }
-            intents[seat].velocity =
-                self.navigation.agent(arena, athlete.agent).ok_or("no agent")?.velocity;
+            intents[seat].velocity = self.navigation.agent(arena, athlete.agent)?.velocity;
             Ok(())
         })?;
         Ok(intents)

@@ -5,9 +5,9 @@ use crate::Fallible;
 use fp_arena::Arena;
 use fp_math::{Fp, Rng, Vec3, fp, vec3};
 use fp_nav::{Agent, BakeSettings, CrowdSettings, NavMesh, Navigation, Soup};
-use fp_physics3d::{Body, Dim3, Filter, Shape};
+use fp_physics3d::{Body, Filter, Physics, Shape, World};
 use fp_rollback::{Setup, Tick};
-use fp_scenes::{Form, Scene};
+use fp_scenes::Scene;
 use std::sync::{Arc, LazyLock};
 
 /// Collision layers. A scene's shapes are on the first.
@@ -27,23 +27,14 @@ static COURT: LazyLock<Result<(Scene, Arc<NavMesh>), String>> =
     LazyLock::new(|| load().map_err(|error| format!("court.json: {error}")));
 
 fn load() -> Fallible<(Scene, Arc<NavMesh>)> {
-    /// Of a box whose corner n is on the high side of each axis whose bit is set in n.
-    const FACES: [[u32; 4]; 6] =
-        [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
-    let triangles = FACES.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
-
     let (scene, mut soup) = (Scene::from_json(include_str!("court.json"))?, Soup::new());
-    for body in &scene.bodies {
-        for shape in &body.shapes {
-            let Form::Box(half) = shape.form else { return Err("a court is made of boxes".into()) };
-            let corners: [_; 8] = std::array::from_fn(|corner| {
-                let side =
-                    [1, 2, 4].map(|bit| if corner & bit == 0 { Fp::NEG_ONE } else { Fp::ONE });
-                body.position + body.rotation * (shape.offset + half * Vec3::from_array(side))
-            });
-            match body.name.as_deref() {
-                Some("floor") => soup.add(&corners, triangles.as_flattened())?,
-                _ => soup.add_unwalkable(&corners, triangles.as_flattened())?,
+    let (world, built): (World, _) = scene.to_world()?;
+    let floor = scene.find("floor").map(|index| built.bodies[index]);
+    for shape in world.shapes() {
+        for corners in shape.triangles(world.body(shape.body())?.pose()) {
+            match Some(shape.body()) == floor {
+                true => soup.add(&corners, &[[0, 1, 2]])?,
+                false => soup.add_unwalkable(&corners, &[[0, 1, 2]])?,
             };
         }
     }
@@ -70,7 +61,7 @@ impl Dodgeball {
             *spawn = marker(&format!("athlete-{number}"))?;
         }
 
-        let physics = scene.install::<3, Dim3>(arena)?.0.with_simd(crate::catalogue::simd())?;
+        let (physics, _): (Physics, _) = scene.install(arena)?;
         let mut world = physics.world(&mut *arena);
         let line = Shape::cuboid(vec3!(0.05, 4, 10)).filter(Filter::new(CENTRE_LINE, PEOPLE));
         world.add_body(Body::fixed().shape(line))?;

@@ -2,7 +2,7 @@
 
 use super::{Dodgeball, Play, court};
 use fp_arena::View;
-use fp_math::{Fp, Vec3};
+use fp_math::{Aabb3, Fp, Vec3};
 
 /// An athlete on the court.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,8 +53,8 @@ impl Dodgeball {
         (world.body(ball.body).map_or(self.serve, |it| it.position()), ball.play == Play::Thrown)
     }
 
-    /// The lowest and the highest corner of each box of the level.
-    pub fn boxes(&self, view: View<'_>) -> Vec<[Vec3; 2]> {
+    /// The boxes of the level.
+    pub fn boxes(&self, view: View<'_>) -> Vec<Aabb3> {
         let world = self.physics.world(view);
         let shapes = world.shapes().filter(|shape| shape.filter().layers() & court::LEVEL != 0);
         shapes.map(|shape| shape.bounds()).collect()

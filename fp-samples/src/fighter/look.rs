@@ -2,7 +2,7 @@
 
 use super::{Fighter, Player, stage};
 use fp_arena::View;
-use fp_math::{Fp, Vec2};
+use fp_math::{Aabb2, Fp, Vec2};
 
 /// The points within a radius of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,13 +43,6 @@ pub struct Figure<'a> {
     pub is_invincible: bool,
 }
 
-/// A box of the stage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Platform {
-    /// Its lowest and its highest corner.
-    pub bounds: [Vec2; 2],
-}
-
 impl Fighter {
     /// The fighters, in order of seat.
     pub fn figures<'a>(&self, view: View<'a>) -> impl Iterator<Item = Figure<'a>> {
@@ -68,10 +61,10 @@ impl Fighter {
     }
 
     /// The ground, and the one-way platforms.
-    pub fn platforms(&self, view: View<'_>) -> Vec<Platform> {
+    pub fn platforms(&self, view: View<'_>) -> Vec<Aabb2> {
         let world = self.physics.world(view);
         let shapes = world.shapes().filter(|shape| shape.filter().layers() == stage::STAGE);
-        shapes.map(|shape| Platform { bounds: shape.bounds() }).collect()
+        shapes.map(|shape| shape.bounds()).collect()
     }
 
     fn figure<'a>(&self, view: View<'a>, player: &Player) -> Option<Figure<'a>> {

@@ -10,7 +10,7 @@ mod movement;
 mod stage;
 mod tuning;
 
-pub use look::{Capsule, Figure, Platform};
+pub use look::{Capsule, Figure};
 
 use crate::{Fallible, Sample};
 use fp_anim::{AnimatorId, Animators};

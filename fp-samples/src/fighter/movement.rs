@@ -3,7 +3,7 @@
 use super::{Fighter, Input, Player, Shot, TICK_RATE, stage, tuning::Numbers};
 use crate::Fallible;
 use fp_arena::{Arena, Id, Timer};
-use fp_math::{Fp, Vec2};
+use fp_math::Fp;
 use fp_physics2d::Mover;
 
 impl Fighter {
@@ -72,16 +72,14 @@ impl Fighter {
         if animator.just_entered() {
             player.struck = 0;
         }
-        let carried =
-            player.facing(animator.root_motion().translation.truncate()) * Fp::from_int(TICK_RATE);
         let fist = animator.has_event("release").then(|| animator.socket("fist")).transpose()?;
 
-        let mover = Mover::default().drop_through(player.held.y < 0 && !player.stun.is_running());
+        let mover = Mover::default()
+            .displacement(player.facing(animator.root_motion().translation.truncate()))
+            .drop_through(player.held.y < 0 && !player.stun.is_running());
         let mut world = self.physics.world(&mut *arena);
-        let moved = world.move_character(player.body, &mover, player.velocity + carried)?;
-        // Root motion lasts for one tick, so it is kept out of the velocity.
-        player.velocity =
-            Vec2::new(if moved.hit_wall { Fp::ZERO } else { player.velocity.x }, moved.velocity.y);
+        let moved = world.move_character(player.body, &mover, player.velocity)?;
+        player.velocity = moved.velocity;
         player.is_grounded = moved.ground.is_some();
 
         if let Some(fist) = fist {

@@ -44,8 +44,7 @@ impl Fighter {
         let moves = arena.add_asset("moves", Machine::from_json(include_str!("moves.json"))?)?;
         let numbers = Table::<Numbers>::from_json(include_str!("tuning.json"))?;
 
-        let physics =
-            Physics::install(arena, Settings::default())?.with_simd(crate::catalogue::simd())?;
+        let physics = Physics::install(arena, Settings::default())?;
         let on_stage = Filter::new(STAGE, u32::MAX);
         let ledge = Shape::cuboid(LEDGE).one_way(Vec2::Y).filter(on_stage);
         let mut world = physics.world(&mut *arena);

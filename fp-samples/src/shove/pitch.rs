@@ -53,9 +53,7 @@ impl Shove {
             rng: arena.add_value("rng", Rng::new(setup.seed))?,
             players: arena.add_list("players")?,
             pieces: arena.add_pool("pieces")?,
-            physics: fp_physics2d::Physics::install(arena, settings)?
-                .with_simd(crate::catalogue::simd())?
-                .with_threads(crate::catalogue::threads())?,
+            physics: fp_physics2d::Physics::install(arena, settings)?,
             half_size,
         };
         game.pieces.on_despawn(arena, move |arena, _, piece| {

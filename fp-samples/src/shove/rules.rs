@@ -49,8 +49,7 @@ impl Shove {
         arena: &mut Arena,
         tick: &mut Tick<'_, Self>,
     ) -> Result<(), Error> {
-        let events = self.physics.world(&*arena).events().len();
-        for index in 0..events {
+        for index in 0..self.physics.world(&*arena).event_count() {
             let world = self.physics.world(&*arena);
             let Some(fp_physics2d::Event::SensorEnter {
                 shapes: [goal, _], bodies: [_, body], ..

@@ -76,6 +76,7 @@ fn a_jab_lands_once_on_its_frame_and_freezes_both_before_the_launch() {
     assert_eq!(script.until(&[], |it| it.seat(1).position != struck_at), 6);
     assert_eq!(script.until(&[], |it| it.seat(0).state == "idle"), 12);
     assert_eq!([0, 1].map(|seat| script.seat(seat).damage), [Fp::ZERO, fp!(6)]);
+    assert_eq!(script.events, [Event::Hit { attacker: 0, victim: 1, damage: fp!(6) }]);
     assert!((script.seat(1).position - struck_at).x > fp!(0.5));
 }
 
@@ -115,6 +116,7 @@ fn walking_off_costs_a_stock_and_the_last_one_ends_the_match() {
     script.until(&[LEFT], |it| it.seat(0).stocks == 1);
     assert!(script.seat(0).is_invincible && script.outcome.is_none());
     script.until(&[LEFT], |it| it.outcome.is_some());
+    assert_eq!(script.events, [Event::Fell(0); 2]);
     assert_eq!(script.outcome.unwrap().stocks, [0, 2, 0, 0]);
     assert_eq!(script.game.physics().world(&script.arena).body_count(), 3);
 }

@@ -10,6 +10,8 @@ use fp_rollback::{
 pub(crate) struct Script<G: Game> {
     pub(crate) game: G,
     pub(crate) arena: Arena,
+    /// Of every tick so far.
+    pub(crate) events: Vec<G::Event>,
     pub(crate) outcome: Option<G::Outcome>,
     setup: Setup<G::Config>,
     tick: u32,
@@ -18,7 +20,14 @@ pub(crate) struct Script<G: Game> {
 impl<G: Game> Script<G> {
     pub(crate) fn new(setup: Setup<G::Config>) -> Self {
         let mut arena = Arena::new();
-        Self { game: G::start(&mut arena, &setup).unwrap(), arena, outcome: None, setup, tick: 0 }
+        Self {
+            game: G::start(&mut arena, &setup).unwrap(),
+            arena,
+            events: Vec::new(),
+            outcome: None,
+            setup,
+            tick: 0,
+        }
     }
 
     /// Holds these inputs down. The seats after them are idle.
@@ -26,8 +35,10 @@ impl<G: Game> Script<G> {
         let mut inputs = inputs.to_vec();
         inputs.resize(self.setup.players, fp_arena::State::initial());
         for _ in 0..ticks {
-            self.outcome =
+            let ticked =
                 testing::tick(&self.game, &mut self.arena, &self.setup, self.tick, &inputs);
+            self.events.extend(ticked.events);
+            self.outcome = ticked.outcome;
             self.tick += 1;
         }
     }

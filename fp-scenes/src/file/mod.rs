@@ -8,7 +8,7 @@ mod unique;
 
 pub(crate) use node::quoted;
 
-use crate::{Dimensions, Error, Scene, text};
+use crate::{Dimensions, Error, Scene};
 use node::{Node, count, flag, number, vector};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -23,7 +23,7 @@ impl Scene {
         if file.as_ref().len() > Self::MAX_FILE_BYTES {
             return Err(Error::new("a scene file may be at most 64 MiB"));
         }
-        let text = text::decode(file.as_ref()).map_err(Error::new)?;
+        let text = fp_arena::text::decode(file.as_ref()).map_err(Error::new)?;
         let malformed = |cause| malformed(&text, &cause);
         serde_json::from_str::<unique::UniqueKeys>(&text).map_err(malformed)?;
         read(Node::root(&serde_json::from_str(&text).map_err(malformed)?))

@@ -41,12 +41,12 @@ pub(super) fn joints(dimensions: Dimensions) -> Scene {
     scene.add(Motion::Dynamic, vec3!(10.5, 3, 0), plank.clone()).call("flipper");
     let hinge = scene.join(JointKind::Revolute, GROUND, vec3!(10, 3, 0));
     hinge.limits = Some([fp!(-0.5), fp!(1)]);
-    hinge.motor = Some(Motor { speed: fp!(2), max_force: fp!(20) });
+    hinge.motor = Some(Motor::new(fp!(2), fp!(20)));
 
     scene.add(Motion::Dynamic, vec3!(14, 1, 0), UNIT_BOX).call("piston");
     let slide = scene.join(JointKind::Prismatic, GROUND, vec3!(14, 1, 0));
     (slide.axis, slide.limits) = (Vec3::Y, Some([Fp::ZERO, fp!(2)]));
-    slide.motor = Some(Motor { speed: fp!(1.5), max_force: fp!(100) });
+    slide.motor = Some(Motor::new(fp!(1.5), fp!(100)));
 
     scene.add(Motion::Dynamic, vec3!(18.5, 3, 0), plank).call("shelf");
     scene.join(JointKind::Weld, GROUND, vec3!(18, 3, 0));

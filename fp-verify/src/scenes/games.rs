@@ -9,7 +9,8 @@ use fp_samples::Sample;
 
 pub(super) fn start<G: Sample>(arena: &mut Arena, simd: Simd) -> Fallible<Step> {
     let setup = Setup::new(G::PLAYERS, G::with_bodies(40).unwrap_or_else(State::initial));
-    let game = fp_samples::with_simd(simd, || G::start(arena, &setup))?;
+    arena.set_cpu(simd.into());
+    let game = G::start(arena, &setup)?;
     let held = arena.add_list::<G::Input>("bot_inputs")?;
     held.resize(arena, G::PLAYERS, State::initial())?;
     Ok(Box::new(move |arena, tick| {

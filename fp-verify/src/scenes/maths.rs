@@ -164,7 +164,7 @@ macro_rules! note_geometry {
             ray.closest_point(c),
             ray.point_at(c.x),
             bounds.closest_point(a),
-            bounds.center(),
+            bounds.centre(),
         ]);
         $bench.note(plane.map(|plane| plane.closest_point(a)).unwrap_or_default());
         let hits = [

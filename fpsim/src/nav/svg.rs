@@ -1,6 +1,6 @@
 //! A picture of a mesh and of paths, from above: x to the right, and z (a 2D y) down.
 
-use fp_math::{Fp, Vec2, fp};
+use fp_math::{Aabb3, Fp, Vec2, fp};
 use fp_nav::{Face, NavMesh};
 
 /// The longer side, in pixels.
@@ -9,7 +9,7 @@ const BORDER: Fp = fp!(10);
 
 /// Floors get lighter with height, and each area type has its own hue.
 pub(crate) fn draw(mesh: &NavMesh, paths: &[Vec<Vec2>]) -> String {
-    let (min, max) = mesh.bounds();
+    let Aabb3 { min, max } = mesh.bounds();
     let extent = (max - min).xz().max_element();
     let pixel = |point: Vec2| (point - min.xz()).map(|c| c.mul_div(SIZE, extent) + BORDER);
     let pair = |point: Vec2| format!("{:.1},{:.1}", pixel(point).x, pixel(point).y);

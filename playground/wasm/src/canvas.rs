@@ -23,14 +23,8 @@ pub(crate) fn point(floats: [f64; 3]) -> Vec3 {
     Vec3::from_array(floats.map(|it| Fp::from_f64(it.clamp(-1e6, 1e6))))
 }
 
-/// A model of one scene.
-#[derive(Serialize, PartialEq)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum Model {
-    Hull(Vec<[f32; 3]>),
-    /// Three corners for each.
-    Triangles(Vec<[f32; 3]>),
-}
+/// A model of one scene: three corners for each triangle.
+pub(crate) type Model = Vec<[f32; 3]>;
 
 /// What the page needs before it draws a scene or a match.
 #[derive(Serialize)]

@@ -59,6 +59,24 @@ fn it_slides_along_a_wall_that_it_meets_at_a_slant() {
 }
 
 #[test]
+fn a_displacement_is_stopped_by_walls_and_is_no_part_of_the_velocity() {
+    let mut walker = Walker::new(capsule(), [floor(), slab(1, 50).at(xy(3, 0))]);
+    walker.mover = walker.mover.displacement(xy(0.25, 0));
+    let free = walker.walk(-3, 5);
+    assert_at(walker.feet(), xy(1, 0), 0.005);
+    assert!(free.iter().all(|it| it.velocity == xy(-3, 0) && it.ground.is_some()));
+
+    // It is pressed to the wall, but its velocity points away and so is kept.
+    let blocked = walker.walk(-3, 5)[4];
+    assert_at(walker.feet(), xy(1.59, 0), 0.005);
+    assert_eq!((blocked.hit_wall, blocked.velocity), (true, xy(-3, 0)));
+
+    let leap = walker.mover.displacement(xy(-9, 0));
+    let error = walker.world.move_character(walker.body, &leap, Vector::ZERO).unwrap_err();
+    assert!(error.to_string().contains("displacement"), "{error}");
+}
+
+#[test]
 fn it_climbs_a_slope_under_its_limit_and_not_one_over() {
     for (limit, excess, shape) in [30.0, 45.0, 60.0].into_iter().flat_map(|it| [(it, -1.0), (it, 1.0)]).flat_map(|(a, b)| both_shapes().map(|it| (a, b, it))) {
         let rise = f64::to_radians(limit + excess).tan();

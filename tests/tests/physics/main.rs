@@ -10,9 +10,11 @@ macro_rules! suite {
         mod edits;
         mod events;
         mod filters;
+        mod geometry;
         mod queries;
         mod random_worlds;
         mod rollback;
+        mod setters;
         mod support;
     };
 }

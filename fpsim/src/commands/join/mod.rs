@@ -84,10 +84,8 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
     let has_terminal = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
     ensure!(arguments.bot || has_terminal, "playing needs a terminal: use --bot without one");
     let mut client = arguments.connect()?;
-    let (place, Reached { tick, hash, desync }) = fp_samples::with_simd(options.simd, || {
-        let place = wait_for_place(&mut client, &arguments)?;
-        anyhow::Ok((place, play(&mut client, &arguments)?))
-    })?;
+    let place = wait_for_place(&mut client, &arguments)?;
+    let Reached { tick, hash, desync } = play(&mut client, &arguments)?;
 
     let (id, seat, hash) = (place.match_id, place.seats.first(), output::hex(hash));
     if options.json {

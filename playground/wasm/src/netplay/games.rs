@@ -139,7 +139,7 @@ impl Shown for Fighter {
         shift: Shift<'_>,
         canvas: &mut Canvas,
     ) -> Vec<Score> {
-        for [low, high] in self.platforms(view).into_iter().map(|it| it.bounds) {
+        for [low, high] in self.platforms(view).into_iter().map(<[_; 2]>::from) {
             let colour = if high.y > Fp::ONE { palette::WALL } else { palette::GROUND };
             canvas.block(colour, [low.extend(fp!(-2)), high.extend(fp!(-1))]);
         }
@@ -191,7 +191,7 @@ impl Shown for Dodgeball {
         shift: Shift<'_>,
         canvas: &mut Canvas,
     ) -> Vec<Score> {
-        for [low, mut high] in self.boxes(view) {
+        for [low, mut high] in self.boxes(view).into_iter().map(<[_; 2]>::from) {
             let colour = if high.y < Fp::ONE { palette::GROUND } else { palette::WALL };
             // The outer walls are cut down, to be seen over.
             high.y = if high.y > fp!(3) { Fp::HALF } else { high.y };

@@ -61,13 +61,15 @@ macro_rules! dimension {
                 let shapes: Vec<_> = world
                     .shapes()
                     .filter_map(|it| {
-                        Some((it.bounds().map($lift), world.body(it.body()).ok()?.kind()))
+                        let corners = <[_; 2]>::from(it.bounds()).map($lift);
+                        Some((corners, world.body(it.body()).ok()?.kind()))
                     })
                     .collect();
                 let is_flat = $dimensions == 2;
                 let mut setting = Setting::new(is_flat, scene.tick_rate, framing(&shapes));
-                let parts = scene.bodies.iter().map(|body| {
-                    body.shapes.iter().flat_map(|it| parts(it, is_flat, &mut setting)).collect()
+                let parts = world.bodies().map(|body| {
+                    let shapes = body.shapes().filter_map(|id| world.shape(id).ok());
+                    shapes.flat_map(|it| parts(it, $lift, $turn, &mut setting)).collect()
                 });
                 let bodies = Bodies { physics, parts: parts.collect() };
                 Sandbox::new(arena, bodies, setting)
@@ -119,9 +121,10 @@ macro_rules! dimension {
                             }
                         };
                         let (position, turn) = ($lift(body.position()), $turn(body.rotation()));
-                        for Part { model, offset, scale, is_sensor } in parts {
-                            let colour = if *is_sensor { palette::SENSOR } else { colour };
-                            canvas.model(*model, colour, position + turn * *offset, turn, *scale);
+                        for part in parts {
+                            let colour = if part.is_sensor { palette::SENSOR } else { colour };
+                            let place = position + turn * part.offset;
+                            canvas.model(part.model, colour, place, turn * part.turn, part.scale);
                         }
                     }
                     for joint in world.joints() {
@@ -139,9 +142,9 @@ macro_rules! dimension {
                         });
                     }
                     if overlays.bounds {
-                        world
-                            .shapes()
-                            .for_each(|it| canvas.frame(palette::BOUNDS, it.bounds().map($lift)));
+                        for corners in world.shapes().map(|it| <[_; 2]>::from(it.bounds())) {
+                            canvas.frame(palette::BOUNDS, corners.map($lift));
+                        }
                     }
                     let count = world.body_count();
                     format!("{count} {}", if count == 1 { "body" } else { "bodies" })

@@ -3,7 +3,7 @@
 use super::{Overlays, Sandbox, Subject};
 use crate::{
     Fallible,
-    canvas::{Canvas, Model, Setting, floats},
+    canvas::{Canvas, Setting, floats},
     palette,
 };
 use fp_arena::Arena;
@@ -90,7 +90,7 @@ pub(super) fn open(name: &str) -> Fallible<Sandbox> {
     let fans = faces.iter().flat_map(|Face { vertices, .. }| {
         vertices[1..].windows(2).flat_map(|pair| [vertices[0], pair[1], pair[0]])
     });
-    let floor = setting.add_model(Model::Triangles(fans.map(floats).collect()));
+    let floor = setting.add_model(fans.map(floats).collect());
 
     let mut arena = Arena::new();
     let navigation = Navigation::install(&mut arena, "nav", mesh, CrowdSettings::new(TICK_RATE))?;

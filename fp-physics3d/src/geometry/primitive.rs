@@ -1,0 +1,102 @@
+//! A convex part as its user sees it.
+
+use super::{Hull, Part, Skeleton, hull::Hulled, outline::STEP};
+use crate::{
+    Primitive,
+    number::{Direction, Length, Placement, Unit, Vector, signed, vector},
+};
+use alloc::{vec, vec::Vec};
+use fp_math::{Vec3, precise::sin_cos};
+use fp_physics_core::space::{Components, Orientation};
+
+/// The steps in a circle.
+const STEPS: i64 = 16;
+
+impl Part<'_> {
+    pub(crate) fn primitive(self) -> Primitive {
+        let frame = self.frame.unwrap_or(&Placement::IDENTITY);
+        let point = |point: Vector| Vec3::from_vector(frame.apply(point));
+        let (centre, rotation) = (point(Vector::ZERO), frame.rotation.to_public());
+        let rounding = self.radius.to_fp();
+        match self.skeleton {
+            Skeleton::Point(centre) => Primitive::Ball { centre: point(centre), radius: rounding },
+            Skeleton::Segment(ends) => {
+                Primitive::Capsule { ends: ends.map(point), radius: rounding }
+            }
+            Skeleton::Cuboid(half) => Primitive::Cuboid {
+                centre,
+                rotation,
+                half_extents: Vec3::from_vector(half),
+                rounding,
+            },
+            Skeleton::Cylinder { half_height, radius } => {
+                let [half_height, radius] = [half_height, radius].map(Length::to_fp);
+                Primitive::Cylinder { centre, rotation, half_height, radius, rounding }
+            }
+            Skeleton::Hull(hull) => Primitive::Convex {
+                points: hull.corners.iter().copied().map(point).collect(),
+                rounding,
+            },
+            Skeleton::Triangle(triangle) => {
+                Primitive::Triangle { corners: triangle.corners.map(point), rounding }
+            }
+        }
+    }
+}
+
+/// Covers a skeleton grown by `radius`: with the hull of a ball's points around each of its own.
+pub(super) fn cover(
+    skeleton: &Skeleton<'_>,
+    radius: Length,
+    triangle: &mut dyn FnMut([Vector; 3]),
+) {
+    let corners: Vec<Vector> = match *skeleton {
+        Skeleton::Triangle(it) => {
+            let lift = it.normal().unwrap_or_default() * radius;
+            return triangle(it.corners.map(|corner| corner + lift));
+        }
+        Skeleton::Hull(hull) if radius == Length::ZERO => return fan_faces(hull, triangle),
+        Skeleton::Hull(hull) => hull.corners.clone(),
+        Skeleton::Point(point) => vec![point],
+        Skeleton::Segment(ends) => ends.into(),
+        Skeleton::Cuboid(half) => (0..8)
+            .map(|bits| Vector::from_fn(|axis| signed(half[axis], bits >> axis & 1 == 0)))
+            .collect(),
+        Skeleton::Cylinder { half_height, radius } => {
+            circle(radius, half_height).chain(circle(radius, -half_height)).collect()
+        }
+    };
+    let ball = ball(radius);
+    let points: Vec<_> =
+        corners.iter().flat_map(|&corner| ball.iter().map(move |&it| corner + it)).collect();
+    if let Hulled::Polygon(hull) | Hulled::Solid(hull) = Hull::build(&points, Length::ZERO) {
+        fan_faces(&hull, triangle);
+    }
+}
+
+fn fan_faces(hull: &Hull, triangle: &mut dyn FnMut([Vector; 3])) {
+    for ring in hull.faces.iter().map(|face| hull.face_corners(face)) {
+        for pair in ring.windows(2).skip(1) {
+            triangle([ring[0], pair[0], pair[1]].map(|it| hull.corners[usize::from(it)]));
+        }
+    }
+}
+
+/// The poles, and circles of latitude between them.
+fn ball(radius: Length) -> Vec<Vector> {
+    if radius == Length::ZERO {
+        return vec![Vector::ZERO];
+    }
+    let circles = (1..STEPS / 2).flat_map(|step| {
+        let (sin, cos) = sin_cos(step * STEP);
+        circle(radius * Unit(sin), radius * Unit(cos))
+    });
+    circles.chain([Direction::UP * radius, -Direction::UP * radius]).collect()
+}
+
+fn circle(radius: Length, height: Length) -> impl Iterator<Item = Vector> {
+    (0..STEPS).map(move |step| {
+        let (sin, cos) = sin_cos(step * STEP);
+        vector(radius * Unit(cos), height, radius * Unit(sin))
+    })
+}
