@@ -1,6 +1,8 @@
 //! Each sample game's whole rollback tick (a restore, then eight ticks and saves), against the same
-//! with its physics alone. The figures are means over moments spread through a match of bots.
+//! with its physics alone. The figures are means over moments spread through a match of bots,
+//! in the thread's CPU time.
 
+use benches::clock::thread_seconds;
 use fp_arena::{Arena, Snapshot, State};
 use fp_math::{Fp, Rng};
 use fp_physics_core::{BodyId, BodyKind, Mover, Physics, Space, space::Components};
@@ -8,6 +10,7 @@ use fp_rollback::{Setup, testing};
 use fp_samples::{Dodgeball, Fighter, Sample, Shove};
 
 const DEPTH: usize = 8;
+const ROUNDS: u32 = 200;
 const MOMENTS: usize = 30;
 const TICKS_BETWEEN_MOMENTS: usize = 40;
 
@@ -90,9 +93,15 @@ fn compare<G: Sample, const D: usize, S: Space<D>>(physics: fn(&G) -> Physics<D,
         physics.world(arena).step();
     });
 
-    let times =
-        benches::best_in_turns(200, &mut [&mut whole, &mut with_characters, &mut step_only]);
-    let [whole, physics, step] = [0, 1, 2].map(|it| times[it].as_secs_f64() * 1e6 / MOMENTS as f64);
+    // They take turns, so that a change in the machine's speed cannot favour one of them.
+    let mut best = [f64::MAX; 3];
+    for _ in 0..ROUNDS {
+        let contenders: [&mut dyn FnMut(); 3] = [&mut whole, &mut with_characters, &mut step_only];
+        for (run, best) in contenders.into_iter().zip(&mut best) {
+            *best = thread_seconds(run).min(*best);
+        }
+    }
+    let [whole, physics, step] = best.map(|seconds| seconds * 1e6 / MOMENTS as f64);
     let (name, ratio, bytes) = (G::NAME, whole / physics, arena.state_bytes().len());
     println!("| `{name}` | {bytes} | {whole:.1} | {physics:.1} | {ratio:.2} | {step:.1} |");
 }
