@@ -107,3 +107,34 @@ test("an address that names no scene says so", async ({ page }) => {
   await expect(page.getByRole("alert")).toContainText('no scene is named "nothing"');
   await expect(page.locator("#hash")).not.toBeEmpty();
 });
+
+test("the rarer shapes and keys of a file each draw something of their own", async ({ page }) => {
+  const box = { type: "box", half_extents: [2, 1] };
+  const points = [
+    [-2, -2],
+    [0, 0],
+    [2, -2],
+    [0, 2],
+  ];
+  const shapes = [
+    [],
+    [box],
+    [{ ...box, angle: 0.5 }],
+    [{ ...box, angle: 0.5, mirrored: true }],
+    [{ ...box, rounded: 0.5 }],
+    [{ type: "segment", points: points.slice(0, 2) }],
+    [{ type: "closed_chain", points }],
+    [{ type: "outline", points }],
+  ];
+  // These reach further than any of them, so the camera stays where it is.
+  const corners = [-4, 4].map((at) => ({ type: "ball", radius: 0.1, offset: [at, at] }));
+  await openPaused(page, "stack-2d");
+  const pictures = new Set<string>();
+  for (const [index, own] of shapes.entries()) {
+    const bodies = [{ type: "static", shapes: [...corners, ...own] }];
+    await drop(page, `${index}.json`, JSON.stringify({ dimensions: 2, bodies }));
+    await expect(page.locator("#scene-help")).toContainText(`run ${index}.json`);
+    pictures.add((await page.locator("#scene-canvas").screenshot()).toString("base64"));
+  }
+  expect(pictures.size).toBe(shapes.length);
+});
