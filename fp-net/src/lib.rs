@@ -37,5 +37,6 @@ pub use server::{Applicant, Host, Limits, Lineup, Server, ServerSettings, Server
 pub use trust::Trust;
 
 #[cfg(doctest)]
+#[doc = include_str!("../README.md")]
 #[doc = include_str!("../../docs/network.md")]
 struct Guide;

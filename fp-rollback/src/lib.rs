@@ -65,6 +65,7 @@ const HASH_INTERVAL: u32 = 30;
 const HORIZON: u32 = 1024;
 
 #[cfg(doctest)]
+#[doc = include_str!("../README.md")]
 #[doc = include_str!("../../docs/rollback-guide.md")]
 #[doc = include_str!("../../docs/lag-compensation.md")]
 struct Guide;
