@@ -1,8 +1,25 @@
-# Finds or installs what the checks need beyond Rust. Sourced from the root of the checkout.
+# How the checks build, and the tools that they need beyond Rust. Sourced from the checkout's root.
 # shellcheck shell=bash
 
 TOOLS=${FP_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/fp-tools}
 OLDEST_RUST=$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)
+
+export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
+
+# Cargo unifies features over the packages that it is given, so commands share their builds only if
+# they give it the same ones.
+# shellcheck disable=SC2034
+NATIVE=(--workspace --exclude playground) PORTABLE=(-p fp-physics-core -p fp-verify)
+
+# For builds that are not run, or hardly. It spares optimising the C and C++ of the peers.
+unoptimised() {
+  export CARGO_PROFILE_DEV_OPT_LEVEL=0
+}
+
+# Runs a command once no other check is installing anything.
+exclusively() {
+  mkdir -p "$TOOLS" && { flock 9 && "$@"; } 9>"$TOOLS/.lock"
+}
 
 # Installs those of the given Debian packages that are missing.
 need_packages() {
@@ -17,13 +34,17 @@ need_packages() {
     return 1
   fi
   ((EUID == 0)) || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq &&
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  exclusively "${as_root[@]}" apt-get update -qq &&
+    exclusively "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
       apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # Makes the environment $TOOLS/NAME from conda-forge packages, unless it is there.
 conda_environment() {
+  [[ -e $TOOLS/$1/.complete ]] || exclusively create_environment "$@"
+}
+
+create_environment() {
   local prefix=$TOOLS/$1
   shift
   [[ -e $prefix/.complete ]] ||
@@ -38,8 +59,8 @@ use_oldest_rust() {
       return
     PATH=$TOOLS/rust-$version/bin:$PATH
   else
-    rustup toolchain install "$version" --profile minimal -c clippy,rust-src -t "$arm64,$wasm" ||
-      return
+    exclusively rustup toolchain install "$version" --profile minimal -c clippy,rust-src \
+      -t "$arm64,$wasm" || return
     export RUSTUP_TOOLCHAIN=$version
   fi
   export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-target}/rust-$version
@@ -58,7 +79,7 @@ use_wasm_runner() {
   root=$TOOLS/wasm-bindgen-$version
   command -v node >/dev/null || need_packages nodejs || return
   [[ -x $root/bin/wasm-bindgen-test-runner ]] ||
-    CARGO_PROFILE_DEV_DEBUG=false cargo install wasm-bindgen-cli --version "$version" --debug \
+    cargo install wasm-bindgen-cli --version "$version" --debug --no-default-features \
       --bin wasm-bindgen-test-runner --root "$root" || return
   PATH=$root/bin:$PATH
 }

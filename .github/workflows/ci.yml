@@ -23,7 +23,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stages: [format clippy docs no_std scripts, instructions, playground, integrations, targets]
+        stages:
+          - format clippy docs features packages no_std scripts
+          - instructions
+          - playground
+          - integrations
+          - targets
     steps:
       - uses: actions/checkout@v4
       - run: .ci/run ${{ matrix.stages }}

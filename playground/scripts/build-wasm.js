@@ -1,4 +1,5 @@
 // Builds the crates for the browser, and puts the module where Vite finds it.
+// Its arguments go to `cargo build`.
 
 import { execFileSync } from "node:child_process";
 import { copyFileSync } from "node:fs";
@@ -11,7 +12,8 @@ const env = {
 const cargo = (args, stdio) => execFileSync("cargo", args, { env, stdio, encoding: "utf8" });
 
 try {
-  cargo(["build", "--release", "--package", "playground", "--target", TARGET], "inherit");
+  const options = ["--release", "--package", "playground", "--target", TARGET];
+  cargo(["build", ...options, ...process.argv.slice(2)], "inherit");
 } catch {
   console.error(`\nThe build needs Rust and its wasm target: rustup target add ${TARGET}`);
   process.exit(1);
