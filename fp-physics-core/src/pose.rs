@@ -20,7 +20,7 @@ pub struct Pose<const D: usize, S: Space<D>>(pub(crate) Placement<D, S::Orientat
 
 fn saturating<const D: usize>(vector: impl Components<D>) -> Vector<D> {
     let limit = BEYOND.to_fp();
-    Vector(vector.to_components().map(|it| Length(it.clamp(-limit, limit).raw() << 16)))
+    Vector(vector.to_components().map(|it| Length::from_fp(it.clamp(-limit, limit))))
 }
 
 impl<const D: usize, S: Space<D>> Pose<D, S> {

@@ -40,7 +40,7 @@ pub(crate) struct Scale {
 impl Scale {
     /// The settings must have passed their check.
     pub(crate) fn new(settings: &SettingsRecord) -> Self {
-        let metre = Length(settings.units_per_metre.raw() << 16);
+        let metre = Length::from_fp(settings.units_per_metre);
         let unit_bits = (metre.0 as u64).next_power_of_two().ilog2() - Length::BITS;
         let rate = i64::from(settings.tick_rate * settings.sub_steps);
         let speed_bits = Length::BITS - Speed::BITS + unit_bits;

@@ -103,9 +103,8 @@ fn weigh<'a, const D: usize, S: Space<D>>(
         true => Real::ONE,
     };
     check(profile.mass)?;
-    let length = |value: Fp| Length(value.raw() << 16);
     profile.centre = match tuning.has_centre {
-        true => Vector::from_fn(|axis| length(tuning.centre[axis])),
+        true => Vector::from_fn(|axis| Length::from_fp(tuning.centre[axis])),
         false => whole.centre,
     };
 

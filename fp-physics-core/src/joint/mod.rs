@@ -18,5 +18,5 @@ pub use builder::Joint;
 pub use options::JointKind;
 pub use read::JointRef;
 pub(crate) use record::{JointOf, OptionsOf};
-pub(crate) use solve::Joints;
+pub(crate) use solve::{Joints, PinBatches};
 pub use write::JointMut;

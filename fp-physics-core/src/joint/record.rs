@@ -4,6 +4,7 @@ use super::options::Options;
 use crate::{
     JointId, Space, ids::NONE, number::Length, physics::BodyOf, space::Placement, store::Store,
 };
+use core::ops::{Index, IndexMut};
 use fp_arena::state;
 
 pub(crate) type JointOf<const D: usize, S> = JointRecord<D, <S as Space<D>>::Orientation>;
@@ -47,6 +48,25 @@ impl<const D: usize> Impulses<D> {
 
     pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut i64> {
         self.first.as_flattened_mut().iter_mut().chain(&mut self.last)
+    }
+}
+
+impl<const D: usize> Index<usize> for Impulses<D> {
+    type Output = i64;
+
+    #[inline(always)]
+    fn index(&self, index: usize) -> &i64 {
+        self.first.as_flattened().get(index).unwrap_or_else(|| &self.last[index - D * D])
+    }
+}
+
+impl<const D: usize> IndexMut<usize> for Impulses<D> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: usize) -> &mut i64 {
+        self.first
+            .as_flattened_mut()
+            .get_mut(index)
+            .unwrap_or_else(|| &mut self.last[index - D * D])
     }
 }
 

@@ -101,7 +101,7 @@ impl<const D: usize, S: Space<D>> Mover<D, S> {
         let metre = scale.metre.to_fp();
         let length = |name, value: Option<Fp>| {
             in_range(name, value.unwrap_or(metre * fp!(0.3)), Fp::ZERO, metre * fp!(100))
-                .map(|it| Length(it.raw() << 16))
+                .map(Length::from_fp)
         };
         let up = self.up.map_or(Some(Direction::UP), Components::to_direction);
         let max_slope = in_range("the steepest slope", self.max_slope, Fp::ZERO, fp!(1.5))?;
@@ -110,7 +110,7 @@ impl<const D: usize, S: Space<D>> Mover<D, S> {
         Ok(Rules {
             up: up.ok_or_else(|| Error::invalid("a mover's up is zero"))?,
             // A hair less, so that a slope of exactly the limit is not lost to rounding.
-            min_cosine: Unit(sin_cos(max_slope.raw() << 16).1 - (1 << 15)),
+            min_cosine: Unit(sin_cos(Length::from_fp(max_slope).0).1 - (1 << 15)),
             skin: scale.slop * 2,
             step_height: length("the step height", self.step_height)?,
             snap_distance: length("the snap distance", self.snap_distance)?,

@@ -185,7 +185,7 @@ impl<'a, const D: usize, S: Space<D>> Slider<'a, D, S> {
             store.part(found.shape, found.part),
             store.owner(found.shape),
         );
-        let belt = Vector::from_fn(|axis| Length(part.material.surface_velocity[axis].raw() << 16));
+        let belt = Vector::from_fn(|axis| Length::from_fp(part.material.surface_velocity[axis]));
         let belt = belt
             .min(Vector::splat(store.scale.speed_limit()))
             .max(Vector::splat(-store.scale.speed_limit()));

@@ -25,11 +25,10 @@ impl Length {
     /// such lengths are far inside 128 bits.
     pub const SPAN: Self = Self(1 << (22 + Self::BITS));
 
-    /// The same value, if it is within `limit`.
-    #[inline]
-    pub fn from_fp(value: Fp, limit: Self) -> Option<Self> {
-        let length = Self(value.raw().checked_mul(1 << 16)?);
-        length.is_within(limit).then_some(length)
+    /// The same value, which must be under 2^31.
+    #[inline(always)]
+    pub const fn from_fp(value: Fp) -> Self {
+        Self(value.raw() * (1 << 16))
     }
 
     /// The nearest `Fp`.

@@ -70,7 +70,7 @@ impl<const D: usize, S: Space<D>> Baked<D, S> {
 
 /// A radius or a half size.
 pub(super) fn size(name: &'static str, value: Fp) -> Result<Length, Error> {
-    in_range(name, value, Fp::from_raw(1), Length::SPAN.to_fp()).map(|it| Length(it.raw() << 16))
+    in_range(name, value, Fp::from_raw(1), Length::SPAN.to_fp()).map(Length::from_fp)
 }
 
 pub(super) fn points_in<const D: usize>(

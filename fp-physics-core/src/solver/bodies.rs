@@ -57,8 +57,10 @@ impl<const D: usize> Bodies<D> {
         (self.kicks.quads.len() / Motions::<D>::QUADS) as u32
     }
 
+    /// Makes sure that there are so many.
     pub(super) fn add_sinks(&mut self, count: usize) {
         let quads = self.kicks.quads.len() + (1 + count) * Motions::<D>::QUADS;
+        let quads = quads.max(self.motions.quads.len());
         self.motions.quads.resize(quads, [0; 4]);
         self.moved.quads.resize(quads, [0; 4]);
     }

@@ -30,7 +30,7 @@ pub(super) fn run<const D: usize, S: Space<D>>(
     scale: &Scale,
 ) {
     for bounce in bounces {
-        let rows = &mut contacts[bounce.link.contact as usize].rows;
+        let rows = &mut contacts[bounce.link.item as usize].rows;
         // Each is a row, its mass, the speed to reach and the impulse so far.
         let mut points = [None; 4];
         for (index, point) in rows.points().enumerate() {

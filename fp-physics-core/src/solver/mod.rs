@@ -1,11 +1,13 @@
-//! The sub-stepped solver: contacts in SIMD lanes, and the rarer rows one at a time.
+//! The sub-stepped solver: contacts and the common joints in SIMD lanes, and the rest one at a time.
 
-#[allow(unsafe_code)]
-mod batch;
 #[allow(unsafe_code)]
 mod batches;
 mod bodies;
 mod bounce;
+#[allow(unsafe_code)]
+mod contacts;
+#[allow(unsafe_code)]
+mod ends;
 mod motions;
 mod roll;
 mod row;
@@ -13,34 +15,36 @@ mod schedule;
 #[allow(unsafe_code)]
 mod shared;
 
+pub(crate) use batches::Batches;
 pub(crate) use bodies::Bodies;
 pub(crate) use bounce::Bounce;
+pub(crate) use ends::MAX_WIDTH;
 pub(crate) use motions::Motions;
 pub(crate) use roll::Roll;
 pub(crate) use row::ScalarRow;
-pub(crate) use schedule::Link;
+pub(crate) use schedule::{Link, Schedule};
 
 use crate::{
     Space, StepStats,
     crew::Crew,
     edit::Editor,
-    joint::Joints,
+    joint::{Joints, PinBatches},
     lanes::{Kernel, Lanes},
     physics::ContactOf,
     scale::Scale,
 };
 use alloc::{boxed::Box, vec::Vec};
-use batches::Batches;
+use contacts::ContactBatches;
 use core::any::Any;
 
 /// Working memory, filled anew for each step.
 #[derive(Default)]
 pub(crate) struct Solver<const D: usize> {
     pub bodies: Bodies<D>,
-    pub schedule: schedule::Schedule,
+    pub schedule: Schedule,
     pub bounces: Vec<Bounce>,
     pub rolls: Vec<Roll<D>>,
-    /// The [`Batches`] of whichever lanes were used last.
+    /// The batches of contacts and of joints, in whichever lanes were used last.
     batches: Option<Box<dyn Any + Send + Sync>>,
 }
 
@@ -85,26 +89,33 @@ impl<const D: usize, S: Space<D>> Kernel for SubSteps<'_, D, S> {
         let Self { solver, joints, contacts, scale, crew } = self;
         let Solver { bodies, schedule, rolls, .. } = solver;
         let kept = solver.batches.take().and_then(|batches| batches.downcast().ok());
-        let mut batches: Box<Batches<D, S, L>> = kept.unwrap_or_default();
+        let mut batches: Box<(ContactBatches<D, S, L>, PinBatches<D, L>)> =
+            kept.unwrap_or_default();
+        let (touches, pins) = &mut *batches;
 
-        let colours = batches.prepare(schedule, bodies, contacts, &scale.context, crew);
+        let colours = touches.prepare(schedule, bodies, contacts, &scale.context, crew);
+        pins.prepare(&joints.pins, bodies, crew);
         for sub_step in 0..scale.sub_steps {
             let goes_on = sub_step + 1 < scale.sub_steps && colours > 0;
             bodies.accelerate::<L>();
             match sub_step {
-                0 => bodies.noting::<L>(goes_on, |motions, _| batches.warm_start(motions, crew)),
+                0 => bodies.noting::<L>(goes_on, |motions, _| touches.warm_start(motions, crew)),
                 _ => bodies.carry::<L>(),
             }
             rolls.iter().for_each(|roll| roll.warm_start(&mut bodies.motions));
+            pins.warm_start(&mut bodies.motions, crew);
             joints.warm_start(&mut bodies.motions, sub_step == 0);
+            pins.solve(&mut bodies.motions, crew);
             joints.solve(&mut bodies.motions);
-            bodies.noting::<L>(goes_on, |motions, _| batches.solve(motions, &scale.context, crew));
+            bodies.noting::<L>(goes_on, |motions, _| touches.solve(motions, &scale.context, crew));
             rolls.iter_mut().for_each(|roll| roll.solve(&mut bodies.motions));
             bodies.integrate::<L>();
+            pins.relax(bodies, crew);
             joints.relax(bodies, scale);
-            bodies.noting::<L>(goes_on, |motions, moved| batches.relax(motions, moved, crew));
+            bodies.noting::<L>(goes_on, |motions, moved| touches.relax(motions, moved, crew));
         }
-        batches.store(contacts, crew);
+        touches.store(contacts, crew);
+        pins.store(&mut joints.pins);
         solver.batches = Some(batches);
         colours
     }

@@ -1,18 +1,19 @@
-//! Graph colouring: sorting contacts into sets in which no movable body appears twice, so that a
+//! Graph colouring: sorting contacts, or joints, into sets in which no movable body appears twice, so that a
 //! set can be solved in lanes of any width, on any number of threads, with the same result.
 //!
 //! It starts afresh in each step, which costs less than copying colours into every snapshot.
 
-use crate::lanes::Quad;
+use crate::{ids::NONE, lanes::Quad};
 use alloc::vec::Vec;
 
-/// A body with more contacts than this has the rest solved one at a time.
+/// A body with more links than this has the rest solved one at a time.
 const COLOURS: usize = 64;
 
-/// A contact that is to be solved.
+/// A contact or a joint that is to be solved.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Link {
-    pub contact: u32,
+    /// Its index among its kind.
+    pub item: u32,
     /// The two bodies' slots, each perhaps with [`IMMOVABLE`](Self::IMMOVABLE).
     pub ends: [u32; 2],
     /// An index into the surfaces; 0 is the plain one.
@@ -20,7 +21,9 @@ pub(crate) struct Link {
 }
 
 impl Link {
-    /// Set beside the slot of a body that contacts cannot push.
+    /// What a lane that is left over holds.
+    pub(super) const EMPTY: Self = Self { item: NONE, ends: [u32::MAX; 2], surface: 0 };
+    /// Set beside the slot of a body that nothing can push.
     pub(crate) const IMMOVABLE: u32 = 1 << 31;
 
     #[inline(always)]
@@ -32,8 +35,8 @@ impl Link {
 pub(crate) struct Schedule {
     /// The last holds what fits no colour.
     colours: [Vec<Link>; COLOURS + 1],
-    /// Those with one point, which join their colours last: a batch of them skips the other rows.
-    singles: [Vec<Link>; COLOURS + 1],
+    /// Those with few rows, which join their colours last: a batch of them skips the other rows.
+    shorts: [Vec<Link>; COLOURS + 1],
     pub(super) surfaces: Vec<Quad>,
     /// By slot, a bit for each colour that has the body.
     taken: Vec<u64>,
@@ -43,7 +46,7 @@ impl Default for Schedule {
     fn default() -> Self {
         Self {
             colours: [const { Vec::new() }; COLOURS + 1],
-            singles: [const { Vec::new() }; COLOURS + 1],
+            shorts: [const { Vec::new() }; COLOURS + 1],
             surfaces: Vec::new(),
             taken: Vec::new(),
         }
@@ -51,7 +54,7 @@ impl Default for Schedule {
 }
 
 impl Schedule {
-    pub(super) fn clear(&mut self, slots: usize) {
+    pub(crate) fn clear(&mut self, slots: usize) {
         self.colours.iter_mut().for_each(Vec::clear);
         self.surfaces.clear();
         self.surfaces.push([0, 0, 0, -1]);
@@ -62,7 +65,7 @@ impl Schedule {
     /// Gives a link, which has a movable end, the lowest colour that neither body has. Colour 0 is
     /// kept for links to immovable bodies and is solved last, so the ground has the last word.
     #[inline(always)]
-    pub(crate) fn add(&mut self, link: Link, is_single: bool) {
+    pub(crate) fn add(&mut self, link: Link, is_short: bool) {
         let [a, b] = link.ends;
         let is_anchored = (a | b) & Link::IMMOVABLE != 0;
         let (a, b) = if is_anchored { (a.min(b), a.min(b)) } else { (a, b) };
@@ -70,16 +73,14 @@ impl Schedule {
         let bit = !used & used.wrapping_add(1);
         self.taken[a as usize] |= bit;
         self.taken[b as usize] |= bit;
-        let lists = if is_single { &mut self.singles } else { &mut self.colours };
+        let lists = if is_short { &mut self.shorts } else { &mut self.colours };
         lists[used.trailing_ones() as usize].push(link);
     }
 
     /// Ends the adding.
-    pub(super) fn close(&mut self) {
-        let lists = self.colours.iter_mut().zip(&mut self.singles);
-        lists
-            .filter(|(_, singles)| !singles.is_empty())
-            .for_each(|(all, singles)| all.append(singles));
+    pub(crate) fn close(&mut self) {
+        let lists = self.colours.iter_mut().zip(&mut self.shorts);
+        lists.filter(|(_, shorts)| !shorts.is_empty()).for_each(|(all, shorts)| all.append(shorts));
     }
 
     pub(crate) fn add_surface(&mut self, surface: Quad) -> u32 {

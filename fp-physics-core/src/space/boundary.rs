@@ -88,7 +88,7 @@ vector_components!(Vec2: 2, Vec3: 3);
 #[inline]
 pub fn length_in(name: &'static str, value: Fp, limit: Length) -> Result<Length, Error> {
     let limit = Fp::from_raw(limit.0 >> 16);
-    in_range(name, value, -limit, limit).map(|value| Length(value.raw() << 16))
+    in_range(name, value, -limit, limit).map(Length::from_fp)
 }
 
 /// A vector, refused by `name` if a component's magnitude is over `limit`.

@@ -21,7 +21,7 @@ pub(super) struct Unsure(Vec<u32>);
 
 pub(super) fn run<const D: usize, S: Space<D>>(
     world: &mut Editor<'_, D, S>,
-    paths: &Paths<D, S>,
+    paths: &Paths<D>,
     travels: &mut Travels,
     unsure: &mut Unsure,
 ) {
@@ -31,7 +31,7 @@ pub(super) fn run<const D: usize, S: Space<D>>(
 
 fn move_bodies<const D: usize, S: Space<D>>(
     world: &mut Editor<'_, D, S>,
-    paths: &Paths<D, S>,
+    paths: &Paths<D>,
     travels: &mut Travels,
     unsure: &mut Unsure,
 ) {
@@ -78,7 +78,7 @@ fn move_bodies<const D: usize, S: Space<D>>(
 
 fn move_boxes<const D: usize, S: Space<D>>(
     world: &mut Editor<'_, D, S>,
-    paths: &Paths<D, S>,
+    paths: &Paths<D>,
     unsure: &mut Unsure,
 ) {
     let physics = world.physics;

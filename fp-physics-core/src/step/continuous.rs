@@ -23,7 +23,7 @@ const MAX_ADVANCES: usize = 32;
 
 pub(super) fn run<const D: usize, S: Space<D>>(
     world: &mut Editor<'_, D, S>,
-    paths: &mut Paths<D, S>,
+    paths: &mut Paths<D>,
     hook: &mut Hook<'_, D, S>,
     stats: &mut StepStats,
 ) {
@@ -146,7 +146,7 @@ impl<'a, const D: usize, S: Space<D>> Sweeper<'a, '_, '_, D, S> {
         let (profile, parts) = (store.profile(body), store.parts(record));
         let (mut start, mut path) =
             (body.pose, self.paths.get(body.slot as usize).copied().unwrap_or_default());
-        if !is_fast::<D, S>(mover.path.travel + path.travel, mover.profile)
+        if !is_fast(mover.path.travel + path.travel, mover.profile.inner)
             || !start.is_near(&mover.start)
         {
             return;

@@ -30,7 +30,7 @@ struct Scratch<const D: usize, S: Space<D>> {
     prepare: prepare::Scratch,
     solver: Solver<D>,
     joints: Joints<D, S>,
-    paths: path::Paths<D, S>,
+    paths: path::Paths<D>,
     pairs: Pairs<D, S>,
     unsure: advance::Unsure,
     islands: sleep::Islands,

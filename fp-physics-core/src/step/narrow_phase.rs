@@ -31,6 +31,7 @@ struct Job<const D: usize, S: Space<D>> {
     contact: ContactOf<D, S>,
     /// In its list.
     place: u32,
+    /// What the comparison found.
     touches: bool,
 }
 
@@ -66,10 +67,10 @@ pub(super) fn run<const D: usize, S: Space<D>>(
         for (&index, place) in round.iter().zip(first..) {
             let contact = &mut contacts[index as usize];
             if is_due(&mut contact.pair) {
-                jobs.push(Job { contact: *contact, place, touches: true });
+                jobs.push(Job { contact: *contact, place, touches: false });
             }
         }
-        for Job { contact, place, touches } in compare(&store, jobs, crew, stats) {
+        for Job { contact, place, touches } in compare(&store, jobs, false, crew, stats) {
             let old = &mut contacts[active[*place as usize] as usize];
             news.change(
                 &old.pair,
@@ -94,7 +95,7 @@ pub(super) fn run<const D: usize, S: Space<D>>(
                     jobs.push(Job { contact, place, touches: false });
                 }
             }
-            for Job { contact, place, touches } in compare(&store, jobs, crew, stats) {
+            for Job { contact, place, touches } in compare(&store, jobs, true, crew, stats) {
                 let pair = &mut round[(place - first) as usize];
                 news.change(pair, pair.is_inside(), contact.pair.is_inside());
                 *pair = if *touches { Pair::FREE } else { contact.pair };
@@ -113,12 +114,13 @@ pub(super) fn run<const D: usize, S: Space<D>>(
 fn compare<'a, const D: usize, S: Space<D>>(
     store: &Store<'_, D, S>,
     jobs: &'a mut [Job<D, S>],
+    are_new: bool,
     crew: &Crew,
     stats: &mut StepStats,
 ) -> &'a [Job<D, S>] {
     stats.collisions += jobs.len() as u32;
     crew.split(jobs, LEAST, &|_, jobs| {
-        jobs.iter_mut().for_each(|job| job.touches = update(store, &mut job.contact, !job.touches));
+        jobs.iter_mut().for_each(|job| job.touches = update(store, &mut job.contact, are_new));
     });
     jobs
 }

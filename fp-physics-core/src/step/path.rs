@@ -11,7 +11,7 @@ use crate::{
     store::Store,
 };
 use alloc::vec::Vec;
-use core::{array, marker::PhantomData};
+use core::array;
 
 /// The fewest bodies that are worth a thread.
 const LEAST: usize = 256;
@@ -82,25 +82,26 @@ impl<const D: usize> Path<D> {
 
 /// By slot.
 #[derive(Default)]
-pub(super) struct Paths<const D: usize, S> {
+pub(super) struct Paths<const D: usize> {
     pub paths: Vec<Path<D>>,
     /// The slots of the bodies that could pass through something.
     pub fast: Vec<u32>,
     pub bullets: Vec<u32>,
-    space: PhantomData<S>,
 }
 
 /// Whether a body moves so far that a contact found afterwards might push it out the wrong way.
 #[inline(always)]
-pub(super) fn is_fast<const D: usize, S: Space<D>>(
-    travel: Length,
-    profile: &ProfileOf<D, S>,
-) -> bool {
-    travel * 2 > profile.inner
+pub(super) fn is_fast(travel: Length, inner: Length) -> bool {
+    travel * 2 > inner
 }
 
-impl<const D: usize, S: Space<D>> Paths<D, S> {
-    pub(super) fn plan(&mut self, world: &Editor<'_, D, S>, bodies: &Bodies<D>, crew: &Crew) {
+impl<const D: usize> Paths<D> {
+    pub(super) fn plan<S: Space<D>>(
+        &mut self,
+        world: &Editor<'_, D, S>,
+        bodies: &Bodies<D>,
+        crew: &Crew,
+    ) {
         let store = world.store();
         let awake = &store.view.get(world.physics.awake)[..bodies.still_slot() as usize];
         self.paths.resize(awake.len(), Path::default());
@@ -163,7 +164,7 @@ impl<const D: usize> Path<D> {
                     S::precess(path.speeds.spin, &profile.turn_per_spin.map(|it| it * sub_steps));
                 path.speeds.spin = profile.held_spin(spin.map(|it| it.0.into()));
             }
-            (path.is_fast, path.is_bullet) = (is_fast::<D, S>(path.travel, profile), tuning.bullet);
+            (path.is_fast, path.is_bullet) = (is_fast(path.travel, profile.inner), tuning.bullet);
         }
         path
     }

@@ -52,7 +52,7 @@ pub(super) fn run<const D: usize, S: Space<D>>(
         let contact = &contacts[index as usize];
         let [a, b] = contact.pair.shapes;
         let ends = [scratch.slots[a as usize].min(still), scratch.slots[b as usize].min(still)];
-        let mut link = Link { contact: index, ends, surface: 0 };
+        let mut link = Link { item: index, ends, surface: 0 };
         let can_move = ends[0] & ends[1] & Link::IMMOVABLE == 0;
         if can_move
             && (contact.flags == 0
@@ -108,7 +108,7 @@ fn surface<const D: usize, S: Space<D>>(
 ) -> [i32; 4] {
     let to_vector = |velocity: [Fp; 3]| {
         let limit = Length::SPAN.to_fp();
-        Vector::<D>::from_fn(|axis| Length(velocity[axis].clamp(-limit, limit).raw() << 16))
+        Vector::<D>::from_fn(|axis| Length::from_fp(velocity[axis].clamp(-limit, limit)))
     };
     let velocity = verdict.surface_velocity.map(to_vector).unwrap_or_else(|| {
         let parts = store.parts_of(&contact.pair);

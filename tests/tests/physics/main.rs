@@ -11,6 +11,7 @@ macro_rules! suite {
         mod events;
         mod filters;
         mod geometry;
+        mod hinges;
         mod queries;
         mod random_worlds;
         mod rollback;

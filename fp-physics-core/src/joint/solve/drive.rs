@@ -11,7 +11,7 @@ use fp_math::{Fp, precise::sqrt_u128};
 /// The fastest that an error is corrected: 100 solver units a second.
 pub(super) const MAX_PUSH: i64 = 100 * ONE;
 /// What a limit that is passed keeps of the impulse that a rigid one would have.
-const KEEP: i64 = (((ONE as i128) << 32) / (ONE + GIVE) as i128) as i64;
+pub(super) const KEEP: i64 = (((ONE as i128) << 32) / (ONE + GIVE) as i128) as i64;
 
 /// Positions are angles or lengths; speeds and impulses are the row's.
 #[derive(Clone, Copy, Debug, Default)]

@@ -11,22 +11,47 @@ use crate::{
 };
 use core::array;
 
+/// A body as the tick begins.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Limb<const D: usize, O> {
+pub(super) struct Stance<const D: usize, O> {
     pub slot: u32,
     /// Zero if nothing can push it.
     pub mass: Real,
     /// The inverse of its largest radius of gyration; zero if it cannot turn.
     pub inverse_gyration: Real,
-    /// Of mass, in the world, as the tick began.
+    /// Of mass, in the world.
     pub centre: Vector<D>,
+    pub rotation: O,
+}
+
+impl<const D: usize, O: Orientation<D>> Stance<D, O> {
+    #[inline(always)]
+    pub(super) fn new<S: Space<D, Orientation = O>>(
+        store: &Store<'_, D, S>,
+        body: &BodyOf<D, S>,
+        slot: u32,
+    ) -> Self {
+        let profile = store.profile(body);
+        let turning = profile.inverse_gyration[..spin_axes(D)].iter().filter(|it| !it.is_zero());
+        Self {
+            slot,
+            mass: if body.is_movable() { profile.mass } else { Real::ZERO },
+            inverse_gyration: turning.min().copied().unwrap_or(Real::ZERO),
+            centre: store.centre(body),
+            rotation: body.pose.rotation,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Limb<const D: usize, O> {
+    pub start: Stance<D, O>,
     /// How far the centre has moved since.
     pub shift: Vector<D>,
     pub rotation: O,
     /// How far it turned in the last sub-step, about the world's axes.
     pub last_turn: Vector<D>,
     turn: Vector<D>,
-    start: O,
     /// The principal axes, which the solver keeps still for the tick.
     axes: [Direction<D>; D],
     /// Each of those over its radius of gyration, with 40 fractional bits.
@@ -38,16 +63,17 @@ pub(super) struct Limb<const D: usize, O> {
 impl<const D: usize, O: Orientation<D>> Limb<D, O> {
     /// A point of the world.
     pub(super) fn fixed(centre: Vector<D>, slot: u32) -> Self {
+        let (mass, inverse_gyration) = (Real::ZERO, Real::ZERO);
+        Self::unturning(Stance { slot, mass, inverse_gyration, centre, rotation: O::IDENTITY })
+    }
+
+    fn unturning(start: Stance<D, O>) -> Self {
         Self {
-            slot,
-            mass: Real::ZERO,
-            inverse_gyration: Real::ZERO,
-            centre,
+            start,
             shift: Vector::ZERO,
-            rotation: O::IDENTITY,
+            rotation: start.rotation,
             last_turn: Vector::ZERO,
             turn: Vector::ZERO,
-            start: O::IDENTITY,
             axes: array::from_fn(Direction::axis),
             lever_per_moment: [[0; D]; D],
             turn_per_spin: [Real::ZERO; D],
@@ -61,25 +87,19 @@ impl<const D: usize, O: Orientation<D>> Limb<D, O> {
         slot: u32,
     ) -> Self {
         let (profile, scale, rotation) = (store.profile(body), store.scale, body.pose.rotation);
-        let mut limb = Self { rotation, start: rotation, ..Self::fixed(store.centre(body), slot) };
-        if body.is_movable() {
-            limb.mass = profile.mass;
-        }
+        let mut limb = Self::unturning(Stance::new(store, body, slot));
         let principal = profile.world_axes(rotation);
         for axis in 0..spin_axes(D) {
             let inverse = profile.inverse_gyration[axis];
             if inverse.is_zero() {
                 continue;
             }
-            if limb.inverse_gyration.is_zero() || inverse < limb.inverse_gyration {
-                limb.inverse_gyration = inverse;
-            }
             if D == 3 {
                 limb.axes[axis] = principal.rotate_direction(limb.axes[axis]);
             }
             let length = Length(inverse.to_fixed(40).min(1 << 60));
             limb.lever_per_moment[axis] = (limb.axes[axis] * length).0.map(|it| it.0);
-            limb.turn_per_spin[axis] = inverse * scale.length_per_speed;
+            limb.turn_per_spin[axis] = profile.turn_per_spin[axis];
             limb.spin_sum_limit[axis] = profile.spin_limit[axis] * i64::from(scale.sub_steps);
         }
         limb
@@ -105,7 +125,7 @@ impl<const D: usize, O: Orientation<D>> Limb<D, O> {
     #[inline]
     pub(super) fn rotate(&mut self) {
         if self.last_turn != Vector::ZERO {
-            self.rotation = O::from_turn(self.turn).compose(self.start);
+            self.rotation = O::from_turn(self.turn).compose(self.start.rotation);
         }
     }
 

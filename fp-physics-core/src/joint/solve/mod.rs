@@ -1,4 +1,6 @@
-//! Solves the joints of the awake bodies, one at a time, inside the contact solver's sub-steps.
+//! Solves the joints of the awake bodies inside the contact solver's sub-steps: the common ones in
+//! lanes, as [`pins`], and the others one at a time in 64 bits. Both solve the same equations and
+//! store the same impulses, so a joint can pass from one to the other between ticks.
 //!
 //! The rows are made again for each sub-step. Kept for a whole tick, a taut chain would shake
 //! itself apart under a sixteenth of the load.
@@ -10,11 +12,14 @@ mod fixed;
 mod layout;
 mod limb;
 mod load;
+mod pins;
 mod place;
 mod row;
+mod setup;
 
 pub(super) use fixed::MAX_IMPULSE;
 pub(super) use load::Load;
+pub(crate) use pins::PinBatches;
 
 use super::{JointKind, record::MAX_ANGLE};
 use crate::{
@@ -30,6 +35,7 @@ use alloc::vec::Vec;
 use constraint::Constraint;
 use drive::Drive;
 use limb::Limb;
+use pins::Pins;
 use row::Row;
 
 struct Scratch<const D: usize, O> {
@@ -47,6 +53,7 @@ impl<const D: usize, O> Default for Scratch<D, O> {
 
 /// Working memory, filled anew for each step.
 pub(crate) struct Joints<const D: usize, S: Space<D>> {
+    pub pins: Pins<D, S::Orientation>,
     scratch: Scratch<D, S::Orientation>,
     /// By slot, the body's limb, or `NONE`.
     limb_of: Vec<u32>,
@@ -54,7 +61,7 @@ pub(crate) struct Joints<const D: usize, S: Space<D>> {
 
 impl<const D: usize, S: Space<D>> Default for Joints<D, S> {
     fn default() -> Self {
-        Self { scratch: Scratch::default(), limb_of: Vec::new() }
+        Self { pins: Pins::default(), scratch: Scratch::default(), limb_of: Vec::new() }
     }
 }
 
@@ -66,6 +73,7 @@ impl<const D: usize, S: Space<D>> Joints<D, S> {
         constraints.clear();
         rows.clear();
         drives.clear();
+        self.pins.clear();
         let (physics, store) = (world.physics, world.store());
         if store.joints.is_empty() {
             return;
@@ -73,13 +81,15 @@ impl<const D: usize, S: Space<D>> Joints<D, S> {
         let awake = &store.view.get(physics.awake)[..store.view.get(physics.census).awake as usize];
         self.limb_of.clear();
         self.limb_of.resize(awake.len(), NONE);
+        self.pins.open(awake.len());
         for body in awake.iter().map(|&index| store.body(index)).filter(|it| it.is_movable()) {
             for (index, side) in store.joints_of(body) {
                 let joint = store.joint(index);
                 let (kind, other) = (store.options(joint).kind, store.body(joint.bodies[1 - side]));
                 // Of two movable bodies, the second brings the joint.
                 let is_ours = side == 1 || !other.is_movable();
-                if is_ours && kind != JointKind::Ignore && other.enabled && !other.is_asleep() {
+                let acts = kind != JointKind::Ignore && other.enabled && !other.is_asleep();
+                if is_ours && acts && !self.pins.takes(&store, index) {
                     let mut limbs = joint.bodies.map(|body| self.limb(&store, body));
                     if kind == JointKind::Target {
                         let target = Limb::fixed(joint.frames[0].position, awake.len() as u32);
@@ -90,6 +100,7 @@ impl<const D: usize, S: Space<D>> Joints<D, S> {
                 }
             }
         }
+        self.pins.close();
     }
 
     /// An awake body has one limb for all its joints.
@@ -126,7 +137,7 @@ impl<const D: usize, S: Space<D>> Joints<D, S> {
     /// Follows the bodies' move, and takes the push back out of their velocities.
     pub(crate) fn relax(&mut self, bodies: &mut Bodies<D>, scale: &Scale) {
         let Scratch { limbs, constraints, rows, drives } = &mut self.scratch;
-        limbs.iter_mut().for_each(|limb| limb.follow(bodies.sums(limb.slot), scale));
+        limbs.iter_mut().for_each(|limb| limb.follow(bodies.sums(limb.start.slot), scale));
         for it in constraints.iter_mut().filter(|it| !it.is_broken) {
             let rows = &mut rows[it.rows.clone()];
             it.follow(limbs);
@@ -138,7 +149,8 @@ impl<const D: usize, S: Space<D>> Joints<D, S> {
     /// Keeps the impulses for the next tick, and removes the joints that broke.
     pub(crate) fn finish(&mut self, world: &mut Editor<'_, D, S>, stats: &mut StepStats) {
         let Scratch { constraints, rows, drives, .. } = &mut self.scratch;
-        stats.joints = constraints.len() as u32;
+        stats.joints = (constraints.len() + self.pins.len()) as u32;
+        self.pins.finish(world);
         let joints = world.arena.get_mut(world.physics.joints).into_slots();
         for it in constraints.iter() {
             let joint = &mut joints[it.joint as usize];

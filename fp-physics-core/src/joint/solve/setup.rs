@@ -1,0 +1,155 @@
+//! What follows from a joint's options and its bodies, once in each tick.
+
+use super::{
+    block::Block,
+    constraint::Constraint,
+    drive::Motor,
+    fixed::{MAX_IMPULSE, ONE, within},
+    limb::Stance,
+};
+use crate::{
+    JointKind, Space,
+    joint::{
+        OptionsOf,
+        frames::{hinge_angle, offset, unwrapped},
+        options::{MotorMode, UNBREAKABLE},
+    },
+    number::{Direction, Length, Real, Vector, wide},
+    scale::Scale,
+    space::Orientation,
+    store::Store,
+};
+use fp_math::Fp;
+
+/// The pair's reduced mass, and each body's share of an impulse.
+#[inline(always)]
+fn weigh([a, b]: [Real; 2]) -> (Real, [i64; 2]) {
+    match (a.is_zero(), b.is_zero()) {
+        (true, _) => (b, [0, ONE]),
+        (_, true) => (a, [ONE, 0]),
+        _ => {
+            let share = b / (a + b);
+            let first = share.to_fixed(32).min(ONE);
+            (a * share, [first, ONE - first])
+        }
+    }
+}
+
+/// The pair's radius of gyration about the anchor. Measured there, a turn has about the pair's
+/// reduced mass, so that angular rows are as stiff as linear ones.
+fn radius<const D: usize, O>(
+    bodies: [&Stance<D, O>; 2],
+    arms: &[Vector<D>; 2],
+    shares: [i64; 2],
+    scale: &Scale,
+) -> Length {
+    let mobility = |side: usize| {
+        let inverse = bodies[side].inverse_gyration * bodies[side].inverse_gyration;
+        let arm = Real::from_wide(arms[side].dot_wide(arms[side]), 2 * Length::BITS);
+        Real::from_fixed(shares[side], 32) * inverse / (Real::ONE + arm * inverse)
+    };
+    let radius = (mobility(0) + mobility(1)).sqrt().recip().to_length();
+    radius.clamp(Length(1 << 16), Length(1 << (46 + scale.unit_bits)))
+}
+
+impl<const D: usize, O: Orientation<D>> Constraint<D, O> {
+    /// With no limbs or rows yet.
+    #[inline(always)]
+    pub(super) fn new<S: Space<D, Orientation = O>>(
+        store: &Store<'_, D, S>,
+        index: u32,
+        [a, b]: [&Stance<D, O>; 2],
+    ) -> Self {
+        let (scale, joint) = (store.scale, store.joint(index));
+        let options = store.options(joint);
+        let kind = options.kind;
+        let arms = [0, 1].map(|side| match (kind, side) {
+            (JointKind::Target, 0) => Vector::ZERO,
+            _ => joint.frames[side].position - store.profile(store.body(joint.bodies[side])).centre,
+        });
+        let mut frames = joint.frames.map(|frame| frame.rotation);
+        if D == 3 && kind == JointKind::Wheel {
+            frames[0] = frames[0].compose(options.aim);
+        }
+        let angle = match kind {
+            JointKind::Distance | JointKind::Target | JointKind::Spherical => Length::ZERO,
+            _ => hinge_angle(
+                [a.rotation.compose(frames[0]), b.rotation.compose(frames[1])],
+                joint.angle,
+            ),
+        };
+        let (mass, shares) = weigh([a.mass, b.mass]);
+        let turns_freely = kind == JointKind::Spherical && options.parts() == [false; 4];
+        let radius = if turns_freely { Length::ONE } else { radius([a, b], &arms, shares, scale) };
+        let rate = scale.sub_step_rate();
+        let mut constraint = Self {
+            joint: index,
+            kind,
+            limbs: [0; 2],
+            block: Block { slots: [a.slot, b.slot], shares, locks: 0 },
+            rows: 0..0,
+            drives: 0..0,
+            arms,
+            frames,
+            aim: options.aim,
+            apart: offset(a.centre, b.centre),
+            radius,
+            gains: [ONE, radius.0].map(|it| (it >> scale.unit_bits) * rate),
+            length: Length::from_fp(options.rest),
+            angle,
+            axle: Direction::axis(0),
+            parts: [false; 3],
+            shared_limit: None,
+            force_per_impulse: (mass * Real::from_int(rate)).shifted(scale.unit_bits as i32 - 32),
+            breaking: None,
+            is_broken: false,
+        };
+        if options.breaking != [UNBREAKABLE; 2] {
+            constraint.breaking = Some([0, 1].map(|which| match options.breaking[which] {
+                UNBREAKABLE => 1 << 62,
+                load => constraint.impulse_of(load, which == 1),
+            }));
+        }
+        constraint
+    }
+
+    /// Turns an impulse into a force or a torque.
+    pub(super) fn load_per_impulse(&self, is_angular: bool) -> Real {
+        match is_angular {
+            true => self.force_per_impulse * self.radius.to_real(),
+            false => self.force_per_impulse,
+        }
+    }
+
+    /// Rounded down.
+    pub(super) fn impulse_of(&self, load: Fp, is_angular: bool) -> i64 {
+        (Real::from_fp(load) / self.load_per_impulse(is_angular)).to_fixed(12) >> 12
+    }
+
+    pub(super) fn motor<S: Space<D>>(
+        &self,
+        options: &OptionsOf<D, S>,
+        is_angular: bool,
+        scale: &Scale,
+    ) -> Motor {
+        let arm = if is_angular { self.radius } else { Length::ONE };
+        let speed = wide(options.motor_speed.raw(), arm.0 >> scale.unit_bits) >> 16;
+        let target = (options.motor == MotorMode::Servo).then(|| {
+            let given = Length::from_fp(options.servo_target);
+            let nearest = if is_angular { unwrapped(given, self.angle) } else { given };
+            let [low, high] = options.limits.map(Length::from_fp);
+            let is_limited = options.has_limits && self.kind != JointKind::Wheel;
+            if !is_limited || (low..=high).contains(&nearest) {
+                return nearest;
+            }
+            let inside = if is_angular { unwrapped(given, (low + high) / 2) } else { given };
+            if (low..=high).contains(&given) || !(low..=high).contains(&inside) {
+                given.clamp(low, high)
+            } else {
+                inside
+            }
+        });
+        let max_impulse = self.impulse_of(options.max_force, is_angular).min(MAX_IMPULSE);
+        Motor { speed: within(speed as i64, 1 << 58), target, max_impulse, impulse: 0, wanted: 0 }
+    }
+}
