@@ -6,7 +6,10 @@ use core::{
     ops::{Add, Div, Mul, Neg, Sub},
 };
 use fp_arena::state;
-use fp_math::{Fp, precise::sqrt_u64};
+use fp_math::{
+    Fp,
+    precise::{inverse_sqrt, sqrt_u64},
+};
 
 /// `mantissa * 2^exponent`, for quantities that span too many orders of magnitude for one fixed
 /// format. It is for set-up and conversion; inner loops only [`scale`](Self::scale) by it.
@@ -112,7 +115,11 @@ impl Real {
     /// The raw value with this many fractional bits, saturated at ±2^62.
     #[inline]
     pub fn to_fixed(self, fraction_bits: u32) -> i64 {
-        self.shifted(fraction_bits as i32).scale(1)
+        let shifted = self.shifted(fraction_bits as i32);
+        match shifted.exponent {
+            0..=30 => i64::from(shifted.mantissa) << shifted.exponent,
+            _ => shifted.scale(1),
+        }
     }
 
     /// The nearest `Fp`, saturated at ±2^46.
@@ -162,6 +169,15 @@ impl Real {
         let shift = 32 + (self.exponent & 1);
         let root = sqrt_u64((self.mantissa.max(0) as u64) << shift);
         Self::normalized(root as i64, (self.exponent - shift) / 2)
+    }
+
+    /// `1 / √self` with no division, or zero unless it is positive.
+    #[inline]
+    pub(crate) fn inverse_sqrt(self) -> Self {
+        let odd = self.exponent & 1;
+        let (mantissa, shift) = inverse_sqrt((self.mantissa.max(0) as u64) << odd);
+        Self { mantissa: mantissa as i32, exponent: 0 }
+            .shifted((odd - self.exponent) / 2 - shift as i32)
     }
 }
 
@@ -260,6 +276,8 @@ mod tests {
             };
             assert!(close(a * b, x * y) && close(a + b, x + y) && close(a - b, x - y));
             assert!(close(a.abs().sqrt(), x.abs().sqrt()));
+            assert!(x <= 0.0 || close(a.inverse_sqrt(), x.sqrt().recip()));
+            assert_eq!(a.to_fixed(20), a.shifted(20).scale_wide(1));
             assert!(close(a / b, if y == 0.0 { 0.0 } else { x / y }));
             assert_eq!(Some(a.cmp(&b)), x.partial_cmp(&y));
             assert_eq!(a.scale(y as i64), a.scale_wide(y as i64));

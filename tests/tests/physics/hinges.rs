@@ -2,6 +2,7 @@
 //! solved in 64 bits, so a breaking force that is never reached chooses the solver.
 
 use super::support::*;
+use fp_math::Rng;
 
 fn between(rng: &mut Rng, least: f64, most: f64) -> Fp {
     rng.range(fixed(least)..fixed(most))

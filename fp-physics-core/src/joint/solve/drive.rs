@@ -158,6 +158,12 @@ impl Drive {
                 impulse = times(KEEP.max(ONE - inverse.times(GIVE)), impulse);
             }
             change += impulse - replace(&mut limits.impulse, impulse);
+            if let Some(motor) = &mut self.motor {
+                // What the two press on each other with would be let loose when the limit gave.
+                let opposed = motor.impulse.clamp((-impulse).min(0), (-impulse).max(0));
+                motor.impulse -= opposed;
+                limits.impulse += opposed;
+            }
         }
         change
     }

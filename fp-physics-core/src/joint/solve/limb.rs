@@ -17,8 +17,8 @@ pub(super) struct Stance<const D: usize, O> {
     pub slot: u32,
     /// Zero if nothing can push it.
     pub mass: Real,
-    /// The inverse of its largest radius of gyration; zero if it cannot turn.
-    pub inverse_gyration: Real,
+    /// Its largest radius of gyration; zero if it cannot turn.
+    pub gyration: Length,
     /// Of mass, in the world.
     pub centre: Vector<D>,
     pub rotation: O,
@@ -36,7 +36,7 @@ impl<const D: usize, O: Orientation<D>> Stance<D, O> {
         Self {
             slot,
             mass: if body.is_movable() { profile.mass } else { Real::ZERO },
-            inverse_gyration: turning.min().copied().unwrap_or(Real::ZERO),
+            gyration: turning.min().map_or(Length::ZERO, |it| it.recip().to_length()),
             centre: store.centre(body),
             rotation: body.pose.rotation,
         }
@@ -63,8 +63,8 @@ pub(super) struct Limb<const D: usize, O> {
 impl<const D: usize, O: Orientation<D>> Limb<D, O> {
     /// A point of the world.
     pub(super) fn fixed(centre: Vector<D>, slot: u32) -> Self {
-        let (mass, inverse_gyration) = (Real::ZERO, Real::ZERO);
-        Self::unturning(Stance { slot, mass, inverse_gyration, centre, rotation: O::IDENTITY })
+        let (mass, gyration) = (Real::ZERO, Length::ZERO);
+        Self::unturning(Stance { slot, mass, gyration, centre, rotation: O::IDENTITY })
     }
 
     fn unturning(start: Stance<D, O>) -> Self {

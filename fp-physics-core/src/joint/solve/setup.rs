@@ -37,18 +37,22 @@ fn weigh([a, b]: [Real; 2]) -> (Real, [i64; 2]) {
 
 /// The pair's radius of gyration about the anchor. Measured there, a turn has about the pair's
 /// reduced mass, so that angular rows are as stiff as linear ones.
+#[inline(always)]
 fn radius<const D: usize, O>(
     bodies: [&Stance<D, O>; 2],
     arms: &[Vector<D>; 2],
     shares: [i64; 2],
     scale: &Scale,
 ) -> Length {
-    let mobility = |side: usize| {
-        let inverse = bodies[side].inverse_gyration * bodies[side].inverse_gyration;
-        let arm = Real::from_wide(arms[side].dot_wide(arms[side]), 2 * Length::BITS);
-        Real::from_fixed(shares[side], 32) * inverse / (Real::ONE + arm * inverse)
-    };
-    let radius = (mobility(0) + mobility(1)).sqrt().recip().to_length();
+    let mut mobility = Real::ZERO;
+    for ((body, arm), share) in bodies.into_iter().zip(arms).zip(shares) {
+        if share != 0 && body.gyration != Length::ZERO {
+            let square = wide(body.gyration.0, body.gyration.0) + arm.dot_wide(*arm);
+            let own = Real::from_fixed(share, 32) / Real::from_wide(square, 2 * Length::BITS);
+            mobility = if mobility.is_zero() { own } else { mobility + own };
+        }
+    }
+    let radius = mobility.inverse_sqrt().to_length();
     radius.clamp(Length(1 << 16), Length(1 << (46 + scale.unit_bits)))
 }
 
@@ -63,11 +67,13 @@ impl<const D: usize, O: Orientation<D>> Constraint<D, O> {
         let (scale, joint) = (store.scale, store.joint(index));
         let options = store.options(joint);
         let kind = options.kind;
-        let arms = [0, 1].map(|side| match (kind, side) {
-            (JointKind::Target, 0) => Vector::ZERO,
-            _ => joint.frames[side].position - store.profile(store.body(joint.bodies[side])).centre,
-        });
-        let mut frames = joint.frames.map(|frame| frame.rotation);
+        let centre = |side: usize| store.profile(store.body(joint.bodies[side])).centre;
+        let [first, second] = &joint.frames;
+        let mut arms = [first.position - centre(0), second.position - centre(1)];
+        if kind == JointKind::Target {
+            arms[0] = Vector::ZERO;
+        }
+        let mut frames = [first.rotation, second.rotation];
         if D == 3 && kind == JointKind::Wheel {
             frames[0] = frames[0].compose(options.aim);
         }
@@ -79,7 +85,7 @@ impl<const D: usize, O: Orientation<D>> Constraint<D, O> {
             ),
         };
         let (mass, shares) = weigh([a.mass, b.mass]);
-        let turns_freely = kind == JointKind::Spherical && options.parts() == [false; 4];
+        let turns_freely = options.is_free_socket();
         let radius = if turns_freely { Length::ONE } else { radius([a, b], &arms, shares, scale) };
         let rate = scale.sub_step_rate();
         let mut constraint = Self {
@@ -94,7 +100,7 @@ impl<const D: usize, O: Orientation<D>> Constraint<D, O> {
             aim: options.aim,
             apart: offset(a.centre, b.centre),
             radius,
-            gains: [ONE, radius.0].map(|it| (it >> scale.unit_bits) * rate),
+            gains: [(ONE >> scale.unit_bits) * rate, (radius.0 >> scale.unit_bits) * rate],
             length: Length::from_fp(options.rest),
             angle,
             axle: Direction::axis(0),

@@ -67,8 +67,11 @@ impl<L: Lanes> Drives<L> {
             let kept = impulse.scale(firm.max(unit(KEEP)), Unit::BITS);
             impulse = L::select(zero.less_than(least.max(zero - most)), kept, impulse);
         }
-        self.limit_impulse = impulse;
-        self.motor_impulse + impulse - before
+        let opposed =
+            self.motor_impulse.max(zero.min(zero - impulse)).min(zero.max(zero - impulse));
+        (self.motor_impulse, self.limit_impulse) =
+            (self.motor_impulse - opposed, impulse + opposed);
+        self.motor_impulse + self.limit_impulse - before
     }
 
     /// Nonzero where a motor is at its full speed, and neither stalled nor at a limit.

@@ -61,6 +61,7 @@ pub(crate) struct Pins<const D: usize, O> {
     /// By slot, the body's member, or `NONE`.
     member_of: Vec<u32>,
     pins: Vec<Pin>,
+    /// One for each pin, and then old ones.
     seeds: Vec<Seed<D>>,
     schedule: Schedule,
 }
@@ -80,7 +81,6 @@ impl<const D: usize, O> Default for Pins<D, O> {
 impl<const D: usize, O: Orientation<D>> Pins<D, O> {
     pub(super) fn clear(&mut self) {
         self.pins.clear();
-        self.seeds.clear();
     }
 
     pub(super) fn len(&self) -> usize {
@@ -107,8 +107,7 @@ impl<const D: usize, O: Orientation<D>> Pins<D, O> {
         let is_hinge = options.kind == JointKind::Revolute;
         let is_pin = match options.kind {
             JointKind::Revolute => !options.has_spring() && options.motor != MotorMode::Servo,
-            JointKind::Spherical => options.parts() == [false; 4],
-            _ => false,
+            _ => options.is_free_socket(),
         };
         if !is_pin || options.breaking != [UNBREAKABLE; 2] {
             return false;
@@ -119,14 +118,17 @@ impl<const D: usize, O: Orientation<D>> Pins<D, O> {
             return false;
         }
         let constraint = Constraint::new(store, index, [&a.stance, &b.stance]);
-        let Some(seed) = Seed::new::<S>(&constraint, [a, b], joint, options, store.scale) else {
+        let index = self.pins.len();
+        if index == self.seeds.len() {
+            self.seeds.push(Seed::BLANK);
+        }
+        if self.seeds[index].fill::<S>(&constraint, [a, b], joint, options, store.scale).is_none() {
             return false;
-        };
-        let link = Link { item: self.pins.len() as u32, ends: [a.end, b.end], surface: 0 };
+        }
+        let link = Link { item: index as u32, ends: [a.end, b.end], surface: 0 };
         self.schedule.add(link, !is_hinge);
-        self.seeds.push(seed);
         self.pins.push(Pin {
-            joint: index,
+            joint: constraint.joint,
             angle: constraint.angle,
             is_hinge,
             has_motor: options.has_motor(),

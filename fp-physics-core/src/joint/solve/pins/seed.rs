@@ -47,7 +47,7 @@ pub(super) struct Member<const D: usize, O> {
 }
 
 impl<const D: usize, O: Orientation<D>> Member<D, O> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new<S: Space<D, Orientation = O>>(
         store: &Store<'_, D, S>,
         body: &BodyOf<D, S>,
@@ -55,7 +55,8 @@ impl<const D: usize, O: Orientation<D>> Member<D, O> {
     ) -> Self {
         let profile = store.profile(body);
         let inverses = &profile.inverse_gyration[..spin_axes(D)];
-        let thinnest = (0..inverses.len()).max_by_key(|&axis| inverses[axis]).unwrap_or(0);
+        let thinnest = (0..inverses.len())
+            .fold(0, |best, it| if inverses[it] > inverses[best] { it } else { best });
         // That profile's figure is for raw speeds and raw angles.
         let turn_per_speed =
             profile.turn_per_spin[thinnest].to_fixed(TURN_BITS + Speed::BITS - Length::BITS);
@@ -72,9 +73,12 @@ impl<const D: usize, O: Orientation<D>> Member<D, O> {
         if D == 3 {
             let principal = profile.world_axes(body.pose.rotation);
             for (axis, quad) in axes.iter_mut().enumerate() {
-                let ratio = Unit((inverses[axis] / inverses[thinnest]).to_fixed(Unit::BITS) as i32);
-                let direction = principal.rotate_direction(Direction::axis(axis));
-                (0..D).for_each(|part| quad[part] = (direction[part] * ratio).0);
+                let mut direction = principal.rotate_direction(Direction::axis(axis));
+                if inverses[axis] != inverses[thinnest] {
+                    let ratio = (inverses[axis] / inverses[thinnest]).to_fixed(Unit::BITS);
+                    direction.0.iter_mut().for_each(|part| *part = *part * Unit(ratio as i32));
+                }
+                (0..D).for_each(|part| quad[part] = direction[part].0);
             }
         }
         Self {
@@ -124,40 +128,42 @@ impl<const D: usize> Seed<D> {
 
     /// `None` if it does not fit.
     #[inline(always)]
-    pub(super) fn new<S: Space<D>>(
+    pub(super) fn fill<S: Space<D>>(
+        &mut self,
         constraint: &Constraint<D, S::Orientation>,
         members: [&Member<D, S::Orientation>; 2],
         joint: &JointOf<D, S>,
         options: &OptionsOf<D, S>,
         scale: &Scale,
-    ) -> Option<Self> {
-        let (mut seed, mut arms) = (Self::BLANK, [Vector::ZERO; 2]);
+    ) -> Option<()> {
+        *self = Self::BLANK;
+        let mut arms = [Vector::ZERO; 2];
         for (side, member) in members.into_iter().enumerate() {
             arms[side] = member.stance.rotation.rotate(constraint.arms[side]);
             let mut square = 0;
             for axis in 0..D {
                 let lever = fitted(member.lever_per_length.scale(arms[side][axis].0), MAX_LEVER)?;
-                seed.arms[side][axis] = lever;
+                self.arms[side][axis] = lever;
                 square += i64::from(lever).pow(2);
             }
             if square > MAX_LEVER.pow(2) {
                 return None;
             }
-            seed.arms[side][3] = member.turn_per_speed;
-            seed.axes[side] = member.axes;
+            self.arms[side][3] = member.turn_per_speed;
+            self.axes[side] = member.axes;
         }
         let share = round_shift(constraint.block.shares[0], 32 - Unit::BITS) as i32;
-        seed.weights = [share, Unit::ONE.0 - share, 0, 0];
+        self.weights = [share, Unit::ONE.0 - share, 0, 0];
         let apart = constraint.apart + (arms[1] - arms[0]);
         for axis in 0..D {
-            seed.gap[axis] = speed(times(apart[axis].0, constraint.gains[0]))?;
-            seed.impulses[0][axis] = speed(joint.impulses[axis])?;
+            self.gap[axis] = speed(times(apart[axis].0, constraint.gains[0]))?;
+            self.impulses[0][axis] = speed(joint.impulses[axis])?;
         }
         if constraint.kind == JointKind::Revolute {
-            seed.add_hinge(constraint, members)?;
-            seed.add_drive::<S>(constraint, joint, options, scale)?;
+            self.add_hinge(constraint, members)?;
+            self.add_drive::<S>(constraint, joint, options, scale)?;
         }
-        Some(seed)
+        Some(())
     }
 
     #[inline(always)]
@@ -174,8 +180,8 @@ impl<const D: usize> Seed<D> {
         self.gap[3] = fitted(constraint.gains[1] >> (32 - GAIN_BITS), 1 << 29)
             .filter(|&gain| gain >= 1 << GAIN_BITS)?;
         if D == 3 {
-            let [a, b] =
-                [0, 1].map(|it| members[it].stance.rotation.compose(constraint.frames[it]));
+            let a = members[0].stance.rotation.compose(constraint.frames[0]);
+            let b = members[1].stance.rotation.compose(constraint.frames[1]);
             let axis_of = |frame: O, axis: usize| {
                 let (direction, mut quad) = (frame.rotate_direction(Direction::axis(axis)), [0; 4]);
                 (0..D).for_each(|part| quad[part] = direction[part].0 >> (Unit::BITS - TURN_BITS));
