@@ -26,7 +26,7 @@ pub(super) enum RouteEnd {
 #[state]
 pub(super) struct Route {
     pub(super) link: Option<LinkId>,
-    points: [Vertex; 10],
+    points: [Vertex; 8],
     /// For each point, whether the path turns left there.
     turns_left: u16,
     next: u8,

@@ -45,7 +45,8 @@ pub(crate) struct Walker {
     pub(super) needs_plan: bool,
 }
 
-const _: () = assert!(Pool::<Walker>::SLOT_BYTES <= 256);
+// A pool has up to an eighth to spare, which snapshots copy too.
+const _: () = assert!(Pool::<Walker>::SLOT_BYTES * 9 / 8 <= 256);
 
 impl Walker {
     pub(super) fn is_placed(&self) -> bool {
