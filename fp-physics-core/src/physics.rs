@@ -163,10 +163,17 @@ impl<const D: usize, S: Space<D>> Physics<D, S> {
         self.threads.into()
     }
 
-    /// The world in some state. Give it `&mut Arena` to change it; `&Arena`, `&Snapshot` or a
-    /// `View` to read it; or an `Arena` for it to own.
+    /// The world in some state. Give it `&Arena`, `&Snapshot` or a `View` to read it; `&mut Arena`
+    /// to change it; or an `Arena` for it to own.
     #[inline]
     pub fn world<A: AsView>(&self, state: A) -> World<D, S, A> {
         World { physics: *self, state }
+    }
+
+    /// The world in an arena, to change. Unlike [`world`](Self::world), it only borrows a
+    /// `&mut Arena` variable, which can be used again afterwards.
+    #[inline]
+    pub fn world_mut<'a>(&self, arena: &'a mut Arena) -> World<D, S, &'a mut Arena> {
+        self.world(arena)
     }
 }

@@ -57,7 +57,7 @@ impl Dodgeball {
                 return Ok(());
             }
             let velocity = intents[usize::from(athlete.number) % ATHLETES].velocity;
-            let mut world = self.physics.world(&mut *arena);
+            let mut world = self.physics.world_mut(arena);
             // Nobody jumps, so a steady pull does for gravity.
             world.move_character(athlete.body, &mover, velocity + Vec3::NEG_Y)?;
             let position = world.body(athlete.body)?.position();

@@ -37,7 +37,7 @@ impl Dodgeball {
 
     /// The first thing that a throw touches, other than the thrower, decides it.
     pub(super) fn judge_throw(&self, arena: &mut Arena, tick: &mut Tick<'_, Self>) -> Fallible {
-        let (ball, world) = (arena[self.ball], self.physics.world(&*arena));
+        let (ball, world) = (arena[self.ball], self.physics.world(arena.view()));
         let athletes = arena.get(self.athletes);
         let thrower = athletes.get(ball.owner).filter(|_| ball.play == Play::Thrown);
         let Some(&thrower) = thrower else { return Ok(()) };
@@ -86,14 +86,15 @@ impl Dodgeball {
                 athlete.catch = Timer::after(CATCH_PAUSE_TICKS);
             }
         }
-        let position = self.physics.world(&*arena).body(ball.body)?.position();
+        let position = self.physics.world(arena.view()).body(ball.body)?.position();
         match (ball.play, arena.get(self.athletes).get(ball.owner).copied()) {
             (Play::Held, Some(holder)) => {
-                let hand = self.physics.world(&*arena).body(holder.body)?.position() + CARRIED_AT;
+                let hand =
+                    self.physics.world(arena.view()).body(holder.body)?.position() + CARRIED_AT;
                 if acts(&holder) || is_overdue {
                     return self.throw(arena, tick, &holder, hand);
                 }
-                Ok(self.physics.world(arena).body_mut(ball.body)?.set_position(hand)?)
+                Ok(self.physics.world_mut(arena).body_mut(ball.body)?.set_position(hand)?)
             }
             _ if is_overdue || position.y < -HEIGHT => self.serve_ball(arena),
             (Play::Loose, _) => match self.nearest(arena.view(), position, |_| true) {
@@ -119,7 +120,8 @@ impl Dodgeball {
         let offset =
             opponent.map_or(Vec3::ZERO, |(_, middle)| middle) + Vec3::Y * SPREAD + error - hand;
         let seconds = (offset.xz().length() / THROW_SPEED).max(fp!(0.1));
-        let velocity = offset / seconds - self.physics.world(&*arena).gravity() * (seconds / 2);
+        let velocity =
+            offset / seconds - self.physics.world(arena.view()).gravity() * (seconds / 2);
 
         let ball = &mut arena[self.ball];
         ball.throws = ball.throws.wrapping_add(1);
@@ -135,13 +137,13 @@ impl Dodgeball {
         (ball.play, ball.owner) = (play, owner);
         ball.limit = Timer::after(if is_held { HOLD_TICKS } else { LOOSE_TICKS });
         let body = ball.body;
-        self.physics.world(arena).body_mut(body)?.set_enabled(!is_held);
+        self.physics.world_mut(arena).body_mut(body)?.set_enabled(!is_held);
         Ok(())
     }
 
     fn launch(&self, arena: &mut Arena, position: Vec3, velocity: Vec3) -> Fallible {
         let body = arena[self.ball].body;
-        let mut world = self.physics.world(arena);
+        let mut world = self.physics.world_mut(arena);
         let mut body = world.body_mut(body)?;
         body.set_position(position)?;
         body.set_angular_velocity(Vec3::ZERO)?;

@@ -62,7 +62,7 @@ impl Dodgeball {
         }
 
         let (physics, _): (Physics, _) = scene.install(arena)?;
-        let mut world = physics.world(&mut *arena);
+        let mut world = physics.world_mut(arena);
         let line = Shape::cuboid(vec3!(0.05, 4, 10)).filter(Filter::new(CENTRE_LINE, PEOPLE));
         world.add_body(Body::fixed().shape(line))?;
         let ball = Shape::ball(BALL_RADIUS)
@@ -88,7 +88,7 @@ impl Dodgeball {
             serve: marker("serve")?,
         };
         game.athletes.on_despawn(arena, move |arena, _, athlete| {
-            let _ = physics.world(&mut *arena).remove_body(athlete.body);
+            let _ = physics.world_mut(arena).remove_body(athlete.body);
             let _ = game.navigation.remove_agent(arena, athlete.agent);
         });
         game.begin_round(arena)?;
@@ -108,7 +108,7 @@ impl Dodgeball {
             let id = arena.get(self.athletes).next_id();
             let body = Body::kinematic().at(spawn).shape(shape.clone()).user_data(id.to_bits());
             let athlete = Athlete {
-                body: self.physics.world(&mut *arena).add_body(body)?,
+                body: self.physics.world_mut(arena).add_body(body)?,
                 agent: self.navigation.add_agent(arena, spawn, agent)?,
                 number,
                 ..Default::default()

@@ -140,7 +140,7 @@ impl Dodgeball {
 
     fn advance(&self, arena: &mut Arena, tick: &mut Tick<'_, Self>) -> Fallible {
         let intents = self.decide(arena, tick)?;
-        self.physics.world(&mut *arena).step();
+        self.physics.world_mut(arena).step();
         self.judge_throw(arena, tick)?;
         self.move_athletes(arena, &intents)?;
         self.handle_ball(arena, tick, &intents)?;

@@ -149,7 +149,7 @@ impl Fighter {
         numbers: &Numbers,
     ) -> Fallible {
         self.players.try_for_each(arena, |arena, id, player| -> Fallible {
-            let mut world = self.physics.world(&mut *arena);
+            let mut world = self.physics.world_mut(arena);
             let room = numbers.blast_zone - world.body(player.body)?.position().abs();
             if !room.min_element().is_negative() {
                 return Ok(());

@@ -142,7 +142,7 @@ impl Fighter {
         })?;
         self.animators.step(arena);
         self.move_lift(arena, tick.number())?;
-        self.physics.world(&mut *arena).step();
+        self.physics.world_mut(arena).step();
         self.players
             .try_for_each(arena, |arena, id, player| self.act(arena, id, player, &numbers))?;
         self.trade_blows(arena, tick, &numbers)?;

@@ -77,7 +77,7 @@ impl Fighter {
         let mover = Mover::default()
             .displacement(player.facing(animator.root_motion().translation.truncate()))
             .drop_through(player.held.y < 0 && !player.stun.is_running());
-        let mut world = self.physics.world(&mut *arena);
+        let mut world = self.physics.world_mut(arena);
         let moved = world.move_character(player.body, &mover, player.velocity)?;
         player.velocity = moved.velocity;
         player.is_grounded = moved.ground.is_some();

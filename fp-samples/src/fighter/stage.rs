@@ -47,7 +47,7 @@ impl Fighter {
         let physics = Physics::install(arena, Settings::default())?;
         let on_stage = Filter::new(STAGE, u32::MAX);
         let ledge = Shape::cuboid(LEDGE).one_way(Vec2::Y).filter(on_stage);
-        let mut world = physics.world(&mut *arena);
+        let mut world = physics.world_mut(arena);
         world.add_body(Body::fixed().shapes([
             Shape::cuboid(GROUND).at(Vec2::NEG_Y * GROUND.y).filter(on_stage),
             ledge.clone().at(vec2!(-5, 2.4)),
@@ -62,11 +62,11 @@ impl Fighter {
             shots: arena.add_pool("shots")?,
         };
         game.players.on_despawn(arena, move |arena, _, player| {
-            let _ = physics.world(&mut *arena).remove_body(player.body);
+            let _ = physics.world_mut(arena).remove_body(player.body);
             let _ = game.animators.remove(arena, player.animator);
         });
         game.shots.on_despawn(arena, move |arena, _, shot| {
-            let _ = physics.world(arena).remove_body(shot.body);
+            let _ = physics.world_mut(arena).remove_body(shot.body);
         });
 
         for seat in 0..setup.players as u8 {
@@ -75,7 +75,7 @@ impl Fighter {
                 .user_data(arena.get(game.players).next_id().to_bits());
             let body = Body::kinematic().at(spawn_point(seat)).shape(shape);
             let player = Player {
-                body: physics.world(&mut *arena).add_body(body)?,
+                body: physics.world_mut(arena).add_body(body)?,
                 animator: game.animators.add(arena, moves)?,
                 seat,
                 stocks: setup.config.stocks,
@@ -91,6 +91,6 @@ impl Fighter {
     pub(super) fn move_lift(&self, arena: &mut Arena, tick: u32) -> Fallible {
         let lap = Fp::from_ratio((tick % LIFT_PERIOD_TICKS).into(), LIFT_PERIOD_TICKS.into());
         let place = Vec2::new((lap * Fp::TAU).sin() * 3, LIFT_HEIGHT);
-        Ok(self.physics.world(arena).body_mut(self.lift)?.move_to(Pose::at(place))?)
+        Ok(self.physics.world_mut(arena).body_mut(self.lift)?.move_to(Pose::at(place))?)
     }
 }

@@ -170,7 +170,7 @@ impl Game for Shove {
     fn tick(&self, arena: &mut Arena, tick: &mut Tick<'_, Self>) {
         // Only a full arena or a forged state gives an error, and then alike on every peer.
         let _ = self.steer(arena, tick);
-        self.physics.world(&mut *arena).step();
+        self.physics.world_mut(arena).step();
         let _ = self.count_goals(arena, tick);
     }
 

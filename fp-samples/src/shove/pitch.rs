@@ -57,9 +57,9 @@ impl Shove {
             half_size,
         };
         game.pieces.on_despawn(arena, move |arena, _, piece| {
-            let _ = game.physics.world(arena).remove_body(piece.body);
+            let _ = game.physics.world_mut(arena).remove_body(piece.body);
         });
-        game.physics.world(&mut *arena).add_body(game.walls_and_goals())?;
+        game.physics.world_mut(arena).add_body(game.walls_and_goals())?;
 
         let grid = |index: i32, count: i32| Fp::from_int(2 * index + 1 - count) / 2;
         for seat in 0..setup.players {
@@ -91,7 +91,7 @@ impl Shove {
     }
 
     fn add_body(&self, arena: &mut Arena, body: Body) -> Result<BodyId, Error> {
-        self.physics.world(arena).add_body(body)
+        self.physics.world_mut(arena).add_body(body)
     }
 
     pub(super) fn add_piece(

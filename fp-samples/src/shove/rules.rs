@@ -36,7 +36,7 @@ impl Shove {
                     Event::Dashed(seat),
                 );
             }
-            let mut world = self.physics.world(arena);
+            let mut world = self.physics.world_mut(arena);
             let mut body = world.body_mut(player.body)?;
             body.apply_impulse(heading * gain * body.as_ref().mass().kg());
             Ok(())
@@ -49,8 +49,8 @@ impl Shove {
         arena: &mut Arena,
         tick: &mut Tick<'_, Self>,
     ) -> Result<(), Error> {
-        for index in 0..self.physics.world(&*arena).event_count() {
-            let world = self.physics.world(&*arena);
+        for index in 0..self.physics.world(arena.view()).event_count() {
+            let world = self.physics.world(arena.view());
             let Some(fp_physics2d::Event::SensorEnter {
                 shapes: [goal, _], bodies: [_, body], ..
             }) = world.event(index)

@@ -33,7 +33,7 @@ impl<const D: usize, S: Engine<D>> Sandbox<D, S> {
         bin.sleep = true;
         let physics = bin.install(arena)?.0.with_simd(simd)?;
         physics
-            .world(&mut *arena)
+            .world_mut(arena)
             .add_body(Body::dynamic().at(S::vector(Vec3::Y)).shape(hull::<D, S>()).user_data(1))?;
         Ok(Self { physics, rng: arena.add_value("dice", Rng::new(seed))? })
     }

@@ -11,19 +11,19 @@ pub(super) fn start<const D: usize, S: Engine<D>>(arena: &mut Arena, simd: Simd)
     let physics = scene.install::<D, S>(arena)?.0.with_simd(simd)?;
     let walker =
         Body::kinematic().at(S::vector(vec3!(2, 4, 7))).shape(Shape::capsule(fp!(0.5), fp!(0.3)));
-    let walker = physics.world(&mut *arena).add_body(walker)?;
+    let walker = physics.world_mut(arena).add_body(walker)?;
     let tile = |it: u32| {
         let place = vec3!(4, 3, 7) + Vec3::X * Fp::from(it);
         Shape::cuboid(S::vector(vec3!(0.5, 0.1, 2))).at(S::vector(place)).contact_hook(true)
     };
-    let mut world = physics.world(&mut *arena);
+    let mut world = physics.world_mut(arena);
     world.add_body(Body::fixed().shape(Shape::level((0..8).map(tile))))?;
     world.add_body(Body::dynamic().at(S::vector(vec3!(5, 4, 7))).shape(Shape::ball(fp!(0.4))))?;
     let answers = arena.add_list::<S::Vector>("answers")?;
     let probes = [Shape::ball(fp!(0.4)), Shape::cuboid(S::vector(vec3!(0.6, 0.3, 0.4)))];
 
     Ok(Box::new(move |arena, tick| {
-        let mut world = physics.world(&mut *arena);
+        let mut world = physics.world_mut(arena);
         let stride = vec3!(4, -3, 0) + Vec3::Z * (Fp::from(tick) / 20).sin();
         let movement = world.move_character(walker, &Mover::default(), S::vector(stride))?;
         world.step_with(|contact| match tick {

@@ -39,7 +39,7 @@ impl Game for Puck {
     fn start(arena: &mut Arena, _: &Setup<()>) -> Result<Self, StartError> {
         let flat = Physics::install(arena, Default::default())?;
         let body = Body::kinematic().shape(Shape::ball(fp!(1))).angle(fp!(0.5)).user_data(100);
-        let puck = flat.world(&mut *arena).add_body(body)?;
+        let puck = flat.world_mut(arena).add_body(body)?;
         let solid = fp_physics3d::Physics::install_prefixed(arena, "solid_", Default::default())?;
         let ball = fp_physics3d::Body::kinematic().shape(fp_physics3d::Shape::ball(fp!(1)));
         solid
@@ -49,7 +49,7 @@ impl Game for Puck {
     }
 
     fn tick(&self, arena: &mut Arena, tick: &mut Tick<'_, Self>) {
-        let (speed, mut world) = (tick.input(tick.players() - 1), self.flat.world(&mut *arena));
+        let (speed, mut world) = (tick.input(tick.players() - 1), self.flat.world_mut(arena));
         world.body_mut(self.puck).unwrap().set_velocity(vec2!(1, 0) * Fp::from(speed)).unwrap();
         if tick.number() == MARKER_TICK {
             world.add_body(Body::fixed().user_data(speed.into())).unwrap();
