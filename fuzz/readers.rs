@@ -13,4 +13,6 @@ static READER: LazyLock<&Reader> = LazyLock::new(|| {
     found.unwrap_or_else(|| panic!("set READER to one of {:?}", names.collect::<Vec<_>>()))
 });
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = (READER.read)(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    (READER.read)(bytes);
+});
