@@ -1,8 +1,9 @@
 //! A relay server under load, on loopback, and the matchmaking queue.
 //!
-//! `cargo bench -p benches --features server --bench server [-- queue|load|churn]`
+//! `cargo bench -p benches --features server --bench server [-- queue|load|churn] [MATCHES]`
 //!
 //! The server is a child process with one thread, so its processor time and memory are its own.
+//! The clients need more processor time than it does, so 100 matches need two idle cores.
 
 use fp_arena::{Arena, Value};
 use fp_math::{Fp, Rng};
@@ -17,7 +18,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-const MATCHES: usize = 100;
+const TOO_BUSY: &str = "the machine is too busy for so many matches";
 const PLAYERS: usize = 4;
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
@@ -100,7 +101,7 @@ impl Remote {
     /// Lets the clients leave, all at once, and reads the server when it has seen them go.
     fn dismiss(&mut self, clients: Vec<Client<Sum>>) -> Reading {
         let sessions = clients.iter().map(|client| client.session().unwrap());
-        sessions.for_each(|it| assert_eq!(*it.phase(), Phase::Finished, "is the machine busy?"));
+        sessions.for_each(|it| assert_eq!(*it.phase(), Phase::Finished, "{TOO_BUSY}"));
         std::thread::scope(|scope| {
             clients.into_iter().for_each(|it| drop(scope.spawn(|| drop(it))))
         });
@@ -115,12 +116,13 @@ impl Remote {
     fn play(
         &mut self,
         round: usize,
+        matches: usize,
         mut on_frame: impl FnMut(&mut Self, &[Client<Sum>]),
     ) -> Reading {
         let (mut clients, mut rng, mut next_frame) = (Vec::new(), Rng::new(1), Instant::now());
         let is_done = |client: &Client<Sum>| client.session().is_some_and(Session::is_done);
-        while clients.len() < MATCHES * PLAYERS || !clients.iter().all(is_done) {
-            if clients.len() < MATCHES * PLAYERS {
+        while clients.len() < matches * PLAYERS || !clients.iter().all(is_done) {
+            if clients.len() < matches * PLAYERS {
                 let (address, fingerprint) = self.greeting.split_once(' ').unwrap();
                 let settings = ClientSettings::new(Trust::Pinned(fingerprint.parse().unwrap()));
                 let room = Join::Room(format!("{round}_{}", clients.len() / PLAYERS));
@@ -128,7 +130,9 @@ impl Remote {
                     Client::connect(address.parse().unwrap(), settings.with_join(room)).unwrap(),
                 );
             }
-            clients.iter_mut().for_each(|it| it.update(|prompt| prompt.bot(&mut rng)).unwrap());
+            clients
+                .iter_mut()
+                .for_each(|it| it.update(|prompt| prompt.bot(&mut rng)).expect(TOO_BUSY));
             on_frame(self, &clients);
             next_frame = (next_frame + FRAME).max(Instant::now());
             std::thread::sleep(next_frame.saturating_duration_since(Instant::now()));
@@ -144,15 +148,15 @@ impl Drop for Remote {
     }
 }
 
-fn load() {
+fn load(matches: usize) {
     const TICKS: u32 = 1800;
     let mut remote = Remote::start(TICKS);
     let (idle, mut readings) = (remote.read(), Vec::new());
     let (mut round_trips, mut delays) = (Vec::new(), Vec::new());
-    let end = remote.play(0, |remote, clients| {
+    let end = remote.play(0, matches, |remote, clients| {
         // The steady stretch: from when the last match runs until the first is about to end.
         let ticks = || clients.iter().map(|it| it.session().map_or(0, Session::confirmed_tick));
-        if clients.len() < MATCHES * PLAYERS || !ticks().all(|it| (240..TICKS - 60).contains(&it)) {
+        if clients.len() < matches * PLAYERS || !ticks().all(|it| (240..TICKS - 60).contains(&it)) {
             return;
         }
         if readings.last().is_none_or(|(at, _): &(Instant, _)| at.elapsed().as_secs() >= 1) {
@@ -164,14 +168,12 @@ fn load() {
             }
         }
     });
-    let [(first_at, first), .., (last_at, last)] = &readings[..] else {
-        panic!("no steady stretch")
-    };
+    let [(first_at, first), .., (last_at, last)] = &readings[..] else { panic!("{TOO_BUSY}") };
     let share =
         (last.processor_seconds - first.processor_seconds) / (*last_at - *first_at).as_secs_f64();
-    let (matches, inputs) = (MATCHES as f64, (MATCHES * PLAYERS) as f64 * f64::from(TICKS));
+    let (matches, inputs) = (matches as f64, (matches * PLAYERS) as f64 * f64::from(TICKS));
     let [down, up] = end.sent_and_received_kbit.map(|kbit| kbit * 60.0 / inputs);
-    println!("{MATCHES} relayed matches of {PLAYERS} players:");
+    println!("{matches} relayed matches of {PLAYERS} players:");
     println!(
         "  processor: {:.1}% of a core, {:.2} ms a second a match",
         share * 100.0,
@@ -187,11 +189,11 @@ fn load() {
     }
 }
 
-fn churn() {
+fn churn(matches: usize) {
     let mut remote = Remote::start(30);
-    for round in 1..=10 {
-        let memory = remote.play(round, |_, _| {}).memory_kib;
-        println!("after {} short matches: {memory:.0} KiB", round * MATCHES);
+    for round in 1..=1000_usize.div_ceil(matches) {
+        let memory = remote.play(round, matches, |_, _| {}).memory_kib;
+        println!("after {} short matches: {memory:.0} KiB", round * matches);
     }
 }
 
@@ -214,9 +216,17 @@ fn main() {
     {
         return serve(ticks.parse().unwrap());
     }
-    for (name, run) in [("queue", queue as fn()), ("load", load), ("churn", churn)] {
-        if words.is_empty() || words.iter().any(|word| word == name) {
-            run();
+    let (counts, names): (Vec<_>, Vec<_>) =
+        words.iter().partition(|it| it.parse::<usize>().is_ok());
+    let matches = counts.first().map_or(100, |count| count.parse().unwrap());
+    assert!((1..=1024).contains(&matches), "a server takes 1 to 1,024 matches");
+    let parts = [("queue", (|_| queue()) as fn(usize)), ("load", load), ("churn", churn)];
+    for name in &names {
+        assert!(parts.iter().any(|part| part.0 == *name), "{name} is not queue, load or churn");
+    }
+    for (name, run) in parts {
+        if names.is_empty() || names.iter().any(|it| *it == name) {
+            run(matches);
         }
     }
 }
