@@ -37,7 +37,7 @@ impl<G: Game> Session<G> {
     }
 
     /// The state of a recent tick. Those from the confirmed to the predicted one are always kept.
-    pub fn state_at(&self, tick: u32) -> Option<View<'_>> {
+    fn state_at(&self, tick: u32) -> Option<View<'_>> {
         self.common.timeline.state(tick).map(Snapshot::view)
     }
 

@@ -142,11 +142,6 @@ impl<G: Game> Simulation<G> {
         self.authority.as_ref()
     }
 
-    /// The authority, to admit and remove clients, unless the match is a mesh.
-    pub fn authority_mut(&mut self) -> Option<&mut Authority<G>> {
-        self.authority.as_mut()
-    }
-
     /// Whether every machine is done, or no tick has been confirmed for two minutes.
     pub fn is_over(&self) -> bool {
         self.machines.iter().all(|machine| machine.session.is_done())

@@ -135,6 +135,7 @@ fn a_client_that_missed_a_stretch_records_around_it() {
 fn a_file_of_the_first_format_still_opens() {
     let replay = Replay::from_bytes(include_bytes!("format-1.replay")).unwrap();
     assert_eq!((replay.game(), replay.ticks(), replay.tick_rate()), ("tally", 330, 60));
+    assert_eq!((replay.game_version(), replay.players(), replay.is_complete()), (1, 2, true));
     // The game uses nothing that a later simulation version changes.
     let file = rewrite(include_bytes!("format-1.replay"), |kind, body| {
         if kind == 1 {
