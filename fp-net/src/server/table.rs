@@ -145,10 +145,12 @@ impl<G: Game> Table<G> {
             || self.last_needed.elapsed() > self.shared.settings.session.connect_timeout
     }
 
-    fn close(self, reason: &str) {
+    fn close(mut self, reason: &str) {
         self.seating.hang_up_all(reason);
         self.shared.stats().replaced_inputs += self.authority.stats().replaced_inputs;
         if self.authority.ending().is_none() {
+            self.authority.flush_replay();
+            self.recording.append(&self.authority.take_replay_bytes());
             let (match_id, tick) = (self.seating.lineup.match_id, self.authority.tick());
             tracing::info!(match_id, tick, "match abandoned");
             self.host.finished(&self.seating.lineup, None);

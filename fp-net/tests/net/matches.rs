@@ -12,6 +12,11 @@ fn seats(client: &Client<Mix>) -> Vec<usize> {
     client.place().unwrap().seats.clone()
 }
 
+fn only_replay(folder: &tempfile::TempDir) -> Replay {
+    let file = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
+    Replay::from_bytes(&std::fs::read(file).unwrap()).unwrap()
+}
+
 #[test]
 fn four_clients_that_join_together_play_one_recorded_match() {
     for relay in [false, true] {
@@ -30,8 +35,7 @@ fn four_clients_that_join_together_play_one_recorded_match() {
         wait_until(|| (server.stats().matches, server.stats().connections) == (0, 0));
         assert_eq!(server.stats().finished_matches, 1);
 
-        let file = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
-        let replay = Replay::from_bytes(&std::fs::read(file).unwrap()).unwrap();
+        let replay = only_replay(&folder);
         let mut playback = replay.play::<Mix>().unwrap();
         playback.run_to_end().unwrap();
         assert_eq!((playback.tick(), playback.view().hash()), (60, hash));
@@ -113,11 +117,14 @@ fn hooks_admit_and_rate_players_and_a_party_shares_a_team() {
 #[test]
 fn a_shutdown_tells_the_clients_and_the_host() {
     let (sender, results) = mpsc::channel();
-    let server = Server::start(settings(1, 100_000), Ladder(sender)).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let settings = settings(1, 100_000).with_replays(Some(folder.path().into()));
+    let server = Server::start(settings, Ladder(sender)).unwrap();
     let mut clients = [connect(&server, pinned(&server).with_credentials("5".into()))];
     play_to(&mut clients, 5);
     drop(server);
     assert_eq!(results.try_iter().collect::<Vec<_>>(), [(vec![5], None)]);
+    assert!(only_replay(&folder).ticks() >= 5, "the last ticks must be written too");
     let [client] = clients;
     assert_eq!(refusal(client), "the server said: the server is shutting down");
 }

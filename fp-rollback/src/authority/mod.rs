@@ -190,6 +190,12 @@ impl<G: Game> Authority<G> {
         Some(self.members.get(&peer)?.link.as_ref()?.connection.stats())
     }
 
+    /// Adds the latest ticks to the replay's bytes, which else wait for up to 59 more. Call it
+    /// before giving up on a match that has not ended.
+    pub fn flush_replay(&mut self) {
+        self.recorder.iter_mut().for_each(Recorder::flush);
+    }
+
     /// The bytes of the replay since the last call, under [`Settings::record`]. Append them to a
     /// file: it can be read at any length.
     pub fn take_replay_bytes(&mut self) -> Vec<u8> {

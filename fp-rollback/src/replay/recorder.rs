@@ -54,7 +54,7 @@ impl<G: Game> Recorder<G> {
         }
     }
 
-    fn flush(&mut self) {
+    pub(crate) fn flush(&mut self) {
         if self.tick > self.first {
             record::write(&mut self.out, ROWS, |body| {
                 body.put_varint(self.first.into());

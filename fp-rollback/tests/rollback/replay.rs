@@ -144,3 +144,25 @@ fn a_file_of_the_first_format_still_opens() {
     });
     Replay::from_bytes(&file).unwrap().play::<Tally>().unwrap().run_to_end().unwrap();
 }
+
+/// A client recorded it, so it has what the other lacks: commands, a seat that changes its status,
+/// and a jump to the authority's state.
+#[test]
+fn a_clients_file_of_the_first_format_still_plays() {
+    let replay = Replay::from_bytes(include_bytes!("format-1-client.replay")).unwrap();
+    assert_eq!((replay.ticks(), replay.is_complete()), (400, true));
+    if SIMULATION_VERSION != replay.simulation_version() {
+        // The state that it jumps to is of its own version.
+        let error = replay.play::<Tally>().err();
+        return assert!(matches!(error, Some(Error::Incompatible(_))));
+    }
+    let (mut playback, mut steps) = (replay.play::<Tally>().unwrap(), 0);
+    while playback.step().unwrap() {
+        steps += 1;
+    }
+    assert!(steps < 300, "{steps}");
+    let (game, view) = (playback.game(), playback.view());
+    assert_eq!((&view[game.commands], playback.tick()), (&[7, 9][..], 400));
+    assert!(view[game.players][1].absent_ticks > 0);
+    [30, 400].into_iter().for_each(|tick| playback.seek(tick).unwrap());
+}
