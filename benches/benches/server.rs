@@ -151,6 +151,12 @@ impl Drop for Remote {
 fn load(matches: usize) {
     const TICKS: u32 = 1800;
     let mut remote = Remote::start(TICKS);
+    // Else the server is one among hundreds of client threads, and does not get its core.
+    let lowered =
+        Command::new("renice").args(["15", "-p", &std::process::id().to_string()]).output();
+    if !lowered.is_ok_and(|it| it.status.success()) {
+        eprintln!("note: renice failed, so the clients compete with the server");
+    }
     let (idle, mut readings) = (remote.read(), Vec::new());
     let (mut round_trips, mut delays) = (Vec::new(), Vec::new());
     let end = remote.play(0, matches, |remote, clients| {
