@@ -5,6 +5,7 @@ use super::motions::Motions;
 use crate::{
     Space,
     body::Kick,
+    crew::Crew,
     lanes::{Lanes, Quad},
     number::{Speed, round_shift, spin_axes},
     records::Tuning,
@@ -14,6 +15,9 @@ use crate::{
 use alloc::vec::Vec;
 use core::array;
 use fp_math::Fp;
+
+/// The fewest quads that are worth a thread.
+const LEAST: usize = 512;
 
 #[derive(Default)]
 pub(crate) struct Bodies<const D: usize> {
@@ -119,8 +123,8 @@ impl<const D: usize> Bodies<D> {
     }
 
     /// Applies gravity, forces and damping.
-    pub(super) fn accelerate<L: Lanes>(&mut self) {
-        combine::<L>(&mut self.motions.quads, &self.kicks.quads, held_sum);
+    pub(super) fn accelerate<L: Lanes>(&mut self, crew: &Crew) {
+        combine::<L, _>(crew, &mut self.motions.quads, &self.kicks.quads, held_sum);
         for restraint in &self.restraints {
             for (word, keep) in
                 self.motions.words_mut(restraint.slot).iter_mut().zip(restraint.keep)
@@ -135,42 +139,43 @@ impl<const D: usize> Bodies<D> {
     pub(super) fn noting<L: Lanes>(
         &mut self,
         is_needed: bool,
+        crew: &Crew,
         pass: impl FnOnce(&mut Motions<D>, &mut Motions<D>),
     ) {
         if is_needed {
-            combine::<L>(&mut self.carried.quads, &self.motions.quads, |carried, before| {
-                carried - before
-            });
+            combine::<L, _>(
+                crew,
+                &mut self.carried.quads,
+                &self.motions.quads,
+                |carried, before| carried - before,
+            );
         }
         pass(&mut self.motions, &mut self.moved);
         if is_needed {
             let limit = 2 * Speed::LIMIT.0;
-            combine::<L>(&mut self.carried.quads, &self.motions.quads, |carried, after| {
-                (carried + after).min(limit).max(-limit)
-            });
+            combine::<L, _>(
+                crew,
+                &mut self.carried.quads,
+                &self.motions.quads,
+                |carried, after| (carried + after).min(limit).max(-limit),
+            );
         }
     }
 
     /// Applies the contacts' accumulated impulses again.
-    pub(super) fn carry<L: Lanes>(&mut self) {
-        combine::<L>(&mut self.motions.quads, &self.carried.quads, held_sum);
+    pub(super) fn carry<L: Lanes>(&mut self, crew: &Crew) {
+        combine::<L, _>(crew, &mut self.motions.quads, &self.carried.quads, held_sum);
     }
 
     /// Moves the bodies on by one sub-step.
-    pub(super) fn integrate<L: Lanes>(&mut self) {
+    pub(super) fn integrate<L: Lanes>(&mut self, crew: &Crew) {
         for restraint in &self.restraints {
             let words = self.motions.words_mut(restraint.slot).iter_mut().zip(restraint.keep);
             words.filter(|(_, keep)| *keep == 0).for_each(|(word, _)| *word = 0);
         }
-        self.moved.quads.copy_from_slice(&self.motions.quads);
-        L::vectorized(
-            #[inline(always)]
-            || {
-                for (sum, &word) in self.sums.iter_mut().zip(self.moved.quads.as_flattened()) {
-                    *sum += i64::from(word);
-                }
-            },
-        );
+        combine::<L, _>(crew, &mut self.moved.quads, &self.motions.quads, |_, word| word);
+        let (sums, _) = self.sums.as_chunks_mut();
+        combine::<L, _>(crew, sums, &self.motions.quads, |sum, word| sum + i64::from(word));
     }
 }
 
@@ -181,13 +186,22 @@ fn held_sum(speed: i32, change: i32) -> i32 {
 
 /// Changes each word by the one beside it, as far as the shorter list goes.
 #[inline(always)]
-fn combine<L: Lanes>(words: &mut [Quad], others: &[Quad], change: impl Fn(i32, i32) -> i32) {
-    L::vectorized(
-        #[inline(always)]
-        || {
-            for (word, &other) in words.as_flattened_mut().iter_mut().zip(others.as_flattened()) {
-                *word = change(*word, other);
-            }
-        },
-    );
+fn combine<L: Lanes, T: Copy + Send>(
+    crew: &Crew,
+    words: &mut [[T; 4]],
+    others: &[Quad],
+    change: impl Fn(T, i32) -> T + Sync,
+) {
+    let length = words.len().min(others.len());
+    crew.split(&mut words[..length], LEAST, &|first, words| {
+        L::vectorized(
+            #[inline(always)]
+            || {
+                let others = others[first..].as_flattened();
+                for (word, &other) in words.as_flattened_mut().iter_mut().zip(others) {
+                    *word = change(*word, other);
+                }
+            },
+        );
+    });
 }

@@ -68,7 +68,7 @@ impl<const D: usize> Solver<D> {
         let ((contacts,), rest) = world.arena.lend((physics.contacts,));
         let scale = rest.get(physics.scale);
         let sub_steps = SubSteps::<D, S> { solver: self, joints, contacts, scale, crew };
-        stats.colours = crew.enter(|| physics.simd.run(sub_steps)) as u32;
+        stats.colours = physics.simd.run(sub_steps) as u32;
         bounce::run::<D, S>(&self.bounces, contacts, &mut self.bodies.motions, scale);
     }
 }
@@ -97,22 +97,25 @@ impl<const D: usize, S: Space<D>> Kernel for SubSteps<'_, D, S> {
         pins.prepare(&joints.pins, bodies, crew);
         for sub_step in 0..scale.sub_steps {
             let goes_on = sub_step + 1 < scale.sub_steps && colours > 0;
-            bodies.accelerate::<L>();
+            bodies.accelerate::<L>(crew);
             match sub_step {
-                0 => bodies.noting::<L>(goes_on, |motions, _| touches.warm_start(motions, crew)),
-                _ => bodies.carry::<L>(),
+                0 => bodies
+                    .noting::<L>(goes_on, crew, |motions, _| touches.warm_start(motions, crew)),
+                _ => bodies.carry::<L>(crew),
             }
             rolls.iter().for_each(|roll| roll.warm_start(&mut bodies.motions));
             pins.warm_start(&mut bodies.motions, crew);
             joints.warm_start(&mut bodies.motions, sub_step == 0);
             pins.solve(&mut bodies.motions, crew);
             joints.solve(&mut bodies.motions);
-            bodies.noting::<L>(goes_on, |motions, _| touches.solve(motions, &scale.context, crew));
+            bodies.noting::<L>(goes_on, crew, |motions, _| {
+                touches.solve(motions, &scale.context, crew)
+            });
             rolls.iter_mut().for_each(|roll| roll.solve(&mut bodies.motions));
-            bodies.integrate::<L>();
+            bodies.integrate::<L>(crew);
             pins.relax(bodies, crew);
             joints.relax(bodies, scale);
-            bodies.noting::<L>(goes_on, |motions, moved| touches.relax(motions, moved, crew));
+            bodies.noting::<L>(goes_on, crew, |motions, moved| touches.relax(motions, moved, crew));
         }
         touches.store(contacts, crew);
         pins.store(&mut joints.pins);

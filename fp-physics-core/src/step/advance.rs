@@ -1,19 +1,24 @@
 //! Moves the bodies along their paths, and their boxes where they have outgrown them.
 
 use super::{
-    path::Paths,
+    path::{Path, Paths},
     travels::{Move, Travels},
 };
 use crate::{
     BodyKind, Space,
+    crew::Crew,
     edit::Editor,
     number::{Length, Speed, Unit, Vector},
+    physics::BodyOf,
     proxy,
     records::Mark,
     store::chain,
     tree::{Layer, TreeMut},
 };
 use alloc::vec::Vec;
+
+/// The fewest bodies that are worth a thread.
+const LEAST: usize = 128;
 
 /// The shapes that may have left their boxes.
 #[derive(Default)]
@@ -24,25 +29,24 @@ pub(super) fn run<const D: usize, S: Space<D>>(
     paths: &Paths<D>,
     travels: &mut Travels,
     unsure: &mut Unsure,
+    crew: &Crew,
 ) {
-    move_bodies(world, paths, travels, unsure);
+    move_bodies(world, paths, crew);
+    note_travels(world, paths, travels, unsure);
     move_boxes(world, paths, unsure);
 }
 
 fn move_bodies<const D: usize, S: Space<D>>(
     world: &mut Editor<'_, D, S>,
-    paths: &Paths<D>,
-    travels: &mut Travels,
-    unsure: &mut Unsure,
+    Paths { paths, .. }: &Paths<D>,
+    crew: &Crew,
 ) {
     let physics = world.physics;
-    let ((bodies, proxies), rest) = world.arena.lend((physics.bodies, physics.proxies));
-    let (bodies, scale) = (bodies.into_slots(), rest.get(physics.scale));
-    let (profiles, shapes) =
-        (rest.get(physics.profiles.entries).slots(), rest.get(physics.shapes).slots());
-
-    for (path, &index) in paths.paths.iter().zip(rest.get(physics.awake)) {
-        let body = &mut bodies[index as usize];
+    let ((bodies,), rest) = world.arena.lend((physics.bodies,));
+    let (bodies, scale, awake) =
+        (bodies.into_slots(), rest.get(physics.scale), rest.get(physics.awake));
+    let profiles = rest.get(physics.profiles.entries).slots();
+    let advance = |body: &mut BodyOf<D, S>, path: &Path<D>| {
         (body.velocity, body.spin) = (path.speeds.velocity, path.speeds.spin);
         body.pose = path.at::<S>(&body.pose, &profiles[body.profile as usize].value, path.fraction);
         if !body.pose.position.is_within(Length::WORLD) {
@@ -58,14 +62,42 @@ fn move_bodies<const D: usize, S: Space<D>>(
         } else {
             0
         };
+    };
 
+    // Threads can only divide the records themselves, which pays while many of those are awake.
+    if crew.is_alone() || bodies.len() > 4 * paths.len() {
+        for (path, &index) in paths.iter().zip(awake) {
+            advance(&mut bodies[index as usize], path);
+        }
+        return;
+    }
+    crew.split(bodies, LEAST, &|first, bodies| {
+        for (body, index) in bodies.iter_mut().zip(first as u32..) {
+            let slot = body.slot as usize;
+            if let Some(path) = paths.get(slot).filter(|_| awake[slot] == index) {
+                advance(body, path);
+            }
+        }
+    });
+}
+
+fn note_travels<const D: usize, S: Space<D>>(
+    world: &mut Editor<'_, D, S>,
+    paths: &Paths<D>,
+    travels: &mut Travels,
+    unsure: &mut Unsure,
+) {
+    let physics = world.physics;
+    let ((proxies,), rest) = world.arena.lend((physics.proxies,));
+    let (shapes, scale) = (rest.get(physics.shapes).slots(), rest.get(physics.scale));
+    for path in &paths.paths {
         let travel = scale.travel(path.travel);
         // Rows in 3D are in a body's own axes, so even a ball's go stale as it turns.
         let turning = if D == 2 { path.turning } else { path.rolling };
         let shift =
             if path.fraction == Unit::ONE { path.shift } else { path.shift * path.fraction };
         let relative = Move::new(shift, turning, scale);
-        for shape in chain(shapes, body.first_shape) {
+        for shape in chain(shapes, path.first_shape) {
             travels.set(shape, relative);
             let room = &mut proxies[shape as usize].room;
             *room -= travel;

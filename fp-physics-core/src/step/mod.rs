@@ -21,7 +21,14 @@ pub use hook::{Hook, PendingContact};
 pub use stats::{Stage, StepStats};
 pub(crate) use touch::{manifold_of, share};
 
-use crate::{Physics, Space, crew::Crew, edit::Editor, ids::NONE, joint::Joints, solver::Solver};
+use crate::{
+    Physics, Space,
+    crew::{Crew, Reserve},
+    edit::Editor,
+    ids::NONE,
+    joint::Joints,
+    solver::Solver,
+};
 use fp_arena::Arena;
 
 /// Working memory. Each stage leaves its part as a fresh one would be, or overwrites it before use.
@@ -51,15 +58,10 @@ pub fn step<const D: usize, S: Space<D>>(
     arena: &mut Arena,
     hook: Hook<'_, D, S>,
 ) -> StepStats {
-    let mut scratch = arena.take_scratch::<(Scratch<D, S>, Crew)>();
-    let (memory, crew) = &mut *scratch;
-    let crew = &crew.muster(physics.threads.into(), arena[physics.census].awake);
-    let world = &mut Editor { physics, arena };
-    let stats = match hook.contact.is_none() && hook.stage.is_none() {
-        true => crew.enter(|| stages(world, memory, Hook::default(), crew)),
-        // Callbacks stay on their own thread, and each stage goes to the crew by itself.
-        false => stages(world, memory, hook, crew),
-    };
+    let mut scratch = arena.take_scratch::<(Scratch<D, S>, Reserve)>();
+    let (memory, reserve) = &mut *scratch;
+    let crew = reserve.muster(physics.threads.into(), arena[physics.census].awake);
+    let stats = stages(&mut Editor { physics, arena }, memory, hook, &crew);
     arena.put_scratch(scratch);
     stats
 }
@@ -89,7 +91,7 @@ fn stages<const D: usize, S: Space<D>>(
     hook.finished(Stage::Advance);
     continuous::run(world, paths, &mut hook, &mut stats);
     hook.finished(Stage::Continuous);
-    advance::run(world, paths, &mut pairs.travels, unsure);
+    advance::run(world, paths, &mut pairs.travels, unsure, crew);
     hook.finished(Stage::Advance);
     find_contacts(world, pairs, &mut hook, crew, &mut stats);
 

@@ -32,6 +32,8 @@ pub(super) struct Path<const D: usize> {
     pub fraction: Unit,
     /// The velocities at its end.
     pub speeds: Speeds<D>,
+    /// Of the body, to spare a look at its record.
+    pub first_shape: u32,
     /// Both only of a movable body.
     pub is_fast: bool,
     is_bullet: bool,
@@ -148,6 +150,7 @@ impl<const D: usize> Path<D> {
             shift: Vector::from_fn(|axis| Length(scale.length_per_speed.scale(sums[axis]))),
             turn: profile.world_axes(body.pose.rotation).rotate_angular(turn),
             fraction: Unit::ONE,
+            first_shape: body.first_shape,
             speeds: Speeds { velocity: body.velocity, spin: body.spin },
             ..Self::default()
         };

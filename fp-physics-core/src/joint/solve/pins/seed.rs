@@ -141,10 +141,9 @@ impl<const D: usize> Seed<D> {
         for (side, member) in members.into_iter().enumerate() {
             arms[side] = member.stance.rotation.rotate(constraint.arms[side]);
             let mut square = 0;
-            for axis in 0..D {
-                let lever = fitted(member.lever_per_length.scale(arms[side][axis].0), MAX_LEVER)?;
-                self.arms[side][axis] = lever;
-                square += i64::from(lever).pow(2);
+            for (lever, length) in self.arms[side].iter_mut().zip(arms[side].0) {
+                *lever = fitted(member.lever_per_length.scale(length.0), MAX_LEVER)?;
+                square += i64::from(*lever).pow(2);
             }
             if square > MAX_LEVER.pow(2) {
                 return None;
@@ -203,8 +202,8 @@ impl<const D: usize> Seed<D> {
     ) -> Option<()> {
         let impulses = self.impulses.as_flattened_mut();
         let mut stored = hinge_locks(D);
-        for row in D..stored {
-            impulses[row] = speed(joint.impulses[row])?;
+        for (impulse, row) in impulses[D..stored].iter_mut().zip(D..) {
+            *impulse = speed(joint.impulses[row])?;
         }
         self.drive = [-OUT_OF_REACH as i32, OUT_OF_REACH as i32, 0, 0];
         if options.has_motor() {
