@@ -37,6 +37,30 @@ fn every_instruction_set_gives_the_same_bits() {
 }
 
 #[test]
+fn threads_change_no_bit_among_hinges_sleepers_and_free_slots() {
+    let mut world = World::default();
+    add_fixed(&mut world, floor());
+    let resting: Vec<_> = (0..100).map(|it| add(&mut world, cube(0.25), xy(-2 - it, 0.25))).collect();
+    run(&mut world, 60);
+    resting.iter().step_by(3).for_each(|&body| world.remove_body(body).unwrap());
+    for column in 0..100 {
+        let links = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0].map(|it| xy(column, 0.3 + it / 2.0));
+        let bodies = links.map(|place| launch(&mut world, ball(0.2), place, xy(column % 3, -2)));
+        for (pair, place) in bodies.windows(2).zip(links) {
+            world.add_joint(Joint::revolute(pair[0], pair[1], place + xy(0.05, 0.25))).unwrap();
+        }
+    }
+    assert!(is_asleep(&world, resting[98]));
+    let [one, two, five] = [1, 2, 5].map(|threads| {
+        let mut world = world.clone();
+        world.set_threads(threads).unwrap();
+        run(&mut world, 20);
+        world.hash()
+    });
+    assert_eq!([two, five], [one; 2]);
+}
+
+#[test]
 fn a_saved_world_goes_on_as_an_unbroken_run() {
     let (world, chaos) = busy_world();
     let file = SavedWorld::new(&world).to_bytes().unwrap();
