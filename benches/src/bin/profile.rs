@@ -32,6 +32,9 @@ struct Options {
     /// The instruction set: auto, portable, avx2, avx512 or neon
     #[arg(long, default_value = "auto")]
     simd: Simd,
+    /// Threads for each step. More than one needs the feature `rayon`
+    #[arg(long, default_value_t = 1)]
+    threads: usize,
     /// Read no clocks, and print only the size of the state, as JSON
     #[arg(long)]
     json: bool,
@@ -61,6 +64,7 @@ fn main() -> Result<()> {
 
 fn run<const D: usize, S: Engine<D>>(options: &Options, workload: &Workload) -> Result<()> {
     let mut runner = Ours::<D, S>::settled(workload, options.simd)?;
+    runner.engine.world.set_threads(options.threads)?;
     if options.rollback {
         runner.fill_ring();
     }
