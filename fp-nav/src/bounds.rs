@@ -3,7 +3,6 @@
 use crate::plane::{Xz, square};
 use alloc::vec::Vec;
 use fp_arena::state;
-use smallvec::SmallVec;
 
 #[state(no_padding)]
 pub(crate) struct Bounds {
@@ -47,7 +46,8 @@ struct Node {
     bounds: Bounds,
     /// A leaf's item, or the second child. The first child is the next node.
     link: u32,
-    is_leaf: bool,
+    /// The nodes that it heads, itself included. They lie together.
+    size: u32,
 }
 
 /// A balanced tree over numbered boxes.
@@ -70,13 +70,14 @@ impl BoundsTree {
         let (first, link) = items[0];
         let bounds = items.iter().fold(first, |all, item| all.union(item.0));
         let index = self.nodes.len();
-        self.nodes.push(Node { bounds, link, is_leaf: items.len() == 1 });
+        self.nodes.push(Node { bounds, link, size: items.len() as u32 * 2 - 1 });
         if items.len() > 1 {
             let size = bounds.max - bounds.min;
             let half = items.len() / 2;
             // The key is total, so the halves do not depend on how the selection works.
             items.select_nth_unstable_by_key(half, |&(Bounds { min, max }, item)| {
-                (if size.x > size.z { min.x + max.x } else { min.z + max.z }, item)
+                let middle = if size.x > size.z { min.x + max.x } else { min.z + max.z };
+                i64::from(middle) << 32 | i64::from(item)
             });
             let (low, high) = items.split_at_mut(half);
             self.add(low);
@@ -90,10 +91,6 @@ impl BoundsTree {
         self.nodes.first().map_or(Bounds::of([]), |root| root.bounds)
     }
 
-    fn start(&self) -> SmallVec<[u32; 40]> {
-        self.nodes.first().map(|_| 0).into_iter().collect()
-    }
-
     /// Visits the items whose boxes touch `bounds`.
     pub(crate) fn overlapping(&self, bounds: Bounds, visit: impl FnMut(u32)) {
         self.search(|node| node.overlaps(bounds), visit);
@@ -101,17 +98,16 @@ impl BoundsTree {
 
     #[inline]
     fn search(&self, accept: impl Fn(Bounds) -> bool, mut visit: impl FnMut(u32)) {
-        let mut stack = self.start();
-        while let Some(index) = stack.pop() {
-            let node = &self.nodes[index as usize];
-            match (accept(node.bounds), node.is_leaf) {
-                (false, _) => {}
-                (true, true) => visit(node.link),
-                (true, false) => {
-                    stack.push(node.link);
-                    stack.push(index + 1);
-                }
+        let mut index = 0;
+        while let Some(node) = self.nodes.get(index) {
+            if !accept(node.bounds) {
+                index += node.size as usize;
+                continue;
             }
+            if node.size == 1 {
+                visit(node.link);
+            }
+            index += 1;
         }
     }
 
@@ -120,6 +116,10 @@ impl BoundsTree {
     #[inline]
     pub(crate) fn along(&self, a: Xz, b: Xz, margin: i32, visit: impl FnMut(u32)) {
         let (around, span) = (Bounds::of([a, b]).grown(margin), b - a);
+        // Along an axis, the segment's box is the segment.
+        if span.x == 0 || span.z == 0 {
+            return self.overlapping(around, visit);
+        }
         let is_near = |bounds: Bounds| {
             bounds.overlaps(around) && {
                 let Bounds { min, max } = bounds.grown(margin + 1);
@@ -134,19 +134,23 @@ impl BoundsTree {
 
     /// Visits items, near ones first. `visit` returns the squared distance still of interest.
     pub(crate) fn nearest(&self, point: Xz, mut visit: impl FnMut(u32) -> i64) {
-        let gap = |index: u32| self.nodes[index as usize].bounds.gap_squared(point);
-        let (mut stack, mut limit) = (self.start(), i64::MAX);
-        while let Some(index) = stack.pop() {
-            let node = &self.nodes[index as usize];
-            if gap(index) > limit {
-                continue;
-            }
-            if node.is_leaf {
-                limit = visit(node.link);
-            } else if gap(index + 1) <= gap(node.link) {
-                stack.extend([node.link, index + 1]);
-            } else {
-                stack.extend([index + 1, node.link]);
+        let gap = |index: u32| (self.nodes[index as usize].bounds.gap_squared(point), index);
+        // One entry for each level of a balanced tree.
+        let (mut stack, mut limit) = ([(0, 0); 32], i64::MAX);
+        let mut depth = usize::from(!self.nodes.is_empty());
+        while depth > 0 {
+            depth -= 1;
+            let (mut least, mut index) = stack[depth];
+            while least <= limit {
+                let node = &self.nodes[index as usize];
+                if node.size == 1 {
+                    limit = visit(node.link);
+                    break;
+                }
+                let (first, second) = (gap(index + 1), gap(node.link));
+                ((least, index), stack[depth]) =
+                    if first.0 <= second.0 { (first, second) } else { (second, first) };
+                depth += 1;
             }
         }
     }

@@ -3,7 +3,10 @@
 //! Coordinates are raw units relative to the mesh's origin and stay under 2³⁰, so differences fit
 //! 32 bits, and cross and dot products of differences are exact in 64.
 
-use core::ops::{Add, Neg, Sub};
+use core::{
+    cmp::Ordering,
+    ops::{Add, Neg, Sub},
+};
 use fp_arena::state;
 use fp_math::precise::{inverse_sqrt, sqrt_u64};
 
@@ -16,7 +19,6 @@ pub(crate) const FINE: u32 = 30;
 
 /// A point or a difference in the ground plane.
 #[state(no_padding)]
-#[derive(PartialOrd, Ord)]
 pub(crate) struct Xz {
     #[state(fraction_bits = 16)]
     pub(crate) x: i32,
@@ -147,6 +149,22 @@ impl Xz {
     /// The lattice points at most `reach` away on each axis, row by row.
     pub(crate) fn block(self, reach: i32) -> impl Iterator<Item = Self> {
         (-reach..=reach).flat_map(move |z| (-reach..=reach).map(move |x| self + Self::new(x, z)))
+    }
+}
+
+/// By x and then z, in one comparison: baking spends much of its time sorting points.
+impl Ord for Xz {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let rank = |it: &Self| i64::from(it.x) << 32 | i64::from((it.z ^ i32::MIN) as u32);
+        rank(self).cmp(&rank(other))
+    }
+}
+
+impl PartialOrd for Xz {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

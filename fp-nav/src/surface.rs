@@ -81,8 +81,10 @@ impl<'a> Surface<'a> {
 
     #[inline]
     pub(crate) fn outline(&self, polygon: u32) -> Outline<'a> {
-        let edges = if self.is_piece(polygon) { self.carved.edges } else { &self.mesh.edges };
-        Outline(&edges[self.polygon(polygon).edges()])
+        Outline(match self.mesh.polygons.get(polygon as usize) {
+            Some(baked) => &self.mesh.edges[baked.edges()],
+            None => &self.carved.edges[self.polygon(polygon).edges()],
+        })
     }
 
     #[inline]
@@ -121,7 +123,7 @@ impl<'a> Surface<'a> {
     }
 
     /// [`cross`](Self::cross), for a caller that has the edge at hand.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cross_edge(&self, side: Side, edge: &Edge) -> Option<Side> {
         if edge.neighbour == NONE {
             return None;

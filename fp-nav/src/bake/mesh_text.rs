@@ -12,7 +12,7 @@ use crate::{
     Error, NavMesh,
     frame::{Frame, sealed::Sealed},
     planar::{Stroke, snap},
-    plane::{Vertex, ring_area, ring_pairs},
+    plane::{Vertex, Xz, ring_area, ring_pairs},
 };
 use alloc::{format, vec::Vec};
 use fp_math::Vec2;
@@ -31,7 +31,7 @@ enum Beyond {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Side {
-    ends: (Vertex, Vertex),
+    ends: (Xz, Xz),
     polygon: u32,
     beyond: Beyond,
     line: usize,
@@ -101,9 +101,8 @@ fn read_polygons(
                 ..-1 => Beyond::Barred,
                 other => Beyond::Polygon(other as u32),
             };
-            let ends = (Vertex::new(a, 0), Vertex::new(b, 0));
             sides.extend((is_walkable && a != b).then_some(Side {
-                ends,
+                ends: (a, b),
                 polygon,
                 beyond,
                 line: words.line,
@@ -131,8 +130,10 @@ fn walls(sides: &[Side], walkable: &[bool], first: u32) -> Result<Vec<Stroke>, E
                     return Err(Error::Syntax { line: side.line, cause });
                 }
             }
-            Beyond::Nothing if facing.next().is_none() => loose.push(side.ends),
-            _ => strokes.push(Stroke { is_wall: true, ..Stroke::new(a.at, b.at, 0) }),
+            Beyond::Nothing if facing.next().is_none() => {
+                loose.push((Vertex::new(a, 0), Vertex::new(b, 0)))
+            }
+            _ => strokes.push(Stroke { is_wall: true, ..Stroke::new(a, b, 0) }),
         }
     }
     let junctions = Junctions::new(loose.iter().map(|ends| ends.0).collect(), ROUNDING);

@@ -27,14 +27,35 @@ impl<'a> Words<'a> {
     }
 
     pub(super) fn next(&mut self) -> Option<&'a str> {
-        // Some editors end a file with Ctrl-Z.
-        let is_space = |c: char| c.is_whitespace() || c == '\x1a';
-        let (space, text) = self.rest.split_at(self.rest.find(|c| !is_space(c))?);
-        let count = |end: u8| space.bytes().filter(|&byte| byte == end).count();
-        self.line += if count(b'\n') > 0 { count(b'\n') } else { count(b'\r') };
-        let word;
-        (word, self.rest) = text.split_at(text.find(is_space).unwrap_or(text.len()));
+        let (mut feeds, mut returns, mut start) = (0, 0, 0);
+        while let Some(length) = self.space_at(start) {
+            feeds += usize::from(self.rest.as_bytes()[start] == b'\n');
+            returns += usize::from(self.rest.as_bytes()[start] == b'\r');
+            start += length;
+        }
+        let end = (start..self.rest.len()).find(|&index| self.space_at(index).is_some());
+        let (text, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
+        let word = Some(&text[start..]).filter(|word| !word.is_empty())?;
+        self.line += if feeds > 0 { feeds } else { returns };
+        self.rest = rest;
         Some(word)
+    }
+
+    /// The bytes of the white space character that starts here, if one does.
+    #[inline(always)]
+    fn space_at(&self, index: usize) -> Option<usize> {
+        match self.rest.as_bytes().get(index)? {
+            b'!'..=b'~' => None,
+            // Some editors end a file with Ctrl-Z.
+            b' ' | b'\t'..=b'\r' | 0x1a => Some(1),
+            _ => self
+                .rest
+                .get(index..)?
+                .chars()
+                .next()
+                .filter(|c| c.is_whitespace())
+                .map(char::len_utf8),
+        }
     }
 
     pub(super) fn word(&mut self, what: impl Display) -> Result<&'a str, Error> {

@@ -19,6 +19,8 @@ const MIN_CORNERS: usize = 512;
 const COARSE: u32 = 8;
 /// Covers the rounding of two distances, in coarse units.
 const SLACK: i32 = 8;
+/// Sums of two coarse distances must fit too.
+const FARTHEST: i64 = 1 << (29 + COARSE);
 const UNKNOWN: i32 = -1;
 
 /// Each corner's distance to each landmark. All lie on the island with the most corners.
@@ -44,21 +46,23 @@ impl Landmarks {
         else {
             return Self::default();
         };
-        let members = || all.clone().filter(|&corner| island(corner) == island(seed));
-        let position = |corner: usize| mesh.corners[corner].vertex.at;
-        let mut next = members().min_by_key(|&corner| position(corner)).unwrap_or(seed);
+        let members: Vec<_> = all.filter(|&corner| island(corner) == island(seed)).collect();
+        let position = |&corner: &usize| mesh.corners[corner].vertex.at;
+        let mut next = members.iter().copied().min_by_key(position).unwrap_or(seed);
 
         let mut table = vec![[UNKNOWN; COUNT]; mesh.corners.len()];
+        let mut nearest = vec![i64::MAX; mesh.corners.len()];
         for landmark in 0..COUNT {
-            let Some(distances) = distances_from(mesh, next) else { return Self::default() };
-            for corner in members() {
-                match distances[corner].map(|distance| distance >> COARSE) {
-                    Some(distance @ 0..0x2000_0000) => table[corner][landmark] = distance as i32,
-                    _ => return Self::default(),
-                }
+            let distances = distances_from(mesh, next, &members);
+            let Some(distances) = distances.filter(|all| all.iter().all(|&it| it < FARTHEST))
+            else {
+                return Self::default();
+            };
+            for (&corner, distance) in members.iter().zip(distances) {
+                table[corner][landmark] = (distance >> COARSE) as i32;
+                nearest[corner] = nearest[corner].min(distance >> COARSE);
             }
-            let nearest = |corner: &usize| table[*corner][..=landmark].iter().min().copied();
-            next = members().max_by_key(nearest).unwrap_or(seed);
+            next = members.iter().copied().max_by_key(|&corner| nearest[corner]).unwrap_or(seed);
         }
         Self(table)
     }

@@ -153,10 +153,11 @@ impl Memory {
 
 /// Where the shortest way from `origin` to `goal` meets an edge, as a fraction of it.
 fn best_crossing(right_end: Xz, left_end: Xz, origin: Xz, goal: Xz) -> i64 {
-    let window = Window { origin, right_end, left_end, right_ray: Xz::ZERO, left_ray: Xz::ZERO };
-    let (heading, _) = window.heading(goal);
+    let (right_end, left_end) = (right_end - origin, left_end - origin);
+    let window = Window { right_end, left_end, right_ray: right_end, left_ray: left_end };
+    let (heading, _) = window.heading(goal - origin);
     if heading.cross(left_end - right_end) == 0 {
         return 1 << (FINE - 1);
     }
-    crossing(right_end, left_end, origin, heading)
+    crossing(right_end, left_end, Xz::ZERO, heading)
 }

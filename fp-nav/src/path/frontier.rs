@@ -17,6 +17,7 @@ impl Frontier {
 
     pub(super) fn clear(&mut self) {
         self.0.clear();
+        self.0.reserve(128);
     }
 
     #[inline]
@@ -45,8 +46,9 @@ pub(super) struct BestCosts {
 impl BestCosts {
     pub(super) fn clear(&mut self) {
         self.costs.clear();
+        self.costs.reserve(64);
         self.slots.clear();
-        self.slots.resize(64, (NONE, 0));
+        self.slots.resize(128, (NONE, 0));
     }
 
     #[inline]
@@ -61,7 +63,7 @@ impl BestCosts {
     }
 
     /// The key's place in `costs`. A new key costs `i64::MAX`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn entry(&mut self, key: u32) -> usize {
         let slot = Self::probe(&self.slots, key);
         if self.slots[slot].0 == key {

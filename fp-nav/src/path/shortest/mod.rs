@@ -61,12 +61,25 @@ struct Cone {
     left: Xz,
 }
 
+/// A cone of the root in hand that is not queued yet.
+#[derive(Clone, Copy)]
+struct Fresh {
+    side: Side,
+    window: Window,
+}
+
+impl Fresh {
+    #[inline]
+    fn cone(self, root: u32) -> Cone {
+        Cone { root, side: self.side, right: self.window.right_ray, left: self.window.left_ray }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Memory {
     roots: Vec<Root>,
     cones: Vec<Cone>,
-    /// Cones that the last step made.
-    fresh: Vec<Cone>,
+    fresh: Vec<Fresh>,
     frontier: Frontier,
     best: BestCosts,
 }
@@ -101,22 +114,22 @@ impl Memory {
     }
 }
 
-/// The distance from one corner to each, or `None` if that takes too many steps.
-pub(crate) fn distances_from(mesh: &NavMesh, corner: usize) -> Option<Vec<Option<i64>>> {
+/// The distance from one corner to each of `others`, if all are reached within a limit of steps.
+pub(crate) fn distances_from(mesh: &NavMesh, corner: usize, others: &[usize]) -> Option<Vec<i64>> {
     let (surface, mut memory) = (Surface::baked(mesh), Memory::default());
-    let Corner { vertex, first, key, .. } = mesh.corners[corner];
+    let Corner { vertex, first, .. } = mesh.corners[corner];
     let starts: Vec<_> = surface.fan(first).map(|side| side.polygon).collect();
     let max_steps = Query::MAX_STEPS.min((mesh.edges.len() as u32).saturating_mul(64));
     let request = Request { start: vertex, starts: &starts, goal: vertex, goals: &[], max_steps };
     if Search::new(&mut memory, &surface, request).run() == Ending::OutOfSteps {
         return None;
     }
-    let distance = |corner: &Corner| {
-        let entry = memory.best.entry(corner.key);
-        let cost = if corner.key == key { 0 } else { memory.best.costs[entry] };
+    let distance = |&other: &usize| {
+        let entry = memory.best.entry(mesh.corners[other].key);
+        let cost = if other == corner { 0 } else { memory.best.costs[entry] };
         (cost != i64::MAX).then_some(cost)
     };
-    Some(mesh.corners.iter().map(distance).collect())
+    others.iter().map(distance).collect()
 }
 
 impl<'a> Search<'a> {
@@ -126,6 +139,9 @@ impl<'a> Search<'a> {
         memory.fresh.clear();
         memory.frontier.clear();
         memory.best.clear();
+        // Enough for a short path, which would otherwise spend a fifth of its time growing these.
+        memory.roots.reserve(64);
+        memory.cones.reserve(128);
         let landmarks = (surface.jumps.is_empty() && !request.goals.is_empty())
             .then(|| surface.mesh.landmarks.locate(surface, request.goals, request.goal.at));
         // With no goal, estimates are 0 and roots are settled in order of distance.
@@ -147,21 +163,19 @@ impl<'a> Search<'a> {
             if self.memory.best.costs[root.entry as usize] < root.cost {
                 continue;
             }
-            if cone.side.polygon == NONE {
+            let mut next = Some(cone).filter(|cone| cone.side.polygon != NONE).or_else(|| {
                 self.look_around(cone.root, &root);
-            } else {
-                self.memory.fresh.push(cone);
-            }
-            // A lone successor would be the next off the heap, more often than not.
-            while self.memory.fresh.len() == 1 || self.request.goals.is_empty() {
-                let Some(cone) = self.memory.fresh.pop() else { break };
+                self.follow(cone.root)
+            });
+            while let Some(cone) = next {
                 if self.steps >= self.request.max_steps {
                     self.memory.cones.push(cone);
                     return Ending::OutOfSteps;
                 }
                 self.look_through(cone, &root);
+                next = self.follow(cone.root);
             }
-            self.queue_fresh(&root);
+            self.queue_fresh(cone.root, &root);
             if self.steps > self.request.max_steps || self.memory.cones.len() > Frontier::MAX_NODES
             {
                 return Ending::OutOfSteps;
@@ -170,18 +184,18 @@ impl<'a> Search<'a> {
         if self.found.1 == NONE { Ending::Exhausted } else { Ending::Found }
     }
 
+    /// A fresh cone to go on with at once. A lone one would be the next off the heap, more often
+    /// than not.
     #[inline]
-    fn window(&self, cone: &Cone, origin: Xz) -> Window {
-        let (left, right) = self.surface.ends(cone.side);
-        let (right_ray, left_ray) = (cone.right, cone.left);
-        Window { origin, right_end: right.at, left_end: left.at, right_ray, left_ray }
+    fn follow(&mut self, root: u32) -> Option<Cone> {
+        let is_due = self.memory.fresh.len() == 1 || self.request.goals.is_empty();
+        self.memory.fresh.pop_if(|_| is_due).map(|fresh| fresh.cone(root))
     }
 
-    fn queue_fresh(&mut self, root: &Root) {
-        while let Some(cone) = self.memory.fresh.pop() {
-            let way =
-                self.window(&cone, root.vertex.at).way_to(self.request.goal.at, root.straight);
-            self.queue(cone, root.bound.max(root.cost + way.min(self.shortcut)));
+    fn queue_fresh(&mut self, id: u32, root: &Root) {
+        while let Some(fresh) = self.memory.fresh.pop() {
+            let way = fresh.window.way_to(self.request.goal.at - root.vertex.at, root.straight);
+            self.queue(fresh.cone(id), root.bound.max(root.cost + way.min(self.shortcut)));
         }
     }
 
@@ -233,8 +247,10 @@ impl<'a> Search<'a> {
             if cone.side.polygon == NONE {
                 return (cone.root, root);
             }
-            let window = self.window(cone, root.at);
-            let middle = window.meet(cone.right).mix(window.meet(cone.left), 1 << 29);
+            let (left, right) = self.surface.ends(cone.side);
+            let (right_end, left_end) = (right.at - root.at, left.at - root.at);
+            let window = Window { right_end, left_end, right_ray: cone.right, left_ray: cone.left };
+            let middle = root.at + window.meet(cone.right).mix(window.meet(cone.left), 1 << 29);
             (cone.root, self.surface.spot(cone.side.polygon, middle).vertex)
         });
         let goal = self.request.goal;

@@ -1,15 +1,32 @@
 //! What a root sees: cones through the polygons, and the corners, links and goal that they reveal.
 
-use super::{Cone, Outlook, Root, Search};
+use super::{Cone, Fresh, Outlook, Root, Search};
 use crate::{
-    path::is_dead_end,
+    path::{estimate::Window, is_dead_end},
     plane::{NONE, Xz},
     polygon::{Edge, Side},
+    surface::Corner,
 };
 
 /// An arrival that cannot turn must win by this much to rule out one that can, in raw units, so
 /// that rounded lengths never do.
 const MARGIN: i64 = 32;
+
+/// No shorter way to a vertex is known.
+const NO_RIVAL: i64 = i64::MAX;
+
+/// The ray past a corner, and the side of it that the corner hides: 1 for left, -1 for right.
+type Shadow = Option<(Xz, i64)>;
+
+/// One end of an edge that a cone meets, relative to the root.
+#[derive(Clone, Copy)]
+struct End {
+    at: Xz,
+    /// The side of the cone: through `at` if that is in sight.
+    ray: Xz,
+    /// The cost of a shorter way to this end, less the root's.
+    rival: i64,
+}
 
 impl Search<'_> {
     /// Spreads cones from a root through the polygons that touch it.
@@ -47,20 +64,32 @@ impl Search<'_> {
     }
 
     /// Looks across a polygon that touches the root; with a `shadow`, only to one side of a ray.
-    fn spread(&mut self, id: u32, root: &Root, polygon: u32, shadow: Option<(Xz, i64)>) {
+    fn spread(&mut self, id: u32, root: &Root, polygon: u32, shadow: Shadow) {
         self.enter(id, root, polygon, |_| true);
         let outline = self.surface.outline(polygon);
-        let depth = |ray: Xz| shadow.map_or(1, |(ahead, sign)| sign * ahead.cross(ray));
-        let clip = |ray: Xz| shadow.filter(|_| depth(ray) < 0).map_or(ray, |(ahead, _)| ahead);
-        for (index, a, b) in outline.segments() {
-            let (side, edge) = (Side::new(polygon, index), &outline.0[index]);
-            let (right, left) = (a - root.vertex.at, b - root.vertex.at);
-            if self.surface.may_turn(edge) && depth(right) >= 0 && right != Xz::ZERO {
-                self.see_vertex(id, root, side, edge);
+        let first = self.see_end(id, root, Side::new(polygon, 0), &outline.0[0], shadow);
+        let mut from = first;
+        for (index, edge) in outline.0.iter().enumerate() {
+            let to = match outline.0.get(index + 1) {
+                Some(next) => self.see_end(id, root, Side::new(polygon, index + 1), next, shadow),
+                None => first,
+            };
+            if from.at.cross(to.at) > 0 && from.ray.cross(to.ray) > 0 {
+                self.pass(Side::new(polygon, index), edge, from, to);
             }
-            if (depth(right) > 0 || depth(left) > 0) && right.cross(left) > 0 {
-                self.pass(id, side, edge, clip(right), clip(left));
+            from = to;
+        }
+    }
+
+    #[inline(always)]
+    fn see_end(&mut self, id: u32, root: &Root, side: Side, edge: &Edge, shadow: Shadow) -> End {
+        let at = edge.start.at - root.vertex.at;
+        match shadow {
+            Some((ahead, sign)) if sign * ahead.cross(at) < 0 => {
+                End { at, ray: ahead, rival: NO_RIVAL }
             }
+            _ if at == Xz::ZERO => End { at, ray: at, rival: NO_RIVAL },
+            _ => End { at, ray: at, rival: self.see_vertex(id, root, side, edge) },
         }
     }
 
@@ -69,28 +98,30 @@ impl Search<'_> {
     pub(super) fn look_through(&mut self, cone: Cone, root: &Root) {
         let Cone { root: id, side: Side { polygon, index: entry }, right, left } = cone;
         self.enter(id, root, polygon, |ray| right.cross(ray) >= 0 && left.cross(ray) <= 0);
-        let outline = self.surface.outline(polygon);
-        let mut index = outline.after(entry.into());
-        let mut from = outline.0[index].start.at - root.vertex.at;
-        let (mut from_inside, mut from_beyond) = (right.cross(from), left.cross(from));
+        let (outline, entry) = (self.surface.outline(polygon), usize::from(entry));
+        let at = |index: usize| outline.0[index].start.at - root.vertex.at;
+        let mut index = outline.after(entry);
+        // The far edges that lie wholly to the right of the cone.
+        while outline.after(index) != entry && right.cross(at(outline.after(index))) < 0 {
+            index = outline.after(index);
+        }
+        let ray = if right.cross(at(index)) >= 0 { at(index) } else { right };
+        let mut from = End { at: at(index), ray, rival: NO_RIVAL };
         loop {
             let next = outline.after(index);
-            let to = outline.0[next].start.at - root.vertex.at;
-            let (inside, beyond) = (right.cross(to), left.cross(to));
-            if inside > 0 && from_beyond < 0 {
-                let (right, left) = (
-                    if from_inside >= 0 { from } else { right },
-                    if beyond <= 0 { to } else { left },
-                );
-                self.pass(id, Side::new(polygon, index), &outline.0[index], right, left);
+            let (at, edge) = (at(next), &outline.0[next]);
+            let is_beyond = left.cross(at) > 0;
+            let is_last = is_beyond || next == entry;
+            let side = Side::new(polygon, next);
+            let rival = if is_last { NO_RIVAL } else { self.see_vertex(id, root, side, edge) };
+            let to = End { at, ray: if is_beyond { left } else { at }, rival };
+            if right.cross(to.at) > 0 && left.cross(from.at) < 0 {
+                self.pass(Side::new(polygon, index), &outline.0[index], from, to);
             }
-            if beyond > 0 || next == usize::from(entry) {
+            if is_last {
                 break;
             }
-            if inside >= 0 && self.surface.may_turn(&outline.0[next]) {
-                self.see_vertex(id, root, Side::new(polygon, next), &outline.0[next]);
-            }
-            (index, from, from_inside, from_beyond) = (next, to, inside, beyond);
+            (index, from) = (next, to);
         }
     }
 
@@ -99,12 +130,19 @@ impl Search<'_> {
     fn enter(&mut self, id: u32, root: &Root, polygon: u32, is_seen: impl Fn(Xz) -> bool) {
         self.steps += 1;
         let (surface, origin) = (self.surface, root.vertex.at);
-        if self.request.goals.contains(&polygon) && is_seen(self.request.goal.at - origin) {
+        #[expect(clippy::manual_contains, reason = "`contains` is slower on a slice this short")]
+        let holds_goal = self.request.goals.iter().any(|&it| it == polygon);
+        if holds_goal && is_seen(self.request.goal.at - origin) {
             self.found = self.found.min((root.cost + root.straight, id));
         }
-        if surface.jumps.is_empty() {
-            return;
+        if !surface.jumps.is_empty() {
+            self.see_jumps(id, root, polygon, &is_seen);
         }
+    }
+
+    #[inline(never)]
+    fn see_jumps(&mut self, id: u32, root: &Root, polygon: u32, is_seen: &dyn Fn(Xz) -> bool) {
+        let (surface, origin) = (self.surface, root.vertex.at);
         for (index, jump) in
             surface.jumps_from(polygon).filter(|it| is_seen(it.1.from.at() - origin))
         {
@@ -116,8 +154,9 @@ impl Search<'_> {
         }
     }
 
-    #[inline]
-    fn pass(&mut self, root: u32, side: Side, edge: &Edge, right: Xz, left: Xz) {
+    #[inline(always)]
+    fn pass(&mut self, side: Side, edge: &Edge, right: End, left: End) {
+        let Some(side) = self.surface.cross_edge(side, edge) else { return };
         let goals = self.request.goals;
         if edge.leads_to_pocket
             && !goals.is_empty()
@@ -125,20 +164,55 @@ impl Search<'_> {
         {
             return;
         }
-        if let Some(side) = self.surface.cross_edge(side, edge) {
-            self.memory.fresh.push(Cone { root, side, right, left });
+        let (right_end, left_end) = (right.at, left.at);
+        let window = Window { right_end, left_end, right_ray: right.ray, left_ray: left.ray };
+        self.memory.fresh.push(Fresh { side, window });
+        if right.rival.min(left.rival) != NO_RIVAL {
+            self.drop_if_overtaken(right.rival, left.rival);
         }
     }
 
-    /// Makes a root of a corner that casts a shadow, unless a shorter way to it is known.
-    fn see_vertex(&mut self, id: u32, root: &Root, side: Side, edge: &Edge) {
-        let corner = if self.surface.is_plain {
-            self.surface.mesh.corners.get(edge.corner as usize).copied()
-        } else {
-            self.surface.corner(side)
+    /// Drops the newest cone if a shorter way to an end of its edge, and on along the edge, wins
+    /// all over the window. That way loses ground as it goes, so the window's far side decides
+    /// (Xin and Wang, 2009).
+    #[inline(never)]
+    fn drop_if_overtaken(&mut self, right_rival: i64, left_rival: i64) {
+        let Some(Fresh { window, .. }) = self.memory.fresh.last() else { return };
+        let wins = |rival: i64, end: Xz, far_ray: Xz| {
+            let far = window.meet(far_ray);
+            rival + end.distance(far) + MARGIN < far.length()
         };
-        let Some(corner) = corner else { return };
+        if right_rival != NO_RIVAL && wins(right_rival, window.right_end, window.left_ray)
+            || left_rival != NO_RIVAL && wins(left_rival, window.left_end, window.right_ray)
+        {
+            self.memory.fresh.pop();
+        }
+    }
+
+    /// Gives the vertex's [`End::rival`].
+    #[inline(always)]
+    fn see_vertex(&mut self, id: u32, root: &Root, side: Side, edge: &Edge) -> i64 {
+        if !self.surface.is_plain {
+            return self.see_changed_vertex(id, root, side, edge);
+        }
+        let corner = self.surface.mesh.corners.get(edge.corner as usize);
+        corner.map_or(NO_RIVAL, |corner| self.see_corner(id, root, corner, edge.corner))
+    }
+
+    #[inline(never)]
+    fn see_changed_vertex(&mut self, id: u32, root: &Root, side: Side, edge: &Edge) -> i64 {
+        let corner = self.surface.may_turn(edge).then(|| self.surface.corner(side)).flatten();
+        corner.map_or(NO_RIVAL, |corner| self.see_corner(id, root, &corner, edge.corner))
+    }
+
+    /// Makes a root of a corner that casts a shadow, unless a shorter way to it is known.
+    fn see_corner(&mut self, id: u32, root: &Root, corner: &Corner, baked: u32) -> i64 {
         let ahead = corner.vertex.at - root.vertex.at;
+        let entry = self.memory.best.entry(corner.key);
+        let (cost, best) = (root.cost + ahead.length(), self.memory.best.costs[entry]);
+        if best <= cost {
+            return if best < cost - MARGIN { best - root.cost } else { NO_RIVAL };
+        }
         let outlook = match (ahead.cross(corner.first_wall), ahead.cross(corner.last_wall)) {
             (..0, ..=0) => Some(Outlook::RightTurn(corner.first)),
             (0.., 1..) => Some(Outlook::LeftTurn(corner.last)),
@@ -146,15 +220,10 @@ impl Search<'_> {
             (0, 0) if ahead.dot(corner.first_wall) < 0 => Some(Outlook::Around(corner.first)),
             _ => None,
         };
-        let cost = root.cost + ahead.length() + if outlook.is_some() { 0 } else { MARGIN };
-        let entry = self.memory.best.entry(corner.key);
-        if cost < self.memory.best.costs[entry] {
-            match outlook {
-                Some(outlook) => {
-                    self.add_root(id, corner.vertex, outlook, entry, cost, edge.corner)
-                }
-                None => self.memory.best.costs[entry] = cost,
-            }
+        match outlook {
+            Some(outlook) => self.add_root(id, corner.vertex, outlook, entry, cost, baked),
+            None => self.memory.best.costs[entry] = best.min(cost + MARGIN),
         }
+        NO_RIVAL
     }
 }
