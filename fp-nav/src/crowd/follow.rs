@@ -15,6 +15,8 @@ use crate::{
 
 /// Ticks between checks that the next waypoint is still in sight.
 const LOOK_EVERY: u32 = 16;
+/// The sine and cosine of 60°. An agent that leans by this much still moves on if its way opens.
+const LEAN: (i64, i64) = (929_887_697, 536_870_912);
 
 impl Walker {
     /// The velocity that its route asks for.
@@ -29,7 +31,13 @@ impl Walker {
                 root((rest.min(RANGE.into()) * 3 / 2) * i64::from(self.agent.acceleration));
             speed = speed.min(stoppable).min(rest * i64::from(settings.tick_rate));
         }
-        offset.unit().times(speed)
+        // One that stays stuck leans to each side in turn, which loosens those wedged around it.
+        let ahead = offset.unit().times(speed);
+        match self.waited / settings.patience_ticks() / 2 % 3 {
+            0 => ahead,
+            1 => ahead.times(LEAN.1) - ahead.left().times(LEAN.0),
+            _ => ahead.times(LEAN.1) + ahead.left().times(LEAN.0),
+        }
     }
 
     /// Moves by its velocity for one tick, as far as the walls allow.

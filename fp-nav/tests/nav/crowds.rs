@@ -2,7 +2,7 @@
 
 use crate::{shortest::seeds, support::*};
 use fp_arena::Arena;
-use fp_math::{Fp, Vec2, fp, vec2};
+use fp_math::{Fp, Rng, Vec2, fp, vec2};
 use fp_nav::*;
 
 /// A crowd that checks every tick that its agents are on the mesh.
@@ -114,7 +114,9 @@ fn two_agents_pass_head_on_in_a_corridor() {
 
 #[test]
 fn two_streams_pass_on_a_ledge() {
-    for (seed, mut rng) in seeds(4) {
+    // With these, one stream is driven into the ledge's end, and has to work itself loose.
+    let wedged = [101, 220].map(|seed| (seed, Rng::new(seed)));
+    for (seed, mut rng) in seeds(4).chain(wedged) {
         let mut run = Run::new(mesh(&[[0, 0, 20, 2]]));
         for index in 0..10 {
             let (x, y) = (0.5 + f64::from(index / 2), 0.5 + f64::from(index % 2));
