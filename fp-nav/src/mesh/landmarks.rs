@@ -51,7 +51,7 @@ impl Landmarks {
         let mut next = members.iter().copied().min_by_key(position).unwrap_or(seed);
 
         let mut table = vec![[UNKNOWN; COUNT]; mesh.corners.len()];
-        let mut nearest = vec![i64::MAX; mesh.corners.len()];
+        let mut nearest = vec![i32::MAX; mesh.corners.len()];
         for landmark in 0..COUNT {
             let distances = distances_from(mesh, next, &members);
             let Some(distances) = distances.filter(|all| all.iter().all(|&it| it < FARTHEST))
@@ -59,8 +59,9 @@ impl Landmarks {
                 return Self::default();
             };
             for (&corner, distance) in members.iter().zip(distances) {
-                table[corner][landmark] = (distance >> COARSE) as i32;
-                nearest[corner] = nearest[corner].min(distance >> COARSE);
+                let (row, coarse) = (&mut table[corner], (distance >> COARSE) as i32);
+                row[landmark] = coarse;
+                nearest[corner] = nearest[corner].min(coarse);
             }
             next = members.iter().copied().max_by_key(|&corner| nearest[corner]).unwrap_or(seed);
         }
