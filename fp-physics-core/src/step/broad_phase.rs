@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     BodyKind, Space,
+    crew::Crew,
     edit::Editor,
     ids::NONE,
     records::{Mark, Pair, Proxy, flag},
@@ -20,6 +21,10 @@ use alloc::vec::Vec;
 /// The search for pairs stops past this many, as if the arena were full. It bounds the time and
 /// memory that thousands of bodies on one spot can take.
 const MAX_PAIRS: usize = 1 << 22;
+/// The fewest marked shapes that are worth a thread.
+const LEAST: usize = 32;
+/// The most shares that a search is divided into.
+const MAX_SHARES: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -27,6 +32,8 @@ pub(super) struct Scratch {
     /// Every pair that a marked shape should have. Those that exist already get a slack of zero and
     /// are then removed, which leaves the fresh ones for the narrow phase.
     pub wanted: Vec<Pair>,
+    /// What each share of a divided search found.
+    shares: Vec<Vec<Pair>>,
     /// An open-addressed table of indices into `wanted`.
     table: Vec<u32>,
 }
@@ -34,8 +41,8 @@ pub(super) struct Scratch {
 pub(super) fn run<const D: usize, S: Space<D>>(
     world: &mut Editor<'_, D, S>,
     scratch: &mut Scratch,
-    travels: &mut Travels,
-    news: &mut News,
+    (travels, news): (&mut Travels, &mut News),
+    crew: &Crew,
     stats: &mut StepStats,
 ) {
     let physics = world.physics;
@@ -51,10 +58,17 @@ pub(super) fn run<const D: usize, S: Space<D>>(
         if proxies[next as usize].mark >= Mark::Moved {
             travels.set(next, Move::FAR);
         }
-        if tree.contains(next) && scratch.wanted.len() < MAX_PAIRS {
-            find_pairs(&store, tree, proxies, next, &mut scratch.wanted);
-        }
         next = proxies[next as usize].next_marked;
+    }
+    let search = |shapes: &[u32], most: usize, found: &mut Vec<Pair>| {
+        for &shape in shapes {
+            if tree.contains(shape) && found.len() < most {
+                find_pairs(&store, tree, proxies, shape, found);
+            }
+        }
+    };
+    if !scratch.search_together(crew, &search) {
+        search(&scratch.marked, MAX_PAIRS, &mut scratch.wanted);
     }
     scratch.index();
     drop_unwanted(world, scratch, news);
@@ -124,6 +138,36 @@ fn find_pairs<const D: usize, S: Space<D>>(
 }
 
 impl Scratch {
+    /// Finds the pairs that one thread would, in its order, and returns whether it did. It gives up
+    /// if a share nears the limit, since only one search in order knows where to stop.
+    fn search_together(
+        &mut self,
+        crew: &Crew,
+        search: &(impl Fn(&[u32], usize, &mut Vec<Pair>) + Sync),
+    ) -> bool {
+        let Self { marked, wanted, shares, .. } = self;
+        let count = (marked.len() / LEAST).min(MAX_SHARES);
+        if crew.is_alone() || count < 2 {
+            return false;
+        }
+        let (size, most) = (marked.len().div_ceil(count), MAX_PAIRS / count);
+        shares.resize_with(MAX_SHARES, Vec::new);
+        let shares = &mut shares[..count];
+        crew.split(shares, 1, &|first, shares| {
+            for (found, shapes) in shares.iter_mut().zip(marked.chunks(size).skip(first)) {
+                search(shapes, most, found);
+            }
+        });
+        let is_whole = shares.iter().all(|found| found.len() < most);
+        for found in shares {
+            if is_whole {
+                wanted.extend_from_slice(found);
+            }
+            found.clear();
+        }
+        is_whole
+    }
+
     #[inline(always)]
     fn home(&self, [a, b, part]: [u32; 3]) -> usize {
         let mixed = (u64::from(a) << 32 | u64::from(b ^ part.rotate_left(20)))
@@ -190,4 +234,32 @@ fn drop_unwanted<const D: usize, S: Space<D>>(
         is_kept
     });
     physics.near.truncate(world.arena, kept as usize);
+}
+
+#[cfg(all(test, feature = "rayon"))]
+mod tests {
+    use super::*;
+    use crate::crew::Reserve;
+
+    fn pair(shape: u32) -> Pair {
+        Pair { shapes: [shape, shape + 1], part: 0, slack: -1 }
+    }
+
+    #[test]
+    fn a_divided_search_keeps_the_order_or_leaves_nothing() {
+        let (mut reserve, mut scratch) = (Reserve::default(), Scratch::default());
+        let crew = reserve.muster(3, 1000);
+        for count in [64, 65, 1000, 2049, 5000] {
+            scratch.marked = (0..count).rev().collect();
+            let one_is_crowded = |shapes: &[u32], most: usize, found: &mut Vec<Pair>| {
+                found.resize(if shapes.contains(&7) { most } else { 1 }, pair(0));
+            };
+            assert!(!scratch.search_together(&crew, &one_is_crowded));
+            let one_each = |shapes: &[u32], _: usize, found: &mut Vec<Pair>| {
+                found.extend(shapes.iter().copied().map(pair));
+            };
+            assert!(scratch.search_together(&crew, &one_each));
+            assert!(scratch.wanted.drain(..).eq((0..count).rev().map(pair)));
+        }
+    }
 }

@@ -112,7 +112,7 @@ fn find_contacts<const D: usize, S: Space<D>>(
     stats: &mut StepStats,
 ) {
     loop {
-        broad_phase::run(world, broad, travels, news, stats);
+        broad_phase::run(world, broad, (travels, news), crew, stats);
         hook.finished(Stage::BroadPhase);
         let has_woken =
             narrow_phase::run(world, (narrow, &mut broad.wanted), (travels, news), crew, stats);
