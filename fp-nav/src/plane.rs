@@ -130,6 +130,12 @@ impl Xz {
         Self::new(scale(self.x), scale(self.z))
     }
 
+    /// Turned right by the angle with this sine and cosine, which have [`FINE`] fractional bits.
+    #[inline]
+    pub(crate) fn turned_right(self, (sine, cosine): (i64, i64)) -> Self {
+        self.times(cosine) - self.left().times(sine)
+    }
+
     /// The component along a unit vector.
     #[inline]
     pub(crate) fn along(self, unit: Self) -> i64 {

@@ -114,8 +114,7 @@ impl<'a> Avoidance<'a> {
         walker.intent = if ahead.as_mut()[walls..].iter().all(|limit| limit.allows(wanted)) {
             wanted
         } else {
-            let bearing = wanted.times(BEAR_RIGHT.1) - wanted.left().times(BEAR_RIGHT.0);
-            nearest_allowed(ahead.as_mut(), bearing, agent.speed)
+            nearest_allowed(ahead.as_mut(), wanted.turned_right(BEAR_RIGHT), agent.speed)
         };
         let most = (i64::from(agent.acceleration) / self.tick_rate).max(1) as i32;
         let velocity = own.velocity + (walker.intent - own.velocity).clamp_length(most);

@@ -35,8 +35,8 @@ impl Walker {
         let ahead = offset.unit().times(speed);
         match self.waited / settings.patience_ticks() / 2 % 3 {
             0 => ahead,
-            1 => ahead.times(LEAN.1) - ahead.left().times(LEAN.0),
-            _ => ahead.times(LEAN.1) + ahead.left().times(LEAN.0),
+            1 => ahead.turned_right(LEAN),
+            _ => ahead.turned_right((-LEAN.0, LEAN.1)),
         }
     }
 

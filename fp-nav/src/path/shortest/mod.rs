@@ -163,10 +163,12 @@ impl<'a> Search<'a> {
             if self.memory.best.costs[root.entry as usize] < root.cost {
                 continue;
             }
-            let mut next = Some(cone).filter(|cone| cone.side.polygon != NONE).or_else(|| {
+            let mut next = if cone.side.polygon == NONE {
                 self.look_around(cone.root, &root);
                 self.follow(cone.root)
-            });
+            } else {
+                Some(cone)
+            };
             while let Some(cone) = next {
                 if self.steps >= self.request.max_steps {
                     self.memory.cones.push(cone);

@@ -166,26 +166,8 @@ impl Search<'_> {
         }
         let (right_end, left_end) = (right.at, left.at);
         let window = Window { right_end, left_end, right_ray: right.ray, left_ray: left.ray };
-        self.memory.fresh.push(Fresh { side, window });
-        if right.rival.min(left.rival) != NO_RIVAL {
-            self.drop_if_overtaken(right.rival, left.rival);
-        }
-    }
-
-    /// Drops the newest cone if a shorter way to an end of its edge, and on along the edge, wins
-    /// all over the window. That way loses ground as it goes, so the window's far side decides
-    /// (Xin and Wang, 2009).
-    #[inline(never)]
-    fn drop_if_overtaken(&mut self, right_rival: i64, left_rival: i64) {
-        let Some(Fresh { window, .. }) = self.memory.fresh.last() else { return };
-        let wins = |rival: i64, end: Xz, far_ray: Xz| {
-            let far = window.meet(far_ray);
-            rival + end.distance(far) + MARGIN < far.length()
-        };
-        if right_rival != NO_RIVAL && wins(right_rival, window.right_end, window.left_ray)
-            || left_rival != NO_RIVAL && wins(left_rival, window.left_end, window.right_ray)
-        {
-            self.memory.fresh.pop();
+        if !is_overtaken(&window, right.rival, left.rival) {
+            self.memory.fresh.push(Fresh { side, window });
         }
     }
 
@@ -226,4 +208,16 @@ impl Search<'_> {
         }
         NO_RIVAL
     }
+}
+
+/// Whether a shorter way to an end of the edge, and on along the edge, wins all over the window.
+/// That way loses ground as it goes, so the window's far side decides (Xin and Wang, 2009).
+#[inline(always)]
+fn is_overtaken(window: &Window, right_rival: i64, left_rival: i64) -> bool {
+    let wins = |rival: i64, end: Xz, far_ray: Xz| {
+        let far = window.meet(far_ray);
+        rival + end.distance(far) + MARGIN < far.length()
+    };
+    right_rival != NO_RIVAL && wins(right_rival, window.right_end, window.left_ray)
+        || left_rival != NO_RIVAL && wins(left_rival, window.left_end, window.right_ray)
 }
