@@ -67,13 +67,13 @@ impl Vertex {
 
 /// A point to look for on the mesh.
 #[derive(Clone, Copy)]
-pub(crate) struct Probe {
+pub(crate) struct QueryPoint {
     pub(crate) vertex: Vertex,
     /// Without a height, any floor matches.
     pub(crate) has_height: bool,
 }
 
-impl From<Vertex> for Probe {
+impl From<Vertex> for QueryPoint {
     fn from(vertex: Vertex) -> Self {
         Self { vertex, has_height: true }
     }
@@ -81,11 +81,11 @@ impl From<Vertex> for Probe {
 
 /// Where a mesh's coordinates have their zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Frame {
+pub(crate) struct MeshFrame {
     pub(crate) origin: Vec3,
 }
 
-impl Frame {
+impl MeshFrame {
     pub(crate) fn new(origin: Vec3) -> Result<Self, Error> {
         let is_near = origin.to_array().iter().all(|c| c.to_int().abs() <= MAX_ORIGIN);
         ensure!(is_near, "the mesh lies more than 2^46 units from the origin");
@@ -115,8 +115,8 @@ impl Frame {
         Vertex::new(Xz::new(x, z), height)
     }
 
-    pub(crate) fn probe<P: Point>(self, point: P) -> Probe {
-        Probe { vertex: self.local(point), has_height: P::HAS_HEIGHT }
+    pub(crate) fn probe<P: Point>(self, point: P) -> QueryPoint {
+        QueryPoint { vertex: self.local(point), has_height: P::HAS_HEIGHT }
     }
 
     /// The end of a ray from `from` towards `to`, cut short at [`RANGE`] without turning it.

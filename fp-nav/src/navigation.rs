@@ -2,8 +2,8 @@
 
 use crate::{
     CrowdSettings, Error, Event, Filter, FilterId, Link, NavMesh, Obstacle, Query,
-    changes::{Carved, Door, Jump, Replaced},
-    crowd::{Crowd, Walker},
+    changes::{Carved, EdgeOverride, LinkEdge, Replaced},
+    crowd::{AgentRecord, Crowd},
     polygon::{Edge, Polygon},
     surface::Surface,
 };
@@ -22,13 +22,13 @@ pub struct Navigation {
     pub(crate) closed: List<u16>,
     pub(crate) links: Pool<Link>,
     pub(crate) obstacles: Pool<Obstacle>,
-    pub(crate) agents: Pool<Walker>,
+    pub(crate) agents: Pool<AgentRecord>,
     pub(crate) events: List<Event>,
-    pub(crate) jumps: List<Jump>,
+    pub(crate) jumps: List<LinkEdge>,
     pub(crate) replaced: List<Replaced>,
     pub(crate) pieces: List<Polygon>,
     pub(crate) piece_edges: List<Edge>,
-    pub(crate) doors: List<Door>,
+    pub(crate) doors: List<EdgeOverride>,
 }
 
 impl Navigation {

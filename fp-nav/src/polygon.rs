@@ -37,7 +37,7 @@ pub(crate) struct Edge {
     pub(crate) back: u8,
     /// Whether a path could turn at `start`, given some filter or closed region.
     pub(crate) may_turn: bool,
-    /// Whether this is the only way in and out of all that lies behind it.
+    /// Whether this is a bridge of the polygon graph, with a dead end behind it.
     pub(crate) leads_to_pocket: bool,
 }
 
@@ -49,12 +49,12 @@ impl Edge {
 
 /// An edge, and with it the vertex where it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Side {
+pub(crate) struct EdgeRef {
     pub(crate) polygon: u32,
     pub(crate) index: u8,
 }
 
-impl Side {
+impl EdgeRef {
     #[inline]
     pub(crate) fn new(polygon: u32, index: usize) -> Self {
         Self { polygon, index: index as u8 }
@@ -63,12 +63,12 @@ impl Side {
 
 /// A point of the surface: exactly inside its polygon, or on its outline.
 #[state(no_padding)]
-pub(crate) struct Spot {
+pub(crate) struct Location {
     pub(crate) vertex: Vertex,
     pub(crate) polygon: u32,
 }
 
-impl Spot {
+impl Location {
     #[inline]
     pub(crate) fn at(self) -> Xz {
         self.vertex.at
@@ -121,13 +121,13 @@ impl<'a> Outline<'a> {
     }
 
     /// A point of the polygon with its height.
-    pub(crate) fn lift(self, point: Xz) -> Vertex {
+    pub(crate) fn with_height(self, point: Xz) -> Vertex {
         let holder = self.triangles().find(|[a, _, c]| orient(a.at, c.at, point) <= 0);
         let height = holder.map_or(self.0[0].start.height, |it| plane_height(it, point) as i32);
         Vertex::new(point, height)
     }
 
-    /// The nearest point of the polygon, give or take rounding: see [`settle`](Self::settle).
+    /// The nearest point of the polygon, give or take rounding: see [`snap_inside`](Self::snap_inside).
     pub(crate) fn closest(self, point: Xz) -> Xz {
         let facing = ring_pairs(self.0)
             .map(|(a, b)| (a.start.at, b.start.at))
@@ -137,7 +137,7 @@ impl<'a> Outline<'a> {
     }
 
     /// A lattice point exactly in the polygon, next to one that rounding may have left outside.
-    pub(crate) fn settle(self, point: Xz) -> Xz {
+    pub(crate) fn snap_inside(self, point: Xz) -> Xz {
         if self.contains(point) {
             return point;
         }

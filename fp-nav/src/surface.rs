@@ -3,15 +3,15 @@
 
 use crate::{
     NavMesh,
-    changes::{Carved, Jump},
+    changes::{Carved, LinkEdge},
     plane::{NONE, Vertex, Xz, orient},
-    polygon::{Edge, Outline, Polygon, Side, Spot},
+    polygon::{Edge, EdgeRef, Location, Outline, Polygon},
 };
 use core::{iter::successors, ops::Range};
 use smallvec::{SmallVec, smallvec};
 
 /// The few polygons that meet in a point.
-pub(crate) type Touching = SmallVec<[u32; 8]>;
+pub(crate) type PolygonList = SmallVec<[u32; 8]>;
 
 /// A vertex with more than half a turn of open surface around it: where shortest paths bend.
 ///
@@ -23,8 +23,8 @@ pub(crate) struct Corner {
     pub(crate) first_wall: Xz,
     pub(crate) last_wall: Xz,
     /// The vertex, in the polygons along those walls.
-    pub(crate) first: Side,
-    pub(crate) last: Side,
+    pub(crate) first: EdgeRef,
+    pub(crate) last: EdgeRef,
     /// The id of the first wall's edge, which names the corner.
     pub(crate) key: u32,
 }
@@ -37,7 +37,7 @@ pub(crate) struct Surface<'a> {
     /// Closed regions, in order.
     pub(crate) closed: &'a [u16],
     /// Usable links, in order of the polygon they leave.
-    pub(crate) jumps: &'a [Jump],
+    pub(crate) jumps: &'a [LinkEdge],
     /// One bit for each forbidden area.
     excluded: u32,
     /// Whether all polygons are the baked ones, and open.
@@ -53,7 +53,7 @@ impl<'a> Surface<'a> {
         mesh: &'a NavMesh,
         carved: Carved<'a>,
         closed: &'a [u16],
-        jumps: &'a [Jump],
+        jumps: &'a [LinkEdge],
     ) -> Self {
         Self { mesh, carved, closed, jumps, excluded: 0, is_plain: false }.excluding(0)
     }
@@ -88,13 +88,13 @@ impl<'a> Surface<'a> {
     }
 
     #[inline]
-    pub(crate) fn edge_id(&self, side: Side) -> u32 {
+    pub(crate) fn edge_id(&self, side: EdgeRef) -> u32 {
         let offset = if self.is_piece(side.polygon) { self.mesh.edges.len() as u32 } else { 0 };
         offset + self.polygon(side.polygon).first_edge + u32::from(side.index)
     }
 
     #[inline]
-    pub(crate) fn ends(&self, side: Side) -> (Vertex, Vertex) {
+    pub(crate) fn ends(&self, side: EdgeRef) -> (Vertex, Vertex) {
         self.outline(side.polygon).ends(side.index.into())
     }
 
@@ -118,17 +118,17 @@ impl<'a> Surface<'a> {
 
     /// The same edge seen from the open polygon beyond it.
     #[inline]
-    pub(crate) fn cross(&self, side: Side) -> Option<Side> {
+    pub(crate) fn cross(&self, side: EdgeRef) -> Option<EdgeRef> {
         self.cross_edge(side, &self.outline(side.polygon).0[usize::from(side.index)])
     }
 
     /// [`cross`](Self::cross), for a caller that has the edge at hand.
     #[inline(always)]
-    pub(crate) fn cross_edge(&self, side: Side, edge: &Edge) -> Option<Side> {
+    pub(crate) fn cross_edge(&self, side: EdgeRef, edge: &Edge) -> Option<EdgeRef> {
         if edge.neighbour == NONE {
             return None;
         }
-        let mut twin = Side { polygon: edge.neighbour, index: edge.back };
+        let mut twin = EdgeRef { polygon: edge.neighbour, index: edge.back };
         if self.is_plain {
             return Some(twin);
         }
@@ -140,27 +140,27 @@ impl<'a> Surface<'a> {
 
     /// The edge that ends where `side` starts.
     #[inline]
-    pub(crate) fn previous(&self, side: Side) -> Side {
-        Side::new(side.polygon, self.outline(side.polygon).before(side.index.into()))
+    pub(crate) fn previous(&self, side: EdgeRef) -> EdgeRef {
+        EdgeRef::new(side.polygon, self.outline(side.polygon).before(side.index.into()))
     }
 
     /// The same vertex in the next polygon counter-clockwise around it.
     #[inline]
-    pub(crate) fn turn_left(&self, vertex: Side) -> Option<Side> {
+    pub(crate) fn turn_left(&self, vertex: EdgeRef) -> Option<EdgeRef> {
         self.cross(self.previous(vertex))
     }
 
     /// The same vertex in the next polygon clockwise around it.
     #[inline]
-    pub(crate) fn turn_right(&self, vertex: Side) -> Option<Side> {
+    pub(crate) fn turn_right(&self, vertex: EdgeRef) -> Option<EdgeRef> {
         let twin = self.cross(vertex)?;
-        Some(Side::new(twin.polygon, self.outline(twin.polygon).after(twin.index.into())))
+        Some(EdgeRef::new(twin.polygon, self.outline(twin.polygon).after(twin.index.into())))
     }
 
     /// A vertex in each polygon around it, counter-clockwise, from wall to wall if it has any.
-    pub(crate) fn fan(&self, vertex: Side) -> impl Iterator<Item = Side> {
+    pub(crate) fn fan(&self, vertex: EdgeRef) -> impl Iterator<Item = EdgeRef> {
         // Each turn can be undone, so turning ends at a wall or where it began.
-        let rightwards = |&at: &Side| self.turn_right(at).filter(|&next| next != vertex);
+        let rightwards = |&at: &EdgeRef| self.turn_right(at).filter(|&next| next != vertex);
         let first = successors(Some(vertex), rightwards).last().unwrap_or(vertex);
         successors(Some(first), move |&at| self.turn_left(at).filter(|&next| next != first))
     }
@@ -172,7 +172,7 @@ impl<'a> Surface<'a> {
     }
 
     /// The corner at a vertex, if it is one.
-    pub(crate) fn corner(&self, vertex: Side) -> Option<Corner> {
+    pub(crate) fn corner(&self, vertex: EdgeRef) -> Option<Corner> {
         let mut fan = self.fan(vertex);
         let first = fan.next().filter(|&first| self.cross(first).is_none())?;
         let last = fan.last()?;
@@ -185,22 +185,22 @@ impl<'a> Surface<'a> {
         is_reflex.then_some(Corner { vertex, first_wall, last_wall, first, last, key })
     }
 
-    /// The spot in a polygon at, or within rounding of, a point.
-    pub(crate) fn spot(&self, polygon: u32, point: Xz) -> Spot {
+    /// The location in a polygon at, or within rounding of, a point.
+    pub(crate) fn spot(&self, polygon: u32, point: Xz) -> Location {
         let outline = self.outline(polygon);
-        Spot { vertex: outline.lift(outline.settle(point)), polygon }
+        Location { vertex: outline.with_height(outline.snap_inside(point)), polygon }
     }
 
-    /// The polygons that hold a spot and can be reached from it without moving.
-    pub(crate) fn touching(&self, spot: Spot) -> Touching {
-        let mut found: Touching = smallvec![spot.polygon];
+    /// The polygons that hold a location and can be reached from it without moving.
+    pub(crate) fn touching(&self, spot: Location) -> PolygonList {
+        let mut found: PolygonList = smallvec![spot.polygon];
         let (point, mut next) = (spot.at(), 0);
         while let Some(&polygon) = found.get(next) {
             next += 1;
             for (index, a, b) in self.outline(polygon).segments() {
                 if orient(a, b, point) == 0
                     && (a - point).dot(b - point) <= 0
-                    && let Some(twin) = self.cross(Side::new(polygon, index))
+                    && let Some(twin) = self.cross(EdgeRef::new(polygon, index))
                     && !found.contains(&twin.polygon)
                 {
                     found.push(twin.polygon);
@@ -211,7 +211,7 @@ impl<'a> Surface<'a> {
     }
 
     /// The usable links that leave a polygon, each with its place in `jumps`.
-    pub(crate) fn jumps_from(&self, polygon: u32) -> impl Iterator<Item = (u32, &'a Jump)> {
+    pub(crate) fn jumps_from(&self, polygon: u32) -> impl Iterator<Item = (u32, &'a LinkEdge)> {
         let first = self.jumps.partition_point(|jump| jump.from.polygon < polygon);
         (first as u32..)
             .zip(&self.jumps[first..])

@@ -2,11 +2,11 @@
 
 use crate::{
     Error, NavMesh, Navigation,
-    changes::Jump,
+    changes::LinkEdge,
     error::ensure,
     filter::check_area,
     plane::{NONE, ring_is_convex},
-    polygon::{MAX_EDGES, Polygon, Side, Spot},
+    polygon::{EdgeRef, Location, MAX_EDGES, Polygon},
     surface::Surface,
 };
 use alloc::vec::Vec;
@@ -31,7 +31,7 @@ impl Part for Navigation {
 
     fn rebuild(&self, arena: &mut Arena) -> Result<(), fp_arena::Error> {
         let carving = self.carve_all(arena, self.check_durable(arena.view())?)?;
-        Ok(self.start_afresh(arena, &carving)?)
+        Ok(self.store_and_relocate_all(arena, &carving)?)
     }
 }
 
@@ -62,7 +62,7 @@ impl Surface<'_> {
         (polygon as usize) < self.polygon_count() && self.carved.pieces(polygon).is_none()
     }
 
-    fn holds(&self, spot: Spot) -> bool {
+    fn holds(&self, spot: Location) -> bool {
         spot.vertex.is_in_range()
             && self.is_live(spot.polygon)
             && self.outline(spot.polygon).contains(spot.at())
@@ -116,7 +116,7 @@ fn check_joins(surface: &Surface<'_>) -> Result<(), Error> {
     let baked = Surface::baked(mesh);
     let beside = carved.replaced.iter().flat_map(|it| baked.outline(it.base).0);
     let outside: Vec<_> = (beside.filter(|edge| surface.is_live(edge.neighbour)))
-        .map(|edge| Side { polygon: edge.neighbour, index: edge.back })
+        .map(|edge| EdgeRef { polygon: edge.neighbour, index: edge.back })
         .collect();
     let has_doors = outside.iter().all(|&side| carved.door(surface.edge_id(side)).is_some());
     ensure!(
@@ -124,15 +124,15 @@ fn check_joins(surface: &Surface<'_>) -> Result<(), Error> {
         "the ways into carved polygons are damaged"
     );
 
-    let leads_to = |side: Side| {
+    let leads_to = |side: EdgeRef| {
         let edge = surface.outline(side.polygon).0[usize::from(side.index)];
         carved
             .door(surface.edge_id(side))
-            .unwrap_or(Side { polygon: edge.neighbour, index: edge.back })
+            .unwrap_or(EdgeRef { polygon: edge.neighbour, index: edge.back })
     };
     let pieces = mesh.polygons.len() as u32..surface.polygon_count() as u32;
     let inside =
-        pieces.flat_map(|id| (0..surface.outline(id).0.len()).map(move |it| Side::new(id, it)));
+        pieces.flat_map(|id| (0..surface.outline(id).0.len()).map(move |it| EdgeRef::new(id, it)));
     for side in inside.chain(outside) {
         let (twin, (a, b)) = (leads_to(side), surface.ends(side));
         let is_mirror = surface.is_live(twin.polygon)
@@ -157,7 +157,7 @@ fn check_jumps(surface: &Surface<'_>) -> Result<(), Error> {
         check_area(jump.area)?;
         let is_sound = surface.holds(jump.from)
             && surface.holds(jump.to)
-            && (0..=Jump::MAX_COST.raw()).contains(&jump.cost);
+            && (0..=LinkEdge::MAX_COST.raw()).contains(&jump.cost);
         ensure!(is_sound, "link {} is damaged", jump.link);
     }
     Ok(())

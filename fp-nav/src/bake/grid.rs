@@ -2,13 +2,13 @@
 
 use super::{
     flat::{check_radius, fill_marks, finish},
-    text::Words,
+    tokens::Tokens,
 };
 use crate::{
     Error, Mark, NavMesh,
     error::{ensure, raw_within},
-    frame::{Frame, MAX_EXTENT, sealed::Sealed},
-    planar::Stroke,
+    frame::{MAX_EXTENT, MeshFrame, sealed::Sealed},
+    planar::Segment,
     plane::{NONE, Xz},
 };
 use alloc::{vec, vec::Vec};
@@ -47,21 +47,21 @@ impl Grid {
     /// Reads a Moving AI `.map` file. `.` and `G` are walkable, and so is swamp, `S`, as area 1.
     /// `@`, `O`, `T` and water, `W`, are blocked.
     pub fn from_map_text(text: &str) -> Result<Self, Error> {
-        let mut words = Words::new(text);
-        words.keyword("type")?;
-        words.keyword("octile")?;
+        let mut tokens = Tokens::new(text);
+        tokens.keyword("type")?;
+        tokens.keyword("octile")?;
         let mut size = |name: &str, what: &str| {
-            words.keyword(name)?;
-            words.integer(what, 1..=MAX_EXTENT.into()).map(|size| size as u32)
+            tokens.keyword(name)?;
+            tokens.integer(what, 1..=MAX_EXTENT.into()).map(|size| size as u32)
         };
         let (height, width) = (size("height", "the height")?, size("width", "the width")?);
-        let mut grid = Self::from_fn(width, height, |_, _| None).map_err(|it| words.error(it))?;
-        words.keyword("map")?;
+        let mut grid = Self::from_fn(width, height, |_, _| None).map_err(|it| tokens.error(it))?;
+        tokens.keyword("map")?;
         for (y, cells) in (1..).zip(grid.cells.chunks_mut(width as usize)) {
-            let row = words.word(format_args!("row {y} of {height}"))?;
+            let row = tokens.word(format_args!("row {y} of {height}"))?;
             let count = row.chars().count();
             if count != cells.len() {
-                return Err(words.error(format_args!("row {y} has {count} cells, not {width}")));
+                return Err(tokens.error(format_args!("row {y} has {count} cells, not {width}")));
             }
             for ((x, symbol), cell) in (1..).zip(row.chars()).zip(cells) {
                 *cell = match symbol {
@@ -70,12 +70,12 @@ impl Grid {
                     '@' | 'O' | 'T' | 'W' => NONE,
                     _ => {
                         let cause = format_args!("column {x} is {symbol:?}, not one of .GS@OTW");
-                        return Err(words.error(cause));
+                        return Err(tokens.error(cause));
                     }
                 };
             }
         }
-        words.end("row").map(|()| grid)
+        tokens.end("row").map(|()| grid)
     }
 
     /// Sets where the lowest corner of cell (0, 0) is, and the side of a cell: at least 1/256.
@@ -95,7 +95,7 @@ impl Grid {
         let (width, height) = (self.width as i32, self.height as i32);
         let extent = Vec2::new(width.into(), height.into()) * self.cell_size;
         let frame =
-            Frame::around([self.origin, self.origin + extent].into_iter().map(Vec2::to_world))?;
+            MeshFrame::around([self.origin, self.origin + extent].into_iter().map(Vec2::to_world))?;
         let lowest = frame.local(self.origin).at;
         let corner = |x: i32, z: i32| lowest + Xz::new(x * size, z * size);
         let label = |x: i32, z: i32| {
@@ -103,18 +103,18 @@ impl Grid {
             if is_inside { self.cells[(z * width + x) as usize] } else { NONE }
         };
 
-        let mut strokes = vec![];
+        let mut segments = vec![];
         for z in 0..=height {
             let sides = (0..width).map(|x| (label(x, z), label(x, z - 1)));
-            add_borders(sides, |x| corner(x, z), &mut strokes);
+            add_borders(sides, |x| corner(x, z), &mut segments);
         }
         for x in 0..=width {
             let sides = (0..height).map(|z| (label(x - 1, z), label(x, z)));
-            add_borders(sides, |z| corner(x, z), &mut strokes);
+            add_borders(sides, |z| corner(x, z), &mut segments);
         }
         let limit = NavMesh::MAX_POLYGONS;
-        ensure!(strokes.len() <= limit, "the grid has over {limit} stretches of wall");
-        finish(frame, fill_marks(&strokes)?, radius)
+        ensure!(segments.len() <= limit, "the grid has over {limit} stretches of wall");
+        finish(frame, fill_marks(&segments)?, radius)
     }
 }
 
@@ -122,14 +122,14 @@ impl Grid {
 fn add_borders(
     sides: impl Iterator<Item = (u32, u32)>,
     point: impl Fn(i32) -> Xz,
-    strokes: &mut Vec<Stroke>,
+    segments: &mut Vec<Segment>,
 ) {
     let (mut start, mut run) = (0, (NONE, NONE));
     for (end, next) in (0..).zip(sides.chain([(NONE, NONE)])) {
         if next != run {
             let (a, b) = (point(start), point(end));
-            let both = [Stroke::new(a, b, run.0), Stroke::new(b, a, run.1)];
-            strokes.extend(both.iter().filter(|it| run.0 != run.1 && it.layer != NONE));
+            let both = [Segment::new(a, b, run.0), Segment::new(b, a, run.1)];
+            segments.extend(both.iter().filter(|it| run.0 != run.1 && it.layer != NONE));
             (start, run) = (end, next);
         }
     }

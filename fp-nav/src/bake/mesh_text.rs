@@ -6,12 +6,12 @@
 use super::{
     flat::{fill_marks, finish},
     mend::Junctions,
-    text::Words,
+    tokens::Tokens,
 };
 use crate::{
     Error, NavMesh,
-    frame::{Frame, sealed::Sealed},
-    planar::{Stroke, snap},
+    frame::{MeshFrame, sealed::Sealed},
+    planar::{Segment, snap},
     plane::{Vertex, Xz, ring_area, ring_pairs},
 };
 use alloc::{format, vec::Vec};
@@ -22,7 +22,7 @@ const ROUNDING: i32 = 3;
 
 /// What a polygon says lies beyond an edge.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Beyond {
+enum Adjacent {
     Nothing,
     /// A polygon that may not be entered from here.
     Barred,
@@ -30,10 +30,10 @@ enum Beyond {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Side {
+struct FileEdge {
     ends: (Xz, Xz),
     polygon: u32,
-    beyond: Beyond,
+    adjacent: Adjacent,
     line: usize,
 }
 
@@ -42,70 +42,71 @@ impl NavMesh {
     ///
     /// An edge with no neighbour is a wall, unless it forms a T-junction with others of its kind.
     pub fn from_mesh_text(text: &str) -> Result<Self, Error> {
-        let mut words = Words::new(text);
-        words.keyword("mesh")?;
-        let is_third = words.integer("the format", 2..=3)? == 3;
+        let mut tokens = Tokens::new(text);
+        tokens.keyword("mesh")?;
+        let is_third = tokens.integer("the format", 2..=3)? == 3;
         let limit = Self::MAX_POLYGONS as i64;
-        let vertex_count = words.integer("the number of vertices", 3..=limit)?;
-        let polygon_count = words.integer("the number of polygons", 1..=limit)?;
+        let vertex_count = tokens.integer("the number of vertices", 3..=limit)?;
+        let polygon_count = tokens.integer("the number of polygons", 1..=limit)?;
         let mut points = Vec::new();
         for _ in 0..vertex_count {
-            points.push(Vec2::new(words.number("a vertex's x")?, words.number("a vertex's y")?));
+            points.push(Vec2::new(tokens.number("a vertex's x")?, tokens.number("a vertex's y")?));
             if !is_third {
-                for _ in 0..words.integer("the number of polygons at a vertex", 0..=limit)? {
-                    words.integer("a polygon at a vertex", -1..=polygon_count - 1)?;
+                for _ in 0..tokens.integer("the number of polygons at a vertex", 0..=limit)? {
+                    tokens.integer("a polygon at a vertex", -1..=polygon_count - 1)?;
                 }
             }
         }
-        let frame = Frame::around(points.iter().map(|point| point.to_world()))?;
+        let frame = MeshFrame::around(points.iter().map(|point| point.to_world()))?;
         let vertices: Vec<_> = points.into_iter().map(|point| frame.local(point)).collect();
-        let (mut sides, walkable) = read_polygons(&mut words, is_third, &vertices, polygon_count)?;
-        words.end("polygon")?;
+        let (mut sides, walkable) = read_polygons(&mut tokens, is_third, &vertices, polygon_count)?;
+        tokens.end("polygon")?;
         sides.sort_unstable();
-        let strokes = walls(&sides, &walkable, u32::from(is_third))?;
-        if strokes.is_empty() {
+        let segments = walls(&sides, &walkable, u32::from(is_third))?;
+        if segments.is_empty() {
             return Err(Error::NothingWalkable("no polygon is walkable and has an area"));
         }
-        finish(frame, fill_marks(&snap(&strokes)?)?, 0)
+        finish(frame, fill_marks(&snap(&segments)?)?, 0)
     }
 }
 
 /// The edges of the walkable polygons, and which polygons those are.
 fn read_polygons(
-    words: &mut Words<'_>,
+    tokens: &mut Tokens<'_>,
     is_third: bool,
     vertices: &[Vertex],
     count: i64,
-) -> Result<(Vec<Side>, Vec<bool>), Error> {
+) -> Result<(Vec<FileEdge>, Vec<bool>), Error> {
     let first = i64::from(is_third);
     let last_vertex = vertices.len() as i64 - 1 + first;
     let neighbours = if is_third { -count..=count } else { -1..=count - 1 };
     let (mut sides, mut walkable, mut ring) = (Vec::new(), Vec::new(), Vec::new());
     for polygon in 0..count as u32 {
-        let is_walkable = !is_third || words.integer("a polygon's walkable flag", 0..=1)? == 1;
+        let is_walkable = !is_third || tokens.integer("a polygon's walkable flag", 0..=1)? == 1;
         walkable.push(is_walkable);
         ring.clear();
-        for _ in 0..words.integer("a polygon's number of vertices", 3..=vertices.len() as i64)? {
-            let index = words.integer("a polygon's vertex", first..=last_vertex)? - first;
+        for _ in 0..tokens.integer("a polygon's number of vertices", 3..=vertices.len() as i64)? {
+            let index = tokens.integer("a polygon's vertex", first..=last_vertex)? - first;
             ring.push(vertices[index as usize].at);
         }
         let perimeter: i64 = ring_pairs(&ring).map(|(a, b)| a.distance(b)).sum();
         if is_walkable && ring_area(&ring) < -i128::from(perimeter * i64::from(ROUNDING)) {
-            return Err(words.error("the polygon runs clockwise: list its vertices the other way"));
+            return Err(tokens.error("the polygon runs clockwise: list its vertices the other way"));
         }
         // Each neighbour lies across the edge that ends at its vertex.
         ring.rotate_right(1);
         for (a, b) in ring_pairs(&ring) {
-            let beyond = match words.integer("a polygon's neighbour", neighbours.clone())? - first {
-                -1 => Beyond::Nothing,
-                ..-1 => Beyond::Barred,
-                other => Beyond::Polygon(other as u32),
-            };
-            sides.extend((is_walkable && a != b).then_some(Side {
+            let adjacent =
+                match tokens.integer("a polygon's neighbour", neighbours.clone())? - first {
+                    -1 => Adjacent::Nothing,
+                    ..-1 => Adjacent::Barred,
+                    other => Adjacent::Polygon(other as u32),
+                };
+            sides.extend((is_walkable && a != b).then_some(FileEdge {
                 ends: (a, b),
                 polygon,
-                beyond,
-                line: words.line,
+                adjacent,
+                line: tokens.line,
             }));
         }
     }
@@ -113,16 +114,16 @@ fn read_polygons(
 }
 
 /// The outline of the walkable polygons. `first` is the number that the file counts from.
-fn walls(sides: &[Side], walkable: &[bool], first: u32) -> Result<Vec<Stroke>, Error> {
-    let (mut strokes, mut loose) = (Vec::new(), Vec::new());
+fn walls(sides: &[FileEdge], walkable: &[bool], first: u32) -> Result<Vec<Segment>, Error> {
+    let (mut segments, mut loose) = (Vec::new(), Vec::new());
     for side in sides {
         let (a, b) = side.ends;
         let facing = &sides[sides.partition_point(|other| other.ends < (b, a))..];
         let mut facing = facing.iter().take_while(|other| other.ends == (b, a));
-        match side.beyond {
-            Beyond::Polygon(other) if walkable[other as usize] => {
+        match side.adjacent {
+            Adjacent::Polygon(other) if walkable[other as usize] => {
                 let twin = facing.find(|twin| twin.polygon == other);
-                if twin.is_none_or(|twin| twin.beyond != Beyond::Polygon(side.polygon)) {
+                if twin.is_none_or(|twin| twin.adjacent != Adjacent::Polygon(side.polygon)) {
                     let cause = format!(
                         "neighbour {} does not name this polygon across the same edge",
                         other + first
@@ -130,18 +131,18 @@ fn walls(sides: &[Side], walkable: &[bool], first: u32) -> Result<Vec<Stroke>, E
                     return Err(Error::Syntax { line: side.line, cause });
                 }
             }
-            Beyond::Nothing if facing.next().is_none() => {
+            Adjacent::Nothing if facing.next().is_none() => {
                 loose.push((Vertex::new(a, 0), Vertex::new(b, 0)))
             }
-            _ => strokes.push(Stroke { is_wall: true, ..Stroke::new(a, b, 0) }),
+            _ => segments.push(Segment { is_wall: true, ..Segment::new(a, b, 0) }),
         }
     }
     let junctions = Junctions::new(loose.iter().map(|ends| ends.0).collect(), ROUNDING);
     for (a, b) in loose {
         let mut from = a.at;
         for to in junctions.split(a, b).skip(1).chain([b]) {
-            strokes.push(Stroke::new(core::mem::replace(&mut from, to.at), to.at, 0));
+            segments.push(Segment::new(core::mem::replace(&mut from, to.at), to.at, 0));
         }
     }
-    Ok(strokes)
+    Ok(segments)
 }

@@ -7,7 +7,7 @@ mod mesh_text;
 mod outlines;
 mod polygons;
 mod soup;
-mod text;
+mod tokens;
 
 pub use grid::Grid;
 pub use outlines::Outlines;

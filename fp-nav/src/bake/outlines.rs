@@ -4,8 +4,8 @@ use super::flat::{check_radius, fill_marks, finish};
 use crate::{
     Error, Mark, NavMesh,
     error::ensure,
-    frame::{Frame, sealed::Sealed},
-    planar::{Filling, Stroke, snap},
+    frame::{MeshFrame, sealed::Sealed},
+    planar::{LabelledTriangles, Segment, snap},
 };
 use alloc::vec::Vec;
 use fp_math::{Fp, Vec2};
@@ -65,8 +65,9 @@ impl Outlines {
     /// Bakes a mesh that keeps `agent_radius`, from 0 to 128, clear of all walls.
     pub fn bake(&self, agent_radius: Fp) -> Result<NavMesh, Error> {
         let radius = check_radius(agent_radius)?;
-        let frame = Frame::around(self.shapes.iter().flat_map(|it| &it.1).map(|it| it.to_world()))?;
-        let mut strokes = Vec::new();
+        let frame =
+            MeshFrame::around(self.shapes.iter().flat_map(|it| &it.1).map(|it| it.to_world()))?;
+        let mut segments = Vec::new();
         for (layer, (brush, outline)) in (0..).zip(&self.shapes) {
             let count = outline.len();
             ensure!(count >= 3, "outline {layer} has {count} points, but needs at least 3");
@@ -74,7 +75,7 @@ impl Outlines {
                 mark.label()?;
             }
             let ring: Vec<_> = outline.iter().map(|&point| frame.local(point).at).collect();
-            strokes.extend(Stroke::ring(&ring, layer));
+            segments.extend(Segment::ring(&ring, layer));
         }
         let label = |layers: &[(u32, i32)]| {
             layers.iter().fold(None, |below, &(layer, _)| match self.shapes[layer as usize].0 {
@@ -83,7 +84,7 @@ impl Outlines {
                 Brush::Mark(mark) => below.and(mark.label().ok()),
             })
         };
-        let visible = Filling::new(&snap(&strokes)?, &[], label)?.borders();
+        let visible = LabelledTriangles::new(&snap(&segments)?, &[], label)?.borders();
         finish(frame, fill_marks(&visible)?, radius)
     }
 }

@@ -4,9 +4,9 @@ use super::{flat::check_radius, mend::Junctions};
 use crate::{
     Error, Mark, NavMesh, Point,
     error::{ensure, raw_within},
-    frame::Frame,
-    mesh::Fit,
-    planar::{Filling, Patchwork, Stroke, snap, top_layer},
+    frame::MeshFrame,
+    mesh::AgentSize,
+    planar::{HalfEdgeMesh, LabelledTriangles, Segment, snap, top_layer},
     plane::{Vertex, Xz, project, ring_area, ring_is_convex, ring_pairs},
     polygon::MAX_EDGES,
 };
@@ -73,7 +73,7 @@ impl Polygons {
         let limit = NavMesh::MAX_POLYGONS;
         ensure!(self.rings.len() <= limit, "there are over {limit} polygons");
         let points = || self.rings.iter().flat_map(|ring| ring.0.iter().copied());
-        let frame = Frame::around(points())?;
+        let frame = MeshFrame::around(points())?;
         let all = Junctions::new(points().map(|point| frame.local(point)).collect(), tolerance);
         let weld = all.welder();
 
@@ -101,7 +101,7 @@ impl Polygons {
             |&(a, b): &(Vertex, Vertex)| edges.binary_search_by_key(&(b, a), |it| it.0).is_err();
         let loose = edges.iter().map(|edge| edge.0).filter(is_loose);
         let junctions = Junctions::new(loose.map(|edge| edge.0).collect(), tolerance);
-        let mut patchwork = Patchwork::default();
+        let mut half_edges = HalfEdgeMesh::default();
         for (ring, label) in rings {
             let mut mended = Vec::new();
             for (a, b) in ring_pairs(&ring).filter(|(a, b)| a != b) {
@@ -110,9 +110,9 @@ impl Polygons {
                 let count = if is_loose(&(a, b)) { usize::MAX } else { 1 };
                 mended.extend(junctions.split(a, b).filter(is_foreign).take(count));
             }
-            add_ring(&mut patchwork, &mended, label)?;
+            add_ring(&mut half_edges, &mended, label)?;
         }
-        patchwork.finish(frame, Fit::flat(radius), FLATNESS)
+        half_edges.finish(frame, AgentSize::flat(radius), FLATNESS)
     }
 }
 
@@ -121,15 +121,15 @@ fn plan(ring: &[Vertex]) -> Vec<Xz> {
 }
 
 /// Adds a ring whole if it is convex, and in triangles if not.
-fn add_ring(patchwork: &mut Patchwork, ring: &[Vertex], label: u32) -> Result<(), Error> {
+fn add_ring(half_edges: &mut HalfEdgeMesh, ring: &[Vertex], label: u32) -> Result<(), Error> {
     let points = plan(ring);
     if ring.len() <= MAX_EDGES && ring_is_convex(&points) {
-        patchwork.add(ring.iter().map(|&vertex| (vertex, false)), label);
+        half_edges.add(ring.iter().map(|&vertex| (vertex, false)), label);
         return Ok(());
     }
     let mut sorted = ring.to_vec();
     sorted.sort_unstable();
-    let lift = |at: Xz| match sorted.binary_search_by_key(&at, |vertex| vertex.at) {
+    let with_height = |at: Xz| match sorted.binary_search_by_key(&at, |vertex| vertex.at) {
         Ok(_) => sorted[sorted.partition_point(|vertex| vertex.at < at)],
         Err(_) => {
             let beside = ring_pairs(ring).map(|(a, b)| a.mix(b, project(a.at, b.at, at)));
@@ -137,7 +137,7 @@ fn add_ring(patchwork: &mut Patchwork, ring: &[Vertex], label: u32) -> Result<()
             Vertex::new(at, nearest.map_or(0, |near| near.height))
         }
     };
-    let strokes = snap(&Stroke::ring(&points, label).collect::<Vec<_>>())?;
-    Filling::new(&strokes, &[], top_layer)?.add_to(patchwork, lift);
+    let segments = snap(&Segment::ring(&points, label).collect::<Vec<_>>())?;
+    LabelledTriangles::new(&segments, &[], top_layer)?.add_to(half_edges, with_height);
     Ok(())
 }

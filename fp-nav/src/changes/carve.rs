@@ -6,13 +6,13 @@
 
 use super::{
     Carved, Carving,
-    obstacle::{Cutter, Obstacle},
+    obstacle::{Footprint, Obstacle},
     stitch::{Piece, stitch},
 };
 use crate::{
     Error, NavMesh,
     bounds::{Bounds, BoundsTree},
-    planar::{Filling, HotPixels, Patchwork, Stroke, crossings},
+    planar::{HalfEdgeMesh, HotPixels, LabelledTriangles, Segment, crossings},
     plane::{NONE, Vertex, Xz, project},
     polygon::Outline,
     surface::Surface,
@@ -32,8 +32,8 @@ struct Carver<'a> {
     baked: Surface<'a>,
     old: Carved<'a>,
     obstacles: &'a [&'a Obstacle],
-    /// Each obstacle's cutter, once it is needed.
-    cutters: Vec<OnceCell<Cutter>>,
+    /// Each obstacle's footprint, once it is needed.
+    footprints: Vec<OnceCell<Footprint>>,
     tree: BoundsTree,
     /// The polygons whose old pieces are dropped, each with the obstacles that cut it.
     affected: BTreeMap<u32, SmallVec<[u32; 4]>>,
@@ -48,23 +48,23 @@ pub(super) fn carve(
     mesh: &NavMesh,
     old: Carved<'_>,
     obstacles: &[&Obstacle],
-    changed: &[Cutter],
+    changed: &[Footprint],
 ) -> Result<Carving, Error> {
     let tree = BoundsTree::new(obstacles.iter().map(|obstacle| obstacle.loose_bounds(mesh)));
-    let cutters = obstacles.iter().map(|_| OnceCell::new()).collect();
+    let footprints = obstacles.iter().map(|_| OnceCell::new()).collect();
     let (affected, followed, carved) = Default::default();
     let mut carver = Carver {
         baked: Surface::baked(mesh),
         old,
         obstacles,
-        cutters,
+        footprints,
         tree,
         affected,
         followed,
         carved,
     };
     let mut seeds = Vec::new();
-    changed.iter().for_each(|cutter| carver.polygons_cut_by(cutter, &mut seeds));
+    changed.iter().for_each(|footprint| carver.polygons_cut_by(footprint, &mut seeds));
     carver.affect(seeds);
     // Each round adds polygons, and a second one is rare.
     let hot = loop {
@@ -85,14 +85,14 @@ pub(super) fn carve(
 }
 
 impl Carver<'_> {
-    fn cutter(&self, index: u32) -> &Cutter {
+    fn footprint(&self, index: u32) -> &Footprint {
         let index = index as usize;
-        self.cutters[index].get_or_init(|| self.obstacles[index].cutter(self.baked.mesh))
+        self.footprints[index].get_or_init(|| self.obstacles[index].footprint(self.baked.mesh))
     }
 
-    fn polygons_cut_by(&self, cutter: &Cutter, found: &mut Vec<u32>) {
-        self.baked.mesh.tree.overlapping(cutter.bounds, |base| {
-            found.extend(cutter.cuts(self.baked.outline(base)).then_some(base));
+    fn polygons_cut_by(&self, footprint: &Footprint, found: &mut Vec<u32>) {
+        self.baked.mesh.tree.overlapping(footprint.bounds, |base| {
+            found.extend(footprint.cuts(self.baked.outline(base)).then_some(base));
         });
     }
 
@@ -102,33 +102,33 @@ impl Carver<'_> {
             if self.affected.contains_key(&base) {
                 continue;
             }
-            let (outline, mut cutters) = (self.baked.outline(base), SmallVec::new());
+            let (outline, mut footprints) = (self.baked.outline(base), SmallVec::new());
             self.tree.overlapping(Bounds::of(outline.points()), |index| {
-                cutters.extend(self.cutter(index).cuts(outline).then_some(index));
+                footprints.extend(self.footprint(index).cuts(outline).then_some(index));
             });
-            cutters.sort_unstable();
-            for &index in &cutters {
+            footprints.sort_unstable();
+            for &index in &footprints {
                 self.carved.insert(base);
                 if self.followed.insert(index) {
-                    self.polygons_cut_by(self.cutter(index), &mut open);
+                    self.polygons_cut_by(self.footprint(index), &mut open);
                 }
             }
             let neighbours = outline.0.iter().map(|edge| edge.neighbour);
             open.extend(neighbours.filter(|&other| self.old.pieces(other).is_some()));
-            self.affected.insert(base, cutters);
+            self.affected.insert(base, footprints);
         }
     }
 
-    fn holes(&self, cutters: impl Iterator<Item = u32>) -> impl Iterator<Item = Stroke> {
-        cutters.flat_map(|index| Stroke::ring(&self.cutter(index).ring, HOLE))
+    fn holes(&self, footprints: impl Iterator<Item = u32>) -> impl Iterator<Item = Segment> {
+        footprints.flat_map(|index| Segment::ring(&self.footprint(index).ring, HOLE))
     }
 
     fn hot_pixels(&self) -> Result<HotPixels, Error> {
         let holes: Vec<_> = self.holes(self.followed.iter().copied()).collect();
         let edges = self.carved.iter().flat_map(|&base| self.baked.outline(base).segments());
         let all: Vec<_> =
-            edges.map(|(_, a, b)| Stroke::new(a, b, FLOOR)).chain(holes.clone()).collect();
-        let mut centres = all.iter().map(|stroke| stroke.from).collect();
+            edges.map(|(_, a, b)| Segment::new(a, b, FLOOR)).chain(holes.clone()).collect();
+        let mut centres = all.iter().map(|segment| segment.from).collect();
         crossings(&holes, &all, &mut centres)?;
         Ok(HotPixels::new(centres))
     }
@@ -139,7 +139,7 @@ impl Carver<'_> {
         for outline in self.carved.iter().map(|&base| self.baked.outline(base)) {
             for ((_, a, b), edge) in outline.segments().zip(outline.0) {
                 let is_rim = edge.neighbour != NONE && !self.carved.contains(&edge.neighbour);
-                if is_rim && hot.bend(Stroke::new(a, b, FLOOR)).count() > 1 {
+                if is_rim && hot.bend(Segment::new(a, b, FLOOR)).count() > 1 {
                     bent.push(edge.neighbour);
                 }
             }
@@ -148,15 +148,15 @@ impl Carver<'_> {
     }
 
     fn cut(&self, base: u32, hot: &HotPixels) -> Result<Vec<Piece>, Error> {
-        let (outline, cutters) = (self.baked.outline(base), &self.affected[&base]);
-        if cutters.iter().any(|&index| self.cutter(index).covers(outline)) {
+        let (outline, footprints) = (self.baked.outline(base), &self.affected[&base]);
+        if footprints.iter().any(|&index| self.footprint(index).covers(outline)) {
             return Ok(Vec::new());
         }
-        let (mut strokes, mut rim) = (Vec::new(), BTreeMap::new());
+        let (mut segments, mut rim) = (Vec::new(), BTreeMap::new());
         for (index, edge) in outline.0.iter().enumerate() {
             let (a, b) = outline.ends(index);
-            for part in hot.bend(Stroke::new(a.at, b.at, FLOOR)) {
-                strokes.push(Stroke { is_wall: edge.neighbour == NONE, ..part });
+            for part in hot.bend(Segment::new(a.at, b.at, FLOOR)) {
+                segments.push(Segment { is_wall: edge.neighbour == NONE, ..part });
                 // Both sides of an edge must find the same height.
                 let (low, high) = (a.min(b), a.max(b));
                 rim.entry(part.from)
@@ -164,20 +164,21 @@ impl Carver<'_> {
             }
         }
         rim.extend(outline.0.iter().map(|edge| (edge.start.at, edge.start.height)));
-        strokes.extend(self.holes(cutters.iter().copied()).flat_map(|stroke| hot.bend(stroke)));
-        let lift = |at: Xz| {
+        segments
+            .extend(self.holes(footprints.iter().copied()).flat_map(|segment| hot.bend(segment)));
+        let with_height = |at: Xz| {
             Vertex::new(at, rim.get(&at).copied().unwrap_or_else(|| inner_height(outline, at)))
         };
 
-        let mut patchwork = Patchwork::default();
+        let mut half_edges = HalfEdgeMesh::default();
         let is_floor = |layers: &[(u32, i32)]| matches!(layers, [(FLOOR, _)]).then_some(0);
-        Filling::new(&strokes, &[], is_floor)?.add_to(&mut patchwork, lift);
-        patchwork.join();
-        patchwork.merge(i32::MAX, false);
-        Ok(patchwork.rings().map(Iterator::collect).collect())
+        LabelledTriangles::new(&segments, &[], is_floor)?.add_to(&mut half_edges, with_height);
+        half_edges.join();
+        half_edges.merge(i32::MAX, false);
+        Ok(half_edges.rings().map(Iterator::collect).collect())
     }
 }
 
 fn inner_height(outline: Outline<'_>, at: Xz) -> i32 {
-    outline.lift(outline.settle(at)).height
+    outline.with_height(outline.snap_inside(at)).height
 }

@@ -1,6 +1,6 @@
 //! The pieces that stand in for carved polygons.
 
-use crate::polygon::{Edge, Polygon, Side};
+use crate::polygon::{Edge, EdgeRef, Polygon};
 use alloc::vec::Vec;
 use core::ops::Range;
 use fp_arena::state;
@@ -15,7 +15,7 @@ pub(crate) struct Replaced {
 
 /// Where a baked edge leads now that its neighbour is carved: to a piece, or to no polygon.
 #[state]
-pub(crate) struct Door {
+pub(crate) struct EdgeOverride {
     pub(crate) edge: u32,
     pub(crate) polygon: u32,
     pub(crate) index: u8,
@@ -27,7 +27,7 @@ pub(crate) struct Carved<'a> {
     pub(crate) replaced: &'a [Replaced],
     pub(crate) polygons: &'a [Polygon],
     pub(crate) edges: &'a [Edge],
-    pub(crate) doors: &'a [Door],
+    pub(crate) doors: &'a [EdgeOverride],
 }
 
 /// A [`Carved`] that is not in the arena yet.
@@ -36,7 +36,7 @@ pub(crate) struct Carving {
     pub(crate) replaced: Vec<Replaced>,
     pub(crate) polygons: Vec<Polygon>,
     pub(crate) edges: Vec<Edge>,
-    pub(crate) doors: Vec<Door>,
+    pub(crate) doors: Vec<EdgeOverride>,
 }
 
 impl Carved<'_> {
@@ -47,8 +47,8 @@ impl Carved<'_> {
     }
 
     #[inline]
-    pub(crate) fn door(&self, edge: u32) -> Option<Side> {
+    pub(crate) fn door(&self, edge: u32) -> Option<EdgeRef> {
         let door = self.doors[self.doors.binary_search_by_key(&edge, |it| it.edge).ok()?];
-        Some(Side { polygon: door.polygon, index: door.index })
+        Some(EdgeRef { polygon: door.polygon, index: door.index })
     }
 }

@@ -4,9 +4,9 @@ use crate::{
     Error, Point,
     error::ensure,
     filter::check_area,
-    frame::{MAX_EXTENT, Probe},
+    frame::{MAX_EXTENT, QueryPoint},
     path::Waypoint,
-    polygon::Spot,
+    polygon::Location,
     surface::Surface,
 };
 use fp_arena::{Id, state};
@@ -42,9 +42,9 @@ pub struct Link {
 
 /// One direction of a usable link.
 #[state]
-pub(crate) struct Jump {
-    pub(crate) from: Spot,
-    pub(crate) to: Spot,
+pub(crate) struct LinkEdge {
+    pub(crate) from: Location,
+    pub(crate) to: Location,
     #[state(fraction_bits = 16)]
     pub(crate) cost: i64,
     pub(crate) link: LinkId,
@@ -52,7 +52,7 @@ pub(crate) struct Jump {
     pub(crate) traversal: Traversal,
 }
 
-impl Jump {
+impl LinkEdge {
     pub(crate) const MAX_COST: Fp = Fp::from_int(2 * MAX_EXTENT);
 
     pub(crate) fn takeoff(&self) -> Waypoint {
@@ -92,7 +92,7 @@ impl Link {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let (cost, most) = (self.cost, Jump::MAX_COST);
+        let (cost, most) = (self.cost, LinkEdge::MAX_COST);
         ensure!(cost <= most, "the link's cost is {cost}, past the limit of {most}");
         check_area(self.area)
     }
@@ -101,20 +101,21 @@ impl Link {
         &self,
         link: LinkId,
         surface: &Surface<'_>,
-    ) -> impl Iterator<Item = Jump> + use<> {
+    ) -> impl Iterator<Item = LinkEdge> + use<> {
         let attach = |end: usize| {
             let vertex = surface.mesh.frame.local(self.ends[end]);
-            let probe = Probe { vertex, has_height: self.has_height };
-            surface.nearest(probe).filter(|spot| surface.stands_for(spot.vertex, probe))
+            let probe = QueryPoint { vertex, has_height: self.has_height };
+            surface.nearest(probe).filter(|spot| surface.is_within_snap(spot.vertex, probe))
         };
         let ends = (!self.is_closed).then(|| attach(0).zip(attach(1))).flatten();
         let Self { area, traversal, cost, is_one_way, .. } = *self;
         let forth = ends.map(|(from, to)| {
             let cost =
                 if cost.is_negative() { from.vertex.distance(to.vertex) } else { cost.raw() };
-            Jump { from, to, cost, link, area, traversal, ..Jump::default() }
+            LinkEdge { from, to, cost, link, area, traversal, ..LinkEdge::default() }
         });
-        let back = forth.filter(|_| !is_one_way).map(|it| Jump { from: it.to, to: it.from, ..it });
+        let back =
+            forth.filter(|_| !is_one_way).map(|it| LinkEdge { from: it.to, to: it.from, ..it });
         forth.into_iter().chain(back)
     }
 }

@@ -8,9 +8,9 @@ mod stitch;
 
 use crate::{Error, NavMesh, Navigation, bounds::Bounds, error::ensure, plane::NONE};
 use alloc::vec::Vec;
-pub(crate) use carved::{Carved, Carving, Door, Replaced};
+pub(crate) use carved::{Carved, Carving, EdgeOverride, Replaced};
 use fp_arena::{Arena, AsView, IntoAsset, List, Pool, State};
-pub(crate) use link::Jump;
+pub(crate) use link::LinkEdge;
 pub use link::{Link, LinkId, Traversal};
 pub use obstacle::{Obstacle, ObstacleId};
 
@@ -129,17 +129,22 @@ impl Navigation {
         for (_, agent) in arena.get_mut(self.agents).iter_mut() {
             agent.move_to_frame(old, new);
         }
-        self.start_afresh(arena, &carving)
+        self.store_and_relocate_all(arena, &carving)
     }
 
     pub(crate) fn carve_all(&self, arena: &Arena, mesh: &NavMesh) -> Result<Carving, Error> {
         let obstacles: Vec<_> = arena.get(self.obstacles).iter().map(|it| it.1).collect();
-        let cutters: Vec<_> = obstacles.iter().map(|obstacle| obstacle.cutter(mesh)).collect();
-        carve::carve(mesh, Carved::default(), &obstacles, &cutters)
+        let footprints: Vec<_> =
+            obstacles.iter().map(|obstacle| obstacle.footprint(mesh)).collect();
+        carve::carve(mesh, Carved::default(), &obstacles, &footprints)
     }
 
-    /// Stores a carving that has nothing to do with the last one.
-    pub(crate) fn start_afresh(&self, arena: &mut Arena, carving: &Carving) -> Result<(), Error> {
+    /// Stores a carving whose polygon ids are unrelated to the old ones, and locates each agent anew.
+    pub(crate) fn store_and_relocate_all(
+        &self,
+        arena: &mut Arena,
+        carving: &Carving,
+    ) -> Result<(), Error> {
         self.store(arena, carving, self.mesh(arena).tree.bounds())?;
         for (_, agent) in arena.get_mut(self.agents).iter_mut() {
             agent.spot.polygon = NONE;
@@ -158,7 +163,7 @@ impl Navigation {
         new.iter().try_for_each(Obstacle::check)?;
         let (mesh, pool) = (self.mesh(arena), arena.get(self.obstacles));
         let changed: Vec<_> =
-            pool.get(id).into_iter().chain(&new).map(|it| it.cutter(mesh)).collect();
+            pool.get(id).into_iter().chain(&new).map(|it| it.footprint(mesh)).collect();
         let others = pool.iter().filter(|other| other.0 != id).map(|other| other.1);
         let obstacles: Vec<_> = others.chain(&new).collect();
         let carving = carve::carve(mesh, self.carved(arena.view()), &obstacles, &changed)?;
@@ -167,7 +172,7 @@ impl Navigation {
 
         let baked = mesh.polygons.len();
         let bases: Vec<_> = arena[self.pieces].iter().map(|piece| piece.base).collect();
-        let bounds = changed.iter().map(|cutter| cutter.bounds).reduce(Bounds::union);
+        let bounds = changed.iter().map(|footprint| footprint.bounds).reduce(Bounds::union);
         self.store(arena, &carving, bounds.unwrap_or_default())?;
         self.relocate_agents(arena, |polygon| match (polygon as usize).checked_sub(baked) {
             Some(piece) => bases.get(piece).copied(),
@@ -179,7 +184,7 @@ impl Navigation {
     /// The most that the list of jumps can grow by, in bytes.
     fn room_for_jumps(&self, arena: &Arena, new_links: usize) -> usize {
         let most = 2 * (arena.get(self.links).len() + new_links);
-        most.saturating_sub(arena[self.jumps].len()) * size_of::<Jump>()
+        most.saturating_sub(arena[self.jumps].len()) * size_of::<LinkEdge>()
     }
 
     fn room_for(&self, arena: &Arena, carving: &Carving) -> usize {
@@ -201,7 +206,7 @@ impl Navigation {
         self.attach_links(arena, Some(changed))
     }
 
-    /// Ends every change: finds the links' ends again, and tells the crowd where walls moved.
+    /// Called after every change: attaches the links again, and tells the crowd where walls moved.
     fn attach_links(&self, arena: &mut Arena, walls: Option<Bounds>) -> Result<(), Error> {
         let (surface, links) = (self.surface(arena.view()), arena.get(self.links));
         let mut jumps: Vec<_> =

@@ -109,31 +109,31 @@ impl Obstacle {
         )
     }
 
-    /// A box around its [`cutter`](Self::cutter) at any angle, which is much quicker to find.
+    /// A box around its [`footprint`](Self::footprint) at any angle, which is much quicker to find.
     pub(super) fn loose_bounds(&self, mesh: &NavMesh) -> Bounds {
         let points = self.points.iter().take(self.point_count.into());
         let reach = root(points.map(|point| point.length_squared()).fold(0, i64::max)) as i32;
-        let reach = reach + self.radius.raw() as i32 + mesh.fit.radius;
+        let reach = reach + self.radius.raw() as i32 + mesh.agent_size.radius;
         Bounds::of([self.place(mesh).at]).grown(reach + reach / 8 + 4 * NEAR)
     }
 
-    pub(super) fn cutter(&self, mesh: &NavMesh) -> Cutter {
+    pub(super) fn footprint(&self, mesh: &NavMesh) -> Footprint {
         let (Vertex { at: centre, height }, turn) =
             (self.place(mesh), Vec2::from_angle(self.angle));
         let place = |point: Vec2| centre + Xz::new(point.x.raw() as i32, point.y.raw() as i32);
         let hull = convex_hull(self.points().map(|point| place(turn.rotate(point))).collect());
-        let ring = grow_convex(&hull, self.radius.raw() as i32 + mesh.fit.radius);
+        let ring = grow_convex(&hull, self.radius.raw() as i32 + mesh.agent_size.radius);
         let level = i64::from(height);
         // The mesh is only near the true floor, so an obstacle also cuts what is just above it.
-        let above = self.height.raw().max((mesh.fit.height / 4).into());
-        let heights = (level - i64::from(mesh.fit.height) + 1, level + above);
+        let above = self.height.raw().max((mesh.agent_size.height / 4).into());
+        let heights = (level - i64::from(mesh.agent_size.height) + 1, level + above);
         let bounds = Bounds::of(ring.iter().copied()).grown(NEAR);
-        Cutter { ring, bounds, centre, heights: self.has_height.then_some(heights) }
+        Footprint { ring, bounds, centre, heights: self.has_height.then_some(heights) }
     }
 }
 
 /// An obstacle in a mesh's coordinates, grown by its agent radius.
-pub(super) struct Cutter {
+pub(super) struct Footprint {
     /// Convex and counter-clockwise.
     pub(super) ring: Vec<Xz>,
     pub(super) bounds: Bounds,
@@ -142,7 +142,7 @@ pub(super) struct Cutter {
     heights: Option<(i64, i64)>,
 }
 
-impl Cutter {
+impl Footprint {
     pub(super) fn cuts(&self, polygon: Outline<'_>) -> bool {
         if self.ring.len() < 3 || !Bounds::of(polygon.points()).overlaps(self.bounds) {
             return false;
@@ -153,8 +153,9 @@ impl Cutter {
         !ring_pairs(&self.ring).any(parts_polygon)
             && !polygon.segments().any(parts_ring)
             && self.heights.is_none_or(|(low, high)| {
-                let height =
-                    |at: Xz| i64::from(polygon.lift(polygon.settle(polygon.closest(at))).height);
+                let height = |at: Xz| {
+                    i64::from(polygon.with_height(polygon.snap_inside(polygon.closest(at))).height)
+                };
                 let heights = || self.ring.iter().chain([&self.centre]).map(|&at| height(at));
                 heights().any(|it| it >= low) && heights().any(|it| it <= high)
             })

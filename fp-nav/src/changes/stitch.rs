@@ -1,10 +1,10 @@
 //! Joining fresh pieces to each other and to the baked polygons around them.
 
-use super::{Carved, Carving, Door, Replaced};
+use super::{Carved, Carving, EdgeOverride, Replaced};
 use crate::{
     NavMesh,
     plane::{NONE, Vertex},
-    polygon::{Edge, Outline, Polygon, Side},
+    polygon::{Edge, EdgeRef, Outline, Polygon},
     surface::Surface,
 };
 use alloc::{collections::BTreeMap, vec::Vec};
@@ -40,7 +40,7 @@ pub(super) fn stitch(
             for piece in pieces.iter().flatten() {
                 let id = add(&mut piece.iter().map(|it| Edge::wall(it.0)));
                 open.extend(
-                    (0..piece.len()).filter(|&it| !piece[it].1).map(|it| Side::new(id, it)),
+                    (0..piece.len()).filter(|&it| !piece[it].1).map(|it| EdgeRef::new(id, it)),
                 );
             }
         } else {
@@ -61,15 +61,15 @@ pub(super) fn stitch(
     for &base in &bases {
         for edge in baked.outline(base).0 {
             if edge.neighbour != NONE && bases.binary_search(&edge.neighbour).is_err() {
-                let outside = Side { polygon: edge.neighbour, index: edge.back };
+                let outside = EdgeRef { polygon: edge.neighbour, index: edge.back };
                 let id = baked.edge_id(outside);
                 let inside = old.door(id).filter(|_| !fresh.contains_key(&base));
-                let Side { polygon, index } = inside.unwrap_or(Side::new(NONE, 0));
-                new.doors.push(Door {
+                let EdgeRef { polygon, index } = inside.unwrap_or(EdgeRef::new(NONE, 0));
+                new.doors.push(EdgeOverride {
                     edge: id,
                     polygon: renumber(polygon),
                     index,
-                    ..Door::default()
+                    ..EdgeOverride::default()
                 });
                 open.extend(inside.is_none().then_some(outside));
             }
@@ -81,9 +81,9 @@ pub(super) fn stitch(
 }
 
 /// Makes twins of the edges that have the same ends in plan, and are on the same floor.
-fn join(baked: &Surface<'_>, new: &mut Carving, open: &[Side]) {
-    let piece = |side: Side| (side.polygon as usize).checked_sub(baked.mesh.polygons.len());
-    let describe = |&side: &Side| {
+fn join(baked: &Surface<'_>, new: &mut Carving, open: &[EdgeRef]) {
+    let piece = |side: EdgeRef| (side.polygon as usize).checked_sub(baked.mesh.polygons.len());
+    let describe = |&side: &EdgeRef| {
         let (a, b) = match piece(side) {
             Some(piece) => Outline(&new.edges[new.polygons[piece].edges()]).ends(side.index.into()),
             None => baked.ends(side),
@@ -96,7 +96,7 @@ fn join(baked: &Surface<'_>, new: &mut Carving, open: &[Side]) {
     while let [first, second, ..] = *rest {
         let are_twins = first.0 == second.0
             && first.2 != second.2
-            && first.1.abs_diff(second.1) <= baked.mesh.fit.height as u32 / 2
+            && first.1.abs_diff(second.1) <= baked.mesh.agent_size.height as u32 / 2
             && piece(first.3).or(piece(second.3)).is_some();
         rest = &rest[1 + usize::from(are_twins)..];
         for (side, twin) in

@@ -3,7 +3,7 @@
 use crate::{
     Error, FilterId, LinkId,
     error::{ensure, raw_within},
-    mesh::Fit,
+    mesh::AgentSize,
     plane::UNIT,
 };
 use fp_arena::{Id, PoolRef, state};
@@ -100,7 +100,7 @@ impl Agent {
     pub(super) fn check(&self, filters: PoolRef<'_, crate::Filter>) -> Result<(), Error> {
         let check =
             |name, raw: i32, low, high| raw_within(name, Fp::from_raw(raw.into()), low, high);
-        check("the agent's radius", self.radius, fp!(0.001), Fit::MAX_RADIUS)?;
+        check("the agent's radius", self.radius, fp!(0.001), AgentSize::MAX_RADIUS)?;
         check("the agent's speed", self.speed, Fp::ZERO, MAX_SPEED)?;
         check("the agent's acceleration", self.acceleration, fp!(0.01), fp!(30000))?;
         check("the agent's arrival distance", self.arrival_distance, Fp::ZERO, fp!(1000))?;

@@ -1,10 +1,10 @@
-//! One agent's tick: heading along its route, moving, and noticing what it has come to.
+//! Path following: the preferred velocity, the move, arrival, stuck detection and links.
 
 use super::{
     agent::{AgentStatus, EventKind},
+    record::AgentRecord,
     route::{Route, RouteEnd},
     settings::CrowdSettings,
-    walker::Walker,
 };
 use crate::{
     Traversal,
@@ -18,7 +18,7 @@ const LOOK_EVERY: u32 = 16;
 /// The sine and cosine of 60°. An agent that leans by this much still moves on if its way opens.
 const LEAN: (i64, i64) = (929_887_697, 536_870_912);
 
-impl Walker {
+impl AgentRecord {
     /// The velocity that its route asks for.
     pub(super) fn wanted_velocity(&self, settings: &CrowdSettings) -> Xz {
         let Some((next, later)) = self.route.on_foot().split_first() else { return Xz::ZERO };
@@ -60,7 +60,7 @@ impl Walker {
     }
 
     /// Updates the route of an agent that is moving. `phase` spreads rare work over the ticks.
-    pub(super) fn take_stock(
+    pub(super) fn update_progress(
         &mut self,
         surface: &Surface<'_>,
         settings: &CrowdSettings,
@@ -88,10 +88,10 @@ impl Walker {
         if phase.is_multiple_of(LOOK_EVERY) && !self.needs_plan && !surface.sees(self.spot, next) {
             self.needs_plan = true;
         }
-        self.watch_headway(settings)
+        self.detect_stall(settings)
     }
 
-    fn watch_headway(&mut self, settings: &CrowdSettings) -> Option<EventKind> {
+    fn detect_stall(&mut self, settings: &CrowdSettings) -> Option<EventKind> {
         let patience = settings.patience_ticks();
         let headway = ((i64::from(self.agent.speed) * settings.patience.raw()) >> 19)
             .min(self.agent.radius.into());

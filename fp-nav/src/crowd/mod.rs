@@ -3,21 +3,21 @@
 mod agent;
 mod avoid;
 mod follow;
-mod limits;
+mod linear_program;
 mod neighbours;
+mod record;
 mod route;
 mod settings;
 mod step;
-mod walker;
 
 use crate::{Error, Navigation, Point, Query, Traversal, error::ensure, plane::Xz};
 pub use agent::{Agent, AgentId, AgentState, AgentStatus, Event, EventKind};
 use fp_arena::{Arena, AsView, View};
+pub(crate) use record::AgentRecord;
 use route::Route;
 pub(crate) use settings::Crowd;
 pub use settings::CrowdSettings;
-use step::Ground;
-pub(crate) use walker::Walker;
+use step::AgentSurfaces;
 
 impl Navigation {
     /// The most agents in one navigation.
@@ -33,13 +33,13 @@ impl Navigation {
         agent.check(arena.get(self.filters))?;
         let limit = Self::MAX_AGENTS;
         ensure!(arena.get(self.agents).len() < limit, "a navigation holds at most {limit} agents");
-        let mut walker = Walker { agent, ..Walker::default() };
-        walker.spot = self
-            .ground(arena.view())
-            .query(&walker)
+        let mut record = AgentRecord { agent, ..AgentRecord::default() };
+        record.spot = self
+            .surfaces(arena.view())
+            .query(&record)
             .locate(position)
             .ok_or(Error::NoOpenSurface)?;
-        Ok(self.agents.insert(arena, walker)?.cast())
+        Ok(self.agents.insert(arena, record)?.cast())
     }
 
     /// Removes an agent.
@@ -50,9 +50,9 @@ impl Navigation {
     /// Changes an agent's definition. It keeps its place and its goal.
     pub fn set_agent(&self, arena: &mut Arena, id: AgentId, agent: Agent) -> Result<(), Error> {
         agent.check(arena.get(self.filters))?;
-        self.edit(arena, id, |walker, ground| {
-            if core::mem::replace(&mut walker.agent, agent).filter != agent.filter {
-                walker.restart(&ground.surface(walker));
+        self.edit(arena, id, |record, surfaces| {
+            if core::mem::replace(&mut record.agent, agent).filter != agent.filter {
+                record.restart(&surfaces.surface(record));
             }
             Ok(())
         })
@@ -60,16 +60,16 @@ impl Navigation {
 
     /// Sends an agent to a goal. Until its turn to plan comes, it keeps to the route it has.
     pub fn set_goal(&self, arena: &mut Arena, id: AgentId, goal: impl Point) -> Result<(), Error> {
-        self.edit(arena, id, |walker, ground| {
-            let probe = ground.all.surface.mesh.frame.probe(goal);
-            (walker.goal, walker.goal_has_height, walker.needs_plan) =
+        self.edit(arena, id, |record, surfaces| {
+            let probe = surfaces.all.surface.mesh.frame.probe(goal);
+            (record.goal, record.goal_has_height, record.needs_plan) =
                 (probe.vertex, probe.has_height, true);
-            match walker.status {
+            match record.status {
                 AgentStatus::Crossing | AgentStatus::Planning => {}
-                AgentStatus::Moving => walker.route.forget_goal(),
+                AgentStatus::Moving => record.route.forget_goal(),
                 _ => {
-                    (walker.status, walker.anchor, walker.waited) =
-                        (AgentStatus::Planning, walker.spot.at(), 0)
+                    (record.status, record.anchor, record.waited) =
+                        (AgentStatus::Planning, record.spot.at(), 0)
                 }
             }
             Ok(())
@@ -78,10 +78,10 @@ impl Navigation {
 
     /// Takes an agent's goal away. It brakes, or first gets across the link that it is on.
     pub fn stop(&self, arena: &mut Arena, id: AgentId) -> Result<(), Error> {
-        self.edit(arena, id, |walker, _| {
-            walker.needs_plan = false;
-            if walker.status != AgentStatus::Crossing {
-                (walker.status, walker.route) = (AgentStatus::Idle, Route::default());
+        self.edit(arena, id, |record, _| {
+            record.needs_plan = false;
+            if record.status != AgentStatus::Crossing {
+                (record.status, record.route) = (AgentStatus::Idle, Route::default());
             }
             Ok(())
         })
@@ -94,13 +94,13 @@ impl Navigation {
         id: AgentId,
         position: impl Point,
     ) -> Result<(), Error> {
-        self.edit(arena, id, |walker, ground| {
-            walker.spot = ground.query(walker).locate(position).ok_or(Error::NoOpenSurface)?;
-            walker.velocity = Xz::ZERO;
-            if walker.status == AgentStatus::Crossing {
-                walker.leave_link();
+        self.edit(arena, id, |record, surfaces| {
+            record.spot = surfaces.query(record).locate(position).ok_or(Error::NoOpenSurface)?;
+            record.velocity = Xz::ZERO;
+            if record.status == AgentStatus::Crossing {
+                record.leave_link();
             }
-            walker.lose_route();
+            record.lose_route();
             Ok(())
         })
     }
@@ -115,11 +115,11 @@ impl Navigation {
         id: AgentId,
         position: impl Point,
     ) -> Result<(), Error> {
-        self.edit(arena, id, |walker, ground| {
-            if walker.is_walking() {
-                let surface = ground.surface(walker);
-                walker.spot = surface
-                    .slide(walker.spot, surface.mesh.frame.ray_end(walker.spot.at(), position))
+        self.edit(arena, id, |record, surfaces| {
+            if record.is_walking() {
+                let surface = surfaces.surface(record);
+                record.spot = surface
+                    .slide(record.spot, surface.mesh.frame.ray_end(record.spot.at(), position))
                     .0;
             }
             Ok(())
@@ -128,18 +128,18 @@ impl Navigation {
 
     /// Puts an agent at the far end of the link that it is on, in the next step.
     pub fn finish_link(&self, arena: &mut Arena, id: AgentId) -> Result<(), Error> {
-        self.edit(arena, id, |walker, _| {
-            ensure!(walker.status == AgentStatus::Crossing, "agent {id} is not on a link");
-            walker.traversal = Traversal::Instant;
+        self.edit(arena, id, |record, _| {
+            ensure!(record.status == AgentStatus::Crossing, "agent {id} is not on a link");
+            record.traversal = Traversal::Instant;
             Ok(())
         })
     }
 
     /// An agent, unless it was removed.
     pub fn agent(&self, state: &impl AsView, id: AgentId) -> Result<AgentState, Error> {
-        let walker =
+        let record =
             state.view().get(self.agents).get(id.cast()).ok_or(Error::NotFound("agent"))?;
-        Ok(walker.state(self.mesh(state).frame))
+        Ok(record.state(self.mesh(state).frame))
     }
 
     /// All agents, in order of id.
@@ -152,7 +152,7 @@ impl Navigation {
             .view()
             .get(self.agents)
             .iter()
-            .map(move |(id, walker)| (id.cast(), walker.state(frame)))
+            .map(move |(id, record)| (id.cast(), record.state(frame)))
     }
 
     /// What happened in the last step, in order of agent.
@@ -165,27 +165,27 @@ impl Navigation {
         state.view()[self.crowd].steps
     }
 
-    fn ground<'a>(&self, view: View<'a>) -> Ground<'a> {
-        Ground { all: Query::new(self.surface(view)), filters: view.get(self.filters) }
+    fn surfaces<'a>(&self, view: View<'a>) -> AgentSurfaces<'a> {
+        AgentSurfaces { all: Query::new(self.surface(view)), filters: view.get(self.filters) }
     }
 
     fn edit(
         &self,
         arena: &mut Arena,
         id: AgentId,
-        change: impl FnOnce(&mut Walker, &Ground<'_>) -> Result<(), Error>,
+        change: impl FnOnce(&mut AgentRecord, &AgentSurfaces<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let ((agents,), view) = arena.lend((self.agents,));
-        change(agents.into_mut(id.cast()).ok_or(Error::NotFound("agent"))?, &self.ground(view))
+        change(agents.into_mut(id.cast()).ok_or(Error::NotFound("agent"))?, &self.surfaces(view))
     }
 
     /// Keeps agents on the surface after a change. If pieces were numbered anew, `base` gives the
     /// baked polygon of an old id.
     pub(crate) fn relocate_agents(&self, arena: &mut Arena, base: impl Fn(u32) -> Option<u32>) {
         let ((mut agents,), view) = arena.lend((self.agents,));
-        let ground = self.ground(view);
-        for (_, walker) in agents.iter_mut() {
-            walker.relocate(&ground.surface(walker), base(walker.spot.polygon));
+        let surfaces = self.surfaces(view);
+        for (_, record) in agents.iter_mut() {
+            record.relocate(&surfaces.surface(record), base(record.spot.polygon));
         }
     }
 }

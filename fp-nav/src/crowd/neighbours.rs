@@ -1,6 +1,6 @@
 //! Finding each agent's nearest neighbours, through a grid that is built anew every tick.
 
-use super::walker::Walker;
+use super::record::AgentRecord;
 use crate::plane::{Vertex, Xz, square};
 use alloc::vec::Vec;
 
@@ -9,7 +9,7 @@ pub(super) const MAX_NEIGHBOURS: usize = 8;
 
 /// An agent as the others see it during a tick.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Body {
+pub(super) struct Neighbour {
     pub(super) vertex: Vertex,
     pub(super) velocity: Xz,
     pub(super) intent: Xz,
@@ -23,14 +23,14 @@ pub(super) struct Body {
     pub(super) can_move: bool,
 }
 
-impl Body {
-    pub(super) fn of(slot: u32, walker: &Walker, patience: u32) -> Self {
-        let Walker { agent, velocity, .. } = *walker;
+impl Neighbour {
+    pub(super) fn of(slot: u32, record: &AgentRecord, patience: u32) -> Self {
+        let AgentRecord { agent, velocity, .. } = *record;
         Self {
-            vertex: walker.spot.vertex,
+            vertex: record.spot.vertex,
             velocity,
-            intent: walker.intent,
-            claim: walker.claim(patience),
+            intent: record.intent,
+            claim: record.claim(patience),
             radius: agent.radius,
             slot,
             layers: agent.layers,
@@ -43,9 +43,9 @@ impl Body {
 
 /// The bodies in order of cell. The grid wraps around, so its size follows their number alone.
 #[derive(Default)]
-pub(super) struct Neighbourhood {
-    pub(super) unsorted: Vec<Body>,
-    bodies: Vec<Body>,
+pub(super) struct NeighbourGrid {
+    pub(super) unsorted: Vec<Neighbour>,
+    bodies: Vec<Neighbour>,
     /// Where each cell's bodies start, and where the last end.
     starts: Vec<u32>,
     cell_bits: u32,
@@ -53,13 +53,13 @@ pub(super) struct Neighbourhood {
     largest_radius: i32,
 }
 
-impl Neighbourhood {
+impl NeighbourGrid {
     fn cell(&self, x: i32, z: i32) -> usize {
         let mask = (1 << self.side_bits) - 1;
         ((z & mask) << self.side_bits | x & mask) as usize
     }
 
-    fn cell_of(&self, body: &Body) -> usize {
+    fn cell_of(&self, body: &Neighbour) -> usize {
         self.cell(body.vertex.at.x >> self.cell_bits, body.vertex.at.z >> self.cell_bits)
     }
 
@@ -80,7 +80,7 @@ impl Neighbourhood {
         for cell in 1..self.starts.len() {
             self.starts[cell] += self.starts[cell - 1];
         }
-        self.bodies.resize(self.unsorted.len(), Body::default());
+        self.bodies.resize(self.unsorted.len(), Neighbour::default());
         for index in 0..self.unsorted.len() {
             let cell = self.cell_of(&self.unsorted[index]);
             self.bodies[self.starts[cell + 1] as usize] = self.unsorted[index];
@@ -90,7 +90,12 @@ impl Neighbourhood {
 
     /// The bodies that `own` avoids, within `sight` of its rim and `rise` of its height, nearest
     /// first.
-    pub(super) fn nearest(&self, own: &Body, sight: i32, rise: i32) -> impl Iterator<Item = &Body> {
+    pub(super) fn nearest(
+        &self,
+        own: &Neighbour,
+        sight: i32,
+        rise: i32,
+    ) -> impl Iterator<Item = &Neighbour> {
         let (at, reach) = (own.vertex.at, i64::from(own.radius + sight + self.largest_radius));
         let side = 1 << self.side_bits;
         let cells = |centre: i32| {
@@ -108,7 +113,7 @@ impl Neighbourhood {
                 for (index, other) in (first..).zip(&self.bodies[first as usize..end as usize]) {
                     let (distance, touching) =
                         ((other.vertex.at - at).length_squared(), own.radius + other.radius);
-                    // Not the gap, which takes a root, but it too puts those that touch first.
+                    // Sorts touching agents first as the gap would, without a square root.
                     let rank = distance - square(touching);
                     if distance > square(touching + sight)
                         || count == MAX_NEIGHBOURS && rank >= best[MAX_NEIGHBOURS - 1].0

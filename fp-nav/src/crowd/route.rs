@@ -5,7 +5,7 @@ use crate::{
     bounds::Bounds,
     path::Waypoint,
     plane::{Vertex, Xz, orient},
-    polygon::Spot,
+    polygon::Location,
     query::Walk,
     surface::Surface,
 };
@@ -83,7 +83,7 @@ impl Route {
         self.points.iter_mut().take(self.len.into())
     }
 
-    /// Keeps the way, but not what it led to.
+    /// Keeps the waypoints, but marks the route as ending short of the goal.
     pub(super) fn forget_goal(&mut self) {
         self.len = self.next + self.on_foot().len() as u8;
         (self.end, self.link) = (RouteEnd::More, None);
@@ -105,14 +105,19 @@ impl Route {
     }
 
     /// Whether walls that moved within `changed` are in the way.
-    pub(super) fn is_cut(&self, surface: &Surface<'_>, mut from: Spot, changed: Bounds) -> bool {
+    pub(super) fn is_cut(
+        &self,
+        surface: &Surface<'_>,
+        mut from: Location,
+        changed: Bounds,
+    ) -> bool {
         let points = self.on_foot();
         if !Bounds::of(points.iter().map(|point| point.at).chain([from.at()])).overlaps(changed) {
             return false;
         }
         points.iter().any(|&vertex| match surface.walk(from, vertex.at) {
             Walk::Arrived(polygon) => {
-                from = Spot { vertex, polygon };
+                from = Location { vertex, polygon };
                 false
             }
             Walk::Blocked(_) => true,

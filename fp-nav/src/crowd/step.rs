@@ -3,10 +3,10 @@
 use super::{
     agent::{AgentStatus, Event},
     avoid::Avoidance,
-    neighbours::{Body, Neighbourhood},
+    neighbours::{Neighbour, NeighbourGrid},
+    record::AgentRecord,
     route::{Route, RouteEnd},
     settings::Crowd,
-    walker::Walker,
 };
 use crate::{Error, Filter, Navigation, PathStatus, Query, path::Planner, surface::Surface};
 use alloc::vec::Vec;
@@ -15,27 +15,27 @@ use fp_arena::{Arena, PoolMut, PoolRef};
 #[derive(Default)]
 struct Scratch {
     planner: Planner,
-    neighbourhood: Neighbourhood,
+    grid: NeighbourGrid,
     events: Vec<Event>,
 }
 
 /// The surface, and the filters that narrow it for some agents.
 #[derive(Clone, Copy)]
-pub(super) struct Ground<'a> {
+pub(super) struct AgentSurfaces<'a> {
     pub(super) all: Query<'a>,
     pub(super) filters: PoolRef<'a, Filter>,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> AgentSurfaces<'a> {
     #[inline]
-    pub(super) fn query(&self, walker: &Walker) -> Query<'a> {
-        let filter = walker.agent.filter.and_then(|id| self.filters.get(id));
+    pub(super) fn query(&self, record: &AgentRecord) -> Query<'a> {
+        let filter = record.agent.filter.and_then(|id| self.filters.get(id));
         filter.map_or(self.all, |filter| self.all.filter(filter))
     }
 
     #[inline]
-    pub(super) fn surface(&self, walker: &Walker) -> Surface<'a> {
-        self.query(walker).surface
+    pub(super) fn surface(&self, record: &AgentRecord) -> Surface<'a> {
+        self.query(record).surface
     }
 }
 
@@ -48,13 +48,13 @@ impl Navigation {
         arena.ensure_room(most_events * size_of::<Event>())?;
         let mut scratch = arena.take_scratch::<Scratch>();
         let ((crowd, mut agents), view) = arena.lend((self.crowd, self.agents));
-        let ground = self.ground(view);
+        let surfaces = self.surfaces(view);
 
         if crowd.has_changed {
-            review_routes(crowd, &mut agents, &ground);
+            review_routes(crowd, &mut agents, &surfaces);
         }
-        plan(crowd, &mut agents, &ground, &mut scratch.planner);
-        advance(crowd, &mut agents, &ground, &mut scratch);
+        plan(crowd, &mut agents, &surfaces, &mut scratch.planner);
+        advance(crowd, &mut agents, &surfaces, &mut scratch);
         crowd.tick = crowd.tick.wrapping_add(1);
 
         self.events.clear(arena);
@@ -65,15 +65,19 @@ impl Navigation {
 }
 
 /// Finds the agents whose way a change has cut, or may have opened.
-fn review_routes(crowd: &mut Crowd, agents: &mut PoolMut<'_, Walker>, ground: &Ground<'_>) {
-    for (_, walker) in agents.iter_mut().filter(|it| it.1.is_walking()) {
-        let (surface, route) = (ground.surface(walker), &walker.route);
-        walker.needs_plan |=
-            walker.status == AgentStatus::Unreachable || route.end == RouteEnd::Closest;
-        if route.end == RouteEnd::Landing && walker.usable_link(&surface).is_none()
-            || crowd.has_new_walls && route.is_cut(&surface, walker.spot, crowd.new_walls)
+fn review_routes(
+    crowd: &mut Crowd,
+    agents: &mut PoolMut<'_, AgentRecord>,
+    surfaces: &AgentSurfaces<'_>,
+) {
+    for (_, record) in agents.iter_mut().filter(|it| it.1.is_walking()) {
+        let (surface, route) = (surfaces.surface(record), &record.route);
+        record.needs_plan |=
+            record.status == AgentStatus::Unreachable || route.end == RouteEnd::Closest;
+        if route.end == RouteEnd::Landing && record.usable_link(&surface).is_none()
+            || crowd.has_new_walls && route.is_cut(&surface, record.spot, crowd.new_walls)
         {
-            walker.lose_route();
+            record.lose_route();
         }
     }
     (crowd.has_changed, crowd.has_new_walls, crowd.new_walls) = Default::default();
@@ -82,25 +86,25 @@ fn review_routes(crowd: &mut Crowd, agents: &mut PoolMut<'_, Walker>, ground: &G
 /// Gives routes to the agents that want one, in turn, until the budget is spent.
 fn plan(
     crowd: &mut Crowd,
-    agents: &mut PoolMut<'_, Walker>,
-    ground: &Ground<'_>,
+    agents: &mut PoolMut<'_, AgentRecord>,
+    surfaces: &AgentSurfaces<'_>,
     planner: &mut Planner,
 ) {
     let (slots, budget) = (agents.slots_mut(), crowd.settings.step_budget);
     let first = (crowd.turn as usize).min(slots.len());
     crowd.steps = 0;
     for slot in (first..slots.len()).chain(0..first) {
-        let walker = &mut slots[slot];
-        if !walker.needs_plan || !walker.is_walking() {
+        let record = &mut slots[slot];
+        if !record.needs_plan || !record.is_walking() {
             continue;
         }
         crowd.turn = slot as u32;
         if crowd.steps == budget {
             return;
         }
-        let query = ground.query(walker).max_steps(budget - crowd.steps);
+        let query = surfaces.query(record).max_steps(budget - crowd.steps);
         let outcome =
-            planner.plan(&query, walker.spot, &query.surface.touching(walker.spot), walker.goal());
+            planner.plan(&query, record.spot, &query.surface.touching(record.spot), record.goal());
         let had_all = crowd.steps == 0;
         crowd.steps = (crowd.steps + outcome.steps.max(1)).min(budget);
         if outcome.status == PathStatus::OutOfSteps && !had_all {
@@ -108,11 +112,11 @@ fn plan(
             return;
         }
         crowd.turn += 1;
-        walker.take_route(Route::new(&planner.route, outcome.status));
+        record.take_route(Route::new(&planner.route, outcome.status));
     }
 }
 
-impl Walker {
+impl AgentRecord {
     fn take_route(&mut self, route: Route) {
         self.needs_plan = false;
         let reach = i64::from(self.agent.arrival_distance + self.agent.radius);
@@ -127,39 +131,38 @@ impl Walker {
 /// Each agent steers by where the others were when the tick began, so their order is no matter.
 fn advance(
     crowd: &Crowd,
-    agents: &mut PoolMut<'_, Walker>,
-    ground: &Ground<'_>,
+    agents: &mut PoolMut<'_, AgentRecord>,
+    surfaces: &AgentSurfaces<'_>,
     scratch: &mut Scratch,
 ) {
-    let (Scratch { neighbourhood, events, .. }, settings) = (scratch, &crowd.settings);
+    let (Scratch { grid, events, .. }, settings) = (scratch, &crowd.settings);
     let walking = agents.iter().filter(|it| it.1.is_walking());
-    neighbourhood.unsorted.clear();
-    neighbourhood.unsorted.extend(
-        walking.map(|(id, walker)| Body::of(id.index(), walker, settings.patience_ticks())),
+    grid.unsorted.clear();
+    grid.unsorted.extend(
+        walking.map(|(id, record)| Neighbour::of(id.index(), record, settings.patience_ticks())),
     );
-    neighbourhood.sort();
-    let (avoidance, mut bodies) =
-        (Avoidance::new(neighbourhood, settings), neighbourhood.unsorted.iter());
+    grid.sort();
+    let (avoidance, mut bodies) = (Avoidance::new(grid, settings), grid.unsorted.iter());
     events.clear();
-    for (id, walker) in agents.iter_mut().filter(|it| it.1.is_placed()) {
-        let (surface, link) = (ground.surface(walker), walker.route.link);
-        let was_crossing = walker.status == AgentStatus::Crossing;
+    for (id, record) in agents.iter_mut().filter(|it| it.1.is_placed()) {
+        let (surface, link) = (surfaces.surface(record), record.route.link);
+        let was_crossing = record.status == AgentStatus::Crossing;
         let event = if was_crossing {
-            walker.cross(&surface, settings)
+            record.cross(&surface, settings)
         } else {
             avoidance.steer(
                 &surface,
                 bodies.next().expect("each walker has a body"),
-                walker,
-                walker.wanted_velocity(settings),
+                record,
+                record.wanted_velocity(settings),
             );
-            walker.walk(&surface, settings);
+            record.walk(&surface, settings);
             let phase = crowd.tick.wrapping_add(id.index());
-            (walker.status == AgentStatus::Moving)
-                .then(|| walker.take_stock(&surface, settings, phase))
+            (record.status == AgentStatus::Moving)
+                .then(|| record.update_progress(&surface, settings, phase))
                 .flatten()
         };
-        let link = link.filter(|_| was_crossing || walker.status == AgentStatus::Crossing);
+        let link = link.filter(|_| was_crossing || record.status == AgentStatus::Crossing);
         events.extend(event.map(|kind| Event { agent: id.cast(), link, kind, ..Event::default() }));
     }
 }

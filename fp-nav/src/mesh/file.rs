@@ -7,12 +7,12 @@
 //! | An edge | x, y and z of its start `3 × i32`, neighbour `u32`, the neighbour's edge `u8` |
 //! | Trailer | XXH3 of all before it, `u64` |
 
-use super::{Fit, NavMesh};
+use super::{AgentSize, NavMesh};
 use crate::{
     Error,
     error::ensure,
     filter::check_area,
-    frame::{Frame, MESH_RANGE},
+    frame::{MESH_RANGE, MeshFrame},
     plane::{NONE, UNIT, Vertex, Xz, ring_is_convex},
     polygon::{Edge, MAX_EDGES, Outline, Polygon},
 };
@@ -62,7 +62,7 @@ impl NavMesh {
         let mut bytes = MAGIC.to_vec();
         bytes.extend(VERSION.to_le_bytes());
         bytes.extend(self.frame.origin.to_array().iter().flat_map(|c| c.raw().to_le_bytes()));
-        let Fit { radius, height, snap } = self.fit;
+        let AgentSize { radius, height, snap } = self.agent_size;
         bytes.extend([radius, height, snap].iter().flat_map(|size| size.to_le_bytes()));
         bytes.extend((self.polygons.len() as u32).to_le_bytes());
         for polygon in &self.polygons {
@@ -112,10 +112,10 @@ impl NavMesh {
 
         let mut reader = Reader(body);
         reader.take::<12>()?;
-        let frame = Frame::new(Vec3::new(reader.fp()?, reader.fp()?, reader.fp()?))?;
-        let fit = Fit {
-            radius: reader.i32_within("agent radius", 0, Fit::MAX_RADIUS.raw() as i32)?,
-            height: reader.i32_within("agent height", 0, Fit::MAX_HEIGHT.raw() as i32)?,
+        let frame = MeshFrame::new(Vec3::new(reader.fp()?, reader.fp()?, reader.fp()?))?;
+        let fit = AgentSize {
+            radius: reader.i32_within("agent radius", 0, AgentSize::MAX_RADIUS.raw() as i32)?,
+            height: reader.i32_within("agent height", 0, AgentSize::MAX_HEIGHT.raw() as i32)?,
             snap: reader.i32_within("snap distance", 0, 4000 * UNIT)?,
         };
         let count = reader.i32_within("polygon count", 1, Self::MAX_POLYGONS as i32)?;

@@ -37,7 +37,7 @@ pub(crate) struct GoalDistances {
 impl Landmarks {
     /// Puts each landmark on the corner that is farthest from those before it.
     pub(crate) fn place(mesh: &NavMesh) -> Self {
-        let island = |corner: usize| mesh.pockets.island(mesh.corners[corner].first.polygon);
+        let island = |corner: usize| mesh.dead_ends.island(mesh.corners[corner].first.polygon);
         let all = 0..mesh.corners.len();
         let mut sizes = vec![0; mesh.polygons.len()];
         all.clone().for_each(|corner| sizes[island(corner) as usize] += 1);

@@ -1,36 +1,36 @@
 //! The baked mesh, and what is precomputed from it.
 
+mod dead_ends;
 mod file;
 mod landmarks;
-mod pockets;
 
 use crate::{
     Query,
     bounds::{Bounds, BoundsTree},
-    frame::Frame,
+    frame::MeshFrame,
     plane::{NONE, Vertex, orient},
-    polygon::{Edge, Outline, Polygon, Side},
+    polygon::{Edge, EdgeRef, Outline, Polygon},
     surface::{Corner, Surface},
 };
 use alloc::{vec, vec::Vec};
 use core::fmt;
+use dead_ends::DeadEnds;
 use fp_math::{Aabb3, Fp, Vec3};
 pub(crate) use landmarks::{GoalDistances, Landmarks};
-use pockets::Pockets;
 
 /// How far a carved piece may reach out of its baked polygon through rounding, in raw units.
 pub(crate) const DRIFT: i32 = 64;
 
 /// The agent that a mesh was baked for, in raw units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Fit {
+pub(crate) struct AgentSize {
     pub(crate) radius: i32,
     pub(crate) height: i32,
     /// A goal or a link's end that is at most this far to the side of the mesh counts as on it.
     pub(crate) snap: i32,
 }
 
-impl Fit {
+impl AgentSize {
     pub(crate) const MAX_RADIUS: Fp = Fp::from_int(128);
     pub(crate) const MAX_HEIGHT: Fp = Fp::from_int(1000);
 
@@ -47,13 +47,13 @@ impl Fit {
 /// belong to a [`Navigation`](crate::Navigation).
 #[derive(Clone)]
 pub struct NavMesh {
-    pub(crate) frame: Frame,
-    pub(crate) fit: Fit,
+    pub(crate) frame: MeshFrame,
+    pub(crate) agent_size: AgentSize,
     pub(crate) polygons: Vec<Polygon>,
     pub(crate) edges: Vec<Edge>,
     pub(crate) tree: BoundsTree,
     pub(crate) corners: Vec<Corner>,
-    pub(crate) pockets: Pockets,
+    pub(crate) dead_ends: DeadEnds,
     pub(crate) landmarks: Landmarks,
     /// One bit for each area type that occurs.
     pub(crate) areas: u32,
@@ -69,12 +69,12 @@ impl NavMesh {
 
     /// Takes convex polygons whose neighbours agree with each other.
     pub(crate) fn new(
-        frame: Frame,
-        fit: Fit,
+        frame: MeshFrame,
+        agent_size: AgentSize,
         polygons: Vec<Polygon>,
         mut edges: Vec<Edge>,
     ) -> Self {
-        let pockets = Pockets::find(&polygons, &mut edges);
+        let dead_ends = DeadEnds::find(&polygons, &mut edges);
         let outlines = || polygons.iter().map(|polygon| Outline(&edges[polygon.edges()]));
         let tree = BoundsTree::new(outlines().map(|it| Bounds::of(it.points()).grown(DRIFT)));
         let size = |[a, b, c]: [Vertex; 3]| orient(a.at, b.at, c.at) as u128;
@@ -85,8 +85,18 @@ impl NavMesh {
         let sizes = sizes.collect();
         let areas = polygons.iter().fold(0, |areas, polygon| areas | 1 << polygon.area);
         let (corners, landmarks) = Default::default();
-        let mut mesh =
-            Self { frame, fit, polygons, edges, tree, corners, pockets, landmarks, areas, sizes };
+        let mut mesh = Self {
+            frame,
+            agent_size,
+            polygons,
+            edges,
+            tree,
+            corners,
+            dead_ends,
+            landmarks,
+            areas,
+            sizes,
+        };
         mesh.find_corners();
         mesh.landmarks = Landmarks::place(&mesh);
         mesh
@@ -102,9 +112,9 @@ impl NavMesh {
                 if found[edge].is_some() {
                     continue;
                 }
-                let side = Side::new(polygon, index);
+                let side = EdgeRef::new(polygon, index);
                 let corner = surface.corner(side);
-                let differs = |other: Side| {
+                let differs = |other: EdgeRef| {
                     let other = surface.polygon(other.polygon);
                     (other.area, other.region) != (record.area, record.region)
                 };
@@ -140,7 +150,7 @@ impl NavMesh {
 
     /// The radius that the mesh keeps clear of walls. Obstacles are grown by it too.
     pub fn agent_radius(&self) -> Fp {
-        Fp::from_raw(self.fit.radius.into())
+        Fp::from_raw(self.agent_size.radius.into())
     }
 }
 

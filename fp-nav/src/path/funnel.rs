@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 /// Extends a route from its last point by the shortest line through some portals.
 ///
 /// Each portal is its right and its left end. The last is a single point, where the line ends.
-pub(super) fn pull_taut(portals: &[(Vertex, Vertex)], route: &mut Vec<Waypoint>) {
+pub(super) fn string_pull(portals: &[(Vertex, Vertex)], route: &mut Vec<Waypoint>) {
     let (Some(start), Some(&(end, _))) = (route.last(), portals.last()) else { return };
     let (mut apex, mut next) = (start.vertex, 0);
     // Each round moves the apex to a later portal.

@@ -1,18 +1,18 @@
-//! Planning: choosing a search, and settling for less when the goal is out of reach.
+//! Planning: choosing a search, and finding a partial path when the goal is unreachable.
 
 mod corridor;
-mod estimate;
-mod frontier;
 mod funnel;
+mod interval;
+mod open_list;
 mod refract;
 mod result;
 mod shortest;
 
 use crate::{
     LinkId, Query,
-    frame::Probe,
+    frame::QueryPoint,
     plane::{NONE, Vertex, Xz},
-    polygon::{Side, Spot},
+    polygon::{EdgeRef, Location},
     surface::Surface,
 };
 use alloc::vec::Vec;
@@ -43,9 +43,9 @@ struct Request<'a> {
     max_steps: u32,
 }
 
-/// How a search ended. Unless it is `Exhausted`, it has written a route.
+/// The result of a search. Unless it is `Exhausted`, it has written a route.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Ending {
+enum SearchResult {
     Found,
     OutOfSteps,
     Exhausted,
@@ -61,67 +61,67 @@ pub(crate) struct Outcome {
 /// The working memory of searches. Nothing in it outlives a plan but the route.
 #[derive(Default)]
 pub(crate) struct Planner {
-    shortest: shortest::Memory,
-    corridor: corridor::Memory,
+    shortest: shortest::Buffers,
+    corridor: corridor::Buffers,
     reached: Vec<bool>,
     queue: Vec<u32>,
     pub(crate) route: Vec<Waypoint>,
 }
 
 impl Planner {
-    /// Writes a route of at least one point, from a spot that the polygons `starts` hold.
+    /// Writes a route of at least one point, from a location that the polygons `starts` hold.
     pub(crate) fn plan(
         &mut self,
         query: &Query<'_>,
-        start: Spot,
+        start: Location,
         starts: &[u32],
-        wanted: Probe,
+        wanted: QueryPoint,
     ) -> Outcome {
         let surface = &query.surface;
         let areas = surface.jumps.iter().fold(surface.mesh.areas, |all, it| all | 1 << it.area);
         let (cheapest, dearest) = query.filter.rates(areas);
         let is_weighted = cheapest < dearest;
         let mut steps = 0;
-        let search = |planner: &mut Self, goal: Spot, steps: &mut u32, by_corridor: bool| {
+        let search = |planner: &mut Self, goal: Location, steps: &mut u32, by_corridor: bool| {
             let (goals, max_steps) = (&surface.holding(goal), query.max_steps - *steps);
             let request =
                 Request { start: start.vertex, starts, goal: goal.vertex, goals, max_steps };
             planner.route.clear();
-            let (ending, spent) = if !may_connect(surface, starts, goals) {
-                (Ending::Exhausted, 0)
+            let (result, spent) = if !may_connect(surface, starts, goals) {
+                (SearchResult::Exhausted, 0)
             } else if by_corridor {
                 planner.corridor.search(query, request, cheapest, &mut planner.route)
             } else {
                 planner.shortest.search(surface, request, &mut planner.route)
             };
             *steps += spent;
-            ending
+            result
         };
 
         let mut goal = surface.nearest(wanted).unwrap_or(start);
-        let mut is_complete = surface.stands_for(goal.vertex, wanted);
-        let mut ending = search(self, goal, &mut steps, is_weighted);
-        if ending == Ending::Exhausted {
+        let mut is_complete = surface.is_within_snap(goal.vertex, wanted);
+        let mut result = search(self, goal, &mut steps, is_weighted);
+        if result == SearchResult::Exhausted {
             goal = self.nearest_reachable(query, starts, wanted, &mut steps).unwrap_or(start);
             // Asking again from the end of a partial path must not creep along the wall.
-            let remoteness = |spot: Spot| surface.approach(spot.polygon, wanted).0;
-            if goal.at().distance(start.at()) <= 2 && remoteness(goal) >= remoteness(start) {
+            let distance_key = |spot: Location| surface.closest_in(spot.polygon, wanted).0;
+            if goal.at().distance(start.at()) <= 2 && distance_key(goal) >= distance_key(start) {
                 goal = start;
             }
             is_complete = false;
-            ending = search(self, goal, &mut steps, is_weighted);
+            result = search(self, goal, &mut steps, is_weighted);
         }
-        if ending == Ending::Exhausted {
+        if result == SearchResult::Exhausted {
             // A mesh that overlaps itself at a vertex can hide a corner, but not a corridor.
-            ending = search(self, goal, &mut steps, true);
+            result = search(self, goal, &mut steps, true);
         }
         if self.route.is_empty() {
             self.route.push(start.vertex.into());
         }
         straighten(&mut self.route);
-        let status = match ending {
-            Ending::OutOfSteps => PathStatus::OutOfSteps,
-            Ending::Found if is_complete => PathStatus::Complete,
+        let status = match result {
+            SearchResult::OutOfSteps => PathStatus::OutOfSteps,
+            SearchResult::Found if is_complete => PathStatus::Complete,
             _ => PathStatus::Partial,
         };
         Outcome { status, steps }
@@ -131,9 +131,9 @@ impl Planner {
         &mut self,
         query: &Query<'_>,
         starts: &[u32],
-        wanted: Probe,
+        wanted: QueryPoint,
         steps: &mut u32,
-    ) -> Option<Spot> {
+    ) -> Option<Location> {
         let surface = &query.surface;
         if surface.is_plain && surface.jumps.is_empty() {
             return surface
@@ -150,7 +150,7 @@ impl Planner {
         let allowed = (query.max_steps - *steps) as usize / 2;
         while let Some(&polygon) = queue.get(next).filter(|_| next < allowed) {
             next += 1;
-            let sides = (0..surface.outline(polygon).0.len()).map(|it| Side::new(polygon, it));
+            let sides = (0..surface.outline(polygon).0.len()).map(|it| EdgeRef::new(polygon, it));
             let walked = sides.filter_map(|side| surface.cross(side)).map(|twin| twin.polygon);
             for other in walked.chain(surface.jumps_from(polygon).map(|it| it.1.to.polygon)) {
                 if !core::mem::replace(&mut reached[other as usize], true) {
@@ -165,15 +165,16 @@ impl Planner {
 
 /// False if the two sets of polygons are surely on different islands.
 fn may_connect(surface: &Surface<'_>, starts: &[u32], goals: &[u32]) -> bool {
-    let island = |&polygon: &u32| surface.mesh.pockets.island(surface.polygon(polygon).base);
+    let island = |&polygon: &u32| surface.mesh.dead_ends.island(surface.polygon(polygon).base);
     !surface.jumps.is_empty() || starts.iter().any(|a| goals.iter().any(|b| island(a) == island(b)))
 }
 
 /// Whether an edge with [`leads_to_pocket`](crate::polygon::Edge) hides no goal and no link.
 #[inline]
-fn is_dead_end(surface: &Surface<'_>, mouth: u32, goals: &[u32]) -> bool {
-    debug_assert_ne!(mouth, NONE);
-    let holds = |polygon: u32| surface.mesh.pockets.holds(mouth, surface.polygon(polygon).base);
+fn is_dead_end(surface: &Surface<'_>, entrance: u32, goals: &[u32]) -> bool {
+    debug_assert_ne!(entrance, NONE);
+    let holds =
+        |polygon: u32| surface.mesh.dead_ends.holds(entrance, surface.polygon(polygon).base);
     !goals.iter().copied().chain(surface.jumps.iter().map(|it| it.from.polygon)).any(holds)
 }
 

@@ -1,12 +1,12 @@
-//! Pulling a corridor taut without cutting across dear areas.
+//! String pulling over weighted regions.
 //!
-//! The line is pinned wherever the cost changes, and pulled taut between the pins. Each pin then
-//! slides along its edge to where the line refracts as light would, and all is pulled again.
+//! The path keeps a point on each edge where the cost changes, and is string-pulled between these.
+//! Each such point then slides along its edge to satisfy Snell's law, and this repeats.
 
-use super::{Waypoint, funnel::pull_taut};
+use super::{Waypoint, funnel::string_pull};
 use crate::{
     plane::{FINE, Vertex, Xz, mix, project},
-    polygon::Side,
+    polygon::EdgeRef,
     surface::Surface,
 };
 use alloc::vec::Vec;
@@ -17,7 +17,7 @@ const MAX_ROUNDS: usize = 6;
 #[derive(Clone, Copy)]
 pub(super) struct Portal {
     /// The edge, in the polygon before it.
-    pub(super) side: Side,
+    pub(super) side: EdgeRef,
     /// Where the search crossed it.
     pub(super) vertex: Vertex,
     /// The costs before and after it.
@@ -30,8 +30,8 @@ pub(super) struct Corridor {
     ends: Vec<(Vertex, Vertex)>,
     line: Vec<Waypoint>,
     best: Vec<Waypoint>,
-    /// Each pin's portal, and its place in `line`.
-    pins: Vec<(usize, usize)>,
+    /// For each change of cost, its portal and its place in `line`.
+    boundary_points: Vec<(usize, usize)>,
 }
 
 impl Corridor {
@@ -40,32 +40,37 @@ impl Corridor {
         let Some(start) = route.pop() else { return };
         let mut least = i128::MAX;
         for _ in 0..MAX_ROUNDS {
-            let cost = self.pull_between_pins(surface, start, end);
+            let cost = self.pull_between_boundaries(surface, start, end);
             if cost >= least {
                 break;
             }
             least = cost;
             self.best.clone_from(&self.line);
-            if self.pins.is_empty() {
+            if self.boundary_points.is_empty() {
                 break;
             }
-            self.slide_pins(surface);
+            self.refract_boundary_points(surface);
         }
         route.append(&mut self.best);
         self.portals.clear();
     }
 
     /// Writes `line`, and returns its cost.
-    fn pull_between_pins(&mut self, surface: &Surface<'_>, start: Waypoint, end: Vertex) -> i128 {
-        let Self { portals, ends, line, pins, .. } = self;
+    fn pull_between_boundaries(
+        &mut self,
+        surface: &Surface<'_>,
+        start: Waypoint,
+        end: Vertex,
+    ) -> i128 {
+        let Self { portals, ends, line, boundary_points, .. } = self;
         line.clear();
         line.push(start);
-        pins.clear();
+        boundary_points.clear();
         let mut cost = 0;
         let mut finish = |ends: &mut Vec<_>, to: Vertex, rate: i64| {
             let first = line.len() - 1;
             ends.push((to, to));
-            pull_taut(ends, line);
+            string_pull(ends, line);
             ends.clear();
             let legs =
                 line[first..].windows(2).map(|leg| leg[0].vertex.at.distance(leg[1].vertex.at));
@@ -75,15 +80,15 @@ impl Corridor {
         for (index, portal) in portals.iter().enumerate() {
             match portal.rates {
                 [before, after] if before == after => ends.push(surface.ends(portal.side)),
-                [before, _] => pins.push((index, finish(ends, portal.vertex, before))),
+                [before, _] => boundary_points.push((index, finish(ends, portal.vertex, before))),
             }
         }
         finish(ends, end, portals.last().map_or(1, |last| last.rates[1]));
         cost
     }
 
-    fn slide_pins(&mut self, surface: &Surface<'_>) {
-        for &(index, place) in &self.pins {
+    fn refract_boundary_points(&mut self, surface: &Surface<'_>) {
+        for &(index, place) in &self.boundary_points {
             let portal = &mut self.portals[index];
             let elsewhere = |point: &&Waypoint| point.vertex.at != portal.vertex.at;
             let (before, after) = self.line.split_at(place);

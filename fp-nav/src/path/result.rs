@@ -1,7 +1,7 @@
 //! A path as the caller gets it.
 
 use super::{Outcome, Waypoint};
-use crate::{LinkId, Point, frame::Frame};
+use crate::{LinkId, Point, frame::MeshFrame};
 use fp_math::{Fp, Vec3};
 use smallvec::SmallVec;
 
@@ -28,7 +28,7 @@ pub struct Path<P> {
 }
 
 impl<P: Point> Path<P> {
-    pub(crate) fn new(frame: Frame, route: &[Waypoint], outcome: Outcome) -> Self {
+    pub(crate) fn new(frame: MeshFrame, route: &[Waypoint], outcome: Outcome) -> Self {
         let points: SmallVec<[P; 8]> = route.iter().map(|it| frame.world(it.vertex)).collect();
         let segment = |pair: &[P]| Vec3::distance(pair[0].to_world(), pair[1].to_world());
         let links = route.iter().enumerate().filter_map(|(index, it)| Some((index, it.link?)));

@@ -1,6 +1,6 @@
 //! Triangles that fill outlines, each labelled by the layers that cover it.
 
-use super::{Patchwork, Stroke, triangulation::Triangulation};
+use super::{HalfEdgeMesh, Segment, triangulation::Triangulation};
 use crate::{
     Error,
     plane::{NONE, Vertex, Xz, orient},
@@ -16,30 +16,30 @@ pub(crate) fn top_layer(layers: &[(u32, i32)]) -> Option<u32> {
     layers.last().map(|top| top.0)
 }
 
-pub(crate) struct Filling {
+pub(crate) struct LabelledTriangles {
     triangles: Triangulation,
     /// For each half-edge, the label on its left, or [`NONE`].
     labels: Vec<u32>,
-    /// For each half-edge, whether a stroke made it a wall.
+    /// For each half-edge, whether a segment made it a wall.
     walls: Vec<bool>,
 }
 
-impl Filling {
+impl LabelledTriangles {
     /// Takes closed outlines that do not cross, and further points to use as vertices.
     pub(crate) fn new(
-        strokes: &[Stroke],
+        segments: &[Segment],
         points: &[Xz],
         label: impl Fn(&[(u32, i32)]) -> Option<u32>,
     ) -> Result<Self, Error> {
-        let points = strokes.iter().flat_map(|it| [it.from, it.to]).chain(points.iter().copied());
+        let points = segments.iter().flat_map(|it| [it.from, it.to]).chain(points.iter().copied());
         let mut triangles = Triangulation::new(points.collect());
         let count = triangles.edge_count() as usize;
         let (mut walls, mut changes) = (vec![false; count], Vec::new());
-        for stroke in strokes {
-            triangles.connect(stroke.from, stroke.to, |edge| {
-                changes.push((edge, stroke.layer));
-                walls[edge as usize] |= stroke.is_wall;
-                walls[edge as usize ^ 1] |= stroke.is_wall;
+        for segment in segments {
+            triangles.connect(segment.from, segment.to, |edge| {
+                changes.push((edge, segment.layer));
+                walls[edge as usize] |= segment.is_wall;
+                walls[edge as usize ^ 1] |= segment.is_wall;
             })?;
         }
         changes.sort_unstable();
@@ -93,7 +93,7 @@ impl Filling {
     }
 
     /// The outlines of the labels, as layers, with straight runs joined.
-    pub(crate) fn borders(&self) -> Vec<Stroke> {
+    pub(crate) fn borders(&self) -> Vec<Segment> {
         let is_border = |edge: u32| self.label(edge) != self.label(edge ^ 1);
         let mut joins = vec![NONE; self.labels.len()];
         let mut is_joined = vec![false; self.labels.len()];
@@ -106,13 +106,13 @@ impl Filling {
         let run = |first: u32| {
             let join = |&edge: &u32| Some(joins[edge as usize]).filter(|&next| next != NONE);
             let last = core::iter::successors(Some(first), join).last().unwrap_or(first);
-            Stroke::new(self.ends(first).0, self.ends(last).1, self.label(first))
+            Segment::new(self.ends(first).0, self.ends(last).1, self.label(first))
         };
         self.labelled().filter(|&it| is_border(it) && !is_joined[it as usize]).map(run).collect()
     }
 
     /// Each edge with no surface on its right, and the end of the next such edge.
-    pub(crate) fn rims(&self) -> impl Iterator<Item = [Xz; 3]> {
+    pub(crate) fn boundary_edges(&self) -> impl Iterator<Item = [Xz; 3]> {
         let is_rim = |edge: u32| self.label(edge ^ 1) == NONE;
         self.labelled().filter(move |&edge| is_rim(edge)).map(move |edge| {
             let (a, b) = self.ends(edge);
@@ -131,10 +131,11 @@ impl Filling {
     }
 
     /// Adds the triangles that have a label.
-    pub(crate) fn add_to(&self, patchwork: &mut Patchwork, lift: impl Fn(Xz) -> Vertex) {
+    pub(crate) fn add_to(&self, half_edges: &mut HalfEdgeMesh, with_height: impl Fn(Xz) -> Vertex) {
         for edges in self.faces() {
-            let side = |edge: u32| (lift(self.triangles.start(edge)), self.walls[edge as usize]);
-            patchwork.add(edges.map(side), self.label(edges[0]));
+            let side =
+                |edge: u32| (with_height(self.triangles.start(edge)), self.walls[edge as usize]);
+            half_edges.add(edges.map(side), self.label(edges[0]));
         }
     }
 }

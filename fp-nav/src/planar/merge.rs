@@ -1,6 +1,6 @@
 //! Merging neighbours into larger convex faces, which searches cross in fewer steps.
 
-use super::patchwork::{HalfEdge, Patchwork};
+use super::half_edge::{HalfEdge, HalfEdgeMesh};
 use crate::{
     plane::{NONE, Vertex, orient, plane_height, project},
     polygon::MAX_EDGES,
@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 use smallvec::SmallVec;
 
-impl Patchwork {
+impl HalfEdgeMesh {
     /// Removes edges, the longest first, while faces stay convex and within `flatness` of a plane.
     /// With `straighten`, vertices in the middle of a straight side go too.
     pub(crate) fn merge(&mut self, flatness: i32, straighten: bool) {

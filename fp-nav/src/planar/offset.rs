@@ -1,6 +1,6 @@
 //! Growing walls and obstacles by a radius. Arcs become polygons that enclose them.
 
-use super::Stroke;
+use super::Segment;
 use crate::plane::{FINE, Xz, orient, round_fine};
 use alloc::{collections::BTreeMap, vec::Vec};
 use smallvec::SmallVec;
@@ -68,28 +68,28 @@ pub(crate) fn grow_convex(hull: &[Xz], radius: i32) -> Vec<Xz> {
     convex_hull(points)
 }
 
-/// Outlines that cover all within `radius` on the left of some [rims](super::Filling::rims).
-pub(crate) fn wall_margins(rims: &[[Xz; 3]], radius: i32, layer: u32) -> Vec<Stroke> {
+/// Outlines that cover all within `radius` on the left of some [rims](super::LabelledTriangles::boundary_edges).
+pub(crate) fn wall_margins(boundary_edges: &[[Xz; 3]], radius: i32, layer: u32) -> Vec<Segment> {
     let beside = |a: Xz, b: Xz| (b - a).unit().left().times(radius.into());
     let mut starts = BTreeMap::new();
-    let mut strokes = Vec::new();
+    let mut segments = Vec::new();
     // Each wall's margin is a quad, and each corner's a fan. Sides that two share are left out.
-    let mut ends = Vec::with_capacity(rims.len());
-    for &[a, b, c] in rims {
+    let mut ends = Vec::with_capacity(boundary_edges.len());
+    for &[a, b, c] in boundary_edges {
         let (end, start) = if orient(a, b, c) <= 0 {
             let fan = round_corner([c, b, a], radius);
-            strokes.extend(fan.windows(2).map(|pair| Stroke::new(pair[0], pair[1], layer)));
+            segments.extend(fan.windows(2).map(|pair| Segment::new(pair[0], pair[1], layer)));
             (fan[fan.len() - 1], fan[0])
         } else {
             let (end, start) = (b + beside(a, b), b + beside(b, c));
-            strokes.extend([Stroke::new(start, b, layer), Stroke::new(b, end, layer)]);
+            segments.extend([Segment::new(start, b, layer), Segment::new(b, end, layer)]);
             (end, start)
         };
         starts.insert((b, c), start);
         ends.push(end);
     }
-    for (&[a, b, _], end) in rims.iter().zip(ends) {
-        strokes.extend([Stroke::new(a, b, layer), Stroke::new(end, starts[&(a, b)], layer)]);
+    for (&[a, b, _], end) in boundary_edges.iter().zip(ends) {
+        segments.extend([Segment::new(a, b, layer), Segment::new(end, starts[&(a, b)], layer)]);
     }
-    strokes
+    segments
 }

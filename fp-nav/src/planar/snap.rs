@@ -1,9 +1,9 @@
 //! Snap rounding: moving crossings onto the lattice without making new ones.
 //!
-//! The unit square around each end and each crossing is a *hot pixel*. When every stroke is bent
-//! through the centres of the hot pixels that it meets, strokes meet only at their ends.
+//! The unit square around each end and each crossing is a *hot pixel*. When every segment is bent
+//! through the centres of the hot pixels that it meets, segments meet only at their ends.
 
-use super::Stroke;
+use super::Segment;
 use crate::{
     Error, NavMesh,
     bounds::{Bounds, BoundsTree},
@@ -15,10 +15,10 @@ use smallvec::SmallVec;
 
 const MAX_POINTS: usize = NavMesh::MAX_POLYGONS;
 
-/// The hot pixel in which two strokes cross, if they do.
-fn crossing(first: &Stroke, second: &Stroke) -> Option<Xz> {
+/// The hot pixel in which two segments cross, if they do.
+fn crossing(first: &Segment, second: &Segment) -> Option<Xz> {
     let sides =
-        |line: &Stroke, of: &Stroke| [of.from, of.to].map(|p| orient(line.from, line.to, p));
+        |line: &Segment, of: &Segment| [of.from, of.to].map(|p| orient(line.from, line.to, p));
     let ([before, after], [left, right]) = (sides(second, first), sides(first, second));
     if !opposite(before, after) || !opposite(left, right) {
         return None;
@@ -30,16 +30,16 @@ fn crossing(first: &Stroke, second: &Stroke) -> Option<Xz> {
     Some(first.from + Xz::new(round(span.x), round(span.z)))
 }
 
-/// Adds the hot pixels where a stroke of `some` crosses one of `others`.
+/// Adds the hot pixels where a segment of `some` crosses one of `others`.
 pub(crate) fn crossings(
-    some: &[Stroke],
-    others: &[Stroke],
+    some: &[Segment],
+    others: &[Segment],
     hot: &mut Vec<Xz>,
 ) -> Result<(), Error> {
     let tree = BoundsTree::new(others.iter().map(|it| Bounds::of([it.from, it.to])));
-    for stroke in some {
-        tree.along(stroke.from, stroke.to, 0, |other| {
-            hot.extend(crossing(stroke, &others[other as usize]));
+    for segment in some {
+        tree.along(segment.from, segment.to, 0, |other| {
+            hot.extend(crossing(segment, &others[other as usize]));
         });
         ensure!(hot.len() <= MAX_POINTS, "the outlines have over {MAX_POINTS} ends and crossings");
     }
@@ -58,32 +58,32 @@ impl HotPixels {
         Self { tree: BoundsTree::new(centres.iter().map(|&it| Bounds::of([it]))), centres }
     }
 
-    /// The parts of a stroke whose ends are hot, in order.
-    pub(crate) fn bend(&self, stroke: Stroke) -> impl Iterator<Item = Stroke> + use<> {
-        let span = stroke.to - stroke.from;
+    /// The parts of a segment whose ends are hot, in order.
+    pub(crate) fn bend(&self, segment: Segment) -> impl Iterator<Item = Segment> + use<> {
+        let span = segment.to - segment.from;
         let width = i64::from(span.x.abs()) + i64::from(span.z.abs());
         let mut met = SmallVec::<[Xz; 8]>::new();
-        self.tree.along(stroke.from, stroke.to, 0, |index| {
+        self.tree.along(segment.from, segment.to, 0, |index| {
             let centre = self.centres[index as usize];
-            let offset = span.cross(centre - stroke.from).saturating_mul(2);
+            let offset = span.cross(centre - segment.from).saturating_mul(2);
             // Of its four corners, a pixel owns only the lowest.
             if offset.saturating_abs() < width || offset == span.cross(Xz::new(1, 1)) {
                 met.push(centre);
             }
         });
-        met.sort_unstable_by_key(|&centre| (span.dot(centre - stroke.from), centre));
-        (1..met.len()).map(move |end| Stroke { from: met[end - 1], to: met[end], ..stroke })
+        met.sort_unstable_by_key(|&centre| (span.dot(centre - segment.from), centre));
+        (1..met.len()).map(move |end| Segment { from: met[end - 1], to: met[end], ..segment })
     }
 }
 
 /// Strokes within rounding of the given ones that do not cross.
-pub(crate) fn snap(strokes: &[Stroke]) -> Result<Vec<Stroke>, Error> {
+pub(crate) fn snap(segments: &[Segment]) -> Result<Vec<Segment>, Error> {
     // Outlines are closed, so each end is also a start.
-    let mut hot = strokes.iter().map(|it| it.from).collect();
-    crossings(strokes, strokes, &mut hot)?;
+    let mut hot = segments.iter().map(|it| it.from).collect();
+    crossings(segments, segments, &mut hot)?;
     let (hot, mut parts) = (HotPixels::new(hot), Vec::new());
-    for &stroke in strokes {
-        parts.extend(hot.bend(stroke));
+    for &segment in segments {
+        parts.extend(hot.bend(segment));
         ensure!(parts.len() <= 4 * MAX_POINTS, "the outlines overlap in too many places");
     }
     Ok(parts)

@@ -8,7 +8,7 @@ use crate::{
     frame::{RANGE, direction},
     path::{Path, Planner},
     plane::{UNIT, Xz, square},
-    polygon::{Side, Spot},
+    polygon::{EdgeRef, Location},
     surface::Surface,
 };
 use alloc::vec::Vec;
@@ -74,15 +74,15 @@ impl<'a> Query<'a> {
         Self { max_steps: steps.min(Self::MAX_STEPS), ..self }
     }
 
-    pub(crate) fn locate(&self, point: impl Point) -> Option<Spot> {
+    pub(crate) fn locate(&self, point: impl Point) -> Option<Location> {
         self.surface.nearest(self.surface.mesh.frame.probe(point))
     }
 
-    fn world<P: Point>(&self, spot: Spot) -> P {
+    fn world<P: Point>(&self, spot: Location) -> P {
         self.surface.mesh.frame.world(spot.vertex)
     }
 
-    fn hit<P: Point>(&self, from: Spot, wall: Side, spot: Spot) -> Hit<P> {
+    fn hit<P: Point>(&self, from: Location, wall: EdgeRef, spot: Location) -> Hit<P> {
         let (a, b) = self.surface.ends(wall);
         let normal = direction((b.at - a.at).unit().left().times(UNIT.into()), 0);
         Hit {
@@ -103,7 +103,7 @@ impl<'a> Query<'a> {
     /// Whether a point is on the surface: exactly in plan, and to half the agent's height.
     pub fn contains<P: Point>(&self, point: P) -> bool {
         let probe = self.surface.mesh.frame.probe(point);
-        self.locate(point).is_some_and(|spot| self.surface.approach(spot.polygon, probe).0.0 == 0)
+        self.locate(point).is_some_and(|spot| self.surface.closest_in(spot.polygon, probe).0.0 == 0)
     }
 
     /// The height of the surface straight above or below a point; of several, the nearest.
@@ -138,7 +138,7 @@ impl<'a> Query<'a> {
     /// The nearest wall of the same floor, if one is within `max_distance`.
     pub fn nearest_wall<P: Point>(&self, point: P, max_distance: Fp) -> Option<Hit<P>> {
         let from = self.locate(point)?;
-        let mut best: Option<(i64, Side, Xz)> = None;
+        let mut best: Option<(i64, EdgeRef, Xz)> = None;
         self.surface.flood_circle(from, radius_squared(max_distance)?, |wall, near| {
             let gap = (near - from.at()).length_squared();
             best = best.filter(|best| best.0 <= gap).or(Some((gap, wall, near)));
@@ -194,7 +194,7 @@ impl<'a> Query<'a> {
             Face {
                 vertices: edges.iter().map(|edge| surface.mesh.frame.world(edge.start)).collect(),
                 walls: (0..edges.len())
-                    .map(|it| surface.cross(Side::new(id, it)).is_none())
+                    .map(|it| surface.cross(EdgeRef::new(id, it)).is_none())
                     .collect(),
                 area: polygon.area,
                 region: polygon.region,

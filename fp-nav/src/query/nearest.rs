@@ -2,49 +2,54 @@
 
 use crate::{
     bounds::Bounds,
-    frame::Probe,
+    frame::QueryPoint,
     plane::{FINE, Vertex, orient, square},
-    polygon::Spot,
-    surface::{Surface, Touching},
+    polygon::Location,
+    surface::{PolygonList, Surface},
 };
 use fp_math::Rng;
 
-/// How far a spot is from a probe: a squared distance, then the rise to break ties.
-pub(crate) type Remoteness = (i64, i32);
+/// Orders locations by distance from a query point: squared distance, then the rise to break ties.
+pub(crate) type DistanceKey = (i64, i32);
 
 impl Surface<'_> {
     /// The nearest point of one polygon, before it is settled exactly inside.
     ///
     /// Up to half the agent's height of rise is free. Otherwise a point above a slope would slide
     /// sideways, and a character's centre would not find the floor under its feet.
-    pub(crate) fn approach(&self, polygon: u32, probe: Probe) -> (Remoteness, Vertex) {
+    pub(crate) fn closest_in(&self, polygon: u32, probe: QueryPoint) -> (DistanceKey, Vertex) {
         let outline = self.outline(polygon);
         let near = outline.closest(probe.vertex.at);
         let level = (near - probe.vertex.at).length_squared();
-        let near = outline.lift(outline.settle(near));
+        let near = outline.with_height(outline.snap_inside(near));
         let rise = (near.height - probe.vertex.height).abs();
-        let counted = if probe.has_height { (rise - self.mesh.fit.height / 2).max(0) } else { 0 };
+        let counted =
+            if probe.has_height { (rise - self.mesh.agent_size.height / 2).max(0) } else { 0 };
         // A point that only rounds onto this polygon must lose to the one that holds it.
         let level = level.max(i64::from(near.at != probe.vertex.at));
         ((level.saturating_add(square(counted)), rise), near)
     }
 
-    /// The nearest spot of any open polygon.
-    pub(crate) fn nearest(&self, probe: Probe) -> Option<Spot> {
+    /// The nearest location of any open polygon.
+    pub(crate) fn nearest(&self, probe: QueryPoint) -> Option<Location> {
         self.nearest_among(probe, |_| true)
     }
 
-    /// The nearest spot of the open polygons that `accept` takes.
-    pub(crate) fn nearest_among(&self, probe: Probe, accept: impl Fn(u32) -> bool) -> Option<Spot> {
-        let mut best: Option<(Remoteness, Spot)> = None;
-        let limit = |best: Option<(Remoteness, Spot)>| best.map_or(i64::MAX, |it| it.0.0);
+    /// The nearest location of the open polygons that `accept` takes.
+    pub(crate) fn nearest_among(
+        &self,
+        probe: QueryPoint,
+        accept: impl Fn(u32) -> bool,
+    ) -> Option<Location> {
+        let mut best: Option<(DistanceKey, Location)> = None;
+        let limit = |best: Option<(DistanceKey, Location)>| best.map_or(i64::MAX, |it| it.0.0);
         self.mesh.tree.nearest(probe.vertex.at, |base| {
             for polygon in self.pieces(base).filter(|&it| self.is_open(it) && accept(it)) {
                 let bounds = Bounds::of(self.outline(polygon).points());
                 if bounds.gap_squared(probe.vertex.at) <= limit(best) {
-                    let (remoteness, vertex) = self.approach(polygon, probe);
-                    if best.is_none_or(|(least, _)| remoteness < least) {
-                        best = Some((remoteness, Spot { vertex, polygon }));
+                    let (distance_key, vertex) = self.closest_in(polygon, probe);
+                    if best.is_none_or(|(least, _)| distance_key < least) {
+                        best = Some((distance_key, Location { vertex, polygon }));
                     }
                 }
             }
@@ -53,15 +58,15 @@ impl Surface<'_> {
         best.map(|(_, spot)| spot)
     }
 
-    /// Whether a spot is close enough to stand for a probe.
-    pub(crate) fn stands_for(&self, spot: Vertex, probe: Probe) -> bool {
-        let fit = self.mesh.fit;
+    /// Whether a query point is within the snap distance of a point of the mesh.
+    pub(crate) fn is_within_snap(&self, spot: Vertex, probe: QueryPoint) -> bool {
+        let fit = self.mesh.agent_size;
         (spot.at - probe.vertex.at).length_squared() <= square(fit.snap)
             && (!probe.has_height || (spot.height - probe.vertex.height).abs() <= fit.height)
     }
 
-    /// The open polygons that hold a spot, including those that meet it only in that point.
-    pub(crate) fn holding(&self, spot: Spot) -> Touching {
+    /// The open polygons that hold a location, including those that meet it only in that point.
+    pub(crate) fn holding(&self, spot: Location) -> PolygonList {
         let mut found = self.touching(spot);
         let point = spot.at();
         if self.outline(spot.polygon).segments().all(|(_, a, b)| orient(a, b, point) > 0) {
@@ -73,7 +78,7 @@ impl Surface<'_> {
                 if self.is_open(polygon)
                     && !found.contains(&polygon)
                     && outline.contains(point)
-                    && (outline.lift(point).height - spot.vertex.height).abs() <= 2
+                    && (outline.with_height(point).height - spot.vertex.height).abs() <= 2
                 {
                     found.push(polygon);
                 }
@@ -83,7 +88,7 @@ impl Surface<'_> {
     }
 
     /// A point of a polygon, evenly distributed in plan.
-    pub(crate) fn random_in(&self, polygon: u32, rng: &mut Rng) -> Spot {
+    pub(crate) fn random_in(&self, polygon: u32, rng: &mut Rng) -> Location {
         let outline = self.outline(polygon);
         let size = |[a, b, c]: &[Vertex; 3]| orient(a.at, b.at, c.at);
         let mut rest = rng.range(0..self.size(polygon));
@@ -104,7 +109,7 @@ impl Surface<'_> {
     }
 
     /// A point of the open surface, evenly distributed in plan.
-    pub(crate) fn random(&self, rng: &mut Rng) -> Option<Spot> {
+    pub(crate) fn random(&self, rng: &mut Rng) -> Option<Location> {
         let mut below = |total: u128| {
             (u128::from(rng.next_u64()) << 64 | u128::from(rng.next_u64())).checked_rem(total)
         };

@@ -3,7 +3,7 @@
 use crate::{
     frame::RANGE,
     plane::{Vertex, Xz, crossing, orient, project},
-    polygon::{Side, Spot},
+    polygon::{EdgeRef, Location},
     surface::Surface,
 };
 use alloc::{collections::BTreeSet, vec};
@@ -17,12 +17,12 @@ pub(crate) enum Walk {
     /// At its target, in this polygon.
     Arrived(u32),
     /// At this wall.
-    Blocked(Side),
+    Blocked(EdgeRef),
 }
 
 impl Surface<'_> {
-    /// Follows a line from a spot. It may graze walls and corners; every test is exact.
-    pub(crate) fn walk(&self, from: Spot, target: Xz) -> Walk {
+    /// Follows a line from a location. It may graze walls and corners; every test is exact.
+    pub(crate) fn walk(&self, from: Location, target: Xz) -> Walk {
         let (origin, mut polygon) = (from.at(), from.polygon);
         let direction = target - origin;
         // The line only ever advances, so it meets no polygon twice.
@@ -36,10 +36,10 @@ impl Surface<'_> {
                 (sides.0 <= 0 && sides.1 >= 0).then_some((index, sides))
             });
             let Some((index, sides)) = exit else { return Walk::Arrived(polygon) };
-            let edge = Side::new(polygon, index);
+            let edge = EdgeRef::new(polygon, index);
             let next = match sides {
                 (0, _) => self.pass_vertex(edge, direction),
-                (_, 0) => self.pass_vertex(Side::new(polygon, outline.after(index)), direction),
+                (_, 0) => self.pass_vertex(EdgeRef::new(polygon, outline.after(index)), direction),
                 _ => self.cross(edge).map(|twin| twin.polygon).ok_or(edge),
             };
             match next {
@@ -47,12 +47,12 @@ impl Surface<'_> {
                 Err(wall) => return Walk::Blocked(wall),
             }
         }
-        Walk::Blocked(Side::new(from.polygon, 0))
+        Walk::Blocked(EdgeRef::new(from.polygon, 0))
     }
 
     /// The polygon in which a line goes on from a vertex, or else the wall it would slide along.
-    fn pass_vertex(&self, vertex: Side, direction: Xz) -> Result<u32, Side> {
-        let mut walls: Option<[(Side, Xz); 2]> = None;
+    fn pass_vertex(&self, vertex: EdgeRef, direction: Xz) -> Result<u32, EdgeRef> {
+        let mut walls: Option<[(EdgeRef, Xz); 2]> = None;
         for member in self.fan(vertex) {
             let ((at, ahead), previous) = (self.ends(member), self.previous(member));
             let (ahead, behind) = (ahead.at - at.at, self.ends(previous).0.at - at.at);
@@ -67,25 +67,28 @@ impl Surface<'_> {
     }
 
     /// Where a line from `origin` to `target` meets the wall that blocked it.
-    pub(crate) fn impact(&self, wall: Side, origin: Xz, target: Xz) -> Spot {
+    pub(crate) fn impact(&self, wall: EdgeRef, origin: Xz, target: Xz) -> Location {
         let (a, b) = self.ends(wall);
         self.spot(wall.polygon, a.at.mix(b.at, crossing(a.at, b.at, origin, target - origin)))
     }
 
     /// Whether a straight walk reaches a point, on the same floor.
-    pub(crate) fn sees(&self, from: Spot, target: Vertex) -> bool {
+    pub(crate) fn sees(&self, from: Location, target: Vertex) -> bool {
         let Walk::Arrived(polygon) = self.walk(from, target.at) else { return false };
-        let rise = self.outline(polygon).lift(target.at).height - target.height;
-        rise.abs() <= self.mesh.fit.height / 2
+        let rise = self.outline(polygon).with_height(target.at).height - target.height;
+        rise.abs() <= self.mesh.agent_size.height / 2
     }
 
     /// Moves towards a target, sliding along walls. Also gives the last wall's inward normal.
-    pub(crate) fn slide(&self, mut from: Spot, wanted: Xz) -> (Spot, Option<Xz>) {
+    pub(crate) fn slide(&self, mut from: Location, wanted: Xz) -> (Location, Option<Xz>) {
         let (mut target, mut normal) = (wanted, None);
         for _ in 0..MAX_SLIDES {
             let wall = match self.walk(from, target) {
                 Walk::Arrived(polygon) => {
-                    return (Spot { vertex: self.outline(polygon).lift(target), polygon }, normal);
+                    return (
+                        Location { vertex: self.outline(polygon).with_height(target), polygon },
+                        normal,
+                    );
                 }
                 Walk::Blocked(wall) => wall,
             };
@@ -110,16 +113,17 @@ impl Surface<'_> {
     /// `wall` gets each wall and its nearest point, and returns the squared radius to go on with.
     pub(crate) fn flood_circle(
         &self,
-        from: Spot,
+        from: Location,
         mut radius_squared: i64,
-        mut wall: impl FnMut(Side, Xz) -> i64,
+        mut wall: impl FnMut(EdgeRef, Xz) -> i64,
     ) -> BTreeSet<u32> {
         let (mut seen, mut open) = (BTreeSet::from([from.polygon]), vec![from.polygon]);
         let mut next = 0;
         while let Some(&polygon) = open.get(next) {
             next += 1;
             for (index, a, b) in self.outline(polygon).segments() {
-                let (side, near) = (Side::new(polygon, index), a.mix(b, project(a, b, from.at())));
+                let (side, near) =
+                    (EdgeRef::new(polygon, index), a.mix(b, project(a, b, from.at())));
                 if (near - from.at()).length_squared() > radius_squared {
                     continue;
                 }

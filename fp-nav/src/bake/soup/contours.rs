@@ -3,7 +3,7 @@
 //! A wall only ever moves towards the floor, so the mesh keeps all the clearance that the cells
 //! have. Regions share their choice of vertices, so their borders still meet.
 
-use super::{floors::Floors, regions::Regions};
+use super::{heightfield::Heightfield, regions::Regions};
 use crate::{
     bounds::Bounds,
     plane::{NONE, Vertex, Xz, opposite, orient, project, ring_encloses},
@@ -15,14 +15,14 @@ const MAX_DRIFT: i32 = 24;
 
 /// The start of one side of a cell.
 #[derive(Clone, Copy)]
-struct Step {
+struct BorderEdge {
     vertex: Vertex,
     /// The region on the other side, or [`NONE`].
     beyond: u32,
 }
 
 /// Closed, with the region on the left. The first vertex is kept, and comes again at the end.
-type Loop = Vec<Step>;
+type Loop = Vec<BorderEdge>;
 
 pub(super) struct Contours {
     regions: Vec<Vec<Loop>>,
@@ -30,7 +30,7 @@ pub(super) struct Contours {
 }
 
 impl Contours {
-    pub(super) fn trace(floors: &Floors, regions: &Regions, height_error: i32) -> Self {
+    pub(super) fn trace(floors: &Heightfield, regions: &Regions, height_error: i32) -> Self {
         let (mut traced, mut kept) = (vec![[false; 4]; floors.cells.len()], BTreeSet::new());
         let mut loops_of = |members: &Vec<u32>| {
             let sides = members.iter().flat_map(|&cell| (0..4).map(move |side| (cell, side)));
@@ -44,7 +44,7 @@ impl Contours {
     }
 
     /// The stretches of a region's outline from each kept vertex to the next.
-    fn runs(&self, region: usize) -> Vec<&[Step]> {
+    fn runs(&self, region: usize) -> Vec<&[BorderEdge]> {
         let mut runs = Vec::new();
         for steps in &self.regions[region] {
             let mut start = 0;
@@ -57,7 +57,7 @@ impl Contours {
     }
 
     /// Keeps the vertex that `choose` picks in each run. Returns whether there was any.
-    fn refine(&mut self, choose: impl Fn(&[&[Step]], usize) -> Option<Vertex>) -> bool {
+    fn refine(&mut self, choose: impl Fn(&[&[BorderEdge]], usize) -> Option<Vertex>) -> bool {
         let before = self.kept.len();
         for region in 0..self.regions.len() {
             loop {
@@ -74,14 +74,14 @@ impl Contours {
 
     /// A region's straightened edges, and whether each is a wall.
     pub(super) fn edges(&self, region: usize) -> Vec<(Vertex, Vertex, bool)> {
-        let edge = |run: &[Step]| (ends(run).0, ends(run).1, run[0].beyond == NONE);
+        let edge = |run: &[BorderEdge]| (ends(run).0, ends(run).1, run[0].beyond == NONE);
         self.runs(region).into_iter().map(edge).collect()
     }
 }
 
 /// Walks the outline that a side of a cell is part of, if it is new. Keeps its junctions.
 fn follow(
-    floors: &Floors,
+    floors: &Heightfield,
     regions: &Regions,
     (mut cell, mut side): (u32, usize),
     traced: &mut [[bool; 4]],
@@ -94,7 +94,7 @@ fn follow(
     }
     let mut steps = Loop::new();
     while !core::mem::replace(&mut traced[cell as usize][side], true) {
-        let step = Step { vertex: floors.vertex(cell, side), beyond: beyond(cell, side) };
+        let step = BorderEdge { vertex: floors.vertex(cell, side), beyond: beyond(cell, side) };
         let is_third = |(cell, corner): (u32, usize)| {
             [corner, corner + 3]
                 .iter()
@@ -118,24 +118,24 @@ fn follow(
     Some(steps)
 }
 
-fn ends(run: &[Step]) -> (Vertex, Vertex) {
+fn ends(run: &[BorderEdge]) -> (Vertex, Vertex) {
     (run[0].vertex, run[run.len() - 1].vertex)
 }
 
 /// The inner vertex with the highest score, if that is over `limit`.
-fn highest(run: &[Step], limit: i64, score: impl Fn(Vertex) -> i64) -> Option<Vertex> {
+fn highest(run: &[BorderEdge], limit: i64, score: impl Fn(Vertex) -> i64) -> Option<Vertex> {
     let inner = run[1..run.len() - 1].iter().map(|step| (score(step.vertex), step.vertex));
     inner.max().filter(|best| best.0 > limit).map(|best| best.1)
 }
 
 /// The squared distance of a vertex from a run's chord, in sixteenths of a cell.
-fn drift(run: &[Step], vertex: Vertex) -> i64 {
+fn drift(run: &[BorderEdge], vertex: Vertex) -> i64 {
     let fine = |it: Vertex| Xz::new((it.at - vertex.at).x * 16, (it.at - vertex.at).z * 16);
     crate::plane::gap_squared(fine(ends(run).0), fine(ends(run).1), Xz::ZERO)
 }
 
 /// The vertex that a run's chord serves worst, if it is not good enough.
-fn worst_step(run: &[Step], height_error: i32) -> Option<Vertex> {
+fn worst_step(run: &[BorderEdge], height_error: i32) -> Option<Vertex> {
     let (a, b) = ends(run);
     let rise =
         |it: Vertex| i64::from(a.mix(b, project(a.at, b.at, it.at)).height - it.height).abs();
@@ -146,10 +146,10 @@ fn worst_step(run: &[Step], height_error: i32) -> Option<Vertex> {
 }
 
 /// A vertex to keep if a run's chord meets another, or has swept over one.
-fn conflict(runs: &[&[Step]], index: usize) -> Option<Vertex> {
+fn conflict(runs: &[&[BorderEdge]], index: usize) -> Option<Vertex> {
     let run = runs[index];
     let farthest = highest(run, 0, |it| drift(run, it))?;
-    let chord = |run: &[Step]| (ends(run).0.at, ends(run).1.at);
+    let chord = |run: &[BorderEdge]| (ends(run).0.at, ends(run).1.at);
     let (a, b) = chord(run);
     let swept: Vec<_> = run.iter().map(|step| step.vertex.at).collect();
     let bounds = Bounds::of(swept.iter().copied());

@@ -1,7 +1,7 @@
 //! Baking from triangles in space, by way of a grid of floor cells.
 
 mod contours;
-mod floors;
+mod heightfield;
 mod raster;
 mod regions;
 mod settings;
@@ -11,16 +11,16 @@ use crate::{
     Error, Mark, NavMesh,
     bounds::Bounds,
     error::ensure,
-    frame::Frame,
-    mesh::Fit,
-    planar::Patchwork,
+    frame::MeshFrame,
+    mesh::AgentSize,
+    planar::HalfEdgeMesh,
     plane::{NONE, ring_encloses},
 };
 use alloc::{format, vec::Vec};
 use contours::Contours;
 use core::ops::RangeInclusive;
-use floors::Floors;
 use fp_math::{Fp, Vec2, Vec3};
+use heightfield::Heightfield;
 use regions::Regions;
 pub use settings::BakeSettings;
 
@@ -108,7 +108,7 @@ impl Soup {
     /// Bakes the surface on which the agent fits.
     pub fn bake(&self, settings: &BakeSettings) -> Result<NavMesh, Error> {
         let sizes = settings.sizes()?;
-        let frame = Frame::around(self.triangles.iter().flat_map(|triangle| triangle.0))?;
+        let frame = MeshFrame::around(self.triangles.iter().flat_map(|triangle| triangle.0))?;
         let local =
             |&(corners, label): &([Vec3; 3], u32)| (corners.map(|it| frame.local(it)), label);
         let mut floors = raster::find_floors(self.triangles.iter().map(local).collect(), &sizes)?;
@@ -126,17 +126,17 @@ impl Soup {
         }
         let regions = Regions::grow(&floors);
         let contours = Contours::trace(&floors, &regions, sizes.height_error);
-        let mut patchwork = Patchwork::default();
-        tessellate::tessellate(&floors, &regions, &contours, sizes.height_error, &mut patchwork)?;
+        let mut half_edges = HalfEdgeMesh::default();
+        tessellate::tessellate(&floors, &regions, &contours, sizes.height_error, &mut half_edges)?;
         // Cells and straightened walls cost up to four cells beyond the radius.
-        let snap = Fit::flat(sizes.radius).snap + 4 * sizes.cell;
-        let fit = Fit { radius: sizes.radius, height: sizes.height, snap };
-        patchwork.finish(frame, fit, sizes.height_error / 4)
+        let snap = AgentSize::flat(sizes.radius).snap + 4 * sizes.cell;
+        let fit = AgentSize { radius: sizes.radius, height: sizes.height, snap };
+        half_edges.finish(frame, fit, sizes.height_error / 4)
     }
 }
 
 impl Volume {
-    fn apply(&self, frame: Frame, floors: &mut Floors) -> Result<(), Error> {
+    fn apply(&self, frame: MeshFrame, floors: &mut Heightfield) -> Result<(), Error> {
         let (label, count) = (self.mark.label()?, self.outline.len());
         ensure!(count >= 3, "a marked outline has {count} points, but needs at least 3");
         let ring: Vec<_> = self.outline.iter().map(|&point| frame.local(point).at).collect();

@@ -1,7 +1,7 @@
 //! Cutting triangles along a grid, and finding the floors in each of its columns.
 
 use super::{
-    floors::{Cell, Floors, Lattice},
+    heightfield::{CellGrid, Heightfield, Span},
     settings::Sizes,
 };
 use crate::{
@@ -42,9 +42,9 @@ struct Fragment {
 pub(super) fn find_floors(
     mut triangles: Vec<([Vertex; 3], u32)>,
     sizes: &Sizes,
-) -> Result<Floors, Error> {
+) -> Result<Heightfield, Error> {
     let Bounds { min, max } = Bounds::of(triangles.iter().flat_map(|it| it.0).map(|it| it.at));
-    let (lattice, size) = (Lattice { origin: min, cell: sizes.cell }, max - min);
+    let (lattice, size) = (CellGrid { origin: min, cell: sizes.cell }, max - min);
     let (width, depth) = (size.x / sizes.cell + 1, size.z / sizes.cell + 1);
     let cell = Fp::from_raw(sizes.cell.into());
     ensure!(
@@ -59,7 +59,7 @@ pub(super) fn find_floors(
         |corners: &[Vertex; 3]| covered(corners.iter().map(|it| it.at.z - min.z), sizes.cell);
     triangles.sort_by_cached_key(|triangle| *rows(&triangle.0).start());
 
-    let mut floors = Floors { lattice, width, cells: Vec::new(), columns: alloc::vec![0] };
+    let mut floors = Heightfield { lattice, width, cells: Vec::new(), columns: alloc::vec![0] };
     let (mut waiting, mut active) =
         (triangles.iter().peekable(), Vec::<&([Vertex; 3], u32)>::new());
     let (mut fragments, mut total) = (Vec::new(), 0);
@@ -117,7 +117,7 @@ fn clip(ring: &[Vertex], depth: impl Fn(Xz) -> i32) -> Ring {
     kept
 }
 
-fn cut_row(corners: [Vertex; 3], label: u32, lattice: Lattice, z: i32, out: &mut Vec<Fragment>) {
+fn cut_row(corners: [Vertex; 3], label: u32, lattice: CellGrid, z: i32, out: &mut Vec<Fragment>) {
     let (near, cell) = (lattice.corner(Xz::new(0, z)), lattice.cell);
     let strip = clip(&clip(&corners, |at| at.z - near.z), |at| near.z + cell - at.z);
     if strip.is_empty() {
@@ -146,7 +146,7 @@ fn cut_row(corners: [Vertex; 3], label: u32, lattice: Lattice, z: i32, out: &mut
 }
 
 /// Adds the tops that have headroom, and something walkable at most a step below.
-fn add_floors(mut column: &[Fragment], place: Xz, sizes: &Sizes, cells: &mut Vec<Cell>) {
+fn add_floors(mut column: &[Fragment], place: Xz, sizes: &Sizes, cells: &mut Vec<Span>) {
     while let Some(first) = column.first() {
         let mut height = first.high;
         let joins = |it: &&Fragment| {
@@ -160,7 +160,7 @@ fn add_floors(mut column: &[Fragment], place: Xz, sizes: &Sizes, cells: &mut Vec
         let Some((top, label)) = walkable.max() else { continue };
         if height - top <= sizes.step && !is_buried(solid, column) {
             let ceiling = column.first().map_or(i32::MAX, |above| above.low);
-            cells.push(Cell { place, height, ceiling, label, links: [NONE; 4] });
+            cells.push(Span { place, height, ceiling, label, links: [NONE; 4] });
         }
     }
 }

@@ -1,7 +1,7 @@
-//! Splitting the floors into regions that are flat enough to draw on paper: none lies over
-//! itself, and its cells that touch in plan are linked.
+//! Partitioning the heightfield into regions that project onto the plane: no region overlaps
+//! itself, and its spans that adjoin in plan are connected.
 
-use super::floors::{CORNERS, Floors, SIDES};
+use super::heightfield::{CORNERS, Heightfield, SIDES};
 use crate::plane::{NONE, Xz};
 use alloc::{vec, vec::Vec};
 
@@ -16,7 +16,7 @@ pub(super) struct Regions {
 }
 
 impl Regions {
-    pub(super) fn grow(floors: &Floors) -> Self {
+    pub(super) fn grow(floors: &Heightfield) -> Self {
         let mut all = Self { of_cell: vec![NONE; floors.cells.len()], members: Vec::new() };
         for (seed, first) in (0..).zip(&floors.cells) {
             if first.label == NONE || all.of(seed) != NONE {
@@ -48,14 +48,14 @@ impl Regions {
     }
 
     /// The region's cell in a column.
-    pub(super) fn member_at(&self, floors: &Floors, region: u32, place: Xz) -> Option<u32> {
+    pub(super) fn member_at(&self, floors: &Heightfield, region: u32, place: Xz) -> Option<u32> {
         let is_inside = (0..floors.width).contains(&place.x) && place.z >= 0;
         let column = is_inside.then(|| (place.z * floors.width + place.x) as usize)?;
         (*floors.columns.get(column)?..*floors.columns.get(column + 1)?)
             .find(|&it| self.of(it) == region)
     }
 
-    fn fits(&self, floors: &Floors, cell: u32, region: u32) -> bool {
+    fn fits(&self, floors: &Heightfield, cell: u32, region: u32) -> bool {
         let member = |step: Xz| self.member_at(floors, region, floors.cell(cell).place + step);
         let side_fits = |side: usize| {
             member(SIDES[side]).is_none_or(|it| floors.beyond(cell, side) == Some(it))

@@ -4,7 +4,7 @@ use crate::{
     Error,
     bake::flat::check_radius,
     error::{ensure, raw_within},
-    mesh::Fit,
+    mesh::AgentSize,
     plane::square,
 };
 use fp_math::{Fp, fp};
@@ -100,8 +100,8 @@ impl BakeSettings {
 
     pub(super) fn sizes(&self) -> Result<Sizes, Error> {
         let radius = check_radius(self.radius)?;
-        let height = raw_within("the agent height", self.height, fp!(0.01), Fit::MAX_HEIGHT)?;
-        let step = raw_within("the step", self.step, Fp::ZERO, Fit::MAX_HEIGHT)?;
+        let height = raw_within("the agent height", self.height, fp!(0.01), AgentSize::MAX_HEIGHT)?;
+        let step = raw_within("the step", self.step, Fp::ZERO, AgentSize::MAX_HEIGHT)?;
         ensure!(
             step < height,
             "the step, {}, must be less than the height, {}",
@@ -110,7 +110,7 @@ impl BakeSettings {
         );
         raw_within("the slope in radians", self.slope, Fp::ZERO, fp!(85).to_radians())?;
         let cell = match self.cell_size {
-            Some(size) => raw_within("the cell size", size, fp!(0.001), Fit::MAX_RADIUS)?,
+            Some(size) => raw_within("the cell size", size, fp!(0.001), AgentSize::MAX_RADIUS)?,
             None => ((radius + 2) / 3).max(height / 16),
         };
         let height_error = match self.height_error {

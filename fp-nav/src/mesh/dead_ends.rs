@@ -18,7 +18,7 @@ struct Entry {
 }
 
 #[derive(Clone)]
-pub(crate) struct Pockets(Vec<Entry>);
+pub(crate) struct DeadEnds(Vec<Entry>);
 
 struct Visit {
     polygon: u32,
@@ -29,13 +29,13 @@ struct Visit {
     lowest: u32,
 }
 
-impl Pockets {
+impl DeadEnds {
     /// Also sets [`Edge::leads_to_pocket`].
     pub(crate) fn find(polygons: &[Polygon], edges: &mut [Edge]) -> Self {
         let mut entries = vec![Entry { number: NONE, end: 0, island: 0 }; polygons.len()];
         let mut stack: Vec<Visit> = Vec::new();
         let mut count = 0;
-        // Starting from a busy polygon makes it unlikely that the walk begins in a pocket.
+        // Starting from a busy polygon makes it unlikely that the walk begins in a dead end.
         let portals = |&polygon: &u32| {
             let own = &edges[polygons[polygon as usize].edges()];
             own.iter().filter(|edge| edge.neighbour != NONE).count()
@@ -77,11 +77,11 @@ impl Pockets {
         Self(entries)
     }
 
-    /// Whether `polygon` is in the pocket whose first polygon is `mouth`.
+    /// Whether `polygon` is in the dead end whose first polygon is `entrance`.
     #[inline]
-    pub(crate) fn holds(&self, mouth: u32, polygon: u32) -> bool {
-        let mouth = self.0[mouth as usize];
-        (mouth.number..mouth.end).contains(&self.0[polygon as usize].number)
+    pub(crate) fn holds(&self, entrance: u32, polygon: u32) -> bool {
+        let entrance = self.0[entrance as usize];
+        (entrance.number..entrance.end).contains(&self.0[polygon as usize].number)
     }
 
     /// The same number for polygons that are connected.

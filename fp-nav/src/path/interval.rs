@@ -1,17 +1,17 @@
-//! The shortest way to the goal through a window in an edge, if there were no other walls.
+//! Polyanya's heuristic: the distance to the goal through an interval of an edge, ignoring walls.
 
 use crate::plane::{Xz, crossing, orient};
 
 /// The part of an edge that is seen between two rays. Points are relative to where they start.
 #[derive(Clone, Copy)]
-pub(super) struct Window {
+pub(super) struct Interval {
     pub(super) right_end: Xz,
     pub(super) left_end: Xz,
     pub(super) right_ray: Xz,
     pub(super) left_ray: Xz,
 }
 
-impl Window {
+impl Interval {
     /// Where a ray meets the edge.
     #[inline(always)]
     pub(super) fn meet(&self, ray: Xz) -> Xz {
@@ -36,7 +36,7 @@ impl Window {
 
     /// The length of the way. `straight` is the distance to the goal.
     #[inline]
-    pub(super) fn way_to(&self, goal: Xz, straight: i64) -> i64 {
+    pub(super) fn heuristic(&self, goal: Xz, straight: i64) -> i64 {
         let (heading, is_mirrored) = self.heading(goal);
         let is_right = self.right_ray.cross(heading) < 0;
         if is_right || self.left_ray.cross(heading) > 0 {

@@ -1,4 +1,4 @@
-//! Floor cells: how they connect, and which are too near a wall.
+//! The heightfield of walkable spans: their connections, and erosion by the agent radius.
 
 use super::settings::Sizes;
 use crate::plane::{NONE, Vertex, Xz, square};
@@ -11,12 +11,12 @@ pub(super) const CORNERS: [Xz; 4] = [Xz::new(0, 0), Xz::new(1, 0), Xz::new(1, 1)
 
 /// Where the grid lies.
 #[derive(Clone, Copy)]
-pub(super) struct Lattice {
+pub(super) struct CellGrid {
     pub(super) origin: Xz,
     pub(super) cell: i32,
 }
 
-impl Lattice {
+impl CellGrid {
     pub(super) fn corner(self, place: Xz) -> Xz {
         self.origin + Xz::new(place.x * self.cell, place.z * self.cell)
     }
@@ -27,7 +27,7 @@ impl Lattice {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Cell {
+pub(super) struct Span {
     /// Its column, in cells.
     pub(super) place: Xz,
     pub(super) height: i32,
@@ -38,17 +38,17 @@ pub(super) struct Cell {
     pub(super) links: [u32; 4],
 }
 
-pub(super) struct Floors {
-    pub(super) lattice: Lattice,
+pub(super) struct Heightfield {
+    pub(super) lattice: CellGrid,
     pub(super) width: i32,
-    pub(super) cells: Vec<Cell>,
+    pub(super) cells: Vec<Span>,
     /// Where each column's cells start, row by row, and where the last ends.
     pub(super) columns: Vec<u32>,
 }
 
-impl Floors {
+impl Heightfield {
     #[inline]
-    pub(super) fn cell(&self, cell: u32) -> &Cell {
+    pub(super) fn cell(&self, cell: u32) -> &Span {
         &self.cells[cell as usize]
     }
 
@@ -66,7 +66,7 @@ impl Floors {
                 let column = (z * self.width + x) as usize;
                 let Some(&[first, end]) = self.columns.get(column..column + 2) else { continue };
                 let can_enter = |&other: &u32| {
-                    let Cell { height, ceiling, .. } = *self.cell(other);
+                    let Span { height, ceiling, .. } = *self.cell(other);
                     let room = ceiling.min(own.ceiling).saturating_sub(height.max(own.height));
                     x < self.width
                         && (height - own.height).abs() <= sizes.climb

@@ -1,11 +1,11 @@
-//! Convex faces while they are joined up and merged.
+//! A half-edge mesh of convex faces, in which they are joined and merged.
 
 use crate::{
     Error, NavMesh,
     error::ensure,
     filter::Mark,
-    frame::Frame,
-    mesh::Fit,
+    frame::MeshFrame,
+    mesh::AgentSize,
     plane::{NONE, Vertex},
     polygon::{Edge, Polygon},
 };
@@ -34,12 +34,12 @@ pub(super) struct Face {
 }
 
 #[derive(Default)]
-pub(crate) struct Patchwork {
+pub(crate) struct HalfEdgeMesh {
     pub(super) edges: Vec<HalfEdge>,
     pub(super) faces: Vec<Face>,
 }
 
-impl Patchwork {
+impl HalfEdgeMesh {
     /// Adds a convex counter-clockwise face: each vertex, and whether a wall starts there.
     pub(crate) fn add(&mut self, ring: impl IntoIterator<Item = (Vertex, bool)>, label: u32) {
         let (first, face) = (self.edges.len() as u32, self.faces.len() as u32);
@@ -98,8 +98,8 @@ impl Patchwork {
     /// Joins and merges the faces, whose labels are [marks](Mark::label), into a mesh.
     pub(crate) fn finish(
         mut self,
-        frame: Frame,
-        fit: Fit,
+        frame: MeshFrame,
+        fit: AgentSize,
         flatness: i32,
     ) -> Result<NavMesh, Error> {
         self.join();

@@ -1,4 +1,4 @@
-//! Reading words from a text file, with their lines.
+//! Splitting a text file at white space, with line numbers for errors.
 
 use crate::Error;
 use alloc::{format, string::String};
@@ -11,13 +11,13 @@ pub(super) fn quoted(word: &str) -> String {
     format!("{shown:?}{}", if shown.len() < word.len() { "…" } else { "" })
 }
 
-pub(super) struct Words<'a> {
+pub(super) struct Tokens<'a> {
     rest: &'a str,
     /// The line of the last word.
     pub(super) line: usize,
 }
 
-impl<'a> Words<'a> {
+impl<'a> Tokens<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         Self { rest: text.trim_start_matches('\u{feff}'), line: 1 }
     }

@@ -1,10 +1,10 @@
-//! What a root sees: cones through the polygons, and the corners, links and goal that they reveal.
+//! Node expansion: projecting cones through polygons, to find visible corners, links and the goal.
 
-use super::{Cone, Fresh, Outlook, Root, Search};
+use super::{Cone, Root, Search, Sector, Successor};
 use crate::{
-    path::{estimate::Window, is_dead_end},
+    path::{interval::Interval, is_dead_end},
     plane::{NONE, Xz},
-    polygon::{Edge, Side},
+    polygon::{Edge, EdgeRef},
     surface::Corner,
 };
 
@@ -13,7 +13,7 @@ use crate::{
 const MARGIN: i64 = 32;
 
 /// No shorter way to a vertex is known.
-const NO_RIVAL: i64 = i64::MAX;
+const NONE_SHORTER: i64 = i64::MAX;
 
 /// The ray past a corner, and the side of it that the corner hides: 1 for left, -1 for right.
 type Shadow = Option<(Xz, i64)>;
@@ -25,29 +25,29 @@ struct End {
     /// The side of the cone: through `at` if that is in sight.
     ray: Xz,
     /// The cost of a shorter way to this end, less the root's.
-    rival: i64,
+    shorter: i64,
 }
 
 impl Search<'_> {
     /// Spreads cones from a root through the polygons that touch it.
-    pub(super) fn look_around(&mut self, id: u32, root: &Root) {
+    pub(super) fn expand_root(&mut self, id: u32, root: &Root) {
         let surface = self.surface;
         let mut all_of = |polygons: &mut dyn Iterator<Item = u32>| {
             polygons.for_each(|polygon| self.spread(id, root, polygon, None));
         };
-        let (mut side, sign) = match root.outlook {
-            Outlook::RightTurn(side) => (side, -1),
-            Outlook::LeftTurn(side) => (side, 1),
-            Outlook::Around(side) => return all_of(&mut surface.fan(side).map(|it| it.polygon)),
-            Outlook::Landing(jump) => {
+        let (mut side, sign) = match root.sector {
+            Sector::RightTurn(side) => (side, -1),
+            Sector::LeftTurn(side) => (side, 1),
+            Sector::Around(side) => return all_of(&mut surface.fan(side).map(|it| it.polygon)),
+            Sector::Landing(jump) => {
                 return all_of(&mut surface.touching(surface.jumps[jump as usize].to).into_iter());
             }
-            Outlook::Start => {
+            Sector::Start => {
                 let starts = self.request.starts;
                 return starts.iter().for_each(|&polygon| self.spread(id, root, polygon, None));
             }
         };
-        let ahead = root.vertex.at - self.memory.roots[root.parent as usize].vertex.at;
+        let ahead = root.vertex.at - self.buffers.roots[root.parent as usize].vertex.at;
         // The fan ends at the corner's other wall, if not before.
         loop {
             self.spread(id, root, side.polygon, Some((ahead, sign)));
@@ -67,36 +67,38 @@ impl Search<'_> {
     fn spread(&mut self, id: u32, root: &Root, polygon: u32, shadow: Shadow) {
         self.enter(id, root, polygon, |_| true);
         let outline = self.surface.outline(polygon);
-        let first = self.see_end(id, root, Side::new(polygon, 0), &outline.0[0], shadow);
+        let first = self.see_end(id, root, EdgeRef::new(polygon, 0), &outline.0[0], shadow);
         let mut from = first;
         for (index, edge) in outline.0.iter().enumerate() {
             let to = match outline.0.get(index + 1) {
-                Some(next) => self.see_end(id, root, Side::new(polygon, index + 1), next, shadow),
+                Some(next) => {
+                    self.see_end(id, root, EdgeRef::new(polygon, index + 1), next, shadow)
+                }
                 None => first,
             };
             if from.at.cross(to.at) > 0 && from.ray.cross(to.ray) > 0 {
-                self.pass(Side::new(polygon, index), edge, from, to);
+                self.pass(EdgeRef::new(polygon, index), edge, from, to);
             }
             from = to;
         }
     }
 
     #[inline(always)]
-    fn see_end(&mut self, id: u32, root: &Root, side: Side, edge: &Edge, shadow: Shadow) -> End {
+    fn see_end(&mut self, id: u32, root: &Root, side: EdgeRef, edge: &Edge, shadow: Shadow) -> End {
         let at = edge.start.at - root.vertex.at;
         match shadow {
             Some((ahead, sign)) if sign * ahead.cross(at) < 0 => {
-                End { at, ray: ahead, rival: NO_RIVAL }
+                End { at, ray: ahead, shorter: NONE_SHORTER }
             }
-            _ if at == Xz::ZERO => End { at, ray: at, rival: NO_RIVAL },
-            _ => End { at, ray: at, rival: self.see_vertex(id, root, side, edge) },
+            _ if at == Xz::ZERO => End { at, ray: at, shorter: NONE_SHORTER },
+            _ => End { at, ray: at, shorter: self.see_vertex(id, root, side, edge) },
         }
     }
 
     /// Carries a cone across the polygon that it enters, whose far edges run right to left.
     #[inline]
-    pub(super) fn look_through(&mut self, cone: Cone, root: &Root) {
-        let Cone { root: id, side: Side { polygon, index: entry }, right, left } = cone;
+    pub(super) fn expand_cone(&mut self, cone: Cone, root: &Root) {
+        let Cone { root: id, side: EdgeRef { polygon, index: entry }, right, left } = cone;
         self.enter(id, root, polygon, |ray| right.cross(ray) >= 0 && left.cross(ray) <= 0);
         let (outline, entry) = (self.surface.outline(polygon), usize::from(entry));
         let at = |index: usize| outline.0[index].start.at - root.vertex.at;
@@ -106,17 +108,18 @@ impl Search<'_> {
             index = outline.after(index);
         }
         let ray = if right.cross(at(index)) >= 0 { at(index) } else { right };
-        let mut from = End { at: at(index), ray, rival: NO_RIVAL };
+        let mut from = End { at: at(index), ray, shorter: NONE_SHORTER };
         loop {
             let next = outline.after(index);
             let (at, edge) = (at(next), &outline.0[next]);
             let is_beyond = left.cross(at) > 0;
             let is_last = is_beyond || next == entry;
-            let side = Side::new(polygon, next);
-            let rival = if is_last { NO_RIVAL } else { self.see_vertex(id, root, side, edge) };
-            let to = End { at, ray: if is_beyond { left } else { at }, rival };
+            let side = EdgeRef::new(polygon, next);
+            let shorter =
+                if is_last { NONE_SHORTER } else { self.see_vertex(id, root, side, edge) };
+            let to = End { at, ray: if is_beyond { left } else { at }, shorter };
             if right.cross(to.at) > 0 && left.cross(from.at) < 0 {
-                self.pass(Side::new(polygon, index), &outline.0[index], from, to);
+                self.pass(EdgeRef::new(polygon, index), &outline.0[index], from, to);
             }
             if is_last {
                 break;
@@ -147,15 +150,15 @@ impl Search<'_> {
             surface.jumps_from(polygon).filter(|it| is_seen(it.1.from.at() - origin))
         {
             let cost = root.cost + origin.distance(jump.from.at()) + jump.cost;
-            let entry = self.memory.best.entry(NONE - 2 - index);
-            if cost < self.memory.best.costs[entry] {
-                self.add_root(id, jump.to.vertex, Outlook::Landing(index), entry, cost, NONE);
+            let entry = self.buffers.best.entry(NONE - 2 - index);
+            if cost < self.buffers.best.costs[entry] {
+                self.add_root(id, jump.to.vertex, Sector::Landing(index), entry, cost, NONE);
             }
         }
     }
 
     #[inline(always)]
-    fn pass(&mut self, side: Side, edge: &Edge, right: End, left: End) {
+    fn pass(&mut self, side: EdgeRef, edge: &Edge, right: End, left: End) {
         let Some(side) = self.surface.cross_edge(side, edge) else { return };
         let goals = self.request.goals;
         if edge.leads_to_pocket
@@ -165,59 +168,59 @@ impl Search<'_> {
             return;
         }
         let (right_end, left_end) = (right.at, left.at);
-        let window = Window { right_end, left_end, right_ray: right.ray, left_ray: left.ray };
-        if !is_overtaken(&window, right.rival, left.rival) {
-            self.memory.fresh.push(Fresh { side, window });
+        let interval = Interval { right_end, left_end, right_ray: right.ray, left_ray: left.ray };
+        if !is_dominated(&interval, right.shorter, left.shorter) {
+            self.buffers.successors.push(Successor { side, interval });
         }
     }
 
-    /// Gives the vertex's [`End::rival`].
+    /// Gives the vertex's [`End::shorter`].
     #[inline(always)]
-    fn see_vertex(&mut self, id: u32, root: &Root, side: Side, edge: &Edge) -> i64 {
+    fn see_vertex(&mut self, id: u32, root: &Root, side: EdgeRef, edge: &Edge) -> i64 {
         if !self.surface.is_plain {
             return self.see_changed_vertex(id, root, side, edge);
         }
         let corner = self.surface.mesh.corners.get(edge.corner as usize);
-        corner.map_or(NO_RIVAL, |corner| self.see_corner(id, root, corner, edge.corner))
+        corner.map_or(NONE_SHORTER, |corner| self.see_corner(id, root, corner, edge.corner))
     }
 
     #[inline(never)]
-    fn see_changed_vertex(&mut self, id: u32, root: &Root, side: Side, edge: &Edge) -> i64 {
+    fn see_changed_vertex(&mut self, id: u32, root: &Root, side: EdgeRef, edge: &Edge) -> i64 {
         let corner = self.surface.may_turn(edge).then(|| self.surface.corner(side)).flatten();
-        corner.map_or(NO_RIVAL, |corner| self.see_corner(id, root, &corner, edge.corner))
+        corner.map_or(NONE_SHORTER, |corner| self.see_corner(id, root, &corner, edge.corner))
     }
 
     /// Makes a root of a corner that casts a shadow, unless a shorter way to it is known.
     fn see_corner(&mut self, id: u32, root: &Root, corner: &Corner, baked: u32) -> i64 {
         let ahead = corner.vertex.at - root.vertex.at;
-        let entry = self.memory.best.entry(corner.key);
-        let (cost, best) = (root.cost + ahead.length(), self.memory.best.costs[entry]);
+        let entry = self.buffers.best.entry(corner.key);
+        let (cost, best) = (root.cost + ahead.length(), self.buffers.best.costs[entry]);
         if best <= cost {
-            return if best < cost - MARGIN { best - root.cost } else { NO_RIVAL };
+            return if best < cost - MARGIN { best - root.cost } else { NONE_SHORTER };
         }
-        let outlook = match (ahead.cross(corner.first_wall), ahead.cross(corner.last_wall)) {
-            (..0, ..=0) => Some(Outlook::RightTurn(corner.first)),
-            (0.., 1..) => Some(Outlook::LeftTurn(corner.last)),
+        let sector = match (ahead.cross(corner.first_wall), ahead.cross(corner.last_wall)) {
+            (..0, ..=0) => Some(Sector::RightTurn(corner.first)),
+            (0.., 1..) => Some(Sector::LeftTurn(corner.last)),
             // The end of a wall with no thickness, reached along that wall.
-            (0, 0) if ahead.dot(corner.first_wall) < 0 => Some(Outlook::Around(corner.first)),
+            (0, 0) if ahead.dot(corner.first_wall) < 0 => Some(Sector::Around(corner.first)),
             _ => None,
         };
-        match outlook {
-            Some(outlook) => self.add_root(id, corner.vertex, outlook, entry, cost, baked),
-            None => self.memory.best.costs[entry] = best.min(cost + MARGIN),
+        match sector {
+            Some(sector) => self.add_root(id, corner.vertex, sector, entry, cost, baked),
+            None => self.buffers.best.costs[entry] = best.min(cost + MARGIN),
         }
-        NO_RIVAL
+        NONE_SHORTER
     }
 }
 
-/// Whether a shorter way to an end of the edge, and on along the edge, wins all over the window.
-/// That way loses ground as it goes, so the window's far side decides (Xin and Wang, 2009).
+/// Whether a shorter way to an end of the edge, and on along the edge, wins all over the interval.
+/// That way loses ground as it goes, so the interval's far side decides (Xin and Wang, 2009).
 #[inline(always)]
-fn is_overtaken(window: &Window, right_rival: i64, left_rival: i64) -> bool {
-    let wins = |rival: i64, end: Xz, far_ray: Xz| {
-        let far = window.meet(far_ray);
-        rival + end.distance(far) + MARGIN < far.length()
+fn is_dominated(interval: &Interval, right_shorter: i64, left_shorter: i64) -> bool {
+    let wins = |shorter: i64, end: Xz, far_ray: Xz| {
+        let far = interval.meet(far_ray);
+        shorter + end.distance(far) + MARGIN < far.length()
     };
-    right_rival != NO_RIVAL && wins(right_rival, window.right_end, window.left_ray)
-        || left_rival != NO_RIVAL && wins(left_rival, window.left_end, window.right_ray)
+    right_shorter != NONE_SHORTER && wins(right_shorter, interval.right_end, interval.left_ray)
+        || left_shorter != NONE_SHORTER && wins(left_shorter, interval.left_end, interval.right_ray)
 }

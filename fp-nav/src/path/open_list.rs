@@ -9,9 +9,9 @@ const INDEX_MASK: u64 = (1 << INDEX_BITS) - 1;
 
 /// Node numbers, by lowest estimate and then latest first. One word each keeps the heap quick.
 #[derive(Default)]
-pub(super) struct Frontier(BinaryHeap<Reverse<u64>>);
+pub(super) struct OpenList(BinaryHeap<Reverse<u64>>);
 
-impl Frontier {
+impl OpenList {
     /// A search stops at this many nodes, which leaves room for the step in progress.
     pub(super) const MAX_NODES: usize = 1 << (INDEX_BITS - 1);
 

@@ -7,9 +7,9 @@ use super::{
 use crate::{
     Error, Filter, Traversal,
     error::ensure,
-    frame::{Frame, Probe, direction},
+    frame::{MeshFrame, QueryPoint, direction},
     plane::{NONE, Vertex, Xz, fraction, square},
-    polygon::Spot,
+    polygon::Location,
     surface::Surface,
 };
 use fp_arena::{Pool, PoolRef, state};
@@ -19,19 +19,19 @@ use fp_math::Vec3;
 pub(super) const HOPS: u32 = 15;
 
 #[state]
-pub(crate) struct Walker {
+pub(crate) struct AgentRecord {
     pub(crate) agent: Agent,
     pub(super) route: Route,
     /// Its polygon is [`NONE`] while no surface is open. On a link, this is where that began.
-    pub(crate) spot: Spot,
+    pub(crate) spot: Location,
     /// In units a second.
     pub(super) velocity: Xz,
     /// The velocity that it last aimed for, which walls and other agents may have denied it.
     pub(super) intent: Xz,
-    /// The claim of whoever it makes way for, plus one, or 0.
+    /// Priority inheritance: the [`claim`](Self::claim) of the agent that it yields to, plus one, or 0.
     pub(super) borrowed_claim: u32,
     pub(super) goal: Vertex,
-    /// Where it last made headway.
+    /// Where it last made progress, for stuck detection.
     pub(super) anchor: Xz,
     /// Ticks since then.
     pub(super) waited: u32,
@@ -46,9 +46,9 @@ pub(crate) struct Walker {
 }
 
 // A pool has up to an eighth to spare, which snapshots copy too.
-const _: () = assert!(Pool::<Walker>::SLOT_BYTES * 9 / 8 <= 256);
+const _: () = assert!(Pool::<AgentRecord>::SLOT_BYTES * 9 / 8 <= 256);
 
-impl Walker {
+impl AgentRecord {
     pub(super) fn is_placed(&self) -> bool {
         self.spot.polygon != NONE
     }
@@ -58,7 +58,7 @@ impl Walker {
         self.is_placed() && self.status != AgentStatus::Crossing
     }
 
-    /// Its rank in a jam, lowest first: the way that it has left. One that is not held up has none.
+    /// Its right of way in a jam, lowest first: the length of its route, or `NONE` if it moves freely.
     pub(super) fn claim(&self, patience: u32) -> u32 {
         let (points, slow) = (self.route.on_foot(), square(self.agent.speed / 2));
         let borrowed = if self.borrowed_claim == 0 { NONE } else { self.borrowed_claim };
@@ -69,12 +69,12 @@ impl Walker {
             .iter()
             .scan(self.spot.at(), |from, to| Some(core::mem::replace(from, to.at).distance(to.at)));
         let way = (legs.sum::<i64>() >> 4) as u32;
-        // Among those that are stuck the order turns over now and then: the first may be what hems them in.
+        // Reversed in every other period of patience: the agent that goes first may be the blocker.
         borrowed.min(if self.waited / patience % 2 == 1 { !way } else { way } & !HOPS)
     }
 
-    pub(super) fn goal(&self) -> Probe {
-        Probe { vertex: self.goal, has_height: self.goal_has_height }
+    pub(super) fn goal(&self) -> QueryPoint {
+        QueryPoint { vertex: self.goal, has_height: self.goal_has_height }
     }
 
     /// Drops its route. If it was on the way somewhere, it waits for another.
@@ -93,7 +93,7 @@ impl Walker {
 
     /// Finds its polygon after a change. With `base`, pieces may have been numbered anew.
     pub(super) fn relocate(&mut self, surface: &Surface<'_>, base: Option<u32>) {
-        let (Spot { vertex, polygon }, is_placed) = (self.spot, self.is_placed());
+        let (Location { vertex, polygon }, is_placed) = (self.spot, self.is_placed());
         let mut candidates = match base {
             Some(base) => surface.pieces(base),
             None => polygon..polygon.saturating_add(1),
@@ -103,17 +103,17 @@ impl Walker {
             self.spot.polygon = polygon;
             return;
         }
-        // Rather a longer way out than through a wall.
-        let island = |polygon: u32| surface.mesh.pockets.island(surface.polygon(polygon).base);
+        // Prefer its own island, so that it is not moved through a wall.
+        let island = |polygon: u32| surface.mesh.dead_ends.island(surface.polygon(polygon).base);
         let home = is_placed.then(|| island(base.unwrap_or(polygon)));
         let found = (surface
             .nearest_among(vertex.into(), |it| home.is_none_or(|home| island(it) == home)))
         .or_else(|| surface.nearest(vertex.into()));
-        self.spot = found.unwrap_or(Spot { vertex, polygon: NONE });
+        self.spot = found.unwrap_or(Location { vertex, polygon: NONE });
         self.lose_route();
     }
 
-    pub(crate) fn move_to_frame(&mut self, old: Frame, new: Frame) {
+    pub(crate) fn move_to_frame(&mut self, old: MeshFrame, new: MeshFrame) {
         let convert = |vertex: &mut Vertex| *vertex = new.local(old.world::<Vec3>(*vertex));
         [&mut self.spot.vertex, &mut self.goal]
             .into_iter()
@@ -121,7 +121,7 @@ impl Walker {
             .for_each(convert);
     }
 
-    pub(super) fn state(&self, frame: Frame) -> AgentState {
+    pub(super) fn state(&self, frame: MeshFrame) -> AgentState {
         let (mut position, waypoint) = (self.spot.vertex, self.route.ahead().first().copied());
         let is_crossing = self.status == AgentStatus::Crossing;
         if let Some(end) = waypoint.filter(|_| is_crossing) {
