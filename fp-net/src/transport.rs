@@ -39,10 +39,10 @@ const SOCKET_BUFFER_BYTES: usize = 4 << 20;
 pub(crate) const MAX_MESSAGE_BYTES: usize = 16 << 10;
 
 /// The longest state transfer, with its header.
-pub(crate) const MAX_PARCEL_BYTES: usize = (64 << 20) + 4;
+pub(crate) const MAX_TRANSFER_BYTES: usize = (64 << 20) + 4;
 
 /// Closes a connection for good. The reason is text for the player.
-pub(crate) fn dismiss(connection: &quinn::Connection, reason: &str) {
+pub(crate) fn close(connection: &quinn::Connection, reason: &str) {
     connection.close(VarInt::from_u32(0), reason.as_bytes());
 }
 

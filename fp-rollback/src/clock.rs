@@ -1,4 +1,4 @@
-//! Time in ticks, and clocks that follow one another.
+//! Time in ticks, and the estimate of a peer's clock.
 
 use core::time::Duration;
 use fp_math::{Fp, fp};
@@ -31,30 +31,30 @@ pub(crate) fn slewed(elapsed: Fp, error: Fp) -> Fp {
 
 /// The caller's time at one update.
 #[derive(Clone, Copy)]
-pub(crate) struct Moment {
+pub(crate) struct UpdateTime {
     pub(crate) now: Duration,
     /// Ticks since the update before, without `pause`.
     pub(crate) elapsed: Fp,
     pub(crate) pause: Duration,
 }
 
-/// Turns the caller's times into [`Moment`]s. Time that goes backwards stands still.
+/// Converts the caller's times into [`UpdateTime`]s. Time that goes backwards stands still.
 #[derive(Default)]
-pub(crate) struct Stopwatch {
+pub(crate) struct UpdateClock {
     last: Option<Duration>,
 }
 
-impl Stopwatch {
+impl UpdateClock {
     /// Keeps a caller's time far enough from `Duration::MAX` to add to it.
     pub(crate) fn bounded(now: Duration) -> Duration {
         now.min(Duration::from_secs(u64::MAX / 4))
     }
 
-    pub(crate) fn lap(&mut self, now: Duration, tick_rate: u32) -> Moment {
+    pub(crate) fn advance(&mut self, now: Duration, tick_rate: u32) -> UpdateTime {
         let now = Self::bounded(now).max(self.last.unwrap_or_default());
         let gap = now - self.last.replace(now).unwrap_or(now);
         let elapsed = to_ticks(gap.min(MAX_FRAME), tick_rate);
-        Moment { now, elapsed, pause: gap.saturating_sub(MAX_FRAME) }
+        UpdateTime { now, elapsed, pause: gap.saturating_sub(MAX_FRAME) }
     }
 }
 
@@ -72,7 +72,7 @@ impl RemoteClock {
 
     pub(crate) fn observe(&mut self, position: Fp, now: Duration, tick_rate: u32) {
         let expected = self.at(now, tick_rate).unwrap_or(position);
-        // Jitter is averaged out, but a clock that has stalled or jumped is believed at once.
+        // Jitter is averaged out, but a clock that has stalled or jumped is adopted at once.
         let has_jumped = (position - expected).abs() > to_ticks(MAX_FRAME / 2, tick_rate);
         self.samples = if has_jumped { 1 } else { (self.samples + 1).min(8) };
         self.reading = Some((expected + (position - expected) / Fp::from_int(self.samples), now));

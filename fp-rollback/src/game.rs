@@ -1,6 +1,6 @@
 //! What a game supplies, and what its tick sees.
 
-use crate::{Setup, turn::Turn};
+use crate::{Setup, seat_input::SeatInput};
 use fp_arena::{Arena, State, View};
 use fp_math::Rng;
 
@@ -115,7 +115,7 @@ impl<G: Game> Default for Output<G> {
 pub struct Tick<'a, G: Game> {
     pub(crate) number: u32,
     pub(crate) setup: &'a Setup<G::Config>,
-    pub(crate) row: &'a [Turn<G>],
+    pub(crate) row: &'a [SeatInput<G>],
     pub(crate) output: &'a mut Output<G>,
 }
 
@@ -142,7 +142,7 @@ impl<'a, G: Game> Tick<'a, G> {
 
     /// Every seat's input, in order.
     pub fn inputs(&self) -> impl ExactSizeIterator<Item = G::Input> + use<'a, G> {
-        self.row.iter().map(|turn| turn.input)
+        self.row.iter().map(|seat_input| seat_input.input)
     }
 
     /// Whether a player is in a seat. If not, the game can play it with a bot.

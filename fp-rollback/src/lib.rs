@@ -27,12 +27,12 @@ mod identity;
 pub mod lag;
 mod link;
 mod replay;
+mod seat_input;
 mod session;
 mod settings;
 mod setup;
 mod stats;
 pub mod testing;
-mod turn;
 pub mod view;
 mod wire;
 mod world;
@@ -61,7 +61,7 @@ pub const MAX_PACKET_BYTES: usize = 1200;
 /// Peers compare the hash of every confirmed tick that is a multiple of this.
 const HASH_INTERVAL: u32 = 30;
 
-/// How far past the confirmed tick a peer's turns are accepted.
+/// How far past the confirmed tick a peer's inputs are accepted.
 const HORIZON: u32 = 1024;
 
 #[cfg(doctest)]

@@ -1,6 +1,8 @@
 //! A game with its arena.
 
-use crate::{Ending, Error, Game, Setup, Tick, error::check_range, game::Output, turn::Turn};
+use crate::{
+    Ending, Error, Game, Setup, Tick, error::check_range, game::Output, seat_input::SeatInput,
+};
 use fp_arena::Arena;
 
 /// A started game, and how far it has been simulated.
@@ -23,7 +25,7 @@ impl<G: Game> World<G> {
         Ok(Self { game, arena, setup, tick: 0 })
     }
 
-    pub(crate) fn step(&mut self, row: &[Turn<G>], output: &mut Output<G>) {
+    pub(crate) fn step(&mut self, row: &[SeatInput<G>], output: &mut Output<G>) {
         output.events.clear();
         output.outcome = None;
         let mut tick = Tick { number: self.tick, setup: &self.setup, row, output };

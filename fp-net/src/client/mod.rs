@@ -19,10 +19,10 @@ use std::{
     time::Instant,
 };
 use tokio::sync::{mpsc, oneshot};
-use worker::{News, Worker};
+use worker::{Worker, WorkerEvent};
 
 /// The most datagrams that wait for an update.
-const MAX_NEWS: usize = 256;
+const MAX_EVENTS: usize = 256;
 
 /// One machine's connection to a [`Server`](crate::Server). A thread of its own does the I/O, and
 /// gets a lost connection back.
@@ -37,7 +37,7 @@ pub struct Client<G: Game> {
     /// Simulated links in front of the real one: to the server, and from it.
     links: Option<[SimulatedLink; 2]>,
     opened: Instant,
-    news: mpsc::Receiver<News>,
+    events: mpsc::Receiver<WorkerEvent>,
     worker: Option<(oneshot::Sender<Infallible>, JoinHandle<()>)>,
 }
 
@@ -74,14 +74,14 @@ impl<G: Game> Client<G> {
         let mut endpoint = Endpoint::client(local_address(address)).map_err(failed)?;
         drop(entered);
         endpoint.set_default_client_config(transport::client_config(&trust, session.timeout)?);
-        let ((sender, news), (stop, stopped)) = (mpsc::channel(MAX_NEWS), oneshot::channel());
+        let ((sender, events), (stop, stopped)) = (mpsc::channel(MAX_EVENTS), oneshot::channel());
         let worker = Worker {
             endpoint,
             address,
             server_name: trust.server_name().into(),
             request,
-            patience: session.connect_timeout,
-            news: sender,
+            connect_timeout: session.connect_timeout,
+            events: sender,
             connection: None,
             lost_at: None,
         };
@@ -95,7 +95,7 @@ impl<G: Game> Client<G> {
             connection: None,
             links,
             opened: Instant::now(),
-            news,
+            events,
             worker: Some((stop, thread)),
         })
     }
@@ -108,9 +108,9 @@ impl<G: Game> Client<G> {
         &mut self,
         controls: impl FnMut(&Prompt<'_, G>) -> G::Input,
     ) -> Result<(), Error> {
-        for _ in 0..MAX_NEWS {
-            let Ok(news) = self.news.try_recv() else { break };
-            if let Err(error) = self.take_in(news) {
+        for _ in 0..MAX_EVENTS {
+            let Ok(event) = self.events.try_recv() else { break };
+            if let Err(error) = self.handle(event) {
                 self.failure.get_or_insert(error);
             }
         }
@@ -130,26 +130,28 @@ impl<G: Game> Client<G> {
         }
     }
 
-    fn take_in(&mut self, news: News) -> Result<(), Error> {
-        match (news, &mut self.session, &mut self.links) {
-            (News::Failed(error), ..) => return Err(error),
-            (News::Seated(welcome, connection), ..) => {
-                self.sit_down(*welcome)?;
+    fn handle(&mut self, event: WorkerEvent) -> Result<(), Error> {
+        match (event, &mut self.session, &mut self.links) {
+            (WorkerEvent::Failed(error), ..) => return Err(error),
+            (WorkerEvent::Joined(welcome, connection), ..) => {
+                self.start_session(*welcome)?;
                 self.connection = Some(connection);
             }
-            (News::Datagram(bytes, at), _, Some([_, down])) => {
+            (WorkerEvent::Datagram(bytes, at), _, Some([_, down])) => {
                 down.send(bytes.into(), at - self.opened)
             }
-            (News::Datagram(bytes, at), Some(session), None) => {
+            (WorkerEvent::Datagram(bytes, at), Some(session), None) => {
                 session.receive(PeerId::AUTHORITY, &bytes, at - self.opened);
             }
-            (News::Parcel(bytes, _receipt), Some(session), _) => session.receive_reliable(&bytes),
+            (WorkerEvent::Transfer(bytes, _receipt), Some(session), _) => {
+                session.receive_reliable(&bytes)
+            }
             (_, None, _) => {}
         }
         Ok(())
     }
 
-    fn sit_down(&mut self, welcome: Welcome) -> Result<(), Error> {
+    fn start_session(&mut self, welcome: Welcome) -> Result<(), Error> {
         match &self.place {
             Some(former) if *former == welcome.place => Ok(()),
             Some(_) => Err(Error::Network("the match ended while the connection was lost".into())),

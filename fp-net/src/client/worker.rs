@@ -4,7 +4,7 @@ use crate::{
     Error, Join,
     error::printable,
     protocol::{Request, Welcome},
-    transport::{MAX_MESSAGE_BYTES, MAX_PARCEL_BYTES, dismiss},
+    transport::{MAX_MESSAGE_BYTES, MAX_TRANSFER_BYTES, close},
 };
 use bytes::Bytes;
 use core::{convert::Infallible, fmt::Display, time::Duration};
@@ -22,11 +22,11 @@ const LINGER: Duration = Duration::from_millis(20);
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(250);
 
 /// What the worker tells the game's thread.
-pub(super) enum News {
+pub(super) enum WorkerEvent {
     /// Once for each connection.
-    Seated(Box<Welcome>, Connection),
+    Joined(Box<Welcome>, Connection),
     Datagram(Bytes, Instant),
-    Parcel(Vec<u8>, oneshot::Sender<()>),
+    Transfer(Vec<u8>, oneshot::Sender<()>),
     Failed(Error),
 }
 
@@ -36,8 +36,8 @@ pub(super) struct Worker {
     pub(super) server_name: String,
     pub(super) request: Request,
     /// How long to try to get a lost connection back.
-    pub(super) patience: Duration,
-    pub(super) news: mpsc::Sender<News>,
+    pub(super) connect_timeout: Duration,
+    pub(super) events: mpsc::Sender<WorkerEvent>,
     /// The last connection that was opened.
     pub(super) connection: Option<Connection>,
     /// When a connection that had a place was lost.
@@ -47,21 +47,21 @@ pub(super) struct Worker {
 impl Worker {
     /// Works until it fails, or `stop` is dropped.
     pub(super) async fn run(mut self, stop: oneshot::Receiver<Infallible>) {
-        let news = self.news.clone();
-        let work = async { news.send(News::Failed(self.keep_connected().await)).await };
+        let events = self.events.clone();
+        let work = async { events.send(WorkerEvent::Failed(self.keep_connected().await)).await };
         tokio::select! {
             _ = work => {}
             _ = stop => sleep(LINGER).await,
         }
         if let Some(connection) = &self.connection {
-            dismiss(connection, "the player left");
+            close(connection, "the player left");
             let _ = timeout(CLOSE_TIMEOUT, self.endpoint.wait_idle()).await;
         }
     }
 
     async fn keep_connected(&mut self) -> Error {
         loop {
-            let Err(error) = self.converse().await;
+            let Err(error) = self.run_connection().await;
             // A stream's own error hides why the connection closed.
             let error = match self.connection.take().and_then(|it| it.close_reason()) {
                 Some(ConnectionError::ApplicationClosed(close)) => {
@@ -70,7 +70,7 @@ impl Worker {
                 Some(cause) => self.failed(cause),
                 None => error,
             };
-            let may_retry = self.lost_at.is_some_and(|lost| lost.elapsed() < self.patience);
+            let may_retry = self.lost_at.is_some_and(|lost| lost.elapsed() < self.connect_timeout);
             if !(may_retry && matches!(error, Error::Network(_))) {
                 return error;
             }
@@ -83,25 +83,25 @@ impl Worker {
         Error::Network(format!("the connection to {} failed: {cause}", self.address))
     }
 
-    async fn converse(&mut self) -> Result<Infallible, Error> {
+    async fn run_connection(&mut self) -> Result<Infallible, Error> {
         let connecting = self.endpoint.connect(self.address, &self.server_name);
         let connection =
             connecting.map_err(|it| self.failed(it))?.await.map_err(|it| self.failed(it))?;
         self.connection = Some(connection.clone());
-        let welcome = self.ask(&connection).await.map_err(|it| self.failed(it))?;
+        let welcome = self.request_place(&connection).await.map_err(|it| self.failed(it))?;
         if let Some(token) = &welcome.place.token {
             self.request.join = Join::Reclaim(token.clone());
         }
-        let _ = self.news.send(News::Seated(Box::new(welcome), connection.clone())).await;
+        let _ = self.events.send(WorkerEvent::Joined(Box::new(welcome), connection.clone())).await;
         let Err(cause) = tokio::select! {
             ended = self.read_datagrams(&connection) => ended,
-            ended = self.read_parcels(&connection) => ended,
+            ended = self.read_transfers(&connection) => ended,
         };
         self.lost_at = Some(Instant::now());
         Err(self.failed(cause))
     }
 
-    async fn ask(&self, connection: &Connection) -> Result<Welcome, Cause> {
+    async fn request_place(&self, connection: &Connection) -> Result<Welcome, Cause> {
         let (mut send, mut receive) = connection.open_bi().await?;
         send.write_all(&serde_json::to_vec(&self.request)?).await?;
         send.finish()?;
@@ -112,16 +112,16 @@ impl Worker {
         loop {
             let bytes = connection.read_datagram().await?;
             // If the game has stopped polling, this is one more lost packet.
-            let _ = self.news.try_send(News::Datagram(bytes, Instant::now()));
+            let _ = self.events.try_send(WorkerEvent::Datagram(bytes, Instant::now()));
         }
     }
 
-    async fn read_parcels(&self, connection: &Connection) -> Result<Infallible, Cause> {
+    async fn read_transfers(&self, connection: &Connection) -> Result<Infallible, Cause> {
         loop {
-            let parcel = connection.accept_uni().await?.read_to_end(MAX_PARCEL_BYTES).await?;
+            let transfer = connection.accept_uni().await?.read_to_end(MAX_TRANSFER_BYTES).await?;
             // The next is not read until the game has taken this one.
             let (receipt, taken) = oneshot::channel();
-            let _ = self.news.send(News::Parcel(parcel, receipt)).await;
+            let _ = self.events.send(WorkerEvent::Transfer(transfer, receipt)).await;
             let _ = taken.await;
         }
     }

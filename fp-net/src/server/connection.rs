@@ -2,12 +2,12 @@
 
 use super::{
     Applicant, Host, Shared,
-    budget::{Allowance, Permit},
+    rate_limit::{Permit, RateLimiter},
 };
 use crate::{
     error::printable,
     protocol::{Request, Welcome},
-    transport::{MAX_MESSAGE_BYTES, dismiss},
+    transport::{MAX_MESSAGE_BYTES, close},
 };
 use bytes::Bytes;
 use core::{convert::Infallible, time::Duration};
@@ -28,16 +28,16 @@ const HEADER_BYTES: u64 = 28;
 const NO_MATCH: &str = "the match has stopped";
 
 /// An admitted client that has no place yet.
-pub(super) struct Guest {
+pub(super) struct PendingClient {
     pub(super) applicant: Applicant,
     pub(super) connection: Connection,
-    pub(super) reply: oneshot::Sender<Pass>,
+    pub(super) reply: oneshot::Sender<Admission>,
 }
 
-impl Guest {
+impl PendingClient {
     pub(super) fn refuse(self, reason: &str) {
         tracing::info!(address = %self.applicant.address, reason, "refused");
-        dismiss(&self.connection, reason);
+        close(&self.connection, reason);
     }
 
     pub(super) fn has_left(&self) -> bool {
@@ -46,33 +46,34 @@ impl Guest {
 }
 
 /// A datagram on its way to its match.
-pub(super) struct Arrival {
+pub(super) struct InboundDatagram {
     pub(super) from: PeerId,
     pub(super) bytes: Bytes,
     pub(super) at: Instant,
 }
 
-/// Joins a connection to a match.
-pub(super) struct Pass {
+/// A match's answer to a [`PendingClient`]: its place, and the channels between the two tasks.
+pub(super) struct Admission {
     pub(super) welcome: Welcome,
     pub(super) peer: PeerId,
-    pub(super) arrivals: mpsc::Sender<Arrival>,
-    pub(super) parcels: mpsc::Receiver<Vec<u8>>,
+    pub(super) datagrams: mpsc::Sender<InboundDatagram>,
+    pub(super) transfers: mpsc::Receiver<Vec<u8>>,
 }
 
 pub(super) async fn listen<G: Game>(
     endpoint: Endpoint,
     shared: Arc<Shared>,
     host: Arc<dyn Host<G>>,
-    door: mpsc::Sender<Guest>,
+    joins: mpsc::Sender<PendingClient>,
 ) {
     while let Some(incoming) = endpoint.accept().await {
         let address = incoming.remote_address();
         // One more round trip proves the address, so that a forged one uses up no limit.
         if !incoming.remote_address_validated() {
             let _ = incoming.retry();
-        } else if let Some(permit) = shared.census.enter(address.ip(), &shared.settings.limits) {
-            tokio::spawn(serve(incoming, permit, shared.clone(), host.clone(), door.clone()));
+        } else if let Some(permit) = shared.connections.enter(address.ip(), &shared.settings.limits)
+        {
+            tokio::spawn(serve(incoming, permit, shared.clone(), host.clone(), joins.clone()));
         } else {
             tracing::debug!(%address, "too many connections");
             incoming.refuse();
@@ -85,7 +86,7 @@ async fn serve<G: Game>(
     _permit: Permit,
     shared: Arc<Shared>,
     host: Arc<dyn Host<G>>,
-    door: mpsc::Sender<Guest>,
+    joins: mpsc::Sender<PendingClient>,
 ) {
     let (address, limits) = (incoming.remote_address(), &shared.settings.limits);
     let deadline = tokio::time::Instant::now() + limits.request_timeout;
@@ -96,13 +97,15 @@ async fn serve<G: Game>(
     let talk = async {
         let request = timeout_at(deadline, read_request(&connection, &*host)).await;
         let (applicant, stream) = request.map_err(|_| "the request came too slowly")??;
-        let (reply, pass) = oneshot::channel();
-        let _ = door.send(Guest { applicant, connection: connection.clone(), reply }).await;
-        let Pass { welcome, peer, arrivals, mut parcels } = pass.await.map_err(|_| NO_MATCH)?;
-        let _ = route.send((peer, arrivals));
+        let (reply, admission) = oneshot::channel();
+        let _ =
+            joins.send(PendingClient { applicant, connection: connection.clone(), reply }).await;
+        let Admission { welcome, peer, datagrams, mut transfers } =
+            admission.await.map_err(|_| NO_MATCH)?;
+        let _ = route.send((peer, datagrams));
         write(async { Ok(stream) }, &serde_json::to_vec(&welcome).map_err(|_| NO_MATCH)?).await?;
-        while let Some(parcel) = parcels.recv().await {
-            write(connection.open_uni(), &parcel).await?;
+        while let Some(transfer) = transfers.recv().await {
+            write(connection.open_uni(), &transfer).await?;
         }
         Err::<Infallible, String>(NO_MATCH.into())
     };
@@ -111,7 +114,7 @@ async fn serve<G: Game>(
         ended = forward_datagrams(&connection, routed, limits.packets_per_second) => ended,
         ended = talk => ended,
     };
-    dismiss(&connection, &reason);
+    close(&connection, &reason);
     tracing::info!(%address, reason = printable(&reason), "connection closed");
     let (traffic, mut stats) = (connection.stats(), shared.stats());
     stats.sent_bytes += traffic.udp_tx.bytes + HEADER_BYTES * traffic.udp_tx.datagrams;
@@ -150,19 +153,22 @@ async fn write(
 /// Counts every datagram, and passes them on once the client has a match.
 async fn forward_datagrams(
     connection: &Connection,
-    mut routed: oneshot::Receiver<(PeerId, mpsc::Sender<Arrival>)>,
+    mut routed: oneshot::Receiver<(PeerId, mpsc::Sender<InboundDatagram>)>,
     per_second: u32,
 ) -> Result<Infallible, String> {
-    let (mut allowance, mut route) = (Allowance::new(per_second, Duration::from_secs(2)), None);
+    let (mut limiter, mut route) = (RateLimiter::new(per_second, Duration::from_secs(2)), None);
     loop {
         let bytes = connection.read_datagram().await.map_err(|error| error.to_string())?;
         let at = Instant::now();
-        if !allowance.spend(at) {
+        if !limiter.try_acquire(at) {
             return Err("the client sends too many packets".into());
         }
         route = route.or_else(|| routed.try_recv().ok());
-        if let Some((from, arrivals)) = &route {
-            arrivals.send(Arrival { from: *from, bytes, at }).await.map_err(|_| NO_MATCH)?;
+        if let Some((from, datagrams)) = &route {
+            datagrams
+                .send(InboundDatagram { from: *from, bytes, at })
+                .await
+                .map_err(|_| NO_MATCH)?;
         }
     }
 }

@@ -1,23 +1,23 @@
 //! The match server: a task for each connection, one for the lobby, and one for each match.
 
-mod budget;
 mod connection;
 mod host;
 mod lobby;
+mod rate_limit;
 mod recording;
-mod seating;
+mod roster;
+mod running_match;
 mod settings;
-mod table;
 
 pub use host::{Applicant, Host, Lineup};
 pub use settings::{Limits, ServerSettings};
 
 use crate::{Certificate, Error, Fingerprint, matchmaking::Queue, transport};
-use budget::Census;
 use core::time::Duration;
 use fp_rollback::Game;
 use lobby::Lobby;
 use quinn::Endpoint;
+use rate_limit::ConnectionCounter;
 use std::{
     net::SocketAddr,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
@@ -50,7 +50,7 @@ pub struct ServerStats {
 /// What all tasks share that does not depend on the game.
 struct Shared {
     settings: ServerSettings,
-    census: Census,
+    connections: ConnectionCounter,
     stats: Mutex<ServerStats>,
 }
 
@@ -96,14 +96,17 @@ impl Server {
             runtime.block_on(async { transport::listen(listen, config) }).map_err(failed)?;
         let address = endpoint.local_addr().map_err(failed)?;
 
-        let shared =
-            Arc::new(Shared { settings, census: Census::default(), stats: Mutex::default() });
+        let shared = Arc::new(Shared {
+            settings,
+            connections: ConnectionCounter::default(),
+            stats: Mutex::default(),
+        });
         let (host, stop): (Arc<dyn Host<G>>, _) = (Arc::new(host), Arc::default());
-        let (door, guests) = mpsc::channel(256);
+        let (joins, clients) = mpsc::channel(256);
         let lobby = Lobby::new(shared.clone(), host.clone(), queue);
-        let lobby = runtime.spawn(lobby.run(guests, Arc::clone(&stop)));
+        let lobby = runtime.spawn(lobby.run(clients, Arc::clone(&stop)));
         let listener =
-            runtime.spawn(connection::listen(endpoint.clone(), shared.clone(), host, door));
+            runtime.spawn(connection::listen(endpoint.clone(), shared.clone(), host, joins));
         let fingerprint = certificate.fingerprint();
         tracing::info!(%address, %fingerprint, game = G::NAME, "listening");
         Ok(Self { address, fingerprint, shared, endpoint, listener, lobby, stop, runtime })
@@ -121,7 +124,7 @@ impl Server {
 
     /// The counters so far.
     pub fn stats(&self) -> ServerStats {
-        ServerStats { connections: self.shared.census.total(), ..*self.shared.stats() }
+        ServerStats { connections: self.shared.connections.total(), ..*self.shared.stats() }
     }
 }
 

@@ -7,7 +7,7 @@ use std::{
     time::{SystemTime, UNIX_EPOCH},
 };
 
-/// It grows a whole record at a time, so it can be read during the match or after a crash. A file
+/// The file grows a whole record at a time, so it can be read during the match or after a crash. A file
 /// that cannot be written is logged, and the match goes on.
 pub(super) struct Recording {
     match_id: u64,

@@ -1,7 +1,7 @@
 //! The machine that puts everybody's inputs in order.
 
-mod member;
-mod referee;
+mod desync_check;
+mod handshake;
 mod run;
 mod seat;
 mod transfer;
@@ -9,26 +9,26 @@ mod transfer;
 use crate::{
     AuthorityStats, CloseReason, Ending, Error, Game, LinkStats, Packet, PeerId, SeatStatus,
     Settings, Setup,
-    clock::Stopwatch,
+    clock::UpdateClock,
     error::check_range,
     event::Queue,
     game::Output,
     identity::Identity,
-    link::Mailbox,
+    link::PacketQueue,
     replay::Recorder,
-    turn::{Seats, Turn},
-    wire::{Farewell, RowWriter, Script},
+    seat_input::{SeatInput, Seats},
+    wire::{CloseCode, MessageBuffer, RowWriter},
     world::World,
 };
 use core::time::Duration;
 use fp_arena::View;
 use fp_math::Fp;
-use member::Member;
+use handshake::AdmittedClient;
 use seat::Seat;
 use std::collections::{BTreeMap, VecDeque};
 
 /// The most clients of one authority, spectators included.
-const MAX_MEMBERS: usize = 256;
+const MAX_CLIENTS: usize = 256;
 
 /// Something that happened at an [`Authority`]. `O` is the game's [outcome](Game::Outcome).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,24 +60,24 @@ pub struct Authority<G: Game> {
     /// `None` in a relay.
     world: Option<World<G>>,
     /// A relay's rows from tick 0, until they outgrow a transfer.
-    history: Option<Script>,
-    members: BTreeMap<PeerId, Member<G>>,
+    history: Option<MessageBuffer>,
+    clients: BTreeMap<PeerId, AdmittedClient<G>>,
     seats: Vec<Seat<G>>,
     /// The tick of the next row.
     tick: u32,
     /// The clock in ticks, once the match has started. It is negative during the countdown.
     position: Option<Fp>,
-    stopwatch: Stopwatch,
+    update_clock: UpdateClock,
     first_update: Option<Duration>,
     /// Recent ticks, each with its hash unless the players disagreed.
     hashes: VecDeque<(u32, Option<u64>)>,
     ending: Option<Ending<G::Outcome>>,
     writer: RowWriter<G>,
-    row: Vec<Turn<G>>,
-    changes: Script,
+    row: Vec<SeatInput<G>>,
+    changes: MessageBuffer,
     output: Output<G>,
     recorder: Option<Recorder<G>>,
-    mailbox: Mailbox,
+    packets: PacketQueue,
     events: Queue<AuthorityEvent<G::Outcome>>,
     stats: AuthorityStats,
 }
@@ -93,19 +93,19 @@ impl<G: Game> Authority<G> {
             recorder: Recorder::if_wanted(&world, &settings),
             world: Some(world),
             history: None,
-            members: BTreeMap::new(),
+            clients: BTreeMap::new(),
             seats: (0..setup.players).map(|_| Seat::new(SeatStatus::Vacant)).collect(),
             tick: 0,
             position: None,
-            stopwatch: Stopwatch::default(),
+            update_clock: UpdateClock::default(),
             first_update: None,
             hashes: VecDeque::new(),
             ending: None,
             writer: RowWriter::new(setup.players),
-            row: Turn::blank_row(setup.players),
-            changes: Script::default(),
+            row: SeatInput::blank_row(setup.players),
+            changes: MessageBuffer::default(),
             output: Output::default(),
-            mailbox: Mailbox::default(),
+            packets: PacketQueue::default(),
             events: Queue::new(),
             stats: AuthorityStats::default(),
             setup,
@@ -116,7 +116,7 @@ impl<G: Game> Authority<G> {
     /// An authority that only orders inputs. It takes hashes and the result from the majority of
     /// the players, and a late joiner simulates the whole match so far.
     pub fn relay(setup: Setup<G::Config>, settings: Settings) -> Result<Self, Error> {
-        let history = Some(Script::default());
+        let history = Some(MessageBuffer::default());
         Ok(Self { world: None, history, ..Self::simulating(setup, settings)? })
     }
 
@@ -124,30 +124,32 @@ impl<G: Game> Authority<G> {
     /// seats is removed. At most 256 clients are admitted at a time.
     pub fn admit(&mut self, peer: PeerId, seats: &[usize]) -> Result<(), Error> {
         let seats = Seats::from_list(seats, self.setup.players)?;
-        let ousted =
-            self.members.iter().filter(|(id, it)| **id == peer || it.seats.overlaps(seats));
-        let ousted: Vec<_> = ousted.map(|(&id, _)| id).collect();
+        let replaced =
+            self.clients.iter().filter(|(id, it)| **id == peer || it.seats.overlaps(seats));
+        let replaced: Vec<_> = replaced.map(|(&id, _)| id).collect();
         check_range(
             "the number of clients",
-            self.members.len() - ousted.len() + 1,
-            0..=MAX_MEMBERS,
+            self.clients.len() - replaced.len() + 1,
+            0..=MAX_CLIENTS,
         )?;
         // Packets of the peer's earlier connections must not pass for those of its next.
-        let epoch = self.members.get(&peer).map_or(0, |member| member.epoch);
-        ousted.into_iter().for_each(|peer| self.remove(peer));
-        self.members
-            .insert(peer, Member { seats, epoch, link: None, next_transfer: Duration::ZERO });
+        let epoch = self.clients.get(&peer).map_or(0, |client| client.epoch);
+        replaced.into_iter().for_each(|peer| self.remove(peer));
+        self.clients.insert(
+            peer,
+            AdmittedClient { seats, epoch, link: None, next_transfer: Duration::ZERO },
+        );
         Ok(())
     }
 
     /// Ends a client's admission, and frees its seats.
     pub fn remove(&mut self, peer: PeerId) {
-        self.expel(peer, Farewell::Removed, CloseReason::Removed);
+        self.kick(peer, CloseCode::Removed, CloseReason::Removed);
     }
 
     /// The next packet to send.
     pub fn poll_packet(&mut self) -> Option<Packet> {
-        self.mailbox.pop()
+        self.packets.pop()
     }
 
     /// The next event. At most 4,096 wait.
@@ -177,17 +179,17 @@ impl<G: Game> Authority<G> {
 
     /// Whether the match has ended and every client has gone.
     pub fn is_done(&self) -> bool {
-        self.ending.is_some() && self.members.values().all(|member| member.link.is_none())
+        self.ending.is_some() && self.clients.values().all(|client| client.link.is_none())
     }
 
     /// The counters so far.
     pub fn stats(&self) -> AuthorityStats {
-        AuthorityStats { dropped_packets: self.mailbox.dropped, ..self.stats }
+        AuthorityStats { dropped_packets: self.packets.dropped, ..self.stats }
     }
 
     /// Measurements of the connection to a client, while there is one.
     pub fn link_stats(&self, peer: PeerId) -> Option<LinkStats> {
-        Some(self.members.get(&peer)?.link.as_ref()?.connection.stats())
+        Some(self.clients.get(&peer)?.link.as_ref()?.connection.stats())
     }
 
     /// Adds the latest ticks to the replay's bytes, which else wait for up to 59 more. Call it

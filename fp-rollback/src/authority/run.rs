@@ -1,16 +1,16 @@
 //! The authority's clock, and the rows that it makes.
 
-use super::{Authority, AuthorityEvent, member::Need, seat::Seat};
+use super::{Authority, AuthorityEvent, handshake::PendingTransfer, seat::Seat};
 use crate::{
     CloseReason, Ending, Game, HASH_INTERVAL, SeatStatus,
-    clock::{Moment, from_tick, to_ticks, whole},
+    clock::{UpdateTime, from_tick, to_ticks, whole},
     link::Connection,
     wire::MAX_TRANSFER_BYTES,
 };
 use core::time::Duration;
 use fp_math::{Fp, fp};
 
-/// With two of the longest round trip, the time that clients get to take their lead before tick 0.
+/// This plus twice the longest round trip passes before tick 0, so that clients can synchronise.
 const COUNTDOWN: Duration = Duration::from_millis(400);
 
 /// The longest countdown that a packet's clock can express, in ticks.
@@ -22,31 +22,31 @@ const MAX_BACKLOG: usize = 1 << 20;
 impl<G: Game> Authority<G> {
     /// Brings the match up to `now`. Call it at least once a tick.
     pub fn update(&mut self, now: Duration) {
-        let moment = self.stopwatch.lap(now, self.setup.tick_rate);
-        self.drop_silent_clients(moment);
+        let time = self.update_clock.advance(now, self.setup.tick_rate);
+        self.drop_silent_clients(time);
         if self.world.is_none() {
             self.count_votes();
         }
         self.check_clients();
-        self.serve_transfers(moment.now);
+        self.serve_transfers(time.now);
         match self.position {
-            None => self.start_if_ready(moment.now),
-            Some(position) => self.run_to(position + moment.elapsed),
+            None => self.start_if_ready(time.now),
+            Some(position) => self.run_to(position + time.elapsed),
         }
-        for (&peer, member) in &mut self.members {
-            if let Some(link) = member.link.as_mut().filter(|link| link.connection.has_heard())
-                && let Some(bytes) = link.connection.send(moment.now, self.position)
+        for (&peer, client) in &mut self.clients {
+            if let Some(link) = client.link.as_mut().filter(|link| link.connection.has_received())
+                && let Some(bytes) = link.connection.send(time.now, self.position)
             {
-                self.mailbox.send(peer, bytes);
+                self.packets.send(peer, bytes);
             }
         }
     }
 
-    fn drop_silent_clients(&mut self, Moment { now, pause, .. }: Moment) {
+    fn drop_silent_clients(&mut self, UpdateTime { now, pause, .. }: UpdateTime) {
         let mut gone = Vec::new();
-        for (&peer, member) in &mut self.members {
-            let Some(link) = &mut member.link else { continue };
-            link.connection.excuse(pause, now);
+        for (&peer, client) in &mut self.clients {
+            let Some(link) = &mut client.link else { continue };
+            link.connection.discount_silence(pause, now);
             if link.connection.silence(now) > self.settings.timeout
                 || link.connection.backlog() > 2 * link.transfer_bytes + MAX_BACKLOG
             {
@@ -58,16 +58,16 @@ impl<G: Game> Authority<G> {
 
     fn start_if_ready(&mut self, now: Duration) {
         let waited = now - *self.first_update.get_or_insert(now);
-        let players = || self.members.values().filter(|member| !member.seats.is_empty());
+        let players = || self.clients.values().filter(|client| !client.seats.is_empty());
         let ready = || {
             let links = players().filter_map(|it| Some((it.seats, &it.link.as_ref()?.connection)));
-            links.filter(|(_, connection)| connection.meter.has_round_trip())
+            links.filter(|(_, connection)| connection.estimator.has_round_trip())
         };
         let are_all_ready = ready().count() == players().count().max(1);
         if !are_all_ready && waited < self.settings.connect_timeout {
             return;
         }
-        let slowest = ready().map(|(_, it)| it.meter.round_trip).max().unwrap_or_default();
+        let slowest = ready().map(|(_, it)| it.estimator.round_trip).max().unwrap_or_default();
         for seat in ready().flat_map(|(seats, _)| seats.iter()) {
             self.seats[seat] = Seat::new(SeatStatus::Playing);
         }
@@ -88,16 +88,16 @@ impl<G: Game> Authority<G> {
         self.position = Some(position);
     }
 
-    /// The connections that follow the rows.
-    fn audience(&mut self) -> impl Iterator<Item = &mut Connection> {
-        let links = self.members.values_mut().filter_map(|member| member.link.as_mut());
-        links.filter(|link| link.need != Need::Past).map(|link| &mut link.connection)
+    /// The connections that are sent each new input row: all but those that wait to join.
+    fn subscribers(&mut self) -> impl Iterator<Item = &mut Connection> {
+        let links = self.clients.values_mut().filter_map(|client| client.link.as_mut());
+        links.filter(|link| link.pending != PendingTransfer::Join).map(|link| &mut link.connection)
     }
 
     fn make_row(&mut self) {
-        for (seat, turn) in self.seats.iter_mut().zip(&mut self.row) {
+        for (seat, seat_input) in self.seats.iter_mut().zip(&mut self.row) {
             let (taken, is_replaced) = seat.take(self.tick);
-            *turn = taken;
+            *seat_input = taken;
             self.stats.replaced_inputs += u64::from(is_replaced);
         }
         self.tick += 1;
@@ -106,9 +106,9 @@ impl<G: Game> Authority<G> {
         changes.clear();
         self.writer.changes(&self.row, &mut changes);
         let mut history = self.history.take().filter(|it| it.bytes().len() < MAX_TRANSFER_BYTES);
-        for script in self.audience().map(|it| &mut it.draft).chain(&mut history) {
-            script.append(&changes);
-            script.tick();
+        for messages in self.subscribers().map(|it| &mut it.outgoing).chain(&mut history) {
+            messages.append(&changes);
+            messages.tick();
         }
         (self.changes, self.history) = (changes, history);
         if let Some(recorder) = &mut self.recorder {
@@ -125,7 +125,7 @@ impl<G: Game> Authority<G> {
             recorder.state(hash, world.arena.state_bytes());
         }
         if hash.is_some() {
-            self.learn_hash(self.tick, hash);
+            self.record_hash(self.tick, hash);
         }
         if let Some(ending) = ending {
             self.finish(ending);
@@ -135,7 +135,7 @@ impl<G: Game> Authority<G> {
     pub(super) fn finish(&mut self, ending: Ending<G::Outcome>) {
         if self.ending.is_none() {
             self.ending = Some(ending);
-            self.audience().for_each(|connection| connection.draft.ended(&ending));
+            self.subscribers().for_each(|connection| connection.outgoing.ended(&ending));
             if let Some(recorder) = &mut self.recorder {
                 recorder.close(Some(&ending));
             }

@@ -1,23 +1,23 @@
-//! One seat's turns, as they reach the authority.
+//! One seat's inputs, as they reach the authority.
 
-use crate::{Game, HORIZON, SeatStatus, turn::Turn, wire::Fault};
+use crate::{Game, HORIZON, SeatStatus, seat_input::SeatInput, wire::Fault};
 use std::collections::VecDeque;
 
 pub(super) struct Seat<G: Game> {
-    /// The input of the latest turn that is due, and its tick.
+    /// The latest input that is due, and its tick.
     latest: (G::Input, u32),
     status: SeatStatus,
-    /// Its player says that the match is over, and so sends no more turns.
+    /// Its player says that the match is over, and so sends no more inputs.
     pub(super) has_ended: bool,
-    /// Turns that are not due yet, by rising tick.
-    early: VecDeque<(u32, Turn<G>)>,
+    /// Inputs that are not due yet, by rising tick.
+    early: VecDeque<(u32, SeatInput<G>)>,
     /// Commands that are due. A late one takes the next free tick.
     commands: VecDeque<G::Command>,
 }
 
 impl<G: Game> Seat<G> {
     pub(super) fn new(status: SeatStatus) -> Self {
-        let latest = (Turn::<G>::idle(status).input, 0);
+        let latest = (SeatInput::<G>::idle(status).input, 0);
         Self { latest, status, has_ended: false, early: VecDeque::new(), commands: VecDeque::new() }
     }
 
@@ -28,41 +28,46 @@ impl<G: Game> Seat<G> {
         self.early.clear();
     }
 
-    /// Whether a lockstep match must wait for this seat's next turn.
+    /// Whether a lockstep match must wait for this seat's next input.
     pub(super) fn is_awaited(&self) -> bool {
         self.status == SeatStatus::Playing && self.early.is_empty() && !self.has_ended
     }
 
-    /// Takes in the turn of `tick`, while the next row is that of `next`.
-    pub(super) fn offer(&mut self, tick: u32, turn: Turn<G>, next: u32) -> Result<(), Fault> {
+    /// Takes in the input of `tick`, while the next row is that of `next`.
+    pub(super) fn offer(
+        &mut self,
+        tick: u32,
+        seat_input: SeatInput<G>,
+        next: u32,
+    ) -> Result<(), Fault> {
         Fault::unless(tick < next + HORIZON, "a tick is too far ahead")?;
         Fault::unless(self.commands.len() < HORIZON as usize, "too many commands are late")?;
         self.has_ended = false;
         if tick < next {
-            self.accept(tick, turn);
+            self.accept(tick, seat_input);
         } else {
-            self.early.push_back((tick, turn));
+            self.early.push_back((tick, seat_input));
         }
         Ok(())
     }
 
-    fn accept(&mut self, tick: u32, turn: Turn<G>) {
-        (self.latest, self.status) = ((turn.input, tick), SeatStatus::Playing);
-        self.commands.extend(turn.command);
+    fn accept(&mut self, tick: u32, seat_input: SeatInput<G>) {
+        (self.latest, self.status) = ((seat_input.input, tick), SeatStatus::Playing);
+        self.commands.extend(seat_input.command);
     }
 
-    /// The turn of `tick`, and whether it had to be filled in.
-    pub(super) fn take(&mut self, tick: u32) -> (Turn<G>, bool) {
+    /// The input of `tick`, and whether it had to be filled in.
+    pub(super) fn take(&mut self, tick: u32) -> (SeatInput<G>, bool) {
         let on_time = self.early.pop_front_if(|(due, _)| *due == tick);
-        on_time.inspect(|&(_, turn)| self.accept(tick, turn));
+        on_time.inspect(|&(_, seat_input)| self.accept(tick, seat_input));
         let is_replaced = on_time.is_none() && self.status == SeatStatus::Playing;
         let input = match on_time {
-            Some((_, turn)) => turn.input,
+            Some((_, seat_input)) => seat_input.input,
             None if is_replaced => G::predict(self.latest.0, (tick - self.latest.1).max(1)),
-            None => Turn::<G>::idle(self.status).input,
+            None => SeatInput::<G>::idle(self.status).input,
         };
         (
-            Turn { input, status: self.status, command: self.commands.pop_front() },
+            SeatInput { input, status: self.status, command: self.commands.pop_front() },
             is_replaced && !self.has_ended,
         )
     }

@@ -36,7 +36,7 @@ pub struct History<P: State> {
 
 /// The objects of one recorded tick.
 #[derive(Clone, Copy, Debug)]
-struct Frame<'a, P> {
+struct RecordedTick<'a, P> {
     keys: &'a [u64],
     poses: &'a [P],
 }
@@ -44,8 +44,8 @@ struct Frame<'a, P> {
 /// The recorded objects at one moment, which may lie between two ticks.
 #[derive(Clone, Copy, Debug)]
 pub struct Past<'a, P> {
-    earlier: Frame<'a, P>,
-    later: Frame<'a, P>,
+    earlier: RecordedTick<'a, P>,
+    later: RecordedTick<'a, P>,
     time: Fp,
 }
 
@@ -125,7 +125,7 @@ impl<P: State + Blend> History<P> {
             let places = frame * self.capacity..;
             let len = view.get(self.lens)[frame] as usize;
             let (keys, poses) = (view.get(self.keys), view.get(self.poses));
-            Frame { keys: &keys[places.clone()][..len], poses: &poses[places][..len] }
+            RecordedTick { keys: &keys[places.clone()][..len], poses: &poses[places][..len] }
         };
         Past { earlier: frame(whole(time)), later: frame(whole(time.ceil())), time }
     }

@@ -4,27 +4,27 @@
 //! packet interval instead of a round trip. What is still missing after that is repaired inside
 //! the packets that would have left anyway.
 
-mod inbox;
-mod mailbox;
-mod meter;
-mod outbox;
+mod estimator;
+mod packet_queue;
+mod receive_buffer;
+mod send_buffer;
 
-pub(crate) use inbox::Inbox;
-pub(crate) use mailbox::Mailbox;
-pub use mailbox::{Packet, PeerId};
-pub use meter::LinkStats;
+pub use estimator::LinkStats;
+pub(crate) use packet_queue::PacketQueue;
+pub use packet_queue::{Packet, PeerId};
+pub(crate) use receive_buffer::ReceiveBuffer;
 
 use crate::{
     MAX_PACKET_BYTES, Settings,
-    wire::{Data, Script},
+    wire::{Data, MessageBuffer},
 };
 use core::time::Duration;
+use estimator::LinkEstimator;
 use fp_math::Fp;
-use meter::Meter;
-use outbox::{ChunkIds, Outbox};
+use send_buffer::{ChunkIds, SendBuffer};
 use std::collections::VecDeque;
 
-/// The time between two hellos.
+/// The time between two attempts at the handshake.
 pub(crate) const HELLO_INTERVAL: Duration = Duration::from_millis(100);
 
 /// What IPv4 and UDP add to a packet.
@@ -46,7 +46,7 @@ fn carries_clock(sequence: u64) -> bool {
 
 /// Why a well-formed packet was dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Unwanted {
+pub(crate) enum DropReason {
     Duplicate,
     OutOfRange,
 }
@@ -61,10 +61,10 @@ struct Sent {
 pub(crate) struct Connection {
     epoch: u32,
     /// Messages for the next packet.
-    pub(crate) draft: Script,
-    pub(crate) inbox: Inbox,
-    pub(crate) meter: Meter,
-    outbox: Outbox,
+    pub(crate) outgoing: MessageBuffer,
+    pub(crate) receive_buffer: ReceiveBuffer,
+    pub(crate) estimator: LinkEstimator,
+    send_buffer: SendBuffer,
     interval: Duration,
     next_send: Duration,
     /// The number of the last packet sent. The first is 1.
@@ -85,10 +85,10 @@ impl Connection {
         let packet_bytes = (budget - HEADER_BYTES as u64).min(MAX_PACKET_BYTES as u64) as usize;
         Self {
             epoch,
-            draft: Script::default(),
-            inbox: Inbox::default(),
-            meter: Meter::new(interval, now),
-            outbox: Outbox::new(packet_bytes - Data::OVERHEAD, settings.redundancy),
+            outgoing: MessageBuffer::default(),
+            receive_buffer: ReceiveBuffer::default(),
+            estimator: LinkEstimator::new(interval, now),
+            send_buffer: SendBuffer::new(packet_bytes - Data::OVERHEAD, settings.redundancy),
             interval,
             next_send: now,
             sequence: 0,
@@ -102,7 +102,7 @@ impl Connection {
     }
 
     /// Whether any data has come in.
-    pub(crate) fn has_heard(&self) -> bool {
+    pub(crate) fn has_received(&self) -> bool {
         self.newest_received > 0
     }
 
@@ -111,14 +111,14 @@ impl Connection {
         now.saturating_sub(self.last_progress)
     }
 
-    /// Does not count as silence the time for which this side was not running.
-    pub(crate) fn excuse(&mut self, pause: Duration, now: Duration) {
+    /// Takes `pause` off the silence: the peer could not be heard while this side was not running.
+    pub(crate) fn discount_silence(&mut self, pause: Duration, now: Duration) {
         self.last_progress = (self.last_progress + pause).min(now);
     }
 
     /// Bytes that the peer has not acknowledged.
     pub(crate) fn backlog(&self) -> usize {
-        self.outbox.len() + self.draft.bytes().len()
+        self.send_buffer.len() + self.outgoing.bytes().len()
     }
 
     /// The next packet, if it is due.
@@ -129,10 +129,10 @@ impl Connection {
         }
         self.next_send = (self.next_send + self.interval).max(now + self.interval / 2);
         self.sequence += 1;
-        self.outbox.extend(self.draft.bytes());
-        self.draft.clear();
+        self.send_buffer.extend(self.outgoing.bytes());
+        self.outgoing.clear();
 
-        let chunks = self.outbox.select(self.sequence, self.newest_acked);
+        let chunks = self.send_buffer.select(self.sequence, self.newest_acked);
         let ack_delay = now.saturating_sub(self.received_at).as_millis();
         let data = Data {
             sequence: self.sequence as u16,
@@ -140,7 +140,7 @@ impl Connection {
             ack_bits: self.received_bits,
             ack_delay_ms: ack_delay.try_into().unwrap_or(u8::MAX),
             clock: clock.filter(|_| carries_clock(self.sequence)),
-            segments: self.outbox.segments(&chunks),
+            segments: self.send_buffer.segments(&chunks),
         };
         let bytes = data.to_bytes(self.epoch);
         if self.in_flight.len() == MAX_PACKETS_IN_FLIGHT {
@@ -152,7 +152,7 @@ impl Connection {
             chunks,
             is_acked: false,
         });
-        self.meter.on_send(bytes.len(), now);
+        self.estimator.on_send(bytes.len(), now);
         Some(bytes)
     }
 
@@ -162,23 +162,23 @@ impl Connection {
         data: &Data<'_>,
         len: usize,
         now: Duration,
-    ) -> Result<Option<Fp>, Unwanted> {
+    ) -> Result<Option<Fp>, DropReason> {
         let ahead = data.sequence.wrapping_sub(self.newest_received as u16) as i16;
         let ack_age = u64::from((self.sequence as u16).wrapping_sub(data.ack));
         let is_in_range = (-(ACK_WINDOW as i16)..=MAX_SEQUENCE_JUMP).contains(&ahead)
             && ack_age <= self.sequence.min(MAX_SEQUENCE_JUMP as u64)
-            && data.segments.iter().all(|segment| self.inbox.has_room_for(segment));
+            && data.segments.iter().all(|segment| self.receive_buffer.has_room_for(segment));
         if !is_in_range {
-            return Err(Unwanted::OutOfRange);
+            return Err(DropReason::OutOfRange);
         }
         self.note_received(ahead, now)?;
-        self.meter.on_receive(len);
-        data.segments.iter().for_each(|segment| self.inbox.insert(segment));
+        self.estimator.on_receive(len);
+        data.segments.iter().for_each(|segment| self.receive_buffer.insert(segment));
         self.note_acked(self.sequence - ack_age, data, now);
         Ok(data.clock.filter(|_| ahead > 0))
     }
 
-    fn note_received(&mut self, ahead: i16, now: Duration) -> Result<(), Unwanted> {
+    fn note_received(&mut self, ahead: i16, now: Duration) -> Result<(), DropReason> {
         let distance = u32::from(ahead.unsigned_abs());
         if ahead > 0 {
             let bits = u32::from(self.received_bits) << 1 | u32::from(self.newest_received > 0);
@@ -186,7 +186,7 @@ impl Connection {
             self.newest_received += u64::from(distance);
             self.received_at = now;
         } else if ahead == 0 || self.received_bits >> (distance - 1) & 1 == 1 {
-            return Err(Unwanted::Duplicate);
+            return Err(DropReason::Duplicate);
         } else {
             self.received_bits |= 1 << (distance - 1);
         }
@@ -201,10 +201,10 @@ impl Connection {
                 continue;
             }
             sent.is_acked = true;
-            self.outbox.acknowledge(&sent.chunks);
+            self.send_buffer.acknowledge(&sent.chunks);
             if age == 0 && data.ack_delay_ms < u8::MAX {
                 let held = Duration::from_millis(data.ack_delay_ms.into());
-                self.meter.on_round_trip(now.saturating_sub(sent.at + held));
+                self.estimator.on_round_trip(now.saturating_sub(sent.at + held));
             }
         }
         if ack > self.newest_acked {
@@ -212,7 +212,7 @@ impl Connection {
         }
         let is_settled = |sent: &mut Sent| sent.is_acked || sent.sequence + ACK_WINDOW <= ack;
         while let Some(sent) = self.in_flight.pop_front_if(is_settled) {
-            self.meter.on_settled(sent.is_acked);
+            self.estimator.on_settled(sent.is_acked);
         }
     }
 }

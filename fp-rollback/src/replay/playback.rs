@@ -6,7 +6,7 @@ use crate::{
     error::check_range,
     game::Output,
     identity::Identity,
-    turn::{Seats, Turn},
+    seat_input::{SeatInput, Seats},
     wire::{Fault, MAX_TRANSFER_BYTES, Message, Reader, RowReader, decompress},
     world::World,
 };
@@ -18,7 +18,7 @@ pub struct Playback<'a, G: Game> {
     world: World<G>,
     start: Snapshot,
     /// The rows of one record, end to end, and the tick of the first.
-    turns: Vec<Turn<G>>,
+    inputs: Vec<SeatInput<G>>,
     first: u32,
     output: Output<G>,
 }
@@ -34,7 +34,7 @@ impl<'a, G: Game> Playback<'a, G> {
         let world = World::<G>::start(Setup::from_bytes(&replay.setup)?)?;
         Identity::of(&world).compare_simulation(&replay.identity).map_err(Error::Incompatible)?;
         let (start, output) = (world.arena.snapshot(), Output::default());
-        Ok(Self { replay, world, start, turns: Vec::new(), first: 0, output })
+        Ok(Self { replay, world, start, inputs: Vec::new(), first: 0, output })
     }
 
     /// The game's handles.
@@ -83,7 +83,7 @@ impl<'a, G: Game> Playback<'a, G> {
             self.load(*next.ok_or_else(|| damaged("ticks are missing"))?.0)?;
             return Ok(true);
         };
-        self.world.step(&self.turns[row * players..][..players], &mut self.output);
+        self.world.step(&self.inputs[row * players..][..players], &mut self.output);
         if keyframes.get(&(tick + 1)).is_some_and(|keyframe| keyframe.is_jump) {
             self.load(tick + 1)?;
         }
@@ -142,19 +142,19 @@ impl<'a, G: Game> Playback<'a, G> {
         else {
             return Ok(None);
         };
-        if self.turns.is_empty() || self.first != first {
+        if self.inputs.is_empty() || self.first != first {
             let players = self.world.setup.players;
             let mut rows = RowReader::<G>::new(players, Seats::all(players));
-            let (mut reader, mut turns) = (Reader(bytes), Vec::new());
+            let (mut reader, mut inputs) = (Reader(bytes), Vec::new());
             while !reader.is_empty() {
                 let message = Message::read(&mut reader, &rows.row, 0)?;
                 rows.apply(message, |at, row| {
-                    turns.extend_from_slice(row);
+                    inputs.extend_from_slice(row);
                     Fault::unless(at < *count, "a record has too many rows")
                 })?;
             }
-            Fault::unless(turns.len() == *count as usize * players, "a record lacks rows")?;
-            (self.turns, self.first) = (turns, first);
+            Fault::unless(inputs.len() == *count as usize * players, "a record lacks rows")?;
+            (self.inputs, self.first) = (inputs, first);
         }
         Ok(Some((tick - first) as usize))
     }

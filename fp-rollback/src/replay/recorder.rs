@@ -4,8 +4,8 @@ use super::record::{self, END, FORMAT_VERSION, HASH, HEADER, JUMP, KEYFRAME, MAX
 use crate::{
     Ending, Game, Settings,
     identity::Identity,
-    turn::Turn,
-    wire::{MAX_TRANSFER_BYTES, Put, RowWriter, Script, compress},
+    seat_input::SeatInput,
+    wire::{MAX_TRANSFER_BYTES, MessageBuffer, Put, RowWriter, compress},
     world::World,
 };
 
@@ -14,7 +14,7 @@ pub(crate) struct Recorder<G: Game> {
     out: Vec<u8>,
     writer: RowWriter<G>,
     /// The rows from `first` to `tick`, which are in no record yet.
-    rows: Script,
+    rows: MessageBuffer,
     first: u32,
     tick: u32,
     players: usize,
@@ -35,7 +35,7 @@ impl<G: Game> Recorder<G> {
                 body.put_varint(players as u64);
                 body.put(&world.setup.to_bytes());
             });
-            let (writer, rows) = (RowWriter::new(players), Script::default());
+            let (writer, rows) = (RowWriter::new(players), MessageBuffer::default());
             let keyframe_interval = settings.keyframe_interval;
             Self { out, writer, rows, first: 0, tick: 0, players, keyframe_interval }
         })
@@ -45,7 +45,7 @@ impl<G: Game> Recorder<G> {
         core::mem::take(&mut self.out)
     }
 
-    pub(crate) fn row(&mut self, row: &[Turn<G>]) {
+    pub(crate) fn row(&mut self, row: &[SeatInput<G>]) {
         self.writer.changes(row, &mut self.rows);
         self.rows.tick();
         self.tick += 1;

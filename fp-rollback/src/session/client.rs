@@ -4,18 +4,18 @@ use super::{
     Phase,
     common::{Common, Controls},
     downlink::Downlink,
-    pace::Pace,
+    time_sync::TimeSync,
 };
 use crate::{
     CloseReason, Ending, Event, Game, HORIZON, LinkStats, PeerId,
-    clock::Moment,
+    clock::UpdateTime,
     link::{Connection, HELLO_INTERVAL},
-    wire::{Control, Farewell, Incoming, RowWriter},
+    wire::{CloseCode, Control, Incoming, RowWriter},
 };
 use core::time::Duration;
 
 pub(super) struct Client<G: Game> {
-    pub(super) pace: Pace,
+    pub(super) time_sync: TimeSync,
     epoch: u32,
     connection: Option<Connection>,
     /// For how long this attempt to connect has gone on.
@@ -31,7 +31,7 @@ impl<G: Game> Client<G> {
     pub(super) fn new(common: &Common<G>) -> Self {
         let players = common.setup().players;
         Self {
-            pace: Pace::default(),
+            time_sync: TimeSync::default(),
             epoch: 1,
             connection: None,
             waited: Duration::ZERO,
@@ -47,15 +47,16 @@ impl<G: Game> Client<G> {
     }
 
     pub(super) fn leave(&mut self, common: &mut Common<G>) {
-        let farewell = Control::Close { epoch: self.epoch, why: Farewell::Left };
-        common.mailbox.insist(PeerId::AUTHORITY, farewell);
+        let close = Control::Close { epoch: self.epoch, why: CloseCode::Left };
+        common.packets.send_redundantly(PeerId::AUTHORITY, close);
         self.connection = None;
     }
 
     fn reconnect(&mut self, common: &mut Common<G>) {
         // An authority that accepts and then says nothing must not keep the attempt alive.
-        let has_heard = self.connection.as_ref().is_some_and(Connection::has_heard);
-        let waited = if has_heard { Duration::ZERO } else { self.waited + common.settings.timeout };
+        let has_received = self.connection.as_ref().is_some_and(Connection::has_received);
+        let waited =
+            if has_received { Duration::ZERO } else { self.waited + common.settings.timeout };
         *self = Self { epoch: self.epoch.wrapping_add(1), waited, ..Self::new(common) };
         if common.phase == Phase::Running {
             common.phase = Phase::Connecting;
@@ -69,13 +70,13 @@ impl<G: Game> Client<G> {
             (Ok(Incoming::Data(data)), Some(connection)) => {
                 match connection.receive(&data, bytes.len(), now) {
                     Ok(Some(clock)) => {
-                        self.pace.authority.observe(clock, now, common.setup().tick_rate);
+                        self.time_sync.authority.observe(clock, now, common.setup().tick_rate);
                     }
                     Ok(None) => {}
-                    Err(unwanted) => common.mailbox.count(unwanted),
+                    Err(reason) => common.packets.count(reason),
                 }
             }
-            _ => common.mailbox.dropped.malformed += 1,
+            _ => common.packets.dropped.malformed += 1,
         }
     }
 
@@ -94,7 +95,7 @@ impl<G: Game> Client<G> {
                 }
             }
             Control::Close { epoch, why } if epoch == self.epoch => match why {
-                Farewell::TimedOut => self.reconnect(common),
+                CloseCode::TimedOut => self.reconnect(common),
                 why => common.close(why.into()),
             },
             _ => {}
@@ -102,66 +103,66 @@ impl<G: Game> Client<G> {
     }
 
     pub(super) fn receive_reliable(&mut self, common: &mut Common<G>, bytes: &[u8]) {
-        let parcel = bytes.strip_prefix(&self.epoch.to_le_bytes());
-        if !parcel.is_some_and(|parcel| self.downlink.accept_parcel(parcel)) {
-            common.mailbox.dropped.malformed += 1;
+        let transfer = bytes.strip_prefix(&self.epoch.to_le_bytes());
+        if !transfer.is_some_and(|transfer| self.downlink.accept_transfer(transfer)) {
+            common.packets.dropped.malformed += 1;
         }
     }
 
     pub(super) fn update(
         &mut self,
         common: &mut Common<G>,
-        moment: Moment,
+        time: UpdateTime,
         controls: Controls<'_, G>,
     ) {
         if common.is_over() {
             return;
         }
         let Some(mut connection) = self.connection.take() else {
-            return self.say_hello(common, moment);
+            return self.send_hello(common, time);
         };
-        if let Err(reason) = self.downlink.read(common, &mut connection.inbox) {
+        if let Err(reason) = self.downlink.read(common, &mut connection.receive_buffer) {
             self.leave(common);
             return common.close(reason);
         }
-        if self.pace.run(common, &connection, moment) {
+        if self.time_sync.run(common, &connection, time) {
             common.start();
             self.send_inputs(common, &mut connection, controls);
-            common.simulate(moment.elapsed);
+            common.simulate(time.elapsed);
         }
         for (tick, hash) in common.timeline.new_hashes.drain(..) {
-            connection.draft.hash(tick, hash);
+            connection.outgoing.hash(tick, hash);
         }
         if let Some(ending) = self.agreed_ending(common, &mut connection) {
             self.leave(common);
             return common.finish(ending);
         }
-        if let Some(bytes) = connection.send(moment.now, None) {
-            common.mailbox.send(PeerId::AUTHORITY, bytes);
+        if let Some(bytes) = connection.send(time.now, None) {
+            common.packets.send(PeerId::AUTHORITY, bytes);
         }
-        connection.excuse(moment.pause, moment.now);
-        // With the verdict in hand, the rest of the match is here already.
-        let is_lost = connection.silence(moment.now) > common.settings.timeout;
+        connection.discount_silence(time.pause, time.now);
+        // With the authority's ending in hand, the rest of the match is here already.
+        let is_lost = connection.silence(time.now) > common.settings.timeout;
         self.connection = Some(connection);
-        let verdict = &self.downlink.verdict;
-        if is_lost && (verdict.ending.is_none() || verdict.is_claimed) {
+        let end = &self.downlink.end;
+        if is_lost && (end.ending.is_none() || end.is_reported) {
             self.reconnect(common);
         }
     }
 
-    fn say_hello(&mut self, common: &mut Common<G>, moment: Moment) {
-        let since_last = self.last_hello.map(|last| moment.now - last);
+    fn send_hello(&mut self, common: &mut Common<G>, time: UpdateTime) {
+        let since_last = self.last_hello.map(|last| time.now - last);
         if since_last.is_some_and(|gap| gap < HELLO_INTERVAL) {
             return;
         }
-        self.waited += since_last.unwrap_or_default().saturating_sub(moment.pause);
+        self.waited += since_last.unwrap_or_default().saturating_sub(time.pause);
         if self.waited > common.settings.connect_timeout {
             return common.close(CloseReason::TimedOut);
         }
-        self.last_hello = Some(moment.now);
+        self.last_hello = Some(time.now);
         let (identity, seats) = (common.identity, common.seats);
         let hello = Control::Hello { identity, epoch: self.epoch, seats };
-        common.mailbox.control(PeerId::AUTHORITY, hello);
+        common.packets.control(PeerId::AUTHORITY, hello);
     }
 
     fn send_inputs(
@@ -170,28 +171,28 @@ impl<G: Game> Client<G> {
         connection: &mut Connection,
         controls: Controls<'_, G>,
     ) {
-        let due = self.pace.inputs_due(common.position).min(common.setup().ticks);
+        let due = self.time_sync.inputs_due(common.position).min(common.setup().ticks);
         let timeline = &common.timeline;
         // A player who is still catching up cannot see what to do, and must not take the seat yet.
         let is_behind = due > timeline.world.tick + HORIZON / 2;
         if common.seats.is_empty() || is_behind || timeline.ending.is_some() {
             return;
         }
-        common.next_input = common.next_input.max(timeline.turns.certain_end());
+        common.next_input = common.next_input.max(timeline.inputs.certain_end());
         while common.next_input < due {
             let tick = common.next_input;
             if self.next_row != tick {
-                connection.draft.skip(tick);
+                connection.outgoing.skip(tick);
             }
-            common.prompt(controls, |timeline, seat, turn| {
-                let track = &mut timeline.turns.proposed[seat];
-                if track.end() != tick {
-                    track.restart_at(tick);
+            common.prompt(controls, |timeline, seat, seat_input| {
+                let queue = &mut timeline.inputs.proposed[seat];
+                if queue.end() != tick {
+                    queue.restart_at(tick);
                 }
-                track.push(turn);
-                self.writer.turn(seat, turn, &mut connection.draft);
+                queue.push(seat_input);
+                self.writer.write(seat, seat_input, &mut connection.outgoing);
             });
-            connection.draft.tick();
+            connection.outgoing.tick();
             self.next_row = tick + 1;
         }
     }
@@ -202,16 +203,16 @@ impl<G: Game> Client<G> {
         common: &Common<G>,
         connection: &mut Connection,
     ) -> Option<Ending<G::Outcome>> {
-        let (timeline, verdict) = (&common.timeline, &mut self.downlink.verdict);
+        let (timeline, end) = (&common.timeline, &mut self.downlink.end);
         let tick = timeline.confirmed;
-        let overrun = verdict.ending.filter(|ending| tick >= ending.tick);
+        let overrun = end.ending.filter(|ending| tick >= ending.tick);
         let hash = || timeline.confirmed_state().hash();
         let ours =
             timeline.ending.or(overrun.map(|_| Ending { tick, hash: hash(), outcome: None }))?;
-        if !core::mem::replace(&mut verdict.is_claimed, true) {
-            connection.draft.ended(&ours);
+        if !core::mem::replace(&mut end.is_reported, true) {
+            connection.outgoing.ended(&ours);
         }
         let is_same = |ending: &Ending<_>| (ending.tick, ending.hash) == (ours.tick, ours.hash);
-        verdict.ending.filter(|ending| is_same(ending) || verdict.is_beyond_repair)
+        end.ending.filter(|ending| is_same(ending) || end.is_beyond_repair)
     }
 }

@@ -6,8 +6,8 @@ use crate::{
     clock::{from_tick, whole},
     event::EventOf,
     identity::Identity,
-    link::Mailbox,
-    turn::{Seats, Turn},
+    link::PacketQueue,
+    seat_input::{SeatInput, Seats},
     world::World,
 };
 use fp_math::Fp;
@@ -43,7 +43,7 @@ pub(super) struct Common<G: Game> {
     pub(super) timeline: Timeline<G>,
     pub(super) settings: Settings,
     pub(super) identity: Identity,
-    pub(super) mailbox: Mailbox,
+    pub(super) packets: PacketQueue,
     pub(super) phase: Phase,
     pub(super) ending: Option<Ending<G::Outcome>>,
     pub(super) seats: Seats,
@@ -65,13 +65,13 @@ impl<G: Game> Common<G> {
         settings.validate()?;
         let world = World::start(setup)?;
         let seats = Seats::from_list(seats, setup.players)?;
-        let previous = Turn::<G>::idle(SeatStatus::Playing).input;
+        let previous = SeatInput::<G>::idle(SeatStatus::Playing).input;
         let player = |seat| LocalPlayer { seat, commands: VecDeque::new(), previous };
         Ok(Self {
             identity: Identity::of(&world),
             timeline: Timeline::new(world, &settings),
             settings,
-            mailbox: Mailbox::default(),
+            packets: PacketQueue::default(),
             phase: Phase::Connecting,
             ending: None,
             seats,
@@ -87,7 +87,7 @@ impl<G: Game> Common<G> {
     }
 
     pub(super) fn emit(&mut self, event: EventOf<G>) {
-        self.timeline.ledger.queue.push(event);
+        self.timeline.event_tracker.queue.push(event);
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -104,7 +104,7 @@ impl<G: Game> Common<G> {
     fn stop(&mut self, phase: Phase, event: EventOf<G>) {
         if !self.is_over() {
             self.phase = phase;
-            self.timeline.ledger.expire(u32::MAX);
+            self.timeline.event_tracker.expire(u32::MAX);
             self.emit(event);
             if let Some(recorder) = &mut self.timeline.recorder {
                 recorder.close(self.ending.as_ref());
@@ -127,18 +127,22 @@ impl<G: Game> Common<G> {
         self.emit(Event::Desync(Box::new(Desync { tick, peer, ours, theirs: None })));
     }
 
-    /// Asks each local player for the turn of `next_input`, and moves on to the tick after.
+    /// Asks each local player for the input of `next_input`, and moves on to the tick after.
     pub(super) fn prompt(
         &mut self,
         controls: Controls<'_, G>,
-        mut on_turn: impl FnMut(&mut Timeline<G>, usize, Turn<G>),
+        mut on_input: impl FnMut(&mut Timeline<G>, usize, SeatInput<G>),
     ) {
         for LocalPlayer { seat, commands, previous } in &mut self.players {
             let (game, view) = (&self.timeline.world.game, self.timeline.world.arena.view());
             let (seat, tick) = (*seat, self.next_input);
             *previous = controls(&Prompt { game, view, seat, tick, previous: *previous });
             let (input, command) = (*previous, commands.pop_front());
-            on_turn(&mut self.timeline, seat, Turn { input, status: SeatStatus::Playing, command });
+            on_input(
+                &mut self.timeline,
+                seat,
+                SeatInput { input, status: SeatStatus::Playing, command },
+            );
         }
         self.next_input += 1;
     }

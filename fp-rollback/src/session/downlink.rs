@@ -3,52 +3,52 @@
 use super::common::Common;
 use crate::{
     CloseReason, Desync, Ending, Event, Game, HORIZON, PeerId,
-    link::Inbox,
-    turn::Seats,
+    link::ReceiveBuffer,
+    seat_input::Seats,
     wire::{Fault, MAX_TRANSFER_BYTES, Message, RowReader, decompress},
 };
 use std::collections::VecDeque;
 
 /// The most reliable transfers that wait for their place in the stream.
-const MAX_PARCELS: usize = 4;
+const MAX_QUEUED_TRANSFERS: usize = 4;
 
 /// What the authority has said about the end of the match.
-pub(super) struct Verdict<G: Game> {
+pub(super) struct EndState<G: Game> {
     pub(super) ending: Option<Ending<G::Outcome>>,
     /// Whether this client's own ending has been sent since the last state came in.
-    pub(super) is_claimed: bool,
+    pub(super) is_reported: bool,
     /// Whether a relay has found this client's state wrong. It cannot repair it.
     pub(super) is_beyond_repair: bool,
 }
 
 pub(super) struct Downlink<G: Game> {
-    pub(super) verdict: Verdict<G>,
+    pub(super) end: EndState<G>,
     reader: RowReader<G>,
     /// The messages of a transfer, which come before the rest of the stream.
-    unpacked: Inbox,
-    parcels: VecDeque<Vec<u8>>,
-    awaits_parcel: bool,
+    unpacked: ReceiveBuffer,
+    transfers: VecDeque<Vec<u8>>,
+    awaits_transfer: bool,
 }
 
-fn unpack(compressed: &[u8]) -> Result<Inbox, Fault> {
-    decompress(compressed, MAX_TRANSFER_BYTES).map(Inbox::holding)
+fn unpack(compressed: &[u8]) -> Result<ReceiveBuffer, Fault> {
+    decompress(compressed, MAX_TRANSFER_BYTES).map(ReceiveBuffer::holding)
 }
 
 impl<G: Game> Downlink<G> {
     pub(super) fn new(players: usize) -> Self {
         Self {
-            verdict: Verdict { ending: None, is_claimed: false, is_beyond_repair: false },
+            end: EndState { ending: None, is_reported: false, is_beyond_repair: false },
             reader: RowReader::new(players, Seats::all(players)),
-            unpacked: Inbox::default(),
-            parcels: VecDeque::new(),
-            awaits_parcel: false,
+            unpacked: ReceiveBuffer::default(),
+            transfers: VecDeque::new(),
+            awaits_transfer: false,
         }
     }
 
     /// Keeps a reliable transfer, unless it is over a limit.
-    pub(super) fn accept_parcel(&mut self, bytes: &[u8]) -> bool {
-        let fits = self.parcels.len() < MAX_PARCELS && bytes.len() <= MAX_TRANSFER_BYTES;
-        self.parcels.extend(fits.then(|| bytes.to_vec()));
+    pub(super) fn accept_transfer(&mut self, bytes: &[u8]) -> bool {
+        let fits = self.transfers.len() < MAX_QUEUED_TRANSFERS && bytes.len() <= MAX_TRANSFER_BYTES;
+        self.transfers.extend(fits.then(|| bytes.to_vec()));
         fits
     }
 
@@ -56,42 +56,42 @@ impl<G: Game> Downlink<G> {
     pub(super) fn read(
         &mut self,
         common: &mut Common<G>,
-        inbox: &mut Inbox,
+        receive_buffer: &mut ReceiveBuffer,
     ) -> Result<(), CloseReason> {
         while self.reader.tick < common.timeline.confirmed + HORIZON
             || common.timeline.ending.is_some()
         {
-            if self.awaits_parcel {
-                let Some(parcel) = self.parcels.pop_front() else { break };
-                (self.unpacked, self.awaits_parcel) = (unpack(&parcel)?, false);
+            if self.awaits_transfer {
+                let Some(transfer) = self.transfers.pop_front() else { break };
+                (self.unpacked, self.awaits_transfer) = (unpack(&transfer)?, false);
             }
             let is_nested = !self.unpacked.is_empty();
-            let source = if is_nested { &mut self.unpacked } else { &mut *inbox };
+            let source = if is_nested { &mut self.unpacked } else { &mut *receive_buffer };
             match source.next(&self.reader.row, MAX_TRANSFER_BYTES)? {
                 None if is_nested => return Err(Fault::Incomplete.into()),
                 None => {
-                    self.unpacked = Inbox::default();
+                    self.unpacked = ReceiveBuffer::default();
                     break;
                 }
                 Some(Message::Transfer(bytes)) if !is_nested => self.unpacked = unpack(bytes)?,
-                Some(Message::TransferElsewhere) if !is_nested => self.awaits_parcel = true,
+                Some(Message::ReliableTransfer) if !is_nested => self.awaits_transfer = true,
                 Some(Message::State { tick, is_repair, bytes }) => {
                     load(common, tick, is_repair, bytes)?;
-                    (self.reader.tick, self.verdict.is_claimed) = (tick, false);
+                    (self.reader.tick, self.end.is_reported) = (tick, false);
                 }
-                Some(Message::Ended(ending)) => self.verdict.ending = Some(ending),
+                Some(Message::Ended(ending)) => self.end.ending = Some(ending),
                 Some(Message::Desync(tick)) => {
-                    self.verdict.is_beyond_repair = true;
+                    self.end.is_beyond_repair = true;
                     common.report_desync(tick, PeerId::AUTHORITY);
                 }
                 Some(message) => self.reader.apply(message, |tick, row| {
                     let timeline = &mut common.timeline;
-                    let end = timeline.turns.certain_end();
+                    let end = timeline.inputs.certain_end();
                     // After a reconnection, a relay starts again from tick 0.
                     if tick >= end && timeline.ending.is_none() {
                         Fault::unless(tick == end, "a tick is missing")?;
-                        let tracks = timeline.turns.certain.iter_mut();
-                        tracks.zip(row).for_each(|(track, &turn)| track.push(turn));
+                        let queues = timeline.inputs.certain.iter_mut();
+                        queues.zip(row).for_each(|(queue, &seat_input)| queue.push(seat_input));
                     }
                     Ok(())
                 })?,
@@ -109,8 +109,8 @@ fn load<G: Game>(
 ) -> Result<(), CloseReason> {
     let timeline = &mut common.timeline;
     Fault::unless(tick >= timeline.confirmed, "a state is older than the confirmed one")?;
-    // Reach the same tick first, so that the two states can be compared.
-    timeline.advance(tick.min(timeline.turns.certain_end()));
+    // Simulate to the same tick first, so that the two states can be compared.
+    timeline.advance(tick.min(timeline.inputs.certain_end()));
     let is_comparable = is_repair && timeline.confirmed == tick;
     let ours = is_comparable.then(|| timeline.confirmed_state().clone());
     let refused = |error| CloseReason::Protocol(format!("a state was refused: {error}"));

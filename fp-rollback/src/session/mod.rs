@@ -4,12 +4,12 @@ mod client;
 mod common;
 mod cut_off;
 mod downlink;
-mod ledger;
+mod event_tracker;
+mod inputs;
 mod mesh;
-mod neighbour;
-mod pace;
+mod remote_peer;
+mod time_sync;
 mod timeline;
-mod turns;
 mod view;
 
 pub use common::Phase;
@@ -17,7 +17,7 @@ pub use common::Phase;
 use crate::{
     CloseReason, Ending, Error, Event, Game, LinkStats, Packet, PeerId, Prompt, Settings, Setup,
     Stats,
-    clock::{Stopwatch, whole},
+    clock::{UpdateClock, whole},
     error::check_range,
     replay::Recorder,
     settings::MAX_INPUT_DELAY,
@@ -43,7 +43,7 @@ enum Role<G: Game> {
 pub struct Session<G: Game> {
     common: Common<G>,
     role: Role<G>,
-    stopwatch: Stopwatch,
+    update_clock: UpdateClock,
 }
 
 impl<G: Game> Session<G> {
@@ -64,7 +64,7 @@ impl<G: Game> Session<G> {
     ) -> Result<Self, Error> {
         let common = Common::new(setup, settings, seats)?;
         let role = Role::Mesh(Mesh::new(&common, remote)?);
-        Ok(Self { common, role, stopwatch: Stopwatch::default() })
+        Ok(Self { common, role, update_clock: UpdateClock::default() })
     }
 
     /// The client of an [`Authority`](crate::Authority) that has admitted it to `seats`. It may
@@ -81,17 +81,17 @@ impl<G: Game> Session<G> {
         }
         let common = Common::new(setup, settings, seats)?;
         let role = Role::Client(Box::new(Client::new(&common)));
-        Ok(Self { common, role, stopwatch: Stopwatch::default() })
+        Ok(Self { common, role, update_clock: UpdateClock::default() })
     }
 
     /// Takes in a packet. One that is damaged or unwanted is counted in the [stats](Self::stats).
     pub fn receive(&mut self, from: PeerId, bytes: &[u8], now: Duration) {
-        let (common, now) = (&mut self.common, Stopwatch::bounded(now));
+        let (common, now) = (&mut self.common, UpdateClock::bounded(now));
         match &mut self.role {
             _ if matches!(common.phase, Phase::Closed(_)) => {}
             Role::Mesh(mesh) => mesh.receive(common, from, bytes, now),
             Role::Client(client) if from == PeerId::AUTHORITY => client.receive(common, bytes, now),
-            Role::Client(_) => common.mailbox.dropped.unknown_peer += 1,
+            Role::Client(_) => common.packets.dropped.unknown_peer += 1,
         }
     }
 
@@ -99,7 +99,7 @@ impl<G: Game> Session<G> {
     pub fn receive_reliable(&mut self, bytes: &[u8]) {
         match &mut self.role {
             Role::Client(client) => client.receive_reliable(&mut self.common, bytes),
-            Role::Mesh(_) => self.common.mailbox.dropped.unknown_peer += 1,
+            Role::Mesh(_) => self.common.packets.dropped.unknown_peer += 1,
         }
     }
 
@@ -107,23 +107,23 @@ impl<G: Game> Session<G> {
     /// each tick that falls due: that may be no times in a frame, or several.
     pub fn update(&mut self, now: Duration, mut controls: impl FnMut(&Prompt<'_, G>) -> G::Input) {
         let common = &mut self.common;
-        let moment = self.stopwatch.lap(now, common.setup().tick_rate);
+        let time = self.update_clock.advance(now, common.setup().tick_rate);
         common.timeline.corrected = None;
         match &mut self.role {
             _ if matches!(common.phase, Phase::Closed(_)) => {}
-            Role::Client(client) => client.update(common, moment, &mut controls),
-            Role::Mesh(mesh) => mesh.update(common, moment, &mut controls),
+            Role::Client(client) => client.update(common, time, &mut controls),
+            Role::Mesh(mesh) => mesh.update(common, time, &mut controls),
         }
     }
 
     /// The next packet to send.
     pub fn poll_packet(&mut self) -> Option<Packet> {
-        self.common.mailbox.pop()
+        self.common.packets.pop()
     }
 
     /// The next event. At most 4,096 wait.
     pub fn poll_event(&mut self) -> Option<Event<G::Event, G::Outcome>> {
-        self.common.timeline.ledger.queue.pop()
+        self.common.timeline.event_tracker.queue.pop()
     }
 
     /// Queues a command of a local seat. Each tick carries one, and at most 64 wait. It takes
@@ -191,15 +191,15 @@ impl<G: Game> Session<G> {
 
     /// The counters so far.
     pub fn stats(&self) -> Stats {
-        let Common { timeline, mailbox, settings, stalled, .. } = &self.common;
+        let Common { timeline, packets, settings, stalled, .. } = &self.common;
         Stats {
             stalled_ticks: whole(stalled.ceil()).into(),
             input_delay: match &self.role {
-                Role::Client(client) => client.pace.delay,
+                Role::Client(client) => client.time_sync.delay,
                 Role::Mesh(_) => settings.input_delay,
             },
-            lost_events: timeline.ledger.queue.lost,
-            dropped_packets: mailbox.dropped,
+            lost_events: timeline.event_tracker.queue.lost,
+            dropped_packets: packets.dropped,
             ..timeline.stats
         }
     }

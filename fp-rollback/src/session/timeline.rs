@@ -1,9 +1,9 @@
 //! The states from the confirmed tick to the predicted one, and the rollback itself.
 
-use super::{ledger::Ledger, turns::Turns};
+use super::{event_tracker::EventTracker, inputs::Inputs};
 use crate::{
     Ending, Event, Game, HASH_INTERVAL, SeatStatus, Settings, Stats, game::Output,
-    replay::Recorder, turn::Turn, world::World,
+    replay::Recorder, seat_input::SeatInput, world::World,
 };
 use fp_arena::{Snapshot, SnapshotRing};
 use std::collections::VecDeque;
@@ -12,8 +12,8 @@ use std::collections::VecDeque;
 const CHECKPOINTS: usize = 4;
 
 /// A tick that was simulated and is not confirmed.
-struct Frame<G: Game> {
-    row: Vec<Turn<G>>,
+struct PredictedTick<G: Game> {
+    row: Vec<SeatInput<G>>,
     output: Output<G>,
     ending: Option<Ending<G::Outcome>>,
 }
@@ -21,11 +21,11 @@ struct Frame<G: Game> {
 pub(super) struct Timeline<G: Game> {
     /// At the predicted tick.
     pub(super) world: World<G>,
-    pub(super) turns: Turns<G>,
+    pub(super) inputs: Inputs<G>,
     pub(super) confirmed: u32,
     /// Set once the last tick is confirmed.
     pub(super) ending: Option<Ending<G::Outcome>>,
-    pub(super) ledger: Ledger<G>,
+    pub(super) event_tracker: EventTracker<G>,
     pub(super) statuses: Vec<SeatStatus>,
     /// Confirmed ticks and their hashes, for the peers.
     pub(super) new_hashes: Vec<(u32, u64)>,
@@ -39,8 +39,8 @@ pub(super) struct Timeline<G: Game> {
     ring: SnapshotRing,
     checkpoints: VecDeque<(u32, Snapshot)>,
     /// One for each tick from `confirmed` to `world.tick`.
-    frames: VecDeque<Frame<G>>,
-    spare_frames: Vec<Frame<G>>,
+    predictions: VecDeque<PredictedTick<G>>,
+    spare_predictions: Vec<PredictedTick<G>>,
     max_prediction: u32,
 }
 
@@ -50,10 +50,10 @@ impl<G: Game> Timeline<G> {
         let mut ring = SnapshotRing::new(settings.max_prediction as usize + 2);
         ring.save(0, &world.arena);
         Self {
-            turns: Turns::new(world.setup.players),
+            inputs: Inputs::new(world.setup.players),
             confirmed: 0,
             ending: None,
-            ledger: Ledger::new(settings.event_tolerance),
+            event_tracker: EventTracker::new(settings.event_tolerance),
             statuses: vec![SeatStatus::Playing; world.setup.players],
             new_hashes: Vec::new(),
             wanted_hash: None,
@@ -63,8 +63,8 @@ impl<G: Game> Timeline<G> {
             mispredicted: Snapshot::default(),
             ring,
             checkpoints: VecDeque::new(),
-            frames: VecDeque::new(),
-            spare_frames: Vec::new(),
+            predictions: VecDeque::new(),
+            spare_predictions: Vec::new(),
             max_prediction: settings.max_prediction,
             world,
         }
@@ -85,43 +85,47 @@ impl<G: Game> Timeline<G> {
 
     /// The furthest tick that may be simulated.
     pub(super) fn limit(&self) -> u32 {
-        self.turns.certain_end() + self.max_prediction
+        self.inputs.certain_end() + self.max_prediction
     }
 
     /// Corrects wrong predictions, then simulates up to `target` or the prediction limit.
     pub(super) fn advance(&mut self, target: u32) {
         let target = target.min(self.limit()).max(self.world.tick);
-        let certain_end = self.turns.certain_end();
+        let certain_end = self.inputs.certain_end();
         self.roll_back_to_first_error();
         self.confirm(certain_end);
         while self.world.tick < target && !self.has_reached_end() {
             self.step();
             self.confirm(certain_end);
         }
-        let frames = (self.confirmed..).zip(&self.frames);
-        self.ledger.predict(
-            frames.flat_map(|(tick, frame)| frame.output.events.iter().map(move |it| (tick, it))),
-        );
-        self.ledger.expire(self.confirmed);
-        self.turns.forget(self.confirmed);
+        let predictions = (self.confirmed..).zip(&self.predictions);
+        self.event_tracker.predict(predictions.flat_map(|(tick, prediction)| {
+            prediction.output.events.iter().map(move |it| (tick, it))
+        }));
+        self.event_tracker.expire(self.confirmed);
+        self.inputs.forget(self.confirmed);
     }
 
     fn has_reached_end(&self) -> bool {
-        self.ending.is_some() || self.frames.back().is_some_and(|frame| frame.ending.is_some())
+        self.ending.is_some()
+            || self.predictions.back().is_some_and(|prediction| prediction.ending.is_some())
     }
 
     fn roll_back_to_first_error(&mut self) {
-        let is_wrong =
-            |(tick, frame): (u32, &Frame<G>)| !self.turns.row(tick).eq(frame.row.iter().copied());
-        let Some(kept) = (self.confirmed..).zip(&self.frames).position(is_wrong) else { return };
-        let depth = (self.frames.len() - kept) as u32;
+        let is_wrong = |(tick, prediction): (u32, &PredictedTick<G>)| {
+            !self.inputs.row(tick).eq(prediction.row.iter().copied())
+        };
+        let Some(kept) = (self.confirmed..).zip(&self.predictions).position(is_wrong) else {
+            return;
+        };
+        let depth = (self.predictions.len() - kept) as u32;
         self.stats.rollbacks += 1;
         self.stats.resimulated_ticks += u64::from(depth);
         self.stats.last_rollback = depth;
         self.stats.deepest_rollback = self.stats.deepest_rollback.max(depth);
 
         self.note_correction();
-        self.spare_frames.extend(self.frames.drain(kept..));
+        self.spare_predictions.extend(self.predictions.drain(kept..));
         self.world.tick -= depth;
         let tick = self.world.tick.into();
         self.ring.restore(tick, &mut self.world.arena).expect("the ring spans every frame");
@@ -136,43 +140,55 @@ impl<G: Game> Timeline<G> {
     }
 
     fn step(&mut self) {
-        let blank = || Frame { row: Vec::new(), output: Output::default(), ending: None };
-        let mut frame = self.spare_frames.pop().unwrap_or_else(blank);
-        frame.row.clear();
-        frame.row.extend(self.turns.row(self.world.tick));
-        self.world.step(&frame.row, &mut frame.output);
-        frame.ending = self.world.ending(&frame.output);
+        let blank = || PredictedTick { row: Vec::new(), output: Output::default(), ending: None };
+        let mut prediction = self.spare_predictions.pop().unwrap_or_else(blank);
+        prediction.row.clear();
+        prediction.row.extend(self.inputs.row(self.world.tick));
+        self.world.step(&prediction.row, &mut prediction.output);
+        prediction.ending = self.world.ending(&prediction.output);
         self.ring.save(self.world.tick.into(), &self.world.arena);
-        self.frames.push_back(frame);
+        self.predictions.push_back(prediction);
     }
 
     fn confirm(&mut self, certain_end: u32) {
         while self.confirmed < certain_end
-            && let Some(mut frame) = self.frames.pop_front()
+            && let Some(mut prediction) = self.predictions.pop_front()
         {
             let tick = self.confirmed;
             self.confirmed += 1;
-            self.ending = frame.ending;
-            for (seat, (known, turn)) in self.statuses.iter_mut().zip(&frame.row).enumerate() {
-                if core::mem::replace(known, turn.status) != turn.status {
-                    self.ledger.queue.push(Event::SeatChanged { seat, status: turn.status, tick });
+            self.ending = prediction.ending;
+            for (seat, (known, seat_input)) in
+                self.statuses.iter_mut().zip(&prediction.row).enumerate()
+            {
+                if core::mem::replace(known, seat_input.status) != seat_input.status {
+                    self.event_tracker.queue.push(Event::SeatChanged {
+                        seat,
+                        status: seat_input.status,
+                        tick,
+                    });
                 }
             }
-            frame.output.events.drain(..).for_each(|event| self.ledger.confirm(tick, event));
-            self.keep_confirmed(&frame.row);
+            prediction
+                .output
+                .events
+                .drain(..)
+                .for_each(|event| self.event_tracker.confirm(tick, event));
+            self.keep_confirmed(&prediction.row);
             self.report_wanted_hash();
-            self.spare_frames.push(frame);
+            self.spare_predictions.push(prediction);
         }
     }
 
     pub(super) fn report_wanted_hash(&mut self) {
         if let Some(tick) = self.wanted_hash.take_if(|tick| *tick == self.confirmed) {
-            self.ledger.queue.push(Event::Hashed { tick, hash: self.confirmed_state().hash() });
+            self.event_tracker
+                .queue
+                .push(Event::Hashed { tick, hash: self.confirmed_state().hash() });
         }
     }
 
     /// Hashes and records the state that has just been confirmed.
-    fn keep_confirmed(&mut self, row: &[Turn<G>]) {
+    fn keep_confirmed(&mut self, row: &[SeatInput<G>]) {
         let tick = self.confirmed;
         let state = self.ring.get(tick.into()).expect("the ring spans every frame");
         let hash = tick.is_multiple_of(HASH_INTERVAL).then(|| state.hash());
@@ -194,8 +210,8 @@ impl<G: Game> Timeline<G> {
         self.note_correction();
         self.world.arena.restore_bytes(bytes)?;
         (self.world.tick, self.confirmed, self.ending) = (tick, tick, None);
-        self.spare_frames.extend(self.frames.drain(..));
-        self.turns.certain.iter_mut().for_each(|track| track.restart_at(tick));
+        self.spare_predictions.extend(self.predictions.drain(..));
+        self.inputs.certain.iter_mut().for_each(|queue| queue.restart_at(tick));
         self.new_hashes.clear();
         self.checkpoints.clear();
         self.ring.clear();
@@ -203,7 +219,7 @@ impl<G: Game> Timeline<G> {
         if let Some(recorder) = &mut self.recorder {
             recorder.jump(tick, bytes);
         }
-        self.ledger.queue.push(Event::Loaded { tick });
+        self.event_tracker.queue.push(Event::Loaded { tick });
         self.report_wanted_hash();
         Ok(())
     }

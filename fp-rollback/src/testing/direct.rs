@@ -1,6 +1,6 @@
 //! Drives a game on the caller's own arena, with no session.
 
-use crate::{Game, Prompt, SeatStatus, Setup, Tick, game::Output, turn::Turn};
+use crate::{Game, Prompt, SeatStatus, Setup, Tick, game::Output, seat_input::SeatInput};
 use fp_arena::{Arena, View};
 use fp_math::Rng;
 
@@ -21,8 +21,8 @@ pub fn tick<G: Game>(
     number: u32,
     inputs: &[G::Input],
 ) -> Ticked<G> {
-    let turn = |&input| Turn { input, status: SeatStatus::Playing, command: None };
-    let row: smallvec::SmallVec<[_; 8]> = inputs.iter().map(turn).collect();
+    let seat_input = |&input| SeatInput { input, status: SeatStatus::Playing, command: None };
+    let row: smallvec::SmallVec<[_; 8]> = inputs.iter().map(seat_input).collect();
     let mut output = Output::default();
     game.tick(arena, &mut Tick { number, setup, row: &row, output: &mut output });
     let events = output.events.into_iter().map(|emitted| emitted.event).collect();

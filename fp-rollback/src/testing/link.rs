@@ -1,7 +1,7 @@
 //! One direction of a bad link.
 
 use super::{LinkProfile, Loss};
-use crate::{Error, clock::Stopwatch, link::HEADER_BYTES};
+use crate::{Error, clock::UpdateClock, link::HEADER_BYTES};
 use core::time::Duration;
 use fp_math::{Fp, Rng};
 use std::collections::BTreeMap;
@@ -54,7 +54,7 @@ impl SimulatedLink {
 
     /// Puts a packet on the link.
     pub fn send(&mut self, bytes: Vec<u8>, now: Duration) {
-        let (now, size) = (Stopwatch::bounded(now), (bytes.len() + HEADER_BYTES) as u64);
+        let (now, size) = (UpdateClock::bounded(now), (bytes.len() + HEADER_BYTES) as u64);
         self.sent_bytes += size;
         let is_down = self.profile.outages.iter().any(|outage| outage.contains(&now));
         if self.loses_next() || is_down || self.busy_until > now + MAX_QUEUE {
@@ -112,8 +112,8 @@ impl SimulatedLink {
                 self.loss_state.checked_sub(1).inspect(|&left| self.loss_state = left).is_some()
             }
             Loss::GilbertElliott { to_bad, to_good, when_good, when_bad } => {
-                let turns = self.chance(if self.loss_state == 0 { to_bad } else { to_good });
-                self.loss_state ^= u32::from(turns);
+                let inputs = self.chance(if self.loss_state == 0 { to_bad } else { to_good });
+                self.loss_state ^= u32::from(inputs);
                 self.chance(if self.loss_state == 0 { when_good } else { when_bad })
             }
         }

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 const STEPS_PER_TICK: u32 = 4;
 
 /// A match that confirms no tick for this long is given up.
-const PATIENCE: Duration = Duration::from_secs(120);
+const STALL_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// The machines and links of a [`Match`], in simulated time.
 pub struct Simulation<G: Game> {
@@ -145,7 +145,7 @@ impl<G: Game> Simulation<G> {
     /// Whether every machine is done, or no tick has been confirmed for two minutes.
     pub fn is_over(&self) -> bool {
         self.machines.iter().all(|machine| machine.session.is_done())
-            || self.now - self.progress.1 > PATIENCE
+            || self.now - self.progress.1 > STALL_TIMEOUT
     }
 
     /// Lets bots play the rest of the match, and checks it against a run with no rollback. It is
@@ -158,11 +158,11 @@ impl<G: Game> Simulation<G> {
         for machine in &mut self.machines {
             let (index, session, stats) =
                 (machine.index, &machine.session, machine.session.stats());
-            let is_excused = self.plan.mishaps.iter().any(|(unlucky, _)| *unlucky == index);
+            let has_mishap = self.plan.mishaps.iter().any(|(unlucky, _)| *unlucky == index);
             let failure = |cause| Err(Error::Unfinished(format!("machine {index} {cause}")));
             match session.phase() {
                 Phase::Finished => report.peer_hashes.push(session.confirmed().hash()),
-                Phase::Closed(_) if is_excused => {}
+                Phase::Closed(_) if has_mishap => {}
                 Phase::Closed(reason) => return failure(format!("stopped: {reason}")),
                 _ => return failure(format!("is stuck at tick {}", session.confirmed_tick())),
             }

@@ -2,7 +2,7 @@
 
 use crate::{
     Ending, Error, Game, Prompt, SeatStatus, Setup, error::check_range, game::Output,
-    settings::MAX_PREDICTION, turn::Turn, world::World,
+    seat_input::SeatInput, settings::MAX_PREDICTION, world::World,
 };
 use core::fmt;
 use fp_arena::{Difference, Snapshot, SnapshotRing, View};
@@ -38,8 +38,8 @@ pub struct SyncTest<G: Game> {
     twin: World<G>,
     ring: SnapshotRing,
     /// The rows of the latest ticks, each with the hash that it led to.
-    rows: VecDeque<(Vec<Turn<G>>, u64)>,
-    next_row: Vec<Turn<G>>,
+    rows: VecDeque<(Vec<SeatInput<G>>, u64)>,
+    next_row: Vec<SeatInput<G>>,
     depth: usize,
     output: Output<G>,
     ending: Option<Ending<G::Outcome>>,
@@ -64,7 +64,7 @@ impl<G: Game> SyncTest<G> {
         compare(&world.arena.snapshot(), world.arena.hash(), &twin)?;
         let mut ring = SnapshotRing::new(depth as usize + 1);
         ring.save(0, &world.arena);
-        let (rows, next_row) = (VecDeque::new(), Turn::blank_row(setup.players));
+        let (rows, next_row) = (VecDeque::new(), SeatInput::blank_row(setup.players));
         let (depth, output) = (depth as usize, Output::default());
         Ok(Self { world, twin, ring, rows, next_row, depth, output, ending: None })
     }
@@ -84,19 +84,19 @@ impl<G: Game> SyncTest<G> {
         self.ending.as_ref()
     }
 
-    fn turn(&mut self, seat: usize) -> Result<&mut Turn<G>, Error> {
+    fn seat_input(&mut self, seat: usize) -> Result<&mut SeatInput<G>, Error> {
         check_range("a seat", seat, 0..=self.next_row.len() - 1)?;
         Ok(&mut self.next_row[seat])
     }
 
     /// Sets a seat's command for the next tick.
     pub fn command(&mut self, seat: usize, command: G::Command) -> Result<(), Error> {
-        self.turn(seat).map(|turn| turn.command = Some(command))
+        self.seat_input(seat).map(|seat_input| seat_input.command = Some(command))
     }
 
     /// Sets a seat's status from the next tick on.
     pub fn set_status(&mut self, seat: usize, status: SeatStatus) -> Result<(), Error> {
-        self.turn(seat).map(|turn| *turn = Turn::idle(status))
+        self.seat_input(seat).map(|seat_input| *seat_input = SeatInput::idle(status))
     }
 
     /// Plays one tick, then the last few again. After an error the test cannot go on.
@@ -109,11 +109,14 @@ impl<G: Game> SyncTest<G> {
         }
         let (game, view, tick) = (&self.world.game, self.world.arena.view(), self.world.tick);
         let playing = self.next_row.iter_mut().enumerate();
-        for (seat, turn) in playing.filter(|(_, turn)| turn.status == SeatStatus::Playing) {
-            turn.input = controls(&Prompt { game, view, seat, tick, previous: turn.input });
+        for (seat, seat_input) in
+            playing.filter(|(_, seat_input)| seat_input.status == SeatStatus::Playing)
+        {
+            seat_input.input =
+                controls(&Prompt { game, view, seat, tick, previous: seat_input.input });
         }
         let row = self.next_row.clone();
-        self.next_row.iter_mut().for_each(|turn| turn.command = None);
+        self.next_row.iter_mut().for_each(|seat_input| seat_input.command = None);
         self.world.step(&row, &mut self.output);
         self.ending = self.world.ending(&self.output);
         self.ring.save(self.world.tick.into(), &self.world.arena);

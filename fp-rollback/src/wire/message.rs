@@ -3,7 +3,7 @@
 use super::{Fault, Put, Reader};
 use crate::{
     Ending, Game, SeatStatus,
-    turn::{Seats, Turn},
+    seat_input::{SeatInput, Seats},
 };
 use fp_arena::bytes_of;
 
@@ -13,7 +13,7 @@ const SKIP: u8 = 3;
 const HASH: u8 = 4;
 const STATE: u8 = 5;
 const TRANSFER: u8 = 6;
-const TRANSFER_ELSEWHERE: u8 = 7;
+const RELIABLE_TRANSFER: u8 = 7;
 const ENDED: u8 = 8;
 const DESYNC: u8 = 9;
 const DROPPED: u8 = 10;
@@ -54,11 +54,11 @@ pub(crate) enum Message<'a, G: Game> {
     /// More messages, compressed.
     Transfer(&'a [u8]),
     /// Stands for a transfer that travels as a reliable packet.
-    TransferElsewhere,
+    ReliableTransfer,
     Ended(Ending<G::Outcome>),
     /// A relay found the receiver's hash of this tick outside the majority.
     Desync(u32),
-    /// A mesh peer has stopped listening to these seats, and passes on its last turns of each.
+    /// A mesh peer has stopped listening to these seats, and passes on its last inputs of each.
     Dropped {
         seats: Seats,
         tails: &'a [u8],
@@ -69,7 +69,7 @@ impl<'a, G: Game> Message<'a, G> {
     /// Reads one message. Inputs are relative to `row`, and blobs at most `limit` bytes long.
     pub(crate) fn read(
         reader: &mut Reader<'a>,
-        row: &[Turn<G>],
+        row: &[SeatInput<G>],
         limit: usize,
     ) -> Result<Self, Fault> {
         let seat = |seat: u8| {
@@ -91,7 +91,7 @@ impl<'a, G: Game> Message<'a, G> {
                 Self::State { tick, is_repair, bytes: reader.blob(limit)? }
             }
             TRANSFER => Self::Transfer(reader.blob(limit)?),
-            TRANSFER_ELSEWHERE => Self::TransferElsewhere,
+            RELIABLE_TRANSFER => Self::ReliableTransfer,
             ENDED => {
                 let (tick, hash) = (reader.tick()?, reader.u64()?);
                 let outcome = reader.state::<bool>()?.then(|| reader.state()).transpose()?;
@@ -127,13 +127,13 @@ fn read_input<G: Game>(reader: &mut Reader<'_>, previous: &G::Input) -> Result<G
 
 /// Messages being written.
 #[derive(Clone, Default)]
-pub(crate) struct Script {
+pub(crate) struct MessageBuffer {
     bytes: Vec<u8>,
-    /// Whether the last byte is a count of ticks that can still go up.
+    /// Whether the last byte is a run length of ticks, which the next unchanged row can extend.
     is_counting: bool,
 }
 
-impl Script {
+impl MessageBuffer {
     pub(crate) fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -163,8 +163,8 @@ impl Script {
         self.is_counting = true;
     }
 
-    /// The messages that make `new` of `old`.
-    pub(crate) fn change<G: Game>(&mut self, seat: usize, old: &Turn<G>, new: &Turn<G>) {
+    /// Writes the delta from `old` to `new`.
+    pub(crate) fn change<G: Game>(&mut self, seat: usize, old: &SeatInput<G>, new: &SeatInput<G>) {
         if new.input != old.input {
             let out = self.begin(INPUT + seat as u8);
             for (old, new) in bytes_of(&old.input).chunks(8).zip(bytes_of(&new.input).chunks(8)) {
@@ -205,8 +205,8 @@ impl Script {
         self.begin(TRANSFER).put_blob(compressed);
     }
 
-    pub(crate) fn transfer_elsewhere(&mut self) {
-        self.begin(TRANSFER_ELSEWHERE);
+    pub(crate) fn reliable_transfer(&mut self) {
+        self.begin(RELIABLE_TRANSFER);
     }
 
     pub(crate) fn ended<O: fp_arena::State>(&mut self, ending: &Ending<O>) {

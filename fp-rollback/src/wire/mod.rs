@@ -6,8 +6,8 @@ mod packet;
 mod rows;
 
 pub(crate) use bytes::{Fault, Put, Reader, compress, decompress, hash_bytes};
-pub(crate) use message::{Message, Script};
-pub(crate) use packet::{Control, Data, Farewell, Incoming, Segment};
+pub(crate) use message::{Message, MessageBuffer};
+pub(crate) use packet::{CloseCode, Control, Data, Incoming, Segment};
 pub(crate) use rows::{RowReader, RowWriter};
 
 /// The most bytes of state or history that one transfer holds, before and after compression.

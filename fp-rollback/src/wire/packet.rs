@@ -1,7 +1,7 @@
 //! Packets: a kind, a body and a checksum.
 
 use super::{Fault, Put, Reader, hash_bytes};
-use crate::{CloseReason, MAX_PACKET_BYTES, identity::Identity, turn::Seats};
+use crate::{CloseReason, MAX_PACKET_BYTES, identity::Identity, seat_input::Seats};
 use fp_math::Fp;
 use smallvec::SmallVec;
 
@@ -21,7 +21,7 @@ const CLOCK_OFFSET: i64 = 1024;
 
 /// Why the sender will not talk any more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Farewell {
+pub(crate) enum CloseCode {
     Left,
     Removed,
     WrongSeats,
@@ -30,14 +30,14 @@ pub(crate) enum Farewell {
     TimedOut,
 }
 
-impl From<Farewell> for CloseReason {
-    fn from(why: Farewell) -> Self {
+impl From<CloseCode> for CloseReason {
+    fn from(why: CloseCode) -> Self {
         match why {
-            Farewell::Left => Self::Left,
-            Farewell::Removed => Self::Removed,
-            Farewell::WrongSeats => Self::WrongSeats,
-            Farewell::TooLate => Self::TooLate,
-            Farewell::TimedOut => Self::TimedOut,
+            CloseCode::Left => Self::Left,
+            CloseCode::Removed => Self::Removed,
+            CloseCode::WrongSeats => Self::WrongSeats,
+            CloseCode::TooLate => Self::TooLate,
+            CloseCode::TimedOut => Self::TimedOut,
         }
     }
 }
@@ -62,7 +62,7 @@ pub(crate) enum Control {
     },
     Close {
         epoch: u32,
-        why: Farewell,
+        why: CloseCode,
     },
 }
 
@@ -134,7 +134,7 @@ impl Control {
 
     /// Ignores bytes after the fields, which a later version's hello may have.
     fn read(kind: u8, reader: &mut Reader<'_>) -> Result<Self, Fault> {
-        use Farewell::{Left, Removed, TimedOut, TooLate, WrongSeats};
+        use CloseCode::{Left, Removed, TimedOut, TooLate, WrongSeats};
         Ok(match kind {
             HELLO => {
                 let identity = Identity::read(reader)?;

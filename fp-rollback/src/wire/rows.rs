@@ -1,41 +1,41 @@
-//! Rows of turns, each coded as its changes from the one before.
+//! Rows of inputs, each coded as its changes from the one before.
 
-use super::{Fault, Message, Script};
+use super::{Fault, Message, MessageBuffer};
 use crate::{
     Game, MAX_TICKS,
-    turn::{Seats, Turn},
+    seat_input::{SeatInput, Seats},
 };
 
-/// Remembers the row that the reader has.
+/// A delta encoder. It keeps the last row written, which is the one that the reader has.
 pub(crate) struct RowWriter<G: Game> {
-    row: Vec<Turn<G>>,
+    row: Vec<SeatInput<G>>,
 }
 
 impl<G: Game> RowWriter<G> {
     pub(crate) fn new(players: usize) -> Self {
-        Self { row: Turn::blank_row(players) }
+        Self { row: SeatInput::blank_row(players) }
     }
 
-    /// Writes the changes of one seat. [`Script::tick`] closes the row.
-    pub(crate) fn turn(&mut self, seat: usize, turn: Turn<G>, out: &mut Script) {
-        out.change(seat, &self.row[seat], &turn);
-        self.row[seat] = Turn { command: None, ..turn };
+    /// Writes the changes of one seat. [`MessageBuffer::tick`] closes the row.
+    pub(crate) fn write(&mut self, seat: usize, seat_input: SeatInput<G>, out: &mut MessageBuffer) {
+        out.change(seat, &self.row[seat], &seat_input);
+        self.row[seat] = SeatInput { command: None, ..seat_input };
     }
 
-    /// Writes the changes of every seat. [`Script::tick`] closes the row.
-    pub(crate) fn changes(&mut self, row: &[Turn<G>], out: &mut Script) {
-        row.iter().enumerate().for_each(|(seat, &turn)| self.turn(seat, turn, out));
+    /// Writes the changes of every seat. [`MessageBuffer::tick`] closes the row.
+    pub(crate) fn changes(&mut self, row: &[SeatInput<G>], out: &mut MessageBuffer) {
+        row.iter().enumerate().for_each(|(seat, &seat_input)| self.write(seat, seat_input, out));
     }
 
-    /// Brings a reader with a blank row up to this writer's.
-    pub(crate) fn introduce(&self, out: &mut Script) {
+    /// Writes the current row as a delta from a blank one, for a reader that starts here.
+    pub(crate) fn write_baseline(&self, out: &mut MessageBuffer) {
         Self::new(self.row.len()).changes(&self.row, out);
     }
 }
 
 /// Follows a [`RowWriter`] that may speak for some seats only.
 pub(crate) struct RowReader<G: Game> {
-    pub(crate) row: Vec<Turn<G>>,
+    pub(crate) row: Vec<SeatInput<G>>,
     /// The tick of the next row.
     pub(crate) tick: u32,
     seats: Seats,
@@ -43,7 +43,7 @@ pub(crate) struct RowReader<G: Game> {
 
 impl<G: Game> RowReader<G> {
     pub(crate) fn new(players: usize, seats: Seats) -> Self {
-        Self { row: Turn::blank_row(players), tick: 0, seats }
+        Self { row: SeatInput::blank_row(players), tick: 0, seats }
     }
 
     /// Follows a message about rows, and calls `on_row` for each tick that it completes. Any other
@@ -51,12 +51,12 @@ impl<G: Game> RowReader<G> {
     pub(crate) fn apply(
         &mut self,
         message: Message<'_, G>,
-        mut on_row: impl FnMut(u32, &[Turn<G>]) -> Result<(), Fault>,
+        mut on_row: impl FnMut(u32, &[SeatInput<G>]) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         match message {
-            Message::Input { seat, input } => self.turn(seat)?.input = input,
-            Message::Status { seat, status } => self.turn(seat)?.status = status,
-            Message::Command { seat, command } => self.turn(seat)?.command = Some(command),
+            Message::Input { seat, input } => self.seat_input(seat)?.input = input,
+            Message::Status { seat, status } => self.seat_input(seat)?.status = status,
+            Message::Command { seat, command } => self.seat_input(seat)?.command = Some(command),
             Message::Skip(tick) => {
                 Fault::unless(tick >= self.tick, "a skip goes back in time")?;
                 self.tick = tick;
@@ -65,7 +65,7 @@ impl<G: Game> RowReader<G> {
                 Fault::unless(self.tick + count <= MAX_TICKS, "a tick is past the limit")?;
                 for _ in 0..count {
                     on_row(self.tick, &self.row)?;
-                    self.row.iter_mut().for_each(|turn| turn.command = None);
+                    self.row.iter_mut().for_each(|seat_input| seat_input.command = None);
                     self.tick += 1;
                 }
             }
@@ -74,7 +74,7 @@ impl<G: Game> RowReader<G> {
         Ok(())
     }
 
-    fn turn(&mut self, seat: usize) -> Result<&mut Turn<G>, Fault> {
+    fn seat_input(&mut self, seat: usize) -> Result<&mut SeatInput<G>, Fault> {
         Fault::unless(self.seats.contains(seat), "a peer spoke for a seat that is not its own")?;
         Ok(&mut self.row[seat])
     }

@@ -1,6 +1,6 @@
 //! Packets on their way out, and the count of those that were dropped on their way in.
 
-use super::Unwanted;
+use super::DropReason;
 use crate::{DroppedPackets, wire::Control};
 use std::collections::VecDeque;
 
@@ -30,12 +30,12 @@ pub struct Packet {
 }
 
 #[derive(Default)]
-pub(crate) struct Mailbox {
+pub(crate) struct PacketQueue {
     packets: VecDeque<Packet>,
     pub(crate) dropped: DroppedPackets,
 }
 
-impl Mailbox {
+impl PacketQueue {
     pub(crate) fn push(&mut self, packet: Packet) {
         if self.packets.len() == MAX_WAITING {
             self.packets.pop_front();
@@ -51,8 +51,8 @@ impl Mailbox {
         self.send(to, control.to_bytes());
     }
 
-    /// Sends a last packet, which nothing will repeat, a few times over.
-    pub(crate) fn insist(&mut self, to: PeerId, control: Control) {
+    /// Sends a control packet three times, as the last of a connection is never retransmitted.
+    pub(crate) fn send_redundantly(&mut self, to: PeerId, control: Control) {
         (0..3).for_each(|_| self.control(to, control));
     }
 
@@ -60,10 +60,10 @@ impl Mailbox {
         self.packets.pop_front()
     }
 
-    pub(crate) fn count(&mut self, unwanted: Unwanted) {
-        match unwanted {
-            Unwanted::Duplicate => self.dropped.duplicate += 1,
-            Unwanted::OutOfRange => self.dropped.out_of_range += 1,
+    pub(crate) fn count(&mut self, reason: DropReason) {
+        match reason {
+            DropReason::Duplicate => self.dropped.duplicate += 1,
+            DropReason::OutOfRange => self.dropped.out_of_range += 1,
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// An event that was delivered as predicted, and is not settled yet.
-struct Shown<E> {
+struct PendingEvent<E> {
     id: u64,
     tick: u32,
     event: E,
@@ -15,33 +15,34 @@ struct Shown<E> {
     is_matched: bool,
 }
 
-pub(super) struct Ledger<G: Game> {
+pub(super) struct EventTracker<G: Game> {
     pub(super) queue: Queue<EventOf<G>>,
-    shown: Vec<Shown<G::Event>>,
+    pending: Vec<PendingEvent<G::Event>>,
     tolerance: u32,
 }
 
-impl<G: Game> Ledger<G> {
+impl<G: Game> EventTracker<G> {
     pub(super) fn new(tolerance: u32) -> Self {
-        Self { queue: Queue::new(), shown: Vec::new(), tolerance }
+        Self { queue: Queue::new(), pending: Vec::new(), tolerance }
     }
 
-    /// The place of the shown event that this one continues. A new one is shown first.
-    fn show(&mut self, id: u64, tick: u32, event: &G::Event) -> usize {
-        let is_same = |shown: &Shown<_>| {
-            !shown.is_matched && shown.id == id && shown.tick.abs_diff(tick) <= self.tolerance
+    /// The index of the pending event with this id near this tick. If there is none, this one is
+    /// added and delivered as predicted.
+    fn find_or_add(&mut self, id: u64, tick: u32, event: &G::Event) -> usize {
+        let is_same = |pending: &PendingEvent<_>| {
+            !pending.is_matched && pending.id == id && pending.tick.abs_diff(tick) <= self.tolerance
         };
-        self.shown.iter().position(is_same).unwrap_or_else(|| {
+        self.pending.iter().position(is_same).unwrap_or_else(|| {
             self.queue.push(Event::Predicted { id, tick, event: event.clone() });
-            self.shown.push(Shown { id, tick, event: event.clone(), is_matched: false });
-            self.shown.len() - 1
+            self.pending.push(PendingEvent { id, tick, event: event.clone(), is_matched: false });
+            self.pending.len() - 1
         })
     }
 
     pub(super) fn confirm(&mut self, tick: u32, Emitted { id, event }: Emitted<G::Event>) {
         if let Some(id) = id {
-            let place = self.show(id, tick, &event);
-            self.shown.remove(place);
+            let place = self.find_or_add(id, tick, &event);
+            self.pending.remove(place);
         }
         self.queue.push(Event::Confirmed { id, tick, event });
     }
@@ -53,18 +54,18 @@ impl<G: Game> Ledger<G> {
     ) {
         for (tick, emitted) in events {
             if let Some(id) = emitted.id {
-                let place = self.show(id, tick, &emitted.event);
-                (self.shown[place].tick, self.shown[place].is_matched) = (tick, true);
+                let place = self.find_or_add(id, tick, &emitted.event);
+                (self.pending[place].tick, self.pending[place].is_matched) = (tick, true);
             }
         }
-        self.shown.iter_mut().for_each(|shown| shown.is_matched = false);
+        self.pending.iter_mut().for_each(|pending| pending.is_matched = false);
     }
 
     /// Cancels the events that no tick from `confirmed` on could continue. Any sooner, and a second
     /// rollback might bring a cancelled event back.
     pub(super) fn expire(&mut self, confirmed: u32) {
-        let is_stale = |shown: &mut Shown<_>| shown.tick + self.tolerance < confirmed;
-        for Shown { id, tick, event, .. } in self.shown.extract_if(.., is_stale) {
+        let is_stale = |pending: &mut PendingEvent<_>| pending.tick + self.tolerance < confirmed;
+        for PendingEvent { id, tick, event, .. } in self.pending.extract_if(.., is_stale) {
             self.queue.push(Event::Cancelled { id, tick, event });
         }
     }

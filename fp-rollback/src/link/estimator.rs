@@ -1,4 +1,4 @@
-//! Measurements of one connection.
+//! Estimates of round trip, jitter, loss and bandwidth for one connection.
 
 use super::HEADER_BYTES;
 use core::time::Duration;
@@ -22,7 +22,7 @@ pub struct LinkStats {
     pub backlog_bytes: usize,
 }
 
-pub(crate) struct Meter {
+pub(crate) struct LinkEstimator {
     pub(crate) round_trip: Duration,
     jitter: Duration,
     samples: u32,
@@ -37,12 +37,12 @@ pub(crate) struct Meter {
     kbit_per_s: [f64; 2],
 }
 
-/// Moves a mean of `weight` samples toward one more.
+/// An exponential moving average, in which a new sample counts for 1 / `weight`.
 fn blend(mean: Duration, sample: Duration, weight: u32) -> Duration {
     (mean * (weight - 1) + sample) / weight
 }
 
-impl Meter {
+impl LinkEstimator {
     pub(super) fn new(interval: Duration, now: Duration) -> Self {
         Self {
             round_trip: Duration::ZERO,
@@ -93,8 +93,8 @@ impl Meter {
         self.loss += (sample - self.loss) / Fp::from_int(self.settled.max(16) as i32);
     }
 
-    /// How much later than half a round trip a byte may arrive, bar about 3 times in 1,000: it
-    /// waits for a packet, then for one more with each loss in a row, and meets the jitter.
+    /// The safety margin on half a round trip within which about 99.7% of bytes arrive: one packet
+    /// interval, another for each consecutive loss that is likely, and the jitter.
     pub(crate) fn margin(&self) -> Duration {
         // Until there are enough packets to tell, assume a poor link.
         let loss =
@@ -106,11 +106,11 @@ impl Meter {
 
 impl super::Connection {
     pub(crate) fn stats(&self) -> LinkStats {
-        let [sent_kbit_per_s, received_kbit_per_s] = self.meter.kbit_per_s;
+        let [sent_kbit_per_s, received_kbit_per_s] = self.estimator.kbit_per_s;
         LinkStats {
-            round_trip: self.meter.round_trip,
-            jitter: self.meter.jitter,
-            loss: self.meter.loss.to_f64(),
+            round_trip: self.estimator.round_trip,
+            jitter: self.estimator.jitter,
+            loss: self.estimator.loss.to_f64(),
             sent_kbit_per_s,
             received_kbit_per_s,
             backlog_bytes: self.backlog(),

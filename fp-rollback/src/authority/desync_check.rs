@@ -2,7 +2,7 @@
 
 use super::{
     Authority, AuthorityEvent,
-    member::{Link, Need},
+    handshake::{ClientConnection, PendingTransfer},
 };
 use crate::{Ending, Game, HASH_INTERVAL};
 
@@ -19,7 +19,7 @@ fn majority<T: PartialEq + Copy>(
 
 impl<G: Game> Authority<G> {
     /// Notes the hash of a tick, or that the players cannot agree on it.
-    pub(super) fn learn_hash(&mut self, tick: u32, hash: Option<u64>) {
+    pub(super) fn record_hash(&mut self, tick: u32, hash: Option<u64>) {
         if self.hashes.len() == KEPT_HASHES {
             self.hashes.pop_front();
         }
@@ -27,21 +27,23 @@ impl<G: Game> Authority<G> {
     }
 
     /// The connected players. Spectators have no vote.
-    fn voters(&self) -> impl Iterator<Item = &Link<G>> + Clone {
-        let players = self.members.values().filter(|member| !member.seats.is_empty());
-        players.filter_map(|member| member.link.as_ref())
+    fn voters(&self) -> impl Iterator<Item = &ClientConnection<G>> + Clone {
+        let players = self.clients.values().filter(|client| !client.seats.is_empty());
+        players.filter_map(|client| client.link.as_ref())
     }
 
     fn last_known_hash(&self) -> u32 {
         self.hashes.back().map_or(0, |&(tick, _)| tick)
     }
 
-    /// A relay's way to learn hashes and the ending.
+    /// Takes hashes and the ending from the majority of the players, as a relay has no state.
     pub(super) fn count_votes(&mut self) {
         let voters = self.voters().count();
         let hashes = || self.voters().flat_map(|link| link.hashes.iter().copied());
         let decide = |tick: u32| {
-            let vote = move |link: &Link<G>| link.hashes.iter().find(|it| it.0 == tick).copied();
+            let vote = move |link: &ClientConnection<G>| {
+                link.hashes.iter().find(|it| it.0 == tick).copied()
+            };
             let votes = self.voters().filter_map(vote).map(|(_, hash)| hash);
             let winner = majority(votes.clone(), voters);
             (winner.is_some() || votes.count() == voters).then_some((tick, winner))
@@ -49,18 +51,18 @@ impl<G: Game> Authority<G> {
         let is_open = |&tick: &u32| tick > self.last_known_hash() && tick % HASH_INTERVAL == 0;
         let open = hashes().map(|(tick, _)| tick).filter(is_open);
         if let Some((tick, hash)) = open.filter_map(decide).min() {
-            self.learn_hash(tick, hash);
+            self.record_hash(tick, hash);
             if let (Some(recorder), Some(hash)) = (&mut self.recorder, hash) {
                 recorder.hash(tick, hash);
             }
         }
 
-        let claims = self.voters().filter_map(|link| link.claim);
-        let disputed = (claims.clone().count() == voters)
-            .then(|| claims.clone().max_by_key(|claim| claim.tick))
+        let reported_endings = self.voters().filter_map(|link| link.reported_ending);
+        let disputed = (reported_endings.clone().count() == voters)
+            .then(|| reported_endings.clone().max_by_key(|reported_ending| reported_ending.tick))
             .flatten()
             .map(|latest| Ending { outcome: None, ..latest });
-        if let Some(ending) = majority(claims, voters).or(disputed) {
+        if let Some(ending) = majority(reported_endings, voters).or(disputed) {
             self.finish(ending);
         }
     }
@@ -68,8 +70,9 @@ impl<G: Game> Authority<G> {
     /// Finds the clients whose state is wrong, and has them repaired or told.
     pub(super) fn check_clients(&mut self) {
         let last_known = self.last_known_hash();
-        for (&peer, member) in &mut self.members {
-            let Some(link) = member.link.as_mut().filter(|it| it.need == Need::Nothing) else {
+        for (&peer, client) in &mut self.clients {
+            let Some(link) = client.link.as_mut().filter(|it| it.pending == PendingTransfer::None)
+            else {
                 continue;
             };
             let mut wrong = None;
@@ -77,18 +80,25 @@ impl<G: Game> Authority<G> {
                 let is_wrong = self.hashes.iter().any(|it| it.0 == tick && it.1 != Some(hash));
                 wrong = wrong.or((is_wrong && tick > link.trusted_after).then_some(tick));
             }
-            let is_false = |claim: &Ending<_>| match &self.ending {
-                Some(ending) => (ending.tick, ending.hash) != (claim.tick, claim.hash),
+            let is_wrong_ending = |reported_ending: &Ending<_>| match &self.ending {
+                Some(ending) => {
+                    (ending.tick, ending.hash) != (reported_ending.tick, reported_ending.hash)
+                }
                 None => self.world.is_some(),
             };
-            let false_claim = link.claim.filter(|it| it.tick > link.trusted_after && is_false(it));
-            let Some(tick) = wrong.or(false_claim.map(|claim| claim.tick)) else { continue };
+            let wrong_ending = link
+                .reported_ending
+                .filter(|it| it.tick > link.trusted_after && is_wrong_ending(it));
+            let Some(tick) = wrong.or(wrong_ending.map(|reported_ending| reported_ending.tick))
+            else {
+                continue;
+            };
             if self.world.is_some() {
-                link.need = Need::Repair;
+                link.pending = PendingTransfer::Repair;
             } else if core::mem::replace(&mut link.is_told_of_desync, true) {
                 continue;
             } else {
-                link.connection.draft.desync(tick);
+                link.connection.outgoing.desync(tick);
             }
             self.stats.desyncs += 1;
             self.events.push(AuthorityEvent::Desync { peer, tick });

@@ -5,8 +5,8 @@ use crate::{
     CloseReason, Game, HORIZON, PeerId,
     clock::RemoteClock,
     link::Connection,
-    turn::Seats,
-    wire::{Control, Farewell, Fault, Incoming, Message, RowReader},
+    seat_input::Seats,
+    wire::{CloseCode, Control, Fault, Incoming, Message, RowReader},
 };
 use core::time::Duration;
 use std::collections::VecDeque;
@@ -17,7 +17,7 @@ pub(super) const EPOCH: u32 = 1;
 /// The most hashes of one side that wait for the other's.
 const MAX_WAITING_HASHES: usize = 64;
 
-pub(super) struct Neighbour<G: Game> {
+pub(super) struct RemotePeer<G: Game> {
     pub(super) id: PeerId,
     pub(super) seats: Seats,
     pub(super) connection: Option<Connection>,
@@ -33,7 +33,7 @@ pub(super) struct Neighbour<G: Game> {
     has_desynced: bool,
 }
 
-impl<G: Game> Neighbour<G> {
+impl<G: Game> RemotePeer<G> {
     pub(super) fn new(id: PeerId, seats: Seats, players: usize) -> Self {
         Self {
             id,
@@ -53,8 +53,8 @@ impl<G: Game> Neighbour<G> {
         self.connection.as_ref().map_or(Duration::ZERO, |connection| connection.silence(now))
     }
 
-    /// Whether it has ended the match at a tick that did not end it here. It sends no more turns.
-    pub(super) fn has_ended_falsely(&self, common: &mut Common<G>) -> bool {
+    /// Whether it has ended the match at a tick that did not end it here. It sends no more inputs.
+    pub(super) fn has_ended_early(&self, common: &mut Common<G>) -> bool {
         let timeline = &common.timeline;
         let is_false = |&tick: &u32| {
             timeline.confirmed >= tick && timeline.ending.is_none_or(|ours| ours.tick != tick)
@@ -69,11 +69,11 @@ impl<G: Game> Neighbour<G> {
                 match connection.receive(&data, bytes.len(), now) {
                     Ok(Some(clock)) => self.clock.observe(clock, now, common.setup().tick_rate),
                     Ok(None) => {}
-                    Err(unwanted) => common.mailbox.count(unwanted),
+                    Err(reason) => common.packets.count(reason),
                 }
             }
             (Ok(Incoming::Data(_)), None) => {}
-            (Err(_), _) => common.mailbox.dropped.malformed += 1,
+            (Err(_), _) => common.packets.dropped.malformed += 1,
         }
     }
 
@@ -85,32 +85,33 @@ impl<G: Game> Neighbour<G> {
                 if common.identity != identity =>
             {
                 if let (true, Err(mismatch)) = (is_new, common.identity.compare(&identity)) {
-                    common.mailbox.insist(self.id, Control::Refuse(common.identity));
+                    common.packets.send_redundantly(self.id, Control::Refuse(common.identity));
                     common.close(CloseReason::Mismatch(mismatch));
                 }
             }
             Control::Hello { seats, .. } if seats == self.seats => {
                 self.connection.get_or_insert(connection);
-                common.mailbox.control(self.id, Control::Accept { epoch: EPOCH });
+                common.packets.control(self.id, Control::Accept { epoch: EPOCH });
             }
             Control::Hello { .. } if is_new => {
-                let farewell = Control::Close { epoch: EPOCH, why: Farewell::WrongSeats };
-                common.mailbox.insist(self.id, farewell);
+                let close = Control::Close { epoch: EPOCH, why: CloseCode::WrongSeats };
+                common.packets.send_redundantly(self.id, close);
                 common.close(CloseReason::WrongSeats);
             }
             Control::Accept { .. } if is_new => self.connection = Some(connection),
-            Control::Close { why: Farewell::Left, .. } => self.has_left = true,
+            Control::Close { why: CloseCode::Left, .. } => self.has_left = true,
             Control::Close { why, .. } => common.close(why.into()),
             _ => {}
         }
     }
 
-    /// Takes in its turns, hashes and news of dropped peers.
+    /// Takes in its inputs, hashes and news of dropped peers.
     pub(super) fn read(&mut self, common: &mut Common<G>) -> Result<(), Fault> {
         while let Some(connection) = &mut self.connection
-            && let Some(message) = connection.inbox.next(&self.reader.row, cut_off::MAX_BYTES)?
+            && let Some(message) =
+                connection.receive_buffer.next(&self.reader.row, cut_off::MAX_BYTES)?
         {
-            let turns = &mut common.timeline.turns;
+            let inputs = &mut common.timeline.inputs;
             match message {
                 Message::Hash { tick, hash } => self.compare(common, tick, hash),
                 Message::Ended(ending) => {
@@ -118,19 +119,22 @@ impl<G: Game> Neighbour<G> {
                     self.compare(common, ending.tick | FINAL, ending.hash);
                 }
                 Message::Dropped { seats, tails } => {
-                    let is_possible = seats.0 & !Seats::all(turns.certain.len()).0 == 0
+                    let is_possible = seats.0 & !Seats::all(inputs.certain.len()).0 == 0
                         && !seats.overlaps(Seats(self.seats.0 | common.seats.0));
                     Fault::unless(is_possible, "a peer dropped seats that it cannot")?;
-                    cut_off::merge_tails(turns, seats, tails)?;
+                    cut_off::merge_tails(inputs, seats, tails)?;
                     self.dropped.0 |= seats.0;
                 }
                 message => self.reader.apply(message, |tick, row| {
-                    Fault::unless(tick < turns.certain_end() + HORIZON, "a tick is too far ahead")?;
+                    Fault::unless(
+                        tick < inputs.certain_end() + HORIZON,
+                        "a tick is too far ahead",
+                    )?;
                     for seat in self.seats.iter() {
-                        // Another peer may have passed this turn on already.
-                        Fault::unless(tick <= turns.certain[seat].end(), "a tick is missing")?;
-                        if tick == turns.certain[seat].end() {
-                            turns.certain[seat].push(row[seat]);
+                        // Another peer may have passed this input on already.
+                        Fault::unless(tick <= inputs.certain[seat].end(), "a tick is missing")?;
+                        if tick == inputs.certain[seat].end() {
+                            inputs.certain[seat].push(row[seat]);
                         }
                     }
                     Ok(())

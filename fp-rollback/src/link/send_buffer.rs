@@ -25,7 +25,7 @@ struct Chunk {
     is_acked: bool,
 }
 
-pub(super) struct Outbox {
+pub(super) struct SendBuffer {
     /// The stream from `start` on.
     bytes: Vec<u8>,
     start: u64,
@@ -37,7 +37,7 @@ pub(super) struct Outbox {
     redundancy: u8,
 }
 
-impl Outbox {
+impl SendBuffer {
     pub(super) fn new(budget: usize, redundancy: u8) -> Self {
         Self { bytes: Vec::new(), start: 0, unsent: 0, chunks: VecDeque::new(), budget, redundancy }
     }

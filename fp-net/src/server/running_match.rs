@@ -2,9 +2,9 @@
 
 use super::{
     Host, Lineup, SHUTTING_DOWN, Shared,
-    connection::{Arrival, Guest},
+    connection::{InboundDatagram, PendingClient},
     recording::Recording,
-    seating::Seating,
+    roster::Roster,
 };
 use crate::transport;
 use core::time::Duration;
@@ -15,67 +15,68 @@ use tokio::{
     time::{MissedTickBehavior, interval},
 };
 
-/// The most datagrams that wait for a tick. Beyond it, their connections take turns.
-const MAX_ARRIVALS: usize = 1024;
+/// The most datagrams that wait for a tick. Beyond it, the connections wait to send.
+const MAX_WAITING_DATAGRAMS: usize = 1024;
 
-struct Table<G: Game> {
+struct RunningMatch<G: Game> {
     shared: Arc<Shared>,
     host: Arc<dyn Host<G>>,
     authority: Authority<G>,
-    seating: Seating,
+    roster: Roster,
     recording: Recording,
     opened: Instant,
     /// When the match last had both a player and ticks to play.
     last_needed: Instant,
 }
 
-/// Plays a match, and takes in latecomers from `guests`. It stops early if that is closed.
+/// Plays a match, and takes in late joiners from `clients`. It stops early if that is closed.
 pub(super) async fn run<G: Game>(
     shared: Arc<Shared>,
     host: Arc<dyn Host<G>>,
     lineup: Lineup,
-    seated: Vec<(Guest, Vec<usize>)>,
-    mut guests: mpsc::Receiver<Guest>,
+    seated: Vec<(PendingClient, Vec<usize>)>,
+    mut clients: mpsc::Receiver<PendingClient>,
 ) {
-    let (match_id, (sender, mut arrivals)) = (lineup.match_id, mpsc::channel(MAX_ARRIVALS));
-    let seating = Seating::new(lineup, sender, shared.settings.limits.spectators);
-    let mut table = match Table::new(shared, host, seating) {
-        Ok(table) => table,
+    let (match_id, (sender, mut datagrams)) =
+        (lineup.match_id, mpsc::channel(MAX_WAITING_DATAGRAMS));
+    let roster = Roster::new(lineup, sender, shared.settings.limits.spectators);
+    let mut running = match RunningMatch::new(shared, host, roster) {
+        Ok(running) => running,
         Err(error) => {
             tracing::error!(match_id, %error, "cannot start a match");
-            return seated.into_iter().for_each(|(guest, _)| guest.refuse(&error.to_string()));
+            return seated.into_iter().for_each(|(client, _)| client.refuse(&error.to_string()));
         }
     };
-    for (guest, seats) in seated {
-        table.seating.seat(&mut table.authority, guest, seats);
+    for (client, seats) in seated {
+        running.roster.seat(&mut running.authority, client, seats);
     }
-    let rate = table.authority.setup().tick_rate.max(table.shared.settings.session.packet_rate);
+    let rate = running.authority.setup().tick_rate.max(running.shared.settings.session.packet_rate);
     let mut ticks = interval(Duration::from_secs(1) / rate);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
     let reason = loop {
         ticks.tick().await;
-        match guests.try_recv() {
-            Ok(guest) => table.seating.receive(&mut table.authority, guest),
+        match clients.try_recv() {
+            Ok(client) => running.roster.receive(&mut running.authority, client),
             Err(TryRecvError::Empty) => {}
             Err(TryRecvError::Disconnected) => break SHUTTING_DOWN,
         }
-        let waiting = core::iter::from_fn(|| arrivals.try_recv().ok()).take(MAX_ARRIVALS);
-        waiting.for_each(|arrival| table.receive(arrival));
-        table.update();
-        if table.is_over() {
+        let waiting = core::iter::from_fn(|| datagrams.try_recv().ok()).take(MAX_WAITING_DATAGRAMS);
+        waiting.for_each(|datagram| running.receive(datagram));
+        running.update();
+        if running.is_over() {
             break "the match is over";
         }
     };
-    table.close(reason);
+    running.close(reason);
 }
 
-impl<G: Game> Table<G> {
+impl<G: Game> RunningMatch<G> {
     fn new(
         shared: Arc<Shared>,
         host: Arc<dyn Host<G>>,
-        seating: Seating,
+        roster: Roster,
     ) -> Result<Self, fp_rollback::Error> {
-        let (settings, lineup) = (&shared.settings, &seating.lineup);
+        let (settings, lineup) = (&shared.settings, &roster.lineup);
         let setup = Setup::new(lineup.seats.len(), host.config(lineup))
             .with_seed(u64::from_le_bytes(transport::random()))
             .with_tick_rate(settings.tick_rate)
@@ -86,15 +87,15 @@ impl<G: Game> Table<G> {
         let authority = start(setup, session)?;
         let (recording, opened) =
             (Recording::create(folder, lineup.match_id, setup.seed), Instant::now());
-        Ok(Self { shared, host, authority, seating, recording, opened, last_needed: opened })
+        Ok(Self { shared, host, authority, roster, recording, opened, last_needed: opened })
     }
 
-    fn receive(&mut self, Arrival { from, bytes, at }: Arrival) {
+    fn receive(&mut self, InboundDatagram { from, bytes, at }: InboundDatagram) {
         let malformed = self.authority.stats().dropped_packets.malformed;
         self.authority.receive(from, &bytes, at - self.opened);
-        let is_rubbish = self.authority.stats().dropped_packets.malformed > malformed;
-        if is_rubbish && !self.seating.forgives(from, at) {
-            self.seating.ban(from, "the client sends malformed packets");
+        let is_malformed = self.authority.stats().dropped_packets.malformed > malformed;
+        if is_malformed && !self.roster.allow_malformed(from, at) {
+            self.roster.ban(from, "the client sends malformed packets");
             self.authority.remove(from);
         }
     }
@@ -102,27 +103,27 @@ impl<G: Game> Table<G> {
     fn update(&mut self) {
         self.authority.update(self.opened.elapsed());
         while let Some(packet) = self.authority.poll_packet() {
-            self.seating.send(packet);
+            self.roster.send(packet);
         }
         self.recording.append(&self.authority.take_replay_bytes());
         while let Some(event) = self.authority.poll_event() {
             self.handle(event);
         }
-        self.seating.sweep(&mut self.authority, self.shared.settings.session.connect_timeout);
-        if self.authority.ending().is_none() && self.seating.connected_players() > 0 {
+        self.roster.sweep(&mut self.authority, self.shared.settings.session.connect_timeout);
+        if self.authority.ending().is_none() && self.roster.connected_players() > 0 {
             self.last_needed = Instant::now();
         }
     }
 
     fn handle(&mut self, event: AuthorityEvent<G::Outcome>) {
-        let match_id = self.seating.lineup.match_id;
+        let match_id = self.roster.lineup.match_id;
         match event {
             AuthorityEvent::Started => tracing::info!(match_id, "match started"),
             AuthorityEvent::Refused { peer, reason } => {
-                self.seating.hang_up(peer, &reason.to_string());
+                self.roster.disconnect(peer, &reason.to_string());
             }
             AuthorityEvent::Disconnected { peer, reason: reason @ CloseReason::Protocol(_) } => {
-                self.seating.ban(peer, &reason.to_string());
+                self.roster.ban(peer, &reason.to_string());
             }
             AuthorityEvent::Disconnected { peer, reason } => {
                 tracing::info!(match_id, peer = peer.0, %reason, "disconnected");
@@ -134,26 +135,26 @@ impl<G: Game> Table<G> {
                 let hash = format!("{:016x}", ending.hash);
                 tracing::info!(match_id, tick = ending.tick, hash, "match finished");
                 self.shared.stats().finished_matches += 1;
-                self.host.finished(&self.seating.lineup, Some(&ending));
+                self.host.finished(&self.roster.lineup, Some(&ending));
             }
             _ => {}
         }
     }
 
     fn is_over(&self) -> bool {
-        self.authority.ending().is_some() && self.seating.is_empty()
+        self.authority.ending().is_some() && self.roster.is_empty()
             || self.last_needed.elapsed() > self.shared.settings.session.connect_timeout
     }
 
     fn close(mut self, reason: &str) {
-        self.seating.hang_up_all(reason);
+        self.roster.disconnect_all(reason);
         self.shared.stats().replaced_inputs += self.authority.stats().replaced_inputs;
         if self.authority.ending().is_none() {
             self.authority.flush_replay();
             self.recording.append(&self.authority.take_replay_bytes());
-            let (match_id, tick) = (self.seating.lineup.match_id, self.authority.tick());
+            let (match_id, tick) = (self.roster.lineup.match_id, self.authority.tick());
             tracing::info!(match_id, tick, "match abandoned");
-            self.host.finished(&self.seating.lineup, None);
+            self.host.finished(&self.roster.lineup, None);
         }
     }
 }

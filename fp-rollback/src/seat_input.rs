@@ -1,17 +1,17 @@
-//! One seat's part in one tick, and runs of them.
+//! One seat's input for one tick, queues of them, and sets of seats.
 
 use crate::{Error, Game, SeatStatus};
 use fp_arena::State;
 use std::collections::VecDeque;
 
-/// What one seat contributes to one tick. A *row* is the turns of all seats.
-pub(crate) struct Turn<G: Game> {
+/// What one seat contributes to one tick. A *row* holds one for every seat.
+pub(crate) struct SeatInput<G: Game> {
     pub(crate) input: G::Input,
     pub(crate) status: SeatStatus,
     pub(crate) command: Option<G::Command>,
 }
 
-impl<G: Game> Turn<G> {
+impl<G: Game> SeatInput<G> {
     pub(crate) fn idle(status: SeatStatus) -> Self {
         Self { input: G::Input::initial(), status, command: None }
     }
@@ -20,7 +20,7 @@ impl<G: Game> Turn<G> {
         vec![Self::idle(SeatStatus::Playing); players]
     }
 
-    /// The best guess for the turn `age` ticks after this one.
+    /// The best guess for the input `age` ticks after this one.
     pub(crate) fn predicted(self, age: u32) -> Self {
         let is_playing = self.status == SeatStatus::Playing;
         let input = if is_playing { G::predict(self.input, age) } else { self.input };
@@ -28,64 +28,64 @@ impl<G: Game> Turn<G> {
     }
 }
 
-impl<G: Game> Clone for Turn<G> {
+impl<G: Game> Clone for SeatInput<G> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<G: Game> Copy for Turn<G> {}
+impl<G: Game> Copy for SeatInput<G> {}
 
-impl<G: Game> PartialEq for Turn<G> {
+impl<G: Game> PartialEq for SeatInput<G> {
     fn eq(&self, other: &Self) -> bool {
         self.input == other.input && self.status == other.status && self.command == other.command
     }
 }
 
-/// One seat's turns for consecutive ticks.
-pub(crate) struct Track<G: Game> {
+/// One seat's inputs for consecutive ticks.
+pub(crate) struct InputQueue<G: Game> {
     first: u32,
-    turns: VecDeque<Turn<G>>,
-    /// The latest turn ever pushed, even once it is forgotten.
-    last: Turn<G>,
+    inputs: VecDeque<SeatInput<G>>,
+    /// The latest input ever pushed, even once it is forgotten.
+    last: SeatInput<G>,
 }
 
-impl<G: Game> Track<G> {
+impl<G: Game> InputQueue<G> {
     pub(crate) fn starting_at(first: u32) -> Self {
-        Self { first, turns: VecDeque::new(), last: Turn::idle(SeatStatus::Playing) }
+        Self { first, inputs: VecDeque::new(), last: SeatInput::idle(SeatStatus::Playing) }
     }
 
     pub(crate) fn first(&self) -> u32 {
         self.first
     }
 
-    /// The first tick with no turn yet.
+    /// The first tick with no input yet.
     pub(crate) fn end(&self) -> u32 {
-        self.first + self.turns.len() as u32
+        self.first + self.inputs.len() as u32
     }
 
-    pub(crate) fn last(&self) -> Turn<G> {
+    pub(crate) fn last(&self) -> SeatInput<G> {
         self.last
     }
 
-    pub(crate) fn get(&self, tick: u32) -> Option<Turn<G>> {
-        self.turns.get(tick.checked_sub(self.first)? as usize).copied()
+    pub(crate) fn get(&self, tick: u32) -> Option<SeatInput<G>> {
+        self.inputs.get(tick.checked_sub(self.first)? as usize).copied()
     }
 
-    pub(crate) fn push(&mut self, turn: Turn<G>) {
-        self.turns.push_back(turn);
-        self.last = turn;
+    pub(crate) fn push(&mut self, seat_input: SeatInput<G>) {
+        self.inputs.push_back(seat_input);
+        self.last = seat_input;
     }
 
     pub(crate) fn forget_before(&mut self, tick: u32) {
         let count = tick.min(self.end()).saturating_sub(self.first);
-        self.turns.drain(..count as usize);
+        self.inputs.drain(..count as usize);
         self.first += count;
     }
 
-    /// Forgets every turn. The next one pushed is for `tick`.
+    /// Forgets every input. The next one pushed is for `tick`.
     pub(crate) fn restart_at(&mut self, tick: u32) {
-        self.turns.clear();
+        self.inputs.clear();
         self.first = tick;
     }
 }

@@ -1,15 +1,15 @@
 //! The receiving half of a stream: segments in, ordered messages out.
 
-use super::outbox::WINDOW_BYTES;
+use super::send_buffer::WINDOW_BYTES;
 use crate::{
     Game,
-    turn::Turn,
+    seat_input::SeatInput,
     wire::{Fault, MAX_TRANSFER_BYTES, Message, Reader, Segment},
 };
 use std::collections::VecDeque;
 
 #[derive(Default)]
-pub(crate) struct Inbox {
+pub(crate) struct ReceiveBuffer {
     /// Bytes in order. Those before `read` have been handed out.
     ready: Vec<u8>,
     read: usize,
@@ -19,7 +19,7 @@ pub(crate) struct Inbox {
     early: VecDeque<Option<u8>>,
 }
 
-impl Inbox {
+impl ReceiveBuffer {
     /// An inbox that holds just these messages.
     pub(crate) fn holding(ready: Vec<u8>) -> Self {
         Self { ready, ..Self::default() }
@@ -55,7 +55,7 @@ impl Inbox {
     /// The next message, once all of it is here. See [`Message::read`].
     pub(crate) fn next<G: Game>(
         &mut self,
-        row: &[Turn<G>],
+        row: &[SeatInput<G>],
         limit: usize,
     ) -> Result<Option<Message<'_, G>>, Fault> {
         let mut reader = Reader(&self.ready[self.read..]);

@@ -1,4 +1,4 @@
-//! Counts what clients use.
+//! Rate limits and connection limits.
 
 use core::time::Duration;
 use std::{
@@ -8,22 +8,26 @@ use std::{
     time::Instant,
 };
 
-/// Allows events at a steady rate, and a burst of those saved up.
-pub(super) struct Allowance {
-    cost: Duration,
+/// A generic cell rate algorithm: allows events at a steady rate, with bursts of `burst`.
+pub(super) struct RateLimiter {
+    interval: Duration,
     burst: Duration,
-    /// When all that has been spent is earned back.
-    paid_until: Instant,
+    /// When the events so far would have ended, had they come at the steady rate.
+    theoretical_arrival: Instant,
 }
 
-impl Allowance {
+impl RateLimiter {
     pub(super) fn new(per_second: u32, burst: Duration) -> Self {
-        Self { cost: Duration::from_secs(1) / per_second, burst, paid_until: Instant::now() }
+        Self {
+            interval: Duration::from_secs(1) / per_second,
+            burst,
+            theoretical_arrival: Instant::now(),
+        }
     }
 
-    pub(super) fn spend(&mut self, now: Instant) -> bool {
-        self.paid_until = self.paid_until.max(now) + self.cost;
-        self.paid_until <= now + self.burst
+    pub(super) fn try_acquire(&mut self, now: Instant) -> bool {
+        self.theoretical_arrival = self.theoretical_arrival.max(now) + self.interval;
+        self.theoretical_arrival <= now + self.burst
     }
 }
 
@@ -35,12 +39,12 @@ struct Counts {
 
 /// The open connections.
 #[derive(Clone, Default)]
-pub(super) struct Census(Arc<Mutex<Counts>>);
+pub(super) struct ConnectionCounter(Arc<Mutex<Counts>>);
 
 /// Counts as one connection until it is dropped.
-pub(super) struct Permit(Census, IpAddr);
+pub(super) struct Permit(ConnectionCounter, IpAddr);
 
-impl Census {
+impl ConnectionCounter {
     fn counts(&self) -> MutexGuard<'_, Counts> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
