@@ -5,7 +5,7 @@
 use benches::clock::thread_seconds;
 use fp_arena::{Arena, Snapshot, State};
 use fp_math::{Fp, Rng};
-use fp_physics_core::{BodyId, BodyKind, Mover, Physics, Space, space::Components};
+use fp_physics_core::{BodyId, BodyKind, Components, Mover, Physics, Space};
 use fp_rollback::{Setup, testing};
 use fp_samples::{Dodgeball, Fighter, Sample, Shove};
 

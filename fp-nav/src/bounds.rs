@@ -1,8 +1,8 @@
 //! Boxes in the plane, and a static tree of them.
 
 use crate::plane::{Xz, square};
-use alloc::vec::Vec;
 use fp_arena::state;
+use fp_spatial::{QuantisedAabb, StaticBvh};
 
 #[state(no_padding)]
 pub(crate) struct Bounds {
@@ -41,74 +41,37 @@ impl Bounds {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Node {
-    bounds: Bounds,
-    /// A leaf's item, or the second child. The first child is the next node.
-    link: u32,
-    /// The nodes that it heads, itself included. They lie together.
-    size: u32,
+impl From<Bounds> for QuantisedAabb<2> {
+    #[inline]
+    fn from(Bounds { min, max }: Bounds) -> Self {
+        Self { min: [min.x, min.z], max: [max.x, max.z] }
+    }
 }
 
-/// A balanced tree over numbered boxes.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct BoundsTree {
-    nodes: Vec<Node>,
+impl From<QuantisedAabb<2>> for Bounds {
+    #[inline]
+    fn from(QuantisedAabb { min, max }: QuantisedAabb<2>) -> Self {
+        Self { min: Xz::new(min[0], min[1]), max: Xz::new(max[0], max[1]) }
+    }
 }
+
+/// A bounding volume hierarchy over numbered boxes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BoundsTree(StaticBvh<2>);
 
 impl BoundsTree {
     pub(crate) fn new(boxes: impl Iterator<Item = Bounds>) -> Self {
-        let mut items: Vec<_> = boxes.zip(0..).collect();
-        let mut tree = Self { nodes: Vec::with_capacity(items.len() * 2) };
-        if !items.is_empty() {
-            tree.add(&mut items);
-        }
-        tree
-    }
-
-    fn add(&mut self, items: &mut [(Bounds, u32)]) {
-        let (first, link) = items[0];
-        let bounds = items.iter().fold(first, |all, item| all.union(item.0));
-        let index = self.nodes.len();
-        self.nodes.push(Node { bounds, link, size: items.len() as u32 * 2 - 1 });
-        if items.len() > 1 {
-            let size = bounds.max - bounds.min;
-            let half = items.len() / 2;
-            // The key is total, so the halves do not depend on how the selection works.
-            items.select_nth_unstable_by_key(half, |&(Bounds { min, max }, item)| {
-                let middle = if size.x > size.z { min.x + max.x } else { min.z + max.z };
-                i64::from(middle) << 32 | i64::from(item)
-            });
-            let (low, high) = items.split_at_mut(half);
-            self.add(low);
-            self.nodes[index].link = self.nodes.len() as u32;
-            self.add(high);
-        }
+        Self(StaticBvh::new(boxes.map(Into::into)))
     }
 
     /// The box around all items.
     pub(crate) fn bounds(&self) -> Bounds {
-        self.nodes.first().map_or(Bounds::of([]), |root| root.bounds)
+        self.0.bounds().map_or(Bounds::of([]), Bounds::from)
     }
 
     /// Visits the items whose boxes touch `bounds`.
     pub(crate) fn overlapping(&self, bounds: Bounds, visit: impl FnMut(u32)) {
-        self.search(|node| node.overlaps(bounds), visit);
-    }
-
-    #[inline]
-    fn search(&self, accept: impl Fn(Bounds) -> bool, mut visit: impl FnMut(u32)) {
-        let mut index = 0;
-        while let Some(node) = self.nodes.get(index) {
-            if !accept(node.bounds) {
-                index += node.size as usize;
-                continue;
-            }
-            if node.size == 1 {
-                visit(node.link);
-            }
-            index += 1;
-        }
+        self.0.overlapping(bounds.into(), visit);
     }
 
     /// Visits at least the items whose boxes are within `margin` and half a unit of a segment,
@@ -129,29 +92,11 @@ impl BoundsTree {
                     && span.cross(Xz::new(high_x, high_z) - a) >= 0
             }
         };
-        self.search(is_near, visit);
+        self.0.search(|&it| is_near(it.into()), visit);
     }
 
     /// Visits items, near ones first. `visit` returns the squared distance still of interest.
-    pub(crate) fn nearest(&self, point: Xz, mut visit: impl FnMut(u32) -> i64) {
-        let gap = |index: u32| (self.nodes[index as usize].bounds.gap_squared(point), index);
-        // One entry for each level of a balanced tree.
-        let (mut stack, mut limit) = ([(0, 0); 32], i64::MAX);
-        let mut depth = usize::from(!self.nodes.is_empty());
-        while depth > 0 {
-            depth -= 1;
-            let (mut least, mut index) = stack[depth];
-            while least <= limit {
-                let node = &self.nodes[index as usize];
-                if node.size == 1 {
-                    limit = visit(node.link);
-                    break;
-                }
-                let (first, second) = (gap(index + 1), gap(node.link));
-                ((least, index), stack[depth]) =
-                    if first.0 <= second.0 { (first, second) } else { (second, first) };
-                depth += 1;
-            }
-        }
+    pub(crate) fn nearest(&self, point: Xz, visit: impl FnMut(u32) -> i64) {
+        self.0.nearest(|&it| Bounds::from(it).gap_squared(point), visit);
     }
 }

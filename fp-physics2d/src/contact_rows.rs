@@ -6,25 +6,25 @@
 //! `512 k` and friction `256 k`, so one row changes a relative speed by at most 512 and a spin by at
 //! most 256. With a gap of 250, the largest sum is `500 + 512 + 512 + 512`.
 
-use crate::orientation::{Turn, left};
+use crate::orientation::{UnitComplex, left};
 use fp_arena::state;
 use fp_physics_core::{
-    lanes::{Lanes, Quad},
-    number::{Direction, Lever, Speed, Unit},
-    space::{BatchContext, ContactRows, LaneMotion, Row, Touch},
+    foundation::{Coefficient, Direction, Speed, Unit},
+    foundation::{Lanes, Quad},
+    geometry::{ContactInput, ContactRows, LaneVelocity, Row, SolverContext},
 };
 
 const UNIT: u32 = Unit::BITS;
-const LEVER: u32 = Lever::BITS;
+const COEFFICIENT: u32 = Coefficient::BITS;
 
 /// The normal's x and y, `share_a`, and the coefficient of friction.
 const FRAME: usize = 0;
 /// `l_a` and `l_b` of the first point, and of the second.
-const LEVERS: usize = 1;
+const JACOBIANS: usize = 1;
 /// The two gaps, and then the two normal impulses.
 const LOADS: usize = 2;
 /// Friction's `l_a`, `l_b` and impulse, and the number of points.
-const GRIP: usize = 3;
+const FRICTION: usize = 3;
 
 /// What the arena keeps of a contact: four quads, each of which is one load.
 #[state]
@@ -33,8 +33,8 @@ pub struct Rows([Quad; 4]);
 /// One row in each lane.
 #[derive(Clone, Copy)]
 struct LaneRow<L> {
-    levers: [L; 2],
-    /// Each lever times its body's share.
+    jacobians: [L; 2],
+    /// Each angular Jacobian times its body's share.
     responses: [L; 2],
     /// `k`; zero for a point that is not there.
     mass: L,
@@ -49,7 +49,7 @@ pub struct Batch<L> {
     pushes: [[L; 2]; 2],
     points: [LaneRow<L>; 2],
     gaps: [L; 2],
-    grip: LaneRow<L>,
+    friction_row: LaneRow<L>,
     friction: L,
     /// Along the tangent.
     surface_speed: L,
@@ -62,11 +62,12 @@ pub struct Batch<L> {
 
 impl<L: Lanes> LaneRow<L> {
     #[inline(always)]
-    fn new(levers: [L; 2], shares: [L; 2], impulse: L, is_there: L::Mask) -> Self {
-        let responses = [levers[0].scale(shares[0], UNIT), levers[1].scale(shares[1], UNIT)];
-        let turning = L::narrow(responses[0].times(levers[0]) + responses[1].times(levers[1]), 32);
+    fn new(jacobians: [L; 2], shares: [L; 2], impulse: L, is_there: L::Mask) -> Self {
+        let responses = [jacobians[0].scale(shares[0], UNIT), jacobians[1].scale(shares[1], UNIT)];
+        let turning =
+            L::narrow(responses[0].times(jacobians[0]) + responses[1].times(jacobians[1]), 32);
         let mass = L::select(is_there, (turning + L::splat(1 << 18)).reciprocal(), L::zero());
-        Self { levers, responses, mass, impulse }
+        Self { jacobians, responses, mass, impulse }
     }
 
     /// The most that a normal impulse can be: `512 k`.
@@ -77,19 +78,19 @@ impl<L: Lanes> LaneRow<L> {
 
     /// The angular part of `u`.
     #[inline(always)]
-    fn turning(&self, bodies: &[LaneMotion<L>; 2]) -> L {
+    fn turning(&self, bodies: &[LaneVelocity<L>; 2]) -> L {
         L::narrow_clamped(
-            bodies[1][2].times(self.levers[1]) - bodies[0][2].times(self.levers[0]),
-            LEVER,
+            bodies[1][2].times(self.jacobians[1]) - bodies[0][2].times(self.jacobians[0]),
+            COEFFICIENT,
         )
     }
 
     /// Takes a new impulse, turns the bodies by the change, and returns the change.
     #[inline(always)]
-    fn set(&mut self, impulse: L, bodies: &mut [LaneMotion<L>; 2]) -> L {
+    fn set(&mut self, impulse: L, bodies: &mut [LaneVelocity<L>; 2]) -> L {
         let change = impulse - core::mem::replace(&mut self.impulse, impulse);
-        bodies[0][2] = bodies[0][2] - change.scale(self.responses[0], LEVER);
-        bodies[1][2] = bodies[1][2] + change.scale(self.responses[1], LEVER);
+        bodies[0][2] = bodies[0][2] - change.scale(self.responses[0], COEFFICIENT);
+        bodies[1][2] = bodies[1][2] + change.scale(self.responses[1], COEFFICIENT);
         change
     }
 }
@@ -97,21 +98,21 @@ impl<L: Lanes> LaneRow<L> {
 impl<L: Lanes> Batch<L> {
     /// The linear part of `u` for the normal rows.
     #[inline(always)]
-    fn parting(&self, [a, b]: &[LaneMotion<L>; 2]) -> L {
+    fn parting(&self, [a, b]: &[LaneVelocity<L>; 2]) -> L {
         let sum = (b[0] - a[0]).times(self.normal[0]) + (b[1] - a[1]).times(self.normal[1]);
         L::narrow(sum, UNIT).clamp_to(L::splat(Speed::LIMIT.0))
     }
 
     /// The linear part of `u` for the friction row.
     #[inline(always)]
-    fn sliding(&self, [a, b]: &[LaneMotion<L>; 2]) -> L {
+    fn sliding(&self, [a, b]: &[LaneVelocity<L>; 2]) -> L {
         let sum = (b[1] - a[1]).times(self.normal[0]) - (b[0] - a[0]).times(self.normal[1]);
         (L::narrow(sum, UNIT) + self.surface_speed).clamp_to(L::splat(Speed::LIMIT.0))
     }
 
     /// Applies the linear part of a normal impulse and a friction impulse.
     #[inline(always)]
-    fn push(&self, normal: L, tangent: L, [a, b]: &mut [LaneMotion<L>; 2]) {
+    fn push(&self, normal: L, tangent: L, [a, b]: &mut [LaneVelocity<L>; 2]) {
         let [[ax, ay], [bx, by]] = self.pushes;
         a[0] = a[0] - L::narrow(normal.times(ax) - tangent.times(ay), UNIT);
         a[1] = a[1] - L::narrow(normal.times(ay) + tangent.times(ax), UNIT);
@@ -124,7 +125,7 @@ impl<L: Lanes> Batch<L> {
         &mut self,
         point: usize,
         parting: L,
-        bodies: &mut [LaneMotion<L>; 2],
+        bodies: &mut [LaneVelocity<L>; 2],
         max_push: L,
     ) -> L {
         let (row, gap, zero) = (&mut self.points[point], self.gaps[point], L::zero());
@@ -141,8 +142,8 @@ impl<L: Lanes> Batch<L> {
         &mut self,
         point: usize,
         parting: L,
-        bodies: &mut [LaneMotion<L>; 2],
-        moved: (L, &[LaneMotion<L>; 2]),
+        bodies: &mut [LaneVelocity<L>; 2],
+        moved: (L, &[LaneVelocity<L>; 2]),
     ) -> L {
         let (row, zero) = (&mut self.points[point], L::zero());
         let gap = (self.gaps[point] + moved.0 + row.turning(moved.1))
@@ -154,46 +155,51 @@ impl<L: Lanes> Batch<L> {
     }
 }
 
-impl ContactRows<2, Turn> for Rows {
+impl ContactRows<2, UnitComplex> for Rows {
     type Batch<L: Lanes> = Batch<L>;
-    const CHANGED_QUADS: &'static [usize] = &[LOADS, GRIP];
+    const CHANGED_QUADS: &'static [usize] = &[LOADS, FRICTION];
 
     #[inline]
-    fn update(&mut self, touch: &Touch<'_, 2, Turn>) {
+    fn update(&mut self, touch: &ContactInput<'_, 2, UnitComplex>) {
         let (normal, points, [a, b]) =
             (touch.manifold.normal, touch.manifold.points(), &touch.sides);
-        let (mut levers, mut loads) = ([0; 4], [0; 4]);
+        let (mut jacobians, mut loads) = ([0; 4], [0; 4]);
         for (index, point) in points.iter().enumerate().take(2) {
-            levers[2 * index] = a.levers(point.position, normal)[0].0;
-            levers[2 * index + 1] = b.levers(point.position, normal)[0].0;
+            jacobians[2 * index] = a.jacobians(point.position, normal)[0].0;
+            jacobians[2 * index + 1] = b.jacobians(point.position, normal)[0].0;
             loads[index] = touch.gap(point.gap).0;
         }
         let position = points[0].position;
-        let mut grip = [
-            a.levers(position, left(normal))[0].0,
-            b.levers(position, left(normal))[0].0,
+        let mut friction_row = [
+            a.jacobians(position, left(normal))[0].0,
+            b.jacobians(position, left(normal))[0].0,
             0,
             points.len() as i32,
         ];
 
         // After a sharp turn of the normal it is another contact.
         if self.normal().dot(normal) > Unit::HALF {
-            let (old_levers, [.., first, second]) = (self.0[LEVERS], self.0[LOADS]);
+            let (old_jacobians, [.., first, second]) = (self.0[JACOBIANS], self.0[LOADS]);
             let apart = |old: usize, new: usize| {
                 let change = |side: usize| {
-                    u64::from(old_levers[2 * old + side].abs_diff(levers[2 * new + side]))
+                    u64::from(old_jacobians[2 * old + side].abs_diff(jacobians[2 * new + side]))
                 };
                 change(0) + change(1)
             };
-            [loads[2], loads[3]] = match (self.0[GRIP][3], points.len()) {
+            [loads[2], loads[3]] = match (self.0[FRICTION][3], points.len()) {
                 (1, 2) if apart(0, 1) < apart(0, 0) => [0, first],
                 (2, 1) if apart(1, 0) < apart(0, 0) => [second, 0],
                 (2, 1) => [first, 0],
                 _ => [first, second],
             };
-            grip[2] = self.0[GRIP][2];
+            friction_row[2] = self.0[FRICTION][2];
         }
-        self.0 = [[normal[0].0, normal[1].0, touch.share.0, touch.friction.0], levers, loads, grip];
+        self.0 = [
+            [normal[0].0, normal[1].0, touch.share.0, touch.friction.0],
+            jacobians,
+            loads,
+            friction_row,
+        ];
     }
 
     #[inline]
@@ -208,8 +214,9 @@ impl ContactRows<2, Turn> for Rows {
 
     #[inline]
     fn points(&self) -> impl Iterator<Item = Row<2>> {
-        (0..self.0[GRIP][3].min(2) as usize).map(|point| Row {
-            levers: [0, 1].map(|side| [Lever(self.0[LEVERS][2 * point + side]), Lever::ZERO]),
+        (0..self.0[FRICTION][3].min(2) as usize).map(|point| Row {
+            jacobians: [0, 1]
+                .map(|side| [Coefficient(self.0[JACOBIANS][2 * point + side]), Coefficient::ZERO]),
             gap: Speed(self.0[LOADS][point]),
             impulse: Speed(self.0[LOADS][2 + point]),
         })
@@ -217,24 +224,24 @@ impl ContactRows<2, Turn> for Rows {
 
     #[inline]
     fn release(&mut self) {
-        [self.0[LOADS][2], self.0[LOADS][3], self.0[GRIP][2]] = [0; 3];
+        [self.0[LOADS][2], self.0[LOADS][3], self.0[FRICTION][2]] = [0; 3];
     }
 
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         let [
             [.., share, friction],
-            levers,
+            jacobians,
             [gaps @ .., first, second],
-            [grip_levers @ .., grip, count],
+            [friction_jacobians @ .., friction_row, count],
         ] = self.0;
-        let is_lever = |&lever: &i32| Lever(lever).is_within(Lever::LIMIT);
-        self.normal().is_sound()
+        let is_coefficient = |&jacobian: &i32| Coefficient(jacobian).is_within(Coefficient::LIMIT);
+        self.normal().is_valid()
             && (0..=Unit::ONE.0).contains(&share)
-            && (0..=16 * Lever::ONE.0).contains(&friction)
-            && levers.iter().chain(&grip_levers).all(is_lever)
+            && (0..=16 * Coefficient::ONE.0).contains(&friction)
+            && jacobians.iter().chain(&friction_jacobians).all(is_coefficient)
             && gaps.iter().all(|&gap| Speed(gap).is_within(Speed::GAP_LIMIT))
             && [first, second].iter().all(|load| (0..=Speed::IMPULSE_LIMIT.0).contains(load))
-            && Speed(grip).is_within(Speed::IMPULSE_LIMIT)
+            && Speed(friction_row).is_within(Speed::IMPULSE_LIMIT)
             && (1..=2).contains(&count)
     }
 
@@ -242,38 +249,39 @@ impl ContactRows<2, Turn> for Rows {
     fn prepare<'a, L: Lanes>(
         rows: impl Fn(usize) -> &'a Self,
         surface: [L; 4],
-        context: &BatchContext,
+        context: &SolverContext,
     ) -> Batch<L> {
         let [x, y, share, friction] = L::gather(
             #[inline(always)]
             |lane| rows(lane).0[FRAME],
         );
-        let levers = L::gather(
+        let jacobians = L::gather(
             #[inline(always)]
-            |lane| rows(lane).0[LEVERS],
+            |lane| rows(lane).0[JACOBIANS],
         );
         let loads = L::gather(
             #[inline(always)]
             |lane| rows(lane).0[LOADS],
         );
-        let [grip_a, grip_b, grip_impulse, count] = L::gather(
+        let [friction_a, friction_b, friction_impulse, count] = L::gather(
             #[inline(always)]
-            |lane| rows(lane).0[GRIP],
+            |lane| rows(lane).0[FRICTION],
         );
 
         let (shares, zero) = ([share, L::splat(Unit::ONE.0) - share], L::zero());
         let (has_one, has_two) = (zero.less_than(count), L::splat(1).less_than(count));
-        let mut first = LaneRow::new([levers[0], levers[1]], shares, loads[2], has_one);
+        let mut first = LaneRow::new([jacobians[0], jacobians[1]], shares, loads[2], has_one);
         let mut second =
-            LaneRow { levers: [zero; 2], responses: [zero; 2], mass: zero, impulse: zero };
+            LaneRow { jacobians: [zero; 2], responses: [zero; 2], mass: zero, impulse: zero };
         if L::any(has_two) {
-            second = LaneRow::new([levers[2], levers[3]], shares, loads[3], has_two);
+            second = LaneRow::new([jacobians[2], jacobians[3]], shares, loads[3], has_two);
         }
-        let mut grip = LaneRow::new([grip_a, grip_b], shares, grip_impulse, has_one);
-        // The levers may have grown since the impulses were found.
+        let mut friction_row =
+            LaneRow::new([friction_a, friction_b], shares, friction_impulse, has_one);
+        // The angular Jacobians may have grown since the impulses were found.
         first.impulse = first.impulse.min(first.cap());
         second.impulse = second.impulse.min(second.cap());
-        grip.impulse = grip.impulse.clamp_to(grip.cap().shift_right(1));
+        friction_row.impulse = friction_row.impulse.clamp_to(friction_row.cap().shift_right(1));
 
         let (rate, keep) = context.softness(share);
         Batch {
@@ -284,7 +292,7 @@ impl ContactRows<2, Turn> for Rows {
             ],
             points: [first, second],
             gaps: [loads[0], loads[1]],
-            grip,
+            friction_row,
             friction: L::select(surface[3].less_than(zero), friction, surface[3]),
             surface_speed: L::narrow(surface[1].times(x) - surface[0].times(y), UNIT),
             rate,
@@ -295,25 +303,31 @@ impl ContactRows<2, Turn> for Rows {
     }
 
     #[inline(always)]
-    fn warm_start<L: Lanes>(batch: &Batch<L>, bodies: &mut [LaneMotion<L>; 2]) {
-        let ([first, second], grip) = (&batch.points, &batch.grip);
+    fn warm_start<L: Lanes>(batch: &Batch<L>, bodies: &mut [LaneVelocity<L>; 2]) {
+        let ([first, second], friction_row) = (&batch.points, &batch.friction_row);
         let turn_a =
             first.impulse.times(first.responses[0]) + second.impulse.times(second.responses[0]);
         let turn_b =
             first.impulse.times(first.responses[1]) + second.impulse.times(second.responses[1]);
-        bodies[0][2] =
-            bodies[0][2] - L::narrow(turn_a + grip.impulse.times(grip.responses[0]), LEVER);
-        bodies[1][2] =
-            bodies[1][2] + L::narrow(turn_b + grip.impulse.times(grip.responses[1]), LEVER);
-        batch.push(first.impulse + second.impulse, grip.impulse, bodies);
+        bodies[0][2] = bodies[0][2]
+            - L::narrow(
+                turn_a + friction_row.impulse.times(friction_row.responses[0]),
+                COEFFICIENT,
+            );
+        bodies[1][2] = bodies[1][2]
+            + L::narrow(
+                turn_b + friction_row.impulse.times(friction_row.responses[1]),
+                COEFFICIENT,
+            );
+        batch.push(first.impulse + second.impulse, friction_row.impulse, bodies);
     }
 
     /// Friction waits for the rigid pass, so that it never answers to the push.
     #[inline(always)]
     fn solve<L: Lanes>(
         batch: &mut Batch<L>,
-        bodies: &mut [LaneMotion<L>; 2],
-        context: &BatchContext,
+        bodies: &mut [LaneVelocity<L>; 2],
+        context: &SolverContext,
     ) {
         let (parting, max_push) = (batch.parting(bodies), L::splat(context.max_push.0));
         let mut change = batch.solve_point(0, parting, bodies, max_push);
@@ -328,27 +342,33 @@ impl ContactRows<2, Turn> for Rows {
     #[inline(always)]
     fn relax<L: Lanes>(
         batch: &mut Batch<L>,
-        bodies: &mut [LaneMotion<L>; 2],
-        moved: &[LaneMotion<L>; 2],
+        bodies: &mut [LaneVelocity<L>; 2],
+        moved: &[LaneVelocity<L>; 2],
     ) {
         let (parting, moved) = (batch.parting(bodies), (batch.parting(moved), moved));
         let mut change = batch.relax_point(0, parting, bodies, moved);
         if batch.has_two {
             change = change + batch.relax_point(1, parting + change, bodies, moved);
         }
-        let (sliding, grip) = (batch.sliding(bodies), &mut batch.grip);
+        let (sliding, friction_row) = (batch.sliding(bodies), &mut batch.friction_row);
         let load = batch.points[0].impulse + batch.points[1].impulse;
-        let limit =
-            L::narrow_clamped(load.times(batch.friction), LEVER).min(grip.cap().shift_right(1));
-        let impulse = grip.impulse - (sliding + grip.turning(bodies)).scale(grip.mass, UNIT);
-        let slip = grip.set(impulse.clamp_to(limit), bodies);
+        let limit = L::narrow_clamped(load.times(batch.friction), COEFFICIENT)
+            .min(friction_row.cap().shift_right(1));
+        let impulse = friction_row.impulse
+            - (sliding + friction_row.turning(bodies)).scale(friction_row.mass, UNIT);
+        let slip = friction_row.set(impulse.clamp_to(limit), bodies);
         batch.push(change, slip, bodies);
     }
 
     #[inline(always)]
     fn changed<L: Lanes>(batch: &Batch<L>, quad: usize) -> [L; 4] {
-        if quad == GRIP {
-            return [batch.grip.levers[0], batch.grip.levers[1], batch.grip.impulse, batch.count];
+        if quad == FRICTION {
+            return [
+                batch.friction_row.jacobians[0],
+                batch.friction_row.jacobians[1],
+                batch.friction_row.impulse,
+                batch.count,
+            ];
         }
         // What a missing point's gap came to depends on the other lanes, so it must not be kept.
         let second_gap = L::select(L::splat(1).less_than(batch.count), batch.gaps[1], L::zero());

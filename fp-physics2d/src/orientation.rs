@@ -6,16 +6,16 @@ use fp_math::{
     precise::{atan2, sin_cos},
 };
 use fp_physics_core::{
-    number::{Direction, Length, Unit, Vector, round_shift, round_wide, wide},
-    space::Orientation,
+    foundation::{Direction, Length, Unit, Vector, round_shift, round_wide, wide},
+    geometry::Orientation,
 };
 
 /// The cosine and the sine of an angle.
 #[state]
 #[derive(Hash)]
-pub struct Turn([Unit; 2]);
+pub struct UnitComplex([Unit; 2]);
 
-impl Orientation<2> for Turn {
+impl Orientation<2> for UnitComplex {
     type Public = Rot2;
     const IDENTITY: Self = Self([Unit::ONE, Unit::ZERO]);
 
@@ -36,12 +36,12 @@ impl Orientation<2> for Turn {
     }
 
     fn from_components(components: &[Unit]) -> Option<Self> {
-        components.try_into().ok().map(Self).filter(|turn| turn.is_sound())
+        components.try_into().ok().map(Self).filter(|turn| turn.is_valid())
     }
 
     #[inline]
-    fn is_sound(self) -> bool {
-        Direction(self.0).is_sound()
+    fn is_valid(self) -> bool {
+        Direction(self.0).is_valid()
     }
 
     #[inline]

@@ -1,18 +1,14 @@
 //! The plane, as the engine sees it.
 
 use crate::{
-    Physics, Primitive,
+    Primitive,
     contact_rows::Rows,
-    geometry::{Figure, Polygon},
-    orientation::Turn,
+    geometry::{BakedShape, Polygon},
+    orientation::UnitComplex,
 };
-use fp_arena::Arena;
 use fp_math::{Aabb2, Fp, Rot2, Vec2};
 use fp_physics_core::{
-    Space, StepStats,
-    number::Real,
-    space::Orientation,
-    step::{Hook, step},
+    EntryPoints, Space, foundation::SoftFloat, geometry::Dimension, geometry::Orientation,
 };
 
 /// Two dimensions, for code that is generic over [`Space`].
@@ -24,22 +20,25 @@ impl Space<2> for Dim2 {
     type Rotation = Rot2;
     type Angular = Fp;
     type Aabb = Aabb2;
-    type Orientation = Turn;
-    type Geometry = Figure;
-    type Rows = Rows;
 
-    const ASSET_KIND: &'static str = "fp-physics2d/shape";
-
-    #[inline(never)]
-    fn step(physics: &Physics, arena: &mut Arena, hook: Hook<'_, 2, Self>) -> StepStats {
-        step(physics, arena, hook)
+    fn compiled() -> &'static EntryPoints<2, Self> {
+        static COMPILED: EntryPoints<2, Dim2> = EntryPoints::NEW;
+        &COMPILED
     }
 
     fn primitive(polygon: Polygon<'_>) -> Primitive {
         polygon.primitive()
     }
+}
 
-    fn principal_axes(spread: [[Real; 2]; 2]) -> (Turn, [Real; 2]) {
-        (Turn::IDENTITY, [spread[0][0] + spread[1][1], Real::ZERO])
+impl Dimension<2> for Dim2 {
+    type Orientation = UnitComplex;
+    type Geometry = BakedShape;
+    type Rows = Rows;
+
+    const ASSET_KIND: &'static str = "fp-physics2d/shape";
+
+    fn principal_axes(spread: [[SoftFloat; 2]; 2]) -> (UnitComplex, [SoftFloat; 2]) {
+        (UnitComplex::IDENTITY, [spread[0][0] + spread[1][1], SoftFloat::ZERO])
     }
 }

@@ -1,19 +1,19 @@
 //! The engine's number types in three dimensions, and what only 3D needs of them.
 
 use crate::orientation::Quaternion;
-pub(crate) use fp_physics_core::number::{Length, Real, Unit};
-use fp_physics_core::{number, space};
+pub(crate) use fp_physics_core::foundation::{Length, SoftFloat, Unit};
+use fp_physics_core::{foundation, geometry};
 
-pub(crate) type Vector = number::Vector<3>;
-pub(crate) type Direction = number::Direction<3>;
-pub(crate) type Bounds = number::Bounds<3>;
-pub(crate) type Placement = space::Placement<3, Quaternion>;
-pub(crate) type Manifold = space::Manifold<3>;
-pub(crate) type Separation = space::Separation<3>;
+pub(crate) type Vector = foundation::Vector<3>;
+pub(crate) type Direction = foundation::Direction<3>;
+pub(crate) type Aabb = foundation::Aabb<3>;
+pub(crate) type Placement = geometry::Placement<3, Quaternion>;
+pub(crate) type Manifold = geometry::Manifold<3>;
+pub(crate) type Separation = geometry::Separation<3>;
 
 #[inline(always)]
 pub(crate) const fn vector(x: Length, y: Length, z: Length) -> Vector {
-    number::Vector([x, y, z])
+    foundation::Vector([x, y, z])
 }
 
 /// The other two axes, in right-handed order.

@@ -2,13 +2,13 @@
 
 use crate::{
     geometry::Baked,
-    number::{Direction, Length, Placement, Real, Vector},
+    number::{Direction, Length, Placement, SoftFloat, Vector},
     orientation::Quaternion,
 };
 use fp_math::Rng;
 use fp_physics_core::{
-    number,
-    space::{Form, Geometry, Recipe},
+    geometry::{Form, Geometry, ShapeDefinition},
+    foundation,
 };
 use glam::{DQuat, DVec3};
 
@@ -32,10 +32,10 @@ macro_rules! floats {
 
 floats! {
     Length => f64: |it| it.0 as f64 / 2f64.powi(32);
-    Real => f64: |it| f64::from(it.to_parts().0) * 2f64.powi(it.to_parts().1);
+    SoftFloat => f64: |it| f64::from(it.to_parts().0) * 2f64.powi(it.to_parts().1);
     Vector => DVec3: |it| DVec3::from(it.0.map(Float::float));
-    Direction => DVec3: |it| DVec3::from(it.0.map(|it| it.to_real().float()));
-    Quaternion => DQuat: |it| DQuat::from_array(it.0.map(|it| it.to_real().float()));
+    Direction => DVec3: |it| DVec3::from(it.0.map(|it| it.to_soft_float().float()));
+    Quaternion => DQuat: |it| DQuat::from_array(it.0.map(|it| it.to_soft_float().float()));
 }
 
 pub(crate) fn length(value: f64) -> Length {
@@ -43,11 +43,11 @@ pub(crate) fn length(value: f64) -> Length {
 }
 
 pub(crate) fn point(x: f64, y: f64, z: f64) -> Vector {
-    number::Vector([x, y, z].map(length))
+    foundation::Vector([x, y, z].map(length))
 }
 
-pub(crate) fn real(value: f64) -> Real {
-    Real::from_wide((value * 2f64.powi(80)) as i128, 80)
+pub(crate) fn real(value: f64) -> SoftFloat {
+    SoftFloat::from_wide((value * 2f64.powi(80)) as i128, 80)
 }
 
 pub(crate) struct Random(Rng);
@@ -71,10 +71,10 @@ impl Random {
 
     pub(crate) fn rotation(&mut self) -> Quaternion {
         let components = [(); 4].map(|()| self.0.next_u64() as i64);
-        Quaternion(number::Direction::toward(components).unwrap().0)
+        Quaternion(foundation::Direction::toward(components).unwrap().0)
     }
 }
 
 pub(crate) fn baked(form: Form<3>, radius: Length, placement: Placement) -> Baked {
-    Baked::bake(&Recipe { form, radius, mirrored: false, placement }).unwrap()
+    Baked::bake(&ShapeDefinition { form, radius, mirrored: false, placement }).unwrap()
 }

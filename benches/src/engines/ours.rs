@@ -8,7 +8,7 @@ use crate::{
 use anyhow::Result;
 use fp_arena::Snapshot;
 use fp_math::{Fp, Vec3, fp, vec3};
-use fp_physics_core::{Body, BodyId, BodyKind, Shape, Simd, StepStats, World, space::Components};
+use fp_physics_core::{Body, BodyId, BodyKind, Components, Shape, Simd, StepStats, World};
 use fp_physics2d::Dim2;
 use fp_physics3d::Dim3;
 use fp_scenes::Dimensions;

@@ -2,7 +2,7 @@
 
 use super::{Cores, clip::Face};
 use crate::geometry::Corner;
-use fp_physics_core::number::{Direction, Length, Unit, Vector, round_wide, wide};
+use fp_physics_core::foundation::{Direction, Length, Unit, Vector, round_wide, wide};
 
 /// Between corners that are closer than this, the direction is only rounding.
 const NOISE: Length = Length(1 << 12);

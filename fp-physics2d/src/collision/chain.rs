@@ -2,7 +2,7 @@
 
 use super::{Cores, axis::Axis, clip::Face};
 use crate::{geometry::Neighbours, orientation::left};
-use fp_physics_core::number::{Length, Unit, Vector};
+use fp_physics_core::foundation::{Length, Unit, Vector};
 
 /// Normals within this sine of each other count as the same.
 const PARALLEL: Unit = Unit::per_mille(2);

@@ -6,13 +6,13 @@ use super::{
 };
 use crate::orientation::left;
 use fp_physics_core::{
-    number::{Direction, Length, Vector, wide},
-    space::{Manifold, Tolerance},
+    foundation::{Direction, Length, Vector, wide},
+    geometry::{Manifold, Tolerance},
 };
 
 /// A point in a face's coordinates.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Spot {
+pub(super) struct FacePoint {
     /// From the face's start toward its end.
     pub along: Length,
     /// In front of the face.
@@ -27,7 +27,7 @@ pub(super) struct Face {
     pub start: Vector<2>,
     pub length: Length,
     /// The ends of that edge, in the face's direction.
-    pub incident: [Spot; 2],
+    pub incident: [FacePoint; 2],
 }
 
 impl Face {
@@ -36,7 +36,7 @@ impl Face {
         let (own, other) = (cores[usize::from(is_of_second)], cores[usize::from(!is_of_second)]);
         let after = |index: usize, count: usize| if index + 1 == count { 0 } else { index + 1 };
         let (start, normal) = (own[edge].point, own[edge].normal);
-        let spot = |point: Vector<2>| Spot {
+        let spot = |point: Vector<2>| FacePoint {
             along: (point - start).along(left(normal)),
             height: (point - start).along(normal),
         };
@@ -63,7 +63,7 @@ impl Face {
     #[inline(always)]
     pub(super) fn nearest_corners(&self) -> Option<[Vector<2>; 2]> {
         let [first, second] = self.incident;
-        let key = |it: Spot| (it.height, (it.along * 2 - self.length).abs());
+        let key = |it: FacePoint| (it.height, (it.along * 2 - self.length).abs());
         let (low, high) = if key(first) <= key(second) { (first, second) } else { (second, first) };
         let end = low.along.min(self.length).max(Length::ZERO);
         if end == low.along {
@@ -76,14 +76,14 @@ impl Face {
 
     /// The part of the edge that is over the face.
     #[inline(always)]
-    pub(super) fn clipped(&self) -> Option<[Spot; 2]> {
+    pub(super) fn clipped(&self) -> Option<[FacePoint; 2]> {
         let [first, second] = self.incident;
         if second.along < Length::ZERO || first.along > self.length {
             return None;
         }
         let at = |along: Length| {
             let fraction = (along - first.along).ratio(second.along - first.along);
-            Spot { along, height: first.height + (second.height - first.height) * fraction }
+            FacePoint { along, height: first.height + (second.height - first.height) * fraction }
         };
         let start = if first.along < Length::ZERO { at(Length::ZERO) } else { first };
         Some([start, if second.along > self.length { at(self.length) } else { second }])
@@ -122,7 +122,7 @@ pub(super) fn fill(
         _ => return,
     };
     let own_radius = radii[usize::from(face.is_of_second)];
-    let mut push = |spot: Spot| {
+    let mut push = |spot: FacePoint| {
         let gap = spot.height - rounding;
         if gap <= tolerance.margin {
             manifold.push(face.point(spot.along, own_radius + gap / 2), gap);

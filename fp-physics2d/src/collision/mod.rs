@@ -10,12 +10,12 @@ mod tests;
 
 use crate::{
     geometry::{Corner, Polygon},
-    orientation::Turn,
+    orientation::UnitComplex,
 };
 use axis::{Axis, Feature};
 use fp_physics_core::{
-    number::Length,
-    space::{Manifold, Orientation, Placement, Separation, Tolerance},
+    foundation::Length,
+    geometry::{Manifold, Orientation, Placement, Separation, Tolerance},
 };
 use smallvec::SmallVec;
 
@@ -27,7 +27,7 @@ type Cores<'a> = [&'a [Corner]; 2];
 fn with_cores<R>(
     a: Polygon<'_>,
     b: Polygon<'_>,
-    placement: &Placement<2, Turn>,
+    placement: &Placement<2, UnitComplex>,
     compare: impl FnOnce(Cores<'_>) -> R,
 ) -> R {
     let place = |corner: &Corner| Corner {
@@ -68,7 +68,7 @@ fn compare_many<R>(
 pub(crate) fn collide(
     a: Polygon<'_>,
     b: Polygon<'_>,
-    placement: &Placement<2, Turn>,
+    placement: &Placement<2, UnitComplex>,
     tolerance: Tolerance,
     manifold: &mut Manifold<2>,
 ) -> Length {
@@ -95,7 +95,7 @@ pub(crate) fn collide(
 fn any_axis(
     a: Polygon<'_>,
     b: Polygon<'_>,
-    placement: &Placement<2, Turn>,
+    placement: &Placement<2, UnitComplex>,
     bias: Length,
     reach: Length,
 ) -> Result<Axis, Length> {
@@ -112,7 +112,7 @@ fn any_axis(
 pub(crate) fn separation(
     a: Polygon<'_>,
     b: Polygon<'_>,
-    placement: &Placement<2, Turn>,
+    placement: &Placement<2, UnitComplex>,
 ) -> Separation<2> {
     let axis = match rectangles::are(a, b) {
         true => rectangles::best_axis(a, b, placement, Length::ZERO, Length::WORLD),

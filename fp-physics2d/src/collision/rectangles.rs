@@ -2,15 +2,15 @@
 
 use super::{
     axis::Axis,
-    clip::{Face, Spot},
+    clip::{Face, FacePoint},
 };
 use crate::{
     geometry::Polygon,
-    orientation::{Turn, left},
+    orientation::{UnitComplex, left},
 };
 use fp_physics_core::{
-    number::{Direction, Length, Unit, Vector},
-    space::{Orientation, Placement},
+    foundation::{Direction, Length, Unit, Vector},
+    geometry::{Orientation, Placement},
 };
 
 #[derive(Clone, Copy)]
@@ -51,7 +51,8 @@ impl Rectangle {
         let (normal, tangent) = (self.axis, left(self.axis));
         let start = self.centre + normal * self.half[0] - tangent * self.half[1];
         let offset = other.centre - start;
-        let mut incident = [Spot { along: offset.along(tangent), height: offset.along(normal) }; 2];
+        let mut incident =
+            [FacePoint { along: offset.along(tangent), height: offset.along(normal) }; 2];
         if other.half != Vector::ZERO {
             // The edge's normal in the face's terms: it points `down`, and leans `on` along the face.
             let (up, on) = (other.axis.dot(normal), other.axis.dot(tangent));
@@ -60,14 +61,14 @@ impl Rectangle {
                 false => (-on, up, other.half[1], other.half[0]),
             };
             let (down, on) = if up > Unit::ZERO { (up, -on) } else { (-up, on) };
-            let middle = Spot {
+            let middle = FacePoint {
                 along: incident[0].along + depth * on,
                 height: incident[0].height - depth * down,
             };
             let (run, rise) = (width * down, width * on);
             incident = [
-                Spot { along: middle.along - run, height: middle.height - rise },
-                Spot { along: middle.along + run, height: middle.height + rise },
+                FacePoint { along: middle.along - run, height: middle.height - rise },
+                FacePoint { along: middle.along + run, height: middle.height + rise },
             ];
         }
         Face { is_of_second, normal, start, length: self.half[1] * 2, incident }
@@ -79,7 +80,7 @@ impl Rectangle {
 pub(super) fn best_axis(
     a: Polygon<'_>,
     b: Polygon<'_>,
-    placement: &Placement<2, Turn>,
+    placement: &Placement<2, UnitComplex>,
     bias: Length,
     reach: Length,
 ) -> Axis {

@@ -1,11 +1,13 @@
 //! Collision against a float oracle that tries every corner and edge.
 
-use crate::{geometry::Figure, orientation::Turn};
+use crate::{geometry::BakedShape, orientation::UnitComplex};
 use alloc::vec::Vec;
 use fp_math::Rng;
 use fp_physics_core::{
-    number::{Length, Vector},
-    space::{Convex, Form, Geometry, Manifold, Orientation, Placement, Recipe, Solid, Tolerance},
+    foundation::{Length, Vector},
+    geometry::{
+        Convex, Form, Geometry, Manifold, Orientation, Placement, ShapeDefinition, Solid, Tolerance,
+    },
 };
 
 type Point = [f64; 2];
@@ -58,7 +60,7 @@ fn distances_and_manifolds_agree_with_the_oracle() {
             } else {
                 0.0
             });
-            Figure::bake(&Recipe {
+            BakedShape::bake(&ShapeDefinition {
                 form,
                 radius,
                 mirrored: case % 2 == 0,
@@ -71,7 +73,7 @@ fn distances_and_manifolds_agree_with_the_oracle() {
         let position = Vector([0; 2].map(|_| length(random(2.0 * size))));
         let placement = Placement {
             position,
-            rotation: Turn::from_turn(Vector([length(angle), Length::ZERO])),
+            rotation: UnitComplex::from_turn(Vector([length(angle), Length::ZERO])),
         };
         let [a, b] = figures.each_ref().map(|figure| figure.solid().part(0));
         let points_a: Vec<_> = a.corners.iter().map(|it| it.point.0.map(float)).collect();

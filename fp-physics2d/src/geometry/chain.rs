@@ -1,21 +1,21 @@
 //! One-sided lines that know their neighbours.
 
 use super::{Corner, Head, Polygon, polygon};
-use crate::orientation::{Turn, left};
+use crate::orientation::{UnitComplex, left};
 use alloc::vec::Vec;
 use fp_physics_core::{
     Error,
-    error::require,
-    number::{Bounds, Direction, Length, Vector},
-    space::Recipe,
-    tree::StaticTree,
+    foundation::require,
+    foundation::{Aabb, Direction, Length, Vector},
+    geometry::ShapeDefinition,
 };
+use fp_spatial::StaticBvh;
 
 /// The normals of the links before and after one. At an open end, the direction out of that end.
 pub(crate) type Neighbours = [Direction<2>; 2];
 
 #[derive(Clone, Debug)]
-struct Link {
+struct ChainSegment {
     head: Head,
     corners: [Corner; 4],
     neighbours: Neighbours,
@@ -24,21 +24,21 @@ struct Link {
 /// A baked chain.
 #[derive(Clone, Debug)]
 pub struct Chain {
-    links: Vec<Link>,
-    pub(super) tree: StaticTree<2>,
-    pub(super) bounds: Bounds<2>,
+    links: Vec<ChainSegment>,
+    pub(super) tree: StaticBvh<2>,
+    pub(super) bounds: Aabb<2>,
 }
 
 impl Chain {
     pub(super) fn bake(
-        recipe: &Recipe<2, Turn>,
+        definition: &ShapeDefinition<2, UnitComplex>,
         points: &[Vector<2>],
         closed: bool,
     ) -> Result<Self, Error> {
-        require(recipe.radius == Length::ZERO, "a chain cannot be rounded")?;
-        let mut points: Vec<_> = points.iter().map(|&point| recipe.place(point)).collect();
+        require(definition.radius == Length::ZERO, "a chain cannot be rounded")?;
+        let mut points: Vec<_> = points.iter().map(|&point| definition.place(point)).collect();
         // A polygon's edges are solid on their left, and a mirror has swapped the sides already.
-        if !recipe.mirrored {
+        if !definition.mirrored {
             points.reverse();
         }
         if closed {
@@ -55,7 +55,7 @@ impl Chain {
         for ends in points.windows(2) {
             let (head, corners) = polygon::bake(ends, Length::ZERO)?;
             let along = left(corners[0].normal);
-            links.push(Link {
+            links.push(ChainSegment {
                 head,
                 corners: core::array::from_fn(|it| corners[it]),
                 neighbours: [-along, along],
@@ -66,9 +66,10 @@ impl Chain {
             links[index].neighbours[0] = links[before].corners[0].normal;
             links[before].neighbours[1] = links[index].corners[0].normal;
         }
-        let tree =
-            StaticTree::new(points.windows(2).map(|ends| Bounds::around(ends.iter().copied())));
-        Ok(Self { links, tree, bounds: Bounds::around(points) })
+        let tree = StaticBvh::new(
+            points.windows(2).map(|ends| Aabb::around(ends.iter().copied()).quantised()),
+        );
+        Ok(Self { links, tree, bounds: Aabb::around(points) })
     }
 
     pub(super) fn len(&self) -> u32 {
@@ -77,7 +78,7 @@ impl Chain {
 
     #[inline]
     pub(super) fn link(&self, index: u32) -> Polygon<'_> {
-        let Link { head, corners, neighbours } = &self.links[index as usize];
+        let ChainSegment { head, corners, neighbours } = &self.links[index as usize];
         Polygon { head, corners, neighbours: Some(neighbours) }
     }
 }

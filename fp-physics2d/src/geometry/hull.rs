@@ -1,7 +1,7 @@
 //! The convex hull of points, by Andrew's monotone chain with an exact turn test.
 
 use alloc::vec::Vec;
-use fp_physics_core::number::Vector;
+use fp_physics_core::foundation::Vector;
 
 /// The corners, counter-clockwise. Points on one line give its two ends.
 pub(super) fn hull(points: &[Vector<2>]) -> Vec<Vector<2>> {

@@ -1,54 +1,54 @@
 //! Shapes. Every convex one is a polygon grown by a radius: a ball has one corner, and a capsule or
 //! a segment is a box of no thickness.
 
-mod bulk;
 mod chain;
 mod hull;
+mod mass_data;
 mod polygon;
 mod primitive;
 
 pub(crate) use chain::Neighbours;
 pub(crate) use polygon::{Corner, Head, Polygon};
 
-use crate::orientation::Turn;
+use crate::orientation::UnitComplex;
 use chain::Chain;
 use fp_physics_core::{
     Error,
-    error::require,
-    number::{Bounds, Length, Vector},
-    space::{Convex, Form, Geometry, Placement, Recipe, Solid},
-    tree::Sweep,
+    foundation::Sweep,
+    foundation::require,
+    foundation::{Aabb, Length, Vector},
+    geometry::{Convex, Form, Geometry, Placement, ShapeDefinition, Solid},
 };
 use polygon::Corners;
 use smallvec::{SmallVec, smallvec};
 
 /// A baked shape.
 #[derive(Clone, Debug)]
-pub enum Figure {
+pub enum BakedShape {
     /// Kept in the arena.
     Polygon(Head, Corners),
     /// An asset.
     Chain(Chain),
 }
 
-/// A borrowed [`Figure`].
+/// A borrowed [`BakedShape`].
 #[derive(Clone, Copy, Debug)]
-pub enum FigureRef<'a> {
+pub enum BakedShapeRef<'a> {
     /// One convex part.
     Polygon(&'a Head, &'a [Corner]),
     /// A part for each link.
     Chain(&'a Chain),
 }
 
-impl Geometry<2, Turn> for Figure {
+impl Geometry<2, UnitComplex> for BakedShape {
     type Head = Head;
     type Element = Corner;
-    type Solid<'a> = FigureRef<'a>;
+    type Solid<'a> = BakedShapeRef<'a>;
     type Convex<'a> = Polygon<'a>;
 
-    fn bake(recipe: &Recipe<2, Turn>) -> Result<Self, Error> {
+    fn bake(definition: &ShapeDefinition<2, UnitComplex>) -> Result<Self, Error> {
         let zero = Length::ZERO;
-        let mut points: SmallVec<[Vector<2>; 8]> = match recipe.form {
+        let mut points: SmallVec<[Vector<2>; 8]> = match definition.form {
             Form::Ball => smallvec![Vector::ZERO],
             Form::Capsule { half_height } => {
                 smallvec![Vector([zero, -half_height]), Vector([zero, half_height])]
@@ -64,21 +64,22 @@ impl Geometry<2, Turn> for Figure {
                 let hull = hull::hull(points);
                 require(!hull.is_empty(), "a polygon has no points")?;
                 require(
-                    hull.len() >= 3 || recipe.radius > zero,
+                    hull.len() >= 3 || definition.radius > zero,
                     "a polygon is flat: its points lie on one line",
                 )?;
                 hull.into()
             }
             Form::Chain { ref points, closed } => {
-                return Chain::bake(recipe, points, closed).map(Self::Chain);
+                return Chain::bake(definition, points, closed).map(Self::Chain);
             }
             _ => return Err(Error::invalid("a 3D shape cannot be used in 2D")),
         };
-        points.iter_mut().for_each(|point| *point = recipe.place(*point));
-        if recipe.mirrored {
+        points.iter_mut().for_each(|point| *point = definition.place(*point));
+        if definition.mirrored {
             points.reverse();
         }
-        polygon::bake(&points, recipe.radius).map(|(head, corners)| Self::Polygon(head, corners))
+        polygon::bake(&points, definition.radius)
+            .map(|(head, corners)| Self::Polygon(head, corners))
     }
 
     #[inline]
@@ -89,21 +90,21 @@ impl Geometry<2, Turn> for Figure {
         }
     }
 
-    fn is_sound(head: &Head, corners: &[Corner]) -> bool {
-        polygon::is_sound(head, corners)
+    fn is_valid(head: &Head, corners: &[Corner]) -> bool {
+        polygon::is_valid(head, corners)
     }
 
     #[inline]
-    fn solid(&self) -> FigureRef<'_> {
+    fn solid(&self) -> BakedShapeRef<'_> {
         match self {
-            Self::Polygon(head, corners) => FigureRef::Polygon(head, corners),
-            Self::Chain(chain) => FigureRef::Chain(chain),
+            Self::Polygon(head, corners) => BakedShapeRef::Polygon(head, corners),
+            Self::Chain(chain) => BakedShapeRef::Chain(chain),
         }
     }
 
     #[inline(always)]
-    fn borrow<'a>(head: &'a Head, corners: &'a [Corner]) -> FigureRef<'a> {
-        FigureRef::Polygon(head, corners)
+    fn borrow<'a>(head: &'a Head, corners: &'a [Corner]) -> BakedShapeRef<'a> {
+        BakedShapeRef::Polygon(head, corners)
     }
 
     #[inline]
@@ -117,7 +118,7 @@ impl Geometry<2, Turn> for Figure {
     }
 }
 
-impl<'a> Solid<2, Turn> for FigureRef<'a> {
+impl<'a> Solid<2, UnitComplex> for BakedShapeRef<'a> {
     type Convex = Polygon<'a>;
 
     #[inline(always)]
@@ -141,24 +142,24 @@ impl<'a> Solid<2, Turn> for FigureRef<'a> {
         }
     }
 
-    fn local_bounds(self) -> Bounds<2> {
+    fn local_bounds(self) -> Aabb<2> {
         match self {
             Self::Polygon(..) => self.part(0).bounds(&Placement::IDENTITY),
             Self::Chain(chain) => chain.bounds,
         }
     }
 
-    fn parts_near(self, bounds: Bounds<2>, visit: &mut dyn FnMut(u32)) {
+    fn parts_near(self, bounds: Aabb<2>, visit: &mut dyn FnMut(u32)) {
         match self {
             Self::Polygon(..) => visit(0),
-            Self::Chain(chain) => chain.tree.near(bounds, visit),
+            Self::Chain(chain) => chain.tree.overlapping(bounds.quantised(), visit),
         }
     }
 
     fn parts_along(self, sweep: &mut Sweep<2>, visit: &mut dyn FnMut(u32, &mut Sweep<2>)) {
         match self {
             Self::Polygon(..) => visit(0, sweep),
-            Self::Chain(chain) => chain.tree.along(sweep, visit),
+            Self::Chain(chain) => sweep.through(&chain.tree, visit),
         }
     }
 }

@@ -1,16 +1,16 @@
 //! A convex polygon, grown by a radius.
 
-use super::{Neighbours, bulk::bulk};
+use super::{Neighbours, mass_data::mass_data};
 use crate::{
     collision,
-    orientation::{Turn, left},
+    orientation::{UnitComplex, left},
 };
 use fp_arena::{State, state};
 use fp_physics_core::{
     Error,
-    error::require,
-    number::{Bounds, Direction, Length, Unit, Vector},
-    space::{Bulk, Convex, Manifold, Orientation, Placement, Separation, Tolerance},
+    foundation::require,
+    foundation::{Aabb, Direction, Length, Unit, Vector},
+    geometry::{Convex, Manifold, MassData, Orientation, Placement, Separation, Tolerance},
 };
 use smallvec::SmallVec;
 
@@ -89,9 +89,9 @@ fn half_extents(corners: &[Corner], centre: Vector<2>) -> Vector<2> {
     }
 }
 
-pub(super) fn is_sound(head: &Head, corners: &[Corner]) -> bool {
+pub(super) fn is_valid(head: &Head, corners: &[Corner]) -> bool {
     let is_size = |size: Length| Length::ZERO <= size && size <= Length::SPAN;
-    let is_corner = |it: &Corner| it.point.is_within(Length::SPAN) && it.normal.is_sound();
+    let is_corner = |it: &Corner| it.point.is_within(Length::SPAN) && it.normal.is_valid();
     matches!(corners.len(), 1 | 3..=MAX_CORNERS)
         && corners.iter().all(is_corner)
         && head.core.is_within(Length::SPAN)
@@ -125,25 +125,25 @@ impl Polygon<'_> {
     }
 }
 
-impl Convex<2, Turn> for Polygon<'_> {
+impl Convex<2, UnitComplex> for Polygon<'_> {
     #[inline]
-    fn bounds(self, placement: &Placement<2, Turn>) -> Bounds<2> {
+    fn bounds(self, placement: &Placement<2, UnitComplex>) -> Aabb<2> {
         if self.head.half[0] >= Length::ZERO {
             let [x, y] =
                 placement.rotation.rotate_direction(self.corners[0].normal).0.map(Unit::abs);
             let reach =
                 |across: [Unit; 2]| self.head.half.along(Direction(across)) + self.head.radius;
-            return Bounds::centred(
+            return Aabb::centred(
                 placement.apply(self.head.core),
                 Vector([reach([x, y]), reach([y, x])]),
             );
         }
         let turned = self.corners.iter().map(|corner| placement.rotation.rotate(corner.point));
-        Bounds::around(turned).grown(self.head.radius).moved(placement.position)
+        Aabb::around(turned).grown(self.head.radius).moved(placement.position)
     }
 
-    fn bulk(self) -> Bulk<2> {
-        bulk(self)
+    fn mass_data(self) -> MassData<2> {
+        mass_data(self)
     }
 
     #[inline]
@@ -170,14 +170,14 @@ impl Convex<2, Turn> for Polygon<'_> {
     fn collide(
         self,
         other: Self,
-        placement: &Placement<2, Turn>,
+        placement: &Placement<2, UnitComplex>,
         tolerance: Tolerance,
         manifold: &mut Manifold<2>,
     ) -> Length {
         collision::collide(self, other, placement, tolerance, manifold)
     }
 
-    fn separation(self, other: Self, placement: &Placement<2, Turn>) -> Separation<2> {
+    fn separation(self, other: Self, placement: &Placement<2, UnitComplex>) -> Separation<2> {
         collision::separation(self, other, placement)
     }
 
@@ -198,7 +198,8 @@ impl Convex<2, Turn> for Polygon<'_> {
                 let angle = self.angle_at(before, corner);
                 let chords = 1 + angle.0 * 4 / Length::ONE.0;
                 for chord in 1..=chords {
-                    let turn = Turn::from_turn(Vector([angle * chord / chords, Length::ZERO]));
+                    let turn =
+                        UnitComplex::from_turn(Vector([angle * chord / chords, Length::ZERO]));
                     let to = corner.point + turn.rotate_direction(before.normal) * radius;
                     line(core::mem::replace(&mut from, to), to);
                 }

@@ -4,8 +4,8 @@ use super::Polygon;
 use crate::Primitive;
 use fp_math::{Rot2, Vec2};
 use fp_physics_core::{
-    number::{Length, Vector},
-    space::{Components, Convex},
+    foundation::{Length, Vector},
+    geometry::{Components, Convex},
 };
 
 impl Polygon<'_> {

@@ -2,10 +2,10 @@
 
 use super::simplex::Simplex;
 use crate::{
-    geometry::{Skeleton, outward},
+    geometry::{CoreShape, outward},
     number::{Length, Separation, Vector, cross, fraction, signed, vector},
 };
-use fp_physics_core::number;
+use fp_physics_core::foundation;
 
 /// From one point to another, if the rounding of points found along a line of this size leaves
 /// the direction good to 2^-14.
@@ -18,40 +18,43 @@ fn between(point: Vector, other: Vector, size: Length) -> Option<Separation> {
 }
 
 #[inline]
-pub(super) fn to_point(skeleton: &Skeleton<'_>, other: Vector) -> Option<Separation> {
-    match *skeleton {
-        Skeleton::Point(point) => between(point, other, Length::ZERO),
-        Skeleton::Segment(ends @ [start, end]) => {
+pub(super) fn to_point(core_shape: &CoreShape<'_>, other: Vector) -> Option<Separation> {
+    match *core_shape {
+        CoreShape::Point(point) => between(point, other, Length::ZERO),
+        CoreShape::Segment(ends @ [start, end]) => {
             between(on_segment(ends, other), other, (end - start).max_abs())
         }
-        Skeleton::Cuboid(half) => Some(cuboid_to_point(half, other)),
-        Skeleton::Cylinder { half_height, radius } => {
+        CoreShape::Cuboid(half) => Some(cuboid_to_point(half, other)),
+        CoreShape::Cylinder { half_height, radius } => {
             // A rectangle, in the plane through the axis and the point.
             let side = outward(other[0].0, other[2].0);
-            let flat = number::Vector([number::Vector([other[0], other[2]]).along(side), other[1]]);
-            let found = cuboid_to_point(number::Vector([radius, half_height]), flat);
+            let flat = foundation::Vector([
+                foundation::Vector([other[0], other[2]]).along(side),
+                other[1],
+            ]);
+            let found = cuboid_to_point(foundation::Vector([radius, half_height]), flat);
             let ([across, y], [x, z]) = (found.normal.0, (side * found.point[0]).0);
             Some(Separation {
                 distance: found.distance,
-                normal: number::Direction([side[0] * across, y, side[1] * across]),
+                normal: foundation::Direction([side[0] * across, y, side[1] * across]),
                 point: vector(x, found.point[1], z),
             })
         }
-        Skeleton::Triangle(triangle) => {
+        CoreShape::Triangle(triangle) => {
             let mut simplex = Simplex::of(triangle.corners.map(|it| (it - other, it)));
             let normal = simplex.reduce()?;
             let distance = simplex.distance(normal);
             Some(Separation { distance, normal, point: other - normal * distance })
         }
-        Skeleton::Hull(_) => None,
+        CoreShape::Hull(_) => None,
     }
 }
 
 #[inline(always)]
 fn cuboid_to_point<const D: usize>(
-    half: number::Vector<D>,
-    other: number::Vector<D>,
-) -> fp_physics_core::space::Separation<D> {
+    half: foundation::Vector<D>,
+    other: foundation::Vector<D>,
+) -> fp_physics_core::geometry::Separation<D> {
     let mut point = other.min(half).max(-half);
     let excess = |axis: usize| other[axis].abs() - half[axis];
     let is_off_a_face = (0..D).filter(|&axis| excess(axis) > Length::ZERO).count() > 1;
@@ -61,9 +64,9 @@ fn cuboid_to_point<const D: usize>(
         let axis =
             (0..D).fold(0, |best, axis| if excess(axis) > excess(best) { axis } else { best });
         point[axis] = signed(half[axis], other[axis].0 < 0);
-        signed(number::Direction::axis(axis), other[axis].0 < 0)
+        signed(foundation::Direction::axis(axis), other[axis].0 < 0)
     };
-    fp_physics_core::space::Separation { distance: (other - point).along(normal), normal, point }
+    fp_physics_core::geometry::Separation { distance: (other - point).along(normal), normal, point }
 }
 
 /// The point of a segment that is nearest to another point.

@@ -10,10 +10,10 @@ use super::{
 };
 use crate::{
     number::{Direction, Length, Separation, Unit, Vector, normal_to, other_axes, signed},
-    orientation::{Axes, Frame},
+    orientation::{Axes, Transform},
 };
 use fp_math::precise::inverse_sqrt;
-use fp_physics_core::number::{self, round_wide, wide};
+use fp_physics_core::foundation::{self, round_wide, wide};
 
 /// The square of the sine of 1/512 radian. Edges more nearly parallel give no axis of their own.
 const PARALLEL: i64 = 1 << 42;
@@ -22,7 +22,7 @@ const PARALLEL: i64 = 1 << 42;
 #[inline]
 pub(super) fn collide(pair: &Pair<'_>, [own, other]: [Vector; 2], patch: &mut Patch) -> Length {
     let frame = pair.frame;
-    let sizes = Axes(frame.axes.0.map(|row| number::Direction(row.0.map(Unit::abs))));
+    let sizes = Axes(frame.axes.0.map(|row| foundation::Direction(row.0.map(Unit::abs))));
     let (own_axis, own_gap) = widest_face(own, frame.position, sizes.rotate(other));
     if own_gap > patch.limit {
         return own_gap;
@@ -64,7 +64,7 @@ fn widest_face(half: Vector, centre: Vector, extents: Vector) -> (usize, Length)
 /// The gap across an edge of each box, and their axes, if one is wider than `best`.
 #[inline(always)]
 fn widest_edges(
-    Frame { position, axes: Axes(rows) }: &Frame,
+    Transform { position, axes: Axes(rows) }: &Transform,
     Axes(sizes): &Axes,
     [own, other]: [Vector; 2],
     mut best: Length,
@@ -123,7 +123,7 @@ fn cross_edges(pair: &Pair<'_>, [i, j]: [usize; 2], gap: Length, patch: &mut Pat
 
 /// Clips the face of the box at `frame` to the face on `axis` of the box at the origin.
 #[inline]
-fn on_face([own, other]: [Vector; 2], axis: usize, frame: &Frame, patch: &mut Patch) {
+fn on_face([own, other]: [Vector; 2], axis: usize, frame: &Transform, patch: &mut Patch) {
     let is_low = frame.position[axis].0 < 0;
     let row = frame.axes.0[axis];
     let facing = most_aligned(row);
@@ -155,7 +155,7 @@ fn over_face(half: Vector, axis: usize, is_low: bool, corners: &mut Polygon, pat
     }
 }
 
-/// A box and any skeleton. Most such pairs are decided by the face that the skeleton's centre is
+/// A box and any core shape. Most such pairs are decided by the face that the core shape's centre is
 /// before: either it is clear of that face's plane, or its lowest point is over the face.
 #[inline]
 pub(super) fn collide_any(pair: &Pair<'_>, half: Vector, patch: &mut Patch) -> Length {

@@ -44,7 +44,7 @@ pub(super) fn deepest(pair: &Pair<'_>, simplex: &Simplex, extent: Length) -> Sep
     Separation { distance: -depth, normal, point }
 }
 
-/// The point of the first skeleton that makes the polytope's nearest point to `depth` along `normal`.
+/// The point of the first core shape that makes the polytope's nearest point to `depth` along `normal`.
 /// Several facets may lie in one plane, so it need not be on the facet that gave the normal.
 fn witness(
     polytope: &Polytope<Vector>,

@@ -1,11 +1,11 @@
-//! The face, edge or corner that a skeleton turns toward a direction.
+//! The face, edge or corner that a core shape turns toward a direction.
 
 use crate::{
-    geometry::{Skeleton, outward},
+    geometry::{CoreShape, outward},
     number::{Direction, Length, Unit, Vector, other_axes, signed, vector},
-    orientation::Frame,
+    orientation::Transform,
 };
-use fp_physics_core::number;
+use fp_physics_core::foundation;
 use smallvec::SmallVec;
 
 /// A face of more corners than this is thinned out.
@@ -20,14 +20,14 @@ pub(super) type Polygon = SmallVec<[Vector; 2 * MAX_CORNERS]>;
 
 /// Adds the corners of the feature, counter-clockwise from outside, and returns a face's normal.
 pub(super) fn facing(
-    skeleton: &Skeleton<'_>,
+    core_shape: &CoreShape<'_>,
     toward: Direction,
     corners: &mut Polygon,
 ) -> Option<Direction> {
-    match *skeleton {
-        Skeleton::Point(point) => corners.push(point),
-        Skeleton::Segment(ends) => corners.extend_from_slice(&ends),
-        Skeleton::Cuboid(half) => {
+    match *core_shape {
+        CoreShape::Point(point) => corners.push(point),
+        CoreShape::Segment(ends) => corners.extend_from_slice(&ends),
+        CoreShape::Cuboid(half) => {
             let axis = most_aligned(toward);
             let ((i, j), is_low) = (other_axes(axis), toward[axis].0 < 0);
             let mut corner = half;
@@ -38,7 +38,7 @@ pub(super) fn facing(
             }
             return Some(signed(Direction::axis(axis), is_low));
         }
-        Skeleton::Cylinder { half_height, radius } if toward[1].abs() > Unit::per_mille(707) => {
+        CoreShape::Cylinder { half_height, radius } if toward[1].abs() > Unit::per_mille(707) => {
             let is_low = toward[1].0 < 0;
             let is_level = toward[0].abs() + toward[2].abs() < LEVEL;
             let start = if is_level { [Unit::ONE, Unit::ZERO] } else { [toward[0], toward[2]] };
@@ -50,18 +50,18 @@ pub(super) fn facing(
             }
             return Some(signed(Direction::UP, is_low));
         }
-        Skeleton::Cylinder { .. } => {
-            let number::Vector([x, y, z]) = skeleton.support(toward);
+        CoreShape::Cylinder { .. } => {
+            let foundation::Vector([x, y, z]) = core_shape.support(toward);
             corners.extend_from_slice(&[vector(x, y, z), vector(x, -y, z)]);
         }
-        Skeleton::Hull(hull) => {
+        CoreShape::Hull(hull) => {
             let face = hull.faces.iter().max_by_key(|face| face.normal.dot(toward))?;
             let ring = hull.face_corners(face);
             let kept = ring.iter().step_by(ring.len().div_ceil(MAX_CORNERS).max(1));
             corners.extend(kept.map(|&corner| hull.corners[usize::from(corner)]));
             return Some(face.normal);
         }
-        Skeleton::Triangle(triangle) => {
+        CoreShape::Triangle(triangle) => {
             let (normal, [a, b, c]) =
                 (triangle.normal().unwrap_or(Direction::UP), triangle.corners);
             let is_back = normal.dot(toward).0 < 0;
@@ -72,14 +72,14 @@ pub(super) fn facing(
     None
 }
 
-/// [`facing`] for a skeleton in another frame.
+/// [`facing`] for a core shape in another frame.
 pub(super) fn facing_in(
-    frame: &Frame,
-    skeleton: &Skeleton<'_>,
+    frame: &Transform,
+    core_shape: &CoreShape<'_>,
     toward: Direction,
     corners: &mut Polygon,
 ) -> Option<Direction> {
-    let normal = facing(skeleton, frame.unrotate(toward), corners);
+    let normal = facing(core_shape, frame.unrotate(toward), corners);
     corners.iter_mut().for_each(|corner| *corner = frame.apply(*corner));
     normal.map(|it| frame.axes.rotate_direction(it))
 }

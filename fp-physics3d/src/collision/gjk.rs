@@ -1,4 +1,4 @@
-//! The distance between any two skeletons, by the method of Gilbert, Johnson and Keerthi: it is
+//! The distance between any two core shapes, by the method of Gilbert, Johnson and Keerthi: it is
 //! the distance from the origin to the set of their differences.
 
 use super::{epa, pair::Pair, simplex::Simplex};

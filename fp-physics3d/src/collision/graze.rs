@@ -6,7 +6,7 @@ use super::{
     patch::Patch,
 };
 use crate::{
-    geometry::Skeleton,
+    geometry::CoreShape,
     number::{Direction, Length, Unit, signed},
 };
 
@@ -27,11 +27,11 @@ pub(super) fn only_grazes(pair: &Pair<'_>, patch: &Patch) -> bool {
     };
     let point = patch.points[0].0;
     match *pair.first {
-        Skeleton::Cuboid(half) => (0..3).any(|axis| {
+        CoreShape::Cuboid(half) => (0..3).any(|axis| {
             point[axis].abs() > half[axis] - hair
                 && passes(signed(Direction::axis(axis), point[axis].0 < 0), half[axis])
         }),
-        Skeleton::Hull(hull) => hull.faces.iter().any(|face| passes(face.normal, face.offset)),
+        CoreShape::Hull(hull) => hull.faces.iter().any(|face| passes(face.normal, face.offset)),
         _ => false,
     }
 }

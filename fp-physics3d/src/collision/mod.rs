@@ -1,6 +1,6 @@
 //! Distances and contact manifolds between convex parts.
 //!
-//! Everything here works on skeletons, in the frame of the first, and takes the radii off last.
+//! Everything here works on core shapes, in the frame of the first, and takes the radii off last.
 //! Balls, capsules and boxes have closed forms. Other pairs go through [`gjk`], and [`epa`] if
 //! they overlap, and their points come from clipping the two faces that meet.
 
@@ -20,22 +20,22 @@ mod tests;
 mod touching;
 
 use crate::{
-    geometry::{Part, Skeleton},
+    geometry::{CoreShape, Part},
     number::{Length, Manifold, Separation},
-    orientation::Frame,
+    orientation::Transform,
 };
-use fp_physics_core::space::Tolerance;
+use fp_physics_core::geometry::Tolerance;
 use pair::Pair;
 use patch::Patch;
 
 /// The distance between two parts. `frame` is the second's.
-pub(crate) fn separation(first: &Part<'_>, second: &Part<'_>, frame: &Frame) -> Separation {
+pub(crate) fn separation(first: &Part<'_>, second: &Part<'_>, frame: &Transform) -> Separation {
     if is_out_of_order(first, second) {
         let Separation { distance, normal, point } = separation(second, first, &frame.inverse());
         let point = frame.apply(point + normal * distance);
         return Separation { distance, normal: -frame.axes.rotate_direction(normal), point };
     }
-    let pair = Pair { first: &first.skeleton, second: &second.skeleton, frame };
+    let pair = Pair { first: &first.core_shape, second: &second.core_shape, frame };
     let Separation { distance, normal, point } = pair.nearest(Length::WORLD);
     let distance = distance - first.radius - second.radius;
     Separation { distance, normal, point: point + normal * first.radius }
@@ -46,23 +46,23 @@ pub(crate) fn separation(first: &Part<'_>, second: &Part<'_>, frame: &Frame) -> 
 pub(crate) fn manifold(
     first: &Part<'_>,
     second: &Part<'_>,
-    frame: &Frame,
+    frame: &Transform,
     tolerance: Tolerance,
     manifold: &mut Manifold,
 ) -> Length {
     let is_swapped = is_out_of_order(first, second);
     let (first, second, seen) =
         if is_swapped { (second, first, &frame.inverse()) } else { (first, second, frame) };
-    let pair = Pair { first: &first.skeleton, second: &second.skeleton, frame: seen };
+    let pair = Pair { first: &first.core_shape, second: &second.core_shape, frame: seen };
     let radii = first.radius + second.radius;
     let mut patch = Patch::new(radii, tolerance);
     let bound = match (pair.first, pair.second) {
-        (Skeleton::Triangle(triangle), _) => surface::collide(&pair, triangle, &mut patch),
-        (&Skeleton::Cuboid(a), &Skeleton::Cuboid(b)) if radii == Length::ZERO => {
+        (CoreShape::Triangle(triangle), _) => surface::collide(&pair, triangle, &mut patch),
+        (&CoreShape::Cuboid(a), &CoreShape::Cuboid(b)) if radii == Length::ZERO => {
             cuboids::collide(&pair, [a, b], &mut patch)
         }
-        (_, Skeleton::Point(_)) => touching::collide(&pair, &mut patch),
-        (&Skeleton::Cuboid(half), _) => cuboids::collide_any(&pair, half, &mut patch),
+        (_, CoreShape::Point(_)) => touching::collide(&pair, &mut patch),
+        (&CoreShape::Cuboid(half), _) => cuboids::collide_any(&pair, half, &mut patch),
         _ => touching::collide(&pair, &mut patch),
     };
     if patch.points.is_empty() || (radii == Length::ZERO && graze::only_grazes(&pair, &patch)) {
@@ -78,16 +78,16 @@ pub(crate) fn manifold(
     Length::ZERO
 }
 
-/// The routines take the simpler skeleton second.
+/// The routines take the simpler core shape second.
 #[inline(always)]
 fn is_out_of_order(first: &Part<'_>, second: &Part<'_>) -> bool {
-    let simplicity = |part: &Part<'_>| match part.skeleton {
-        Skeleton::Triangle(_) => 0,
-        Skeleton::Cuboid(_) => 1,
-        Skeleton::Hull(_) => 2,
-        Skeleton::Cylinder { .. } => 3,
-        Skeleton::Segment(_) => 4,
-        Skeleton::Point(_) => 5,
+    let simplicity = |part: &Part<'_>| match part.core_shape {
+        CoreShape::Triangle(_) => 0,
+        CoreShape::Cuboid(_) => 1,
+        CoreShape::Hull(_) => 2,
+        CoreShape::Cylinder { .. } => 3,
+        CoreShape::Segment(_) => 4,
+        CoreShape::Point(_) => 5,
     };
     simplicity(first) > simplicity(second)
 }

@@ -1,21 +1,21 @@
-//! Two skeletons, in the frame of the first.
+//! Two core shapes, in the frame of the first.
 
 use super::{closed_form, gjk};
 use crate::{
-    geometry::Skeleton,
+    geometry::CoreShape,
     number::{Direction, Length, Separation, Vector},
-    orientation::Frame,
+    orientation::Transform,
 };
 
-/// A point of the first skeleton minus one of the second, and that point of the first.
+/// A point of the first core shape minus one of the second, and that point of the first.
 pub(super) type Difference = (Vector, Vector);
 
 #[derive(Clone, Copy)]
 pub(super) struct Pair<'a> {
-    pub first: &'a Skeleton<'a>,
-    pub second: &'a Skeleton<'a>,
+    pub first: &'a CoreShape<'a>,
+    pub second: &'a CoreShape<'a>,
     /// The second's.
-    pub frame: &'a Frame,
+    pub frame: &'a Transform,
 }
 
 impl Pair<'_> {
@@ -37,10 +37,10 @@ impl Pair<'_> {
         -self.support(direction).0.along(direction)
     }
 
-    /// The sum of the radii of curved skeletons.
+    /// The sum of the radii of curved core shapes.
     pub(super) fn curvature_radius(&self) -> Length {
-        let radius = |skeleton: &Skeleton<'_>| match *skeleton {
-            Skeleton::Cylinder { radius, .. } => radius,
+        let radius = |core_shape: &CoreShape<'_>| match *core_shape {
+            CoreShape::Cylinder { radius, .. } => radius,
             _ => Length::ZERO,
         };
         radius(self.first) + radius(self.second)
@@ -51,14 +51,14 @@ impl Pair<'_> {
     pub(super) fn nearest(&self, limit: Length) -> Separation {
         let placed = |ends: [Vector; 2]| [self.frame.apply(ends[0]), self.frame.apply(ends[1])];
         let found = match (self.first, self.second) {
-            (first, &Skeleton::Point(Vector::ZERO)) => {
+            (first, &CoreShape::Point(Vector::ZERO)) => {
                 closed_form::to_point(first, self.frame.position)
             }
-            (first, &Skeleton::Point(point)) => {
+            (first, &CoreShape::Point(point)) => {
                 closed_form::to_point(first, self.frame.apply(point))
             }
-            (&Skeleton::Segment(a), &Skeleton::Segment(b)) => closed_form::segments(a, placed(b)),
-            (&Skeleton::Cuboid(half), &Skeleton::Segment(ends)) => {
+            (&CoreShape::Segment(a), &CoreShape::Segment(b)) => closed_form::segments(a, placed(b)),
+            (&CoreShape::Cuboid(half), &CoreShape::Segment(ends)) => {
                 closed_form::cuboid_to_segment(half, placed(ends))
             }
             _ => None,

@@ -1,14 +1,14 @@
-//! The points where two skeletons touch, and the choice of four of them.
+//! The points where two core shapes touch, and the choice of four of them.
 
 use crate::number::{Direction, Length, Separation, Unit, Vector};
-use fp_physics_core::{number, space::Tolerance};
+use fp_physics_core::{foundation, geometry::Tolerance};
 use smallvec::SmallVec;
 
 /// A direction that no edge is likely to be square to.
 const ASKEW: Direction =
-    number::Direction([Unit::per_mille(829), Unit::per_mille(483), Unit::per_mille(282)]);
+    foundation::Direction([Unit::per_mille(829), Unit::per_mille(483), Unit::per_mille(282)]);
 
-/// Contact points between skeletons.
+/// Contact points between core shapes.
 pub(super) struct Patch {
     /// From the first to the second.
     pub normal: Direction,

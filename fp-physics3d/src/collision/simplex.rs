@@ -114,7 +114,7 @@ impl Simplex {
         best.filter(|&best| distance(best) <= distance(other)).unwrap_or(other)
     }
 
-    /// The point of the first skeleton that makes the nearest point of a reduced simplex.
+    /// The point of the first core shape that makes the nearest point of a reduced simplex.
     pub(super) fn witness(&self) -> Vector {
         match *self.corners() {
             [(a, start), (b, end)] => {

@@ -1,4 +1,4 @@
-//! A convex skeleton against one triangle of a mesh or a height field.
+//! A convex core shape against one triangle of a mesh or a height field.
 //!
 //! A triangle pushes along its own normal, or from an edge or corner that really stands out of the
 //! surface. Pushing from any other would be felt as a bump by what slides over it.

@@ -4,12 +4,12 @@
 //! on each shape that far apart bounds it from above.
 
 use crate::{
-    geometry::{Baked, Part, Skeleton},
+    geometry::{Baked, CoreShape, Part},
     number::{Direction, Length, Manifold, Placement, Vector},
     oracle::{Float, Random, baked, length, point},
-    orientation::{Frame, Quaternion},
+    orientation::{Quaternion, Transform},
 };
-use fp_physics_core::space::{Convex, Form, Geometry, Orientation, Solid, Tolerance};
+use fp_physics_core::geometry::{Convex, Form, Geometry, Orientation, Solid, Tolerance};
 use glam::DVec3;
 use std::{vec, vec::Vec};
 
@@ -62,13 +62,13 @@ impl<'a> Model<'a> {
         let most = |points: &[Vector]| {
             points.iter().map(|it| it.float().dot(local)).fold(f64::MIN, f64::max)
         };
-        let own = match self.0.skeleton {
-            Skeleton::Point(point) => most(&[point]),
-            Skeleton::Segment(ends) => most(&ends),
-            Skeleton::Triangle(triangle) => most(&triangle.corners),
-            Skeleton::Hull(hull) => most(&hull.corners),
-            Skeleton::Cuboid(half) => half.float().dot(local.abs()),
-            Skeleton::Cylinder { half_height, radius } => {
+        let own = match self.0.core_shape {
+            CoreShape::Point(point) => most(&[point]),
+            CoreShape::Segment(ends) => most(&ends),
+            CoreShape::Triangle(triangle) => most(&triangle.corners),
+            CoreShape::Hull(hull) => most(&hull.corners),
+            CoreShape::Cuboid(half) => half.float().dot(local.abs()),
+            CoreShape::Cylinder { half_height, radius } => {
                 half_height.float() * local.y.abs() + radius.float() * local.x.hypot(local.z)
             }
         };
@@ -83,20 +83,20 @@ impl<'a> Model<'a> {
                 a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)),
             )
         };
-        let own = match self.0.skeleton {
-            Skeleton::Point(own) => own.float().distance(point),
-            Skeleton::Segment([a, b]) => to_segment(a.float(), b.float()),
-            Skeleton::Cuboid(half) => (point.abs() - half.float()).max(DVec3::ZERO).length(),
-            Skeleton::Cylinder { half_height, radius } => {
+        let own = match self.0.core_shape {
+            CoreShape::Point(own) => own.float().distance(point),
+            CoreShape::Segment([a, b]) => to_segment(a.float(), b.float()),
+            CoreShape::Cuboid(half) => (point.abs() - half.float()).max(DVec3::ZERO).length(),
+            CoreShape::Cylinder { half_height, radius } => {
                 let across = (point.x.hypot(point.z) - radius.float()).max(0.0);
                 across.hypot((point.y.abs() - half_height.float()).max(0.0))
             }
-            Skeleton::Hull(hull) => {
+            CoreShape::Hull(hull) => {
                 let excess =
                     |normal: Direction| (point - hull.support(normal).float()).dot(normal.float());
                 hull.faces.iter().map(|face| excess(face.normal)).fold(0.0, f64::max)
             }
-            Skeleton::Triangle(triangle) => {
+            CoreShape::Triangle(triangle) => {
                 let [a, b, c] = triangle.corners.map(Float::float);
                 let (normal, edges) = ((b - a).cross(c - a).normalize(), [(a, b), (b, c), (c, a)]);
                 match edges
@@ -120,11 +120,11 @@ fn gap(first: &Model<'_>, second: &Model<'_>, direction: DVec3) -> f64 {
 }
 
 /// Whether a face of one is within 8° of lying flat on a face of the other.
-fn has_flat_faces(first: &Skeleton<'_>, second: &Skeleton<'_>, frame: &Frame) -> bool {
-    let normals = |skeleton: &Skeleton<'_>| match skeleton {
-        Skeleton::Cuboid(_) => (0..3).map(Direction::axis).collect(),
-        Skeleton::Cylinder { .. } => vec![Direction::UP],
-        Skeleton::Hull(hull) => hull.faces.iter().map(|face| face.normal).collect(),
+fn has_flat_faces(first: &CoreShape<'_>, second: &CoreShape<'_>, frame: &Transform) -> bool {
+    let normals = |core_shape: &CoreShape<'_>| match core_shape {
+        CoreShape::Cuboid(_) => (0..3).map(Direction::axis).collect(),
+        CoreShape::Cylinder { .. } => vec![Direction::UP],
+        CoreShape::Hull(hull) => hull.faces.iter().map(|face| face.normal).collect(),
         _ => Vec::new(),
     };
     let is_flat = |other: Direction| {
@@ -157,10 +157,10 @@ fn separations_prove_themselves_for_every_pair() {
             (found.distance.float(), found.normal.float(), found.point.float());
         let context = std::format!("round {round}: {found:?}\n{a:?}\n{b:?}\n{placement:?}");
 
-        let is_curved = [a, b].iter().any(|it| matches!(it.skeleton, Skeleton::Cylinder { .. }));
+        let is_curved = [a, b].iter().any(|it| matches!(it.core_shape, CoreShape::Cylinder { .. }));
         let error = 1e-7 + scales[0] * if is_curved { 1e-5 } else { 1e-6 };
         // A normal is good to 2^-14 at worst, very near the axis of a long capsule.
-        let is_long = [a, b].iter().any(|it| matches!(it.skeleton, Skeleton::Segment(_)));
+        let is_long = [a, b].iter().any(|it| matches!(it.core_shape, CoreShape::Segment(_)));
         let tilt = if is_long && distance < 0.0 { scales[0] * 1e-4 } else { 0.0 };
         let error = error + tilt;
         assert!((gap(&first, &second, normal) - distance).abs() < error, "plane, {context}");
@@ -207,10 +207,10 @@ fn manifolds_hold_the_deepest_point_and_only_true_ones() {
             assert!(bound <= distance.max(0.0) + 1e-3, "bound, {context}");
             // Flat faces that overlap by a hair slide over each other.
             let is_graze = a.radius + b.radius == Length::ZERO && distance > -slop / 2.0 && {
-                let frame = Frame::new(
+                let frame = Transform::new(
                     &Model::new(a, &Placement::IDENTITY).1.locate(&Model::new(b, &placement).1),
                 );
-                has_flat_faces(&a.skeleton, &b.skeleton, &frame)
+                has_flat_faces(&a.core_shape, &b.core_shape, &frame)
             };
             assert!(distance > slop || !is_in_front || is_graze, "missed, {context}");
             continue;
@@ -224,7 +224,7 @@ fn manifolds_hold_the_deepest_point_and_only_true_ones() {
         assert!(deepest.gap.float() < distance.max(slop) + slop * 3.0, "too far, {context}");
         assert!(distance > 0.0 || deepest.gap.float() < distance + slop, "shallow, {context}");
         assert!(gap(&first, &second, normal) > distance.min(0.0) - slop, "normal, {context}");
-        let is_cylinder = matches!(a.skeleton, Skeleton::Cylinder { .. });
+        let is_cylinder = matches!(a.core_shape, CoreShape::Cylinder { .. });
         let curve = (a.radius + b.radius).float() + if is_cylinder { scale.min(4.0) } else { 0.0 };
         for point in manifold.points() {
             let half = normal * point.gap.float() / 2.0;
@@ -291,8 +291,8 @@ fn a_flat_surface_pushes_only_along_its_normal() {
     };
     let field = baked(field, Length::ZERO, Placement::at(point(-2.0, 0.0, -2.0)));
     // The same triangles with no vertex shared, as some exporters write them.
-    let corners = |index| match field.solid().part(index).skeleton {
-        Skeleton::Triangle(triangle) => triangle.corners,
+    let corners = |index| match field.solid().part(index).core_shape {
+        CoreShape::Triangle(triangle) => triangle.corners,
         _ => unreachable!(),
     };
     let vertices = (0..128).flat_map(corners).collect();

@@ -1,4 +1,4 @@
-//! From the nearest points of two skeletons to a patch that they can rest on.
+//! From the nearest points of two core shapes to a patch that they can rest on.
 
 use super::{
     clip::{clip, clip_to_face},
@@ -8,10 +8,10 @@ use super::{
     patch::Patch,
 };
 use crate::{
-    geometry::Skeleton,
+    geometry::CoreShape,
     number::{Direction, Length, Separation, Unit, Vector, signed},
 };
-use fp_physics_core::number::wide;
+use fp_physics_core::foundation::wide;
 
 /// A face within 18° of the normal can be rested on.
 const RESTING: Unit = Unit::per_mille(950);
@@ -36,8 +36,8 @@ pub(super) fn collide(pair: &Pair<'_>, patch: &mut Patch) -> Length {
 pub(super) fn around(pair: &Pair<'_>, nearest: &Separation, patch: &mut Patch) {
     patch.normal = nearest.normal;
     match (pair.first, pair.second) {
-        (_, Skeleton::Point(_)) => {}
-        (&Skeleton::Segment(own), &Skeleton::Segment([start, end])) => {
+        (_, CoreShape::Point(_)) => {}
+        (&CoreShape::Segment(own), &CoreShape::Segment([start, end])) => {
             along_edges(own, [pair.frame.apply(start), pair.frame.apply(end)], patch.radii, patch)
         }
         _ => between_features(pair, nearest, patch),
@@ -59,7 +59,7 @@ fn between_features(pair: &Pair<'_>, nearest: &Separation, patch: &mut Patch) {
         if face != normal && pair.gap(face) >= nearest.distance - patch.slack() {
             patch.normal = face;
             // Where a cylinder touches depends on the normal.
-            if !is_second && matches!(pair.second, Skeleton::Cylinder { .. }) {
+            if !is_second && matches!(pair.second, CoreShape::Cylinder { .. }) {
                 second.clear();
                 facing_in(pair.frame, pair.second, -face, &mut second);
             }
@@ -70,8 +70,8 @@ fn between_features(pair: &Pair<'_>, nearest: &Separation, patch: &mut Patch) {
             return;
         }
     }
-    let is_rim = |skeleton: &Skeleton<'_>, corners: &Polygon| {
-        matches!(skeleton, Skeleton::Cylinder { .. }) && corners.len() > 2
+    let is_rim = |core_shape: &CoreShape<'_>, corners: &Polygon| {
+        matches!(core_shape, CoreShape::Cylinder { .. }) && corners.len() > 2
     };
     if !is_rim(pair.first, &first)
         && !is_rim(pair.second, &second)
@@ -86,7 +86,7 @@ fn between_features(pair: &Pair<'_>, nearest: &Separation, patch: &mut Patch) {
 }
 
 /// Adds the corners of `incident` that lie over the `reference` face. The face belongs to the first
-/// skeleton unless `is_second`; either way `face`, its normal, points from the first to the second.
+/// core shape unless `is_second`; either way `face`, its normal, points from the first to the second.
 pub(super) fn on_face(
     reference: &[Vector],
     face: Direction,
@@ -96,7 +96,7 @@ pub(super) fn on_face(
 ) {
     let normal = patch.normal;
     clip_to_face(incident, reference, signed(normal, is_second), patch.slack());
-    let stretch = (face != normal).then(|| face.dot(normal).to_real().recip());
+    let stretch = (face != normal).then(|| face.dot(normal).to_soft_float().recip());
     for &corner in incident.iter() {
         let height = signed((corner - reference[0]).along(face), is_second);
         let gap = stretch.map_or(height, |it| height * it);

@@ -1,24 +1,24 @@
-//! Contacts in lanes, with their levers and masses worked out for a tick.
+//! Contacts in lanes, with their angular Jacobians and masses worked out for a tick.
 
 use super::{
     ARM_BITS, ARM_LIMIT, Rows, quad,
     triple::{Triple, columns, dot, each},
 };
 use fp_physics_core::{
-    lanes::{Lanes, Quad},
-    number::Unit,
-    space::BatchContext,
+    foundation::Unit,
+    foundation::{Lanes, Quad},
+    geometry::SolverContext,
 };
 
-/// Fractional bits of every direction, lever, mass and coupling in a batch.
+/// Fractional bits of every direction, angular Jacobian, mass and coupling in a batch.
 pub(super) const BITS: u32 = 24;
 /// Fractional bits of an inverse mass, as [`Lanes::reciprocal`] takes it.
 const INVERSE_BITS: u32 = 18;
 /// The twist row's mass is at most `2^3`. A smaller patch than that allows is held more softly.
 const TWIST_BITS: u32 = 3;
 
-/// A row's levers in each body.
-pub(super) type Levers<L> = [Triple<L>; 2];
+/// A row's angular Jacobians in each body.
+pub(super) type AngularJacobians<L> = [Triple<L>; 2];
 
 /// A contact in each lane. A point that a lane does not use has no mass, and so gets no impulse.
 #[derive(Clone, Copy)]
@@ -32,18 +32,18 @@ pub struct Batch<L> {
     pub(super) rate: L,
     pub(super) keep: L,
     pub(super) normal: Triple<L>,
-    pub(super) levers: [Levers<L>; 4],
+    pub(super) jacobians: [AngularJacobians<L>; 4],
     pub(super) masses: [L; 4],
     /// For points `j < i`, at `i (i - 1) / 2 + j`: the impulse at `i` that undoes one at `j`.
     pub(super) couplings: [L; 6],
     pub(super) gaps: [L; 4],
     pub(super) impulses: [L; 4],
 
-    /// A `Lever`.
+    /// A `Coefficient`.
     pub(super) friction: L,
     pub(super) tangents: [Triple<L>; 2],
     /// Along each tangent, and of twist.
-    pub(super) grip_levers: [Levers<L>; 3],
+    pub(super) friction_jacobians: [AngularJacobians<L>; 3],
     /// One for both tangents, so that sliding friction is exactly against the slip.
     pub(super) slip_mass: L,
     pub(super) twist_mass: L,
@@ -54,7 +54,7 @@ pub struct Batch<L> {
 
 /// An [`Anchor`](super::Anchor) in lanes.
 struct Anchor<L> {
-    /// The levers of a unit moment about each axis of the contact frame, in Q30.
+    /// The angular Jacobians of a unit moment about each axis of the contact frame, in Q30.
     turns: [Triple<L>; 3],
     arm: Triple<L>,
     radius: L,
@@ -69,10 +69,10 @@ impl<L: Lanes> Anchor<L> {
         Self { turns, arm: [x, y, z], radius, coefficient: agility[3] }
     }
 
-    /// The levers of a push along an axis of the contact frame, given the other two axes in
+    /// The angular Jacobians of a push along an axis of the contact frame, given the other two axes in
     /// right-handed order and the arm along them.
     #[inline(always)]
-    fn levers(&self, [j, k]: [usize; 2], [along_j, along_k]: [L; 2]) -> Triple<L> {
+    fn jacobians(&self, [j, k]: [usize; 2], [along_j, along_k]: [L; 2]) -> Triple<L> {
         each!(axis in [0, 1, 2] => {
             let moment = self.turns[j][axis].times(along_k) - self.turns[k][axis].times(along_j);
             L::narrow(moment, Unit::BITS + ARM_BITS - BITS)
@@ -80,23 +80,23 @@ impl<L: Lanes> Anchor<L> {
     }
 
     #[inline(always)]
-    fn point_levers(&self, [x, z]: [L; 2]) -> Triple<L> {
+    fn point_jacobians(&self, [x, z]: [L; 2]) -> Triple<L> {
         let limit = L::splat(ARM_LIMIT);
         let x = (self.arm[0] + L::narrow_clamped(x.times(self.radius), ARM_BITS)).clamp_to(limit);
         let z = (self.arm[2] + L::narrow_clamped(z.times(self.radius), ARM_BITS)).clamp_to(limit);
-        self.levers([2, 0], [z, x])
+        self.jacobians([2, 0], [z, x])
     }
 }
 
-/// Each body's levers times its share.
+/// Each body's angular Jacobians times its share.
 #[inline(always)]
-fn shared<L: Lanes>(levers: &Levers<L>, shares: [L; 2]) -> Levers<L> {
-    each!(side in [0, 1] => each!(axis in [0, 1, 2] => levers[side][axis].scale(shares[side], Unit::BITS)))
+fn shared<L: Lanes>(jacobians: &AngularJacobians<L>, shares: [L; 2]) -> AngularJacobians<L> {
+    each!(side in [0, 1] => each!(axis in [0, 1, 2] => jacobians[side][axis].scale(shares[side], Unit::BITS)))
 }
 
 /// The speed that turning gives one row, for a unit impulse along another. It is under 3,250.
 #[inline(always)]
-fn response<L: Lanes>(shared: &Levers<L>, other: &Levers<L>) -> L {
+fn response<L: Lanes>(shared: &AngularJacobians<L>, other: &AngularJacobians<L>) -> L {
     L::narrow(dot(&shared[0], &other[0]) + dot(&shared[1], &other[1]), 2 * BITS - INVERSE_BITS)
 }
 
@@ -105,7 +105,7 @@ impl<L: Lanes> Batch<L> {
     pub(super) fn new<'a>(
         rows: impl Fn(usize) -> &'a Rows,
         surface: [L; 4],
-        context: &BatchContext,
+        context: &SolverContext,
     ) -> Self {
         macro_rules! load {
             ($quad:expr) => {
@@ -120,22 +120,23 @@ impl<L: Lanes> Batch<L> {
         let (share, friction) = (anchors[0].coefficient, anchors[1].coefficient);
         let shares = [share, L::splat(Unit::ONE.0) - share];
         let (rate, keep) = context.softness(share);
-        let [along_x, along_z, twist, count] = load!(quad::GRIP);
+        let [along_x, along_z, twist, count] = load!(quad::FRICTION);
         let frame = columns(load!(quad::FRAME));
         let half = L::splat(1 << (Unit::BITS - BITS - 1));
         let axes = each!(column in [0, 1, 2] => each!(row in [0, 1, 2] => (frame[column][row] + half).shift_right(Unit::BITS - BITS)));
 
         let offsets = [load!(quad::OFFSETS), load!(quad::OFFSETS + 1)];
-        let (mut levers, mut masses, mut couplings) = ([[[zero; 3]; 2]; 4], [zero; 4], [zero; 6]);
+        let (mut jacobians, mut masses, mut couplings) =
+            ([[[zero; 3]; 2]; 4], [zero; 4], [zero; 6]);
         let mut points = 0;
         while points < 4 && L::any(L::splat(points as i32).less_than(count)) {
             let offset = [offsets[0][points], offsets[1][points]];
-            levers[points] = each!(side in [0, 1] => anchors[side].point_levers(offset));
-            let own = shared(&levers[points], shares);
-            let mass = (one + response(&own, &levers[points])).reciprocal();
+            jacobians[points] = each!(side in [0, 1] => anchors[side].point_jacobians(offset));
+            let own = shared(&jacobians[points], shares);
+            let mass = (one + response(&own, &jacobians[points])).reciprocal();
             let mass = L::select(L::splat(points as i32).less_than(count), mass, zero);
             for earlier in 0..points {
-                let coupling = (one + response(&own, &levers[earlier])).times(mass);
+                let coupling = (one + response(&own, &jacobians[earlier])).times(mass);
                 couplings[points * (points - 1) / 2 + earlier] =
                     L::narrow(coupling, INVERSE_BITS + Unit::BITS - BITS);
             }
@@ -144,8 +145,8 @@ impl<L: Lanes> Batch<L> {
         }
 
         let slips = [
-            each!(side in [0, 1] => anchors[side].levers([1, 2], [anchors[side].arm[1], anchors[side].arm[2]])),
-            each!(side in [0, 1] => anchors[side].levers([0, 1], [anchors[side].arm[0], anchors[side].arm[1]])),
+            each!(side in [0, 1] => anchors[side].jacobians([1, 2], [anchors[side].arm[1], anchors[side].arm[2]])),
+            each!(side in [0, 1] => anchors[side].jacobians([0, 1], [anchors[side].arm[0], anchors[side].arm[1]])),
         ];
         let own = [shared(&slips[0], shares), shared(&slips[1], shares)];
         // No less than the greater eigenvalue of the two rows' matrix, so a step never overshoots.
@@ -153,13 +154,13 @@ impl<L: Lanes> Batch<L> {
         let slip_response = response(&own[0], &slips[0]).max(response(&own[1], &slips[1]))
             + across.max(zero - across);
 
-        let (mut twist_levers, mut twist_mass) = ([[zero; 3]; 2], zero);
+        let (mut twist_jacobians, mut twist_mass) = ([[zero; 3]; 2], zero);
         if points > 1 {
-            twist_levers = each!(side in [0, 1] => each!(axis in [0, 1, 2] => {
+            twist_jacobians = each!(side in [0, 1] => each!(axis in [0, 1, 2] => {
                 anchors[side].turns[1][axis].scale(anchors[side].radius, Unit::BITS + ARM_BITS - BITS)
             }));
             let least = L::splat(1 << (INVERSE_BITS - TWIST_BITS));
-            let response = response(&shared(&twist_levers, shares), &twist_levers).max(least);
+            let response = response(&shared(&twist_jacobians, shares), &twist_jacobians).max(least);
             let response =
                 response.min(L::splat(i32::MAX >> TWIST_BITS)).scale(L::splat(2 << TWIST_BITS), 1);
             let mass = response.reciprocal().shift_right(Unit::BITS - BITS - TWIST_BITS);
@@ -174,14 +175,14 @@ impl<L: Lanes> Batch<L> {
             rate,
             keep,
             normal: axes[1],
-            levers,
+            jacobians,
             masses,
             couplings,
             gaps: load!(quad::GAPS),
             impulses: load!(quad::IMPULSES),
             friction: L::select(surface[3].less_than(zero), friction, surface[3]),
             tangents: [axes[0], axes[2]],
-            grip_levers: [slips[0], slips[1], twist_levers],
+            friction_jacobians: [slips[0], slips[1], twist_jacobians],
             slip_mass: (one + slip_response).reciprocal().shift_right(Unit::BITS - BITS),
             twist_mass,
             surface: each!(tangent in [0, 1] => L::narrow(dot(&velocity, &axes[2 * tangent]), BITS)),

@@ -5,25 +5,26 @@ use super::{
     passes::{Bodies, Change, relative_velocity, turning},
     triple::{dot, each},
 };
-use fp_physics_core::{lanes::Lanes, number::Lever};
+use fp_physics_core::{foundation::Coefficient, foundation::Lanes};
 
 impl<L: Lanes> Batch<L> {
     #[inline(always)]
     pub(super) fn grip(&mut self, bodies: &mut Bodies<L>) {
         let load = self.impulses[0] + self.impulses[1] + self.impulses[2] + self.impulses[3];
-        let limit = L::narrow_clamped(load.times(self.friction), Lever::BITS);
+        let limit = L::narrow_clamped(load.times(self.friction), Coefficient::BITS);
         if self.points > 1 {
-            let speed = L::narrow_clamped(turning(&self.grip_levers[2], bodies), BITS);
+            let speed = L::narrow_clamped(turning(&self.friction_jacobians[2], bodies), BITS);
             let new = (self.grip[2] - L::narrow_clamped(speed.times(self.twist_mass), BITS))
                 .clamp_to(limit);
             let pushes = self.pushes(new - self.grip[2]);
             self.grip[2] = new;
-            Change::new(self.grip_levers[2].each_ref(), pushes).apply(bodies, Change::<L>::SPIN);
+            Change::new(self.friction_jacobians[2].each_ref(), pushes)
+                .apply(bodies, Change::<L>::SPIN);
         }
 
         let velocity = relative_velocity(bodies);
         let wanted = each!(row in [0, 1] => {
-            let slip = dot(&self.tangents[row], &velocity) + turning(&self.grip_levers[row], bodies);
+            let slip = dot(&self.tangents[row], &velocity) + turning(&self.friction_jacobians[row], bodies);
             self.grip[row] - (L::narrow_clamped(slip, BITS) + self.surface[row]).scale(self.slip_mass, BITS)
         });
         let new = within_circle(wanted, limit);
@@ -33,8 +34,8 @@ impl<L: Lanes> Batch<L> {
         let mut velocity = Change::new([&self.tangents[0]; 2], pushes[0]);
         velocity.add([&self.tangents[1]; 2], pushes[1]);
         velocity.apply(bodies, Change::<L>::VELOCITY);
-        let mut spin = Change::new(self.grip_levers[0].each_ref(), pushes[0]);
-        spin.add(self.grip_levers[1].each_ref(), pushes[1]);
+        let mut spin = Change::new(self.friction_jacobians[0].each_ref(), pushes[0]);
+        spin.add(self.friction_jacobians[1].each_ref(), pushes[1]);
         spin.apply(bodies, Change::<L>::SPIN);
     }
 }

@@ -1,7 +1,7 @@
 //! A contact's rows: up to four along the normal, two of friction at the centre, and one of twist.
 //!
 //! The *contact frame* has the normal as its y axis and the centre of the touching points as its
-//! origin. The arena keeps only where that frame is in each body, in 192 bytes, and the levers of
+//! origin. The arena keeps only where that frame is in each body, in 192 bytes, and the angular Jacobians of
 //! the seven rows are worked out from it in lanes, at the start of each tick.
 
 mod batch;
@@ -20,14 +20,14 @@ use batch::Batch;
 use bytemuck::{Pod, Zeroable};
 use fp_arena::state;
 use fp_physics_core::{
-    lanes::{Lanes, Quad},
-    number::{Lever, Speed, round_shift},
-    space::{BatchContext, ContactRows, LaneMotion, Orientation, Row, Touch},
+    foundation::{Coefficient, Speed, round_shift},
+    foundation::{Lanes, Quad},
+    geometry::{ContactInput, ContactRows, LaneVelocity, Orientation, Row, SolverContext},
 };
 
 /// Fractional bits of a length times a body's greatest inverse radius of gyration.
 const ARM_BITS: u32 = 23;
-/// Each component of an arm is held to 40, so that no lever is longer than 57.
+/// Each component of an arm is held to 40, so that no angular Jacobian is longer than 57.
 const ARM_LIMIT: i32 = 40 << ARM_BITS;
 /// The twist radius is held to 32, which keeps its row's mass within the reciprocal's range.
 const RADIUS_LIMIT: i32 = 32 << ARM_BITS;
@@ -62,7 +62,7 @@ struct Anchor {
     radius: i32,
     /// Each inverse radius of gyration over the greatest.
     agility: [Unit; 3],
-    /// The first anchor has `share_a` here, as a [`Unit`], and the second the friction [`Lever`].
+    /// The first anchor has `share_a` here, as a [`Unit`], and the second the friction [`Coefficient`].
     coefficient: i32,
 }
 
@@ -76,7 +76,7 @@ mod quad {
     pub(super) const OFFSETS: usize = offset_of!(Rows, offsets) / size_of::<Quad>();
     pub(super) const GAPS: usize = offset_of!(Rows, gaps) / size_of::<Quad>();
     pub(super) const IMPULSES: usize = offset_of!(Rows, impulses) / size_of::<Quad>();
-    pub(super) const GRIP: usize = offset_of!(Rows, grip) / size_of::<Quad>();
+    pub(super) const FRICTION: usize = offset_of!(Rows, grip) / size_of::<Quad>();
     pub(super) const COUNT: usize = size_of::<Rows>() / size_of::<Quad>();
 }
 
@@ -92,18 +92,18 @@ impl Rows {
     }
 
     #[inline(always)]
-    fn levers(&self, side: usize, point: usize) -> [Lever; 3] {
+    fn jacobians(&self, side: usize, point: usize) -> [Coefficient; 3] {
         let (Axes(rows), agility) = (Axes::new(self.sides[side].frame), self.sides[side].agility);
         let [x, z] = self.arm(side, point);
         let limit = i64::from(ARM_LIMIT);
         let (x, z) = (x.clamp(-limit, limit), z.clamp(-limit, limit));
-        let lever = |axis: usize| {
+        let jacobian = |axis: usize| {
             let entry = |column: usize| i64::from((rows[axis][column] * agility[axis]).0);
-            let lever =
-                round_shift(entry(2) * x - entry(0) * z, Unit::BITS + ARM_BITS - Lever::BITS);
-            Lever((lever as i32).clamp(-Lever::LIMIT.0, Lever::LIMIT.0))
+            let jacobian =
+                round_shift(entry(2) * x - entry(0) * z, Unit::BITS + ARM_BITS - Coefficient::BITS);
+            Coefficient((jacobian as i32).clamp(-Coefficient::LIMIT.0, Coefficient::LIMIT.0))
         };
-        [lever(0), lever(1), lever(2)]
+        [jacobian(0), jacobian(1), jacobian(2)]
     }
 }
 
@@ -111,7 +111,7 @@ impl ContactRows<3, Quaternion> for Rows {
     type Batch<L: Lanes> = Batch<L>;
 
     #[inline]
-    fn update(&mut self, touch: &Touch<'_, 3, Quaternion>) {
+    fn update(&mut self, touch: &ContactInput<'_, 3, Quaternion>) {
         update::update(self, touch);
     }
 
@@ -128,7 +128,7 @@ impl ContactRows<3, Quaternion> for Rows {
     #[inline(always)]
     fn points(&self) -> impl Iterator<Item = Row<3>> {
         (0..self.count as usize).map(|point| Row {
-            levers: [self.levers(0, point), self.levers(1, point)],
+            jacobians: [self.jacobians(0, point), self.jacobians(1, point)],
             gap: self.gaps[point],
             impulse: self.impulses[point],
         })
@@ -139,8 +139,8 @@ impl ContactRows<3, Quaternion> for Rows {
         (self.impulses, self.grip) = ([Speed::ZERO; 4], [Speed::ZERO; 3]);
     }
 
-    fn is_sound(&self) -> bool {
-        let is_frame = |frame: Quaternion| frame.is_sound() || frame.0 == [Unit::ZERO; 4];
+    fn is_valid(&self) -> bool {
+        let is_frame = |frame: Quaternion| frame.is_valid() || frame.0 == [Unit::ZERO; 4];
         let is_anchor = |anchor: &Anchor, most: i32| {
             is_frame(anchor.frame)
                 && anchor.arm.iter().all(|it| (-ARM_LIMIT..=ARM_LIMIT).contains(it))
@@ -157,7 +157,7 @@ impl ContactRows<3, Quaternion> for Rows {
         };
         is_frame(self.frame)
             && is_anchor(&self.sides[0], Unit::ONE.0)
-            && is_anchor(&self.sides[1], 16 * Lever::ONE.0)
+            && is_anchor(&self.sides[1], 16 * Coefficient::ONE.0)
             && (0..=4).contains(&self.count)
             && (0..4).all(is_point)
             && self.grip.iter().all(|it| it.is_within(Speed::IMPULSE_LIMIT))
@@ -168,13 +168,13 @@ impl ContactRows<3, Quaternion> for Rows {
     fn prepare<'a, L: Lanes>(
         rows: impl Fn(usize) -> &'a Self,
         surface: [L; 4],
-        context: &BatchContext,
+        context: &SolverContext,
     ) -> Batch<L> {
         Batch::new(rows, surface, context)
     }
 
     #[inline(always)]
-    fn warm_start<L: Lanes>(batch: &Batch<L>, bodies: &mut [LaneMotion<L>; 2]) {
+    fn warm_start<L: Lanes>(batch: &Batch<L>, bodies: &mut [LaneVelocity<L>; 2]) {
         batch.warm_start(bodies);
     }
 
@@ -182,8 +182,8 @@ impl ContactRows<3, Quaternion> for Rows {
     #[inline(always)]
     fn solve<L: Lanes>(
         batch: &mut Batch<L>,
-        bodies: &mut [LaneMotion<L>; 2],
-        context: &BatchContext,
+        bodies: &mut [LaneVelocity<L>; 2],
+        context: &SolverContext,
     ) {
         batch.push_apart(bodies, Some(L::splat(-context.max_push.0)));
     }
@@ -191,8 +191,8 @@ impl ContactRows<3, Quaternion> for Rows {
     #[inline(always)]
     fn relax<L: Lanes>(
         batch: &mut Batch<L>,
-        bodies: &mut [LaneMotion<L>; 2],
-        moved: &[LaneMotion<L>; 2],
+        bodies: &mut [LaneVelocity<L>; 2],
+        moved: &[LaneVelocity<L>; 2],
     ) {
         batch.move_gaps(moved);
         // With the normals last, a heavy load on a light body stops rocking several times sooner.
@@ -200,7 +200,7 @@ impl ContactRows<3, Quaternion> for Rows {
         batch.push_apart(bodies, None);
     }
 
-    const CHANGED_QUADS: &'static [usize] = &[quad::GAPS, quad::IMPULSES, quad::GRIP];
+    const CHANGED_QUADS: &'static [usize] = &[quad::GAPS, quad::IMPULSES, quad::FRICTION];
 
     #[inline(always)]
     fn changed<L: Lanes>(batch: &Batch<L>, quad: usize) -> [L; 4] {

@@ -5,21 +5,21 @@
 //! In solver units an `i32` holds ±2,048, and a wide sum ±524,288. A pass begins with each velocity
 //! and spin within 500. It changes them at most three times (twist, friction, normals), each through
 //! [`Lanes::narrow_clamped`] and so by at most 512: 2,036 in all. A row's speed reads spins within
-//! 1,524 through two levers no longer than 57, which comes to 301,000 at most, and is clamped to 512
+//! 1,524 through two angular Jacobians no longer than 57, which comes to 301,000 at most, and is clamped to 512
 //! in turn. Impulses are within 512, so all seven rows together change a spin by under 205,000
 //! before the clamp.
 
 use super::{
-    batch::{BITS, Batch, Levers},
+    batch::{AngularJacobians, BITS, Batch},
     triple::{Triple, add_times, dot, each, times},
 };
 use fp_physics_core::{
-    lanes::Lanes,
-    number::{Speed, Unit},
-    space::LaneMotion,
+    foundation::Lanes,
+    foundation::{Speed, Unit},
+    geometry::LaneVelocity,
 };
 
-pub(super) type Bodies<L> = [LaneMotion<L>; 2];
+pub(super) type Bodies<L> = [LaneVelocity<L>; 2];
 
 /// The second body's velocity, less the first's.
 #[inline(always)]
@@ -29,8 +29,8 @@ pub(super) fn relative_velocity<L: Lanes>([a, b]: &Bodies<L>) -> Triple<L> {
 
 /// The part of a row's speed that comes from spin.
 #[inline(always)]
-pub(super) fn turning<L: Lanes>(levers: &Levers<L>, [a, b]: &Bodies<L>) -> L::Wide {
-    dot(&levers[1], &[b[3], b[4], b[5]]) - dot(&levers[0], &[a[3], a[4], a[5]])
+pub(super) fn turning<L: Lanes>(jacobians: &AngularJacobians<L>, [a, b]: &Bodies<L>) -> L::Wide {
+    dot(&jacobians[1], &[b[3], b[4], b[5]]) - dot(&jacobians[0], &[a[3], a[4], a[5]])
 }
 
 /// What some impulses do to each body, summed exactly and rounded once.
@@ -73,10 +73,10 @@ impl<L: Lanes> Batch<L> {
     #[inline(always)]
     fn changes(&self, impulses: &[L; 4]) -> [Change<L>; 2] {
         let mut total = self.pushes(impulses[0]);
-        let mut spin = Change::new(self.levers[0].each_ref(), total);
+        let mut spin = Change::new(self.jacobians[0].each_ref(), total);
         each!(point in [1, 2, 3] => if point < self.points {
             let pushes = self.pushes(impulses[point]);
-            spin.add(self.levers[point].each_ref(), pushes);
+            spin.add(self.jacobians[point].each_ref(), pushes);
             total = [total[0] + pushes[0], total[1] + pushes[1]];
         });
         [Change::new([&self.normal; 2], total), spin]
@@ -88,10 +88,10 @@ impl<L: Lanes> Batch<L> {
         each!(row in [0, 1] => {
             let pushes = self.pushes(self.grip[row]);
             velocity.add([&self.tangents[row]; 2], pushes);
-            spin.add(self.grip_levers[row].each_ref(), pushes);
+            spin.add(self.friction_jacobians[row].each_ref(), pushes);
         });
         if self.points > 1 {
-            spin.add(self.grip_levers[2].each_ref(), self.pushes(self.grip[2]));
+            spin.add(self.friction_jacobians[2].each_ref(), self.pushes(self.grip[2]));
         }
         velocity.apply(bodies, Change::<L>::VELOCITY);
         spin.apply(bodies, Change::<L>::SPIN);
@@ -102,7 +102,7 @@ impl<L: Lanes> Batch<L> {
         let (parting, limit) =
             (dot(&self.normal, &relative_velocity(moved)), L::splat(Speed::GAP_LIMIT.0));
         each!(point in [0, 1, 2, 3] => if point < self.points {
-            let speed = L::narrow_clamped(parting + turning(&self.levers[point], moved), BITS);
+            let speed = L::narrow_clamped(parting + turning(&self.jacobians[point], moved), BITS);
             self.gaps[point] = (self.gaps[point] + speed).clamp_to(limit);
         });
     }
@@ -115,7 +115,7 @@ impl<L: Lanes> Batch<L> {
         let mut changes = [zero; 4];
         each!(point in [0, 1, 2, 3] => if point < self.points {
             let (gap, old) = (self.gaps[point], self.impulses[point]);
-            let speed = L::narrow_clamped(parting + turning(&self.levers[point], bodies), BITS);
+            let speed = L::narrow_clamped(parting + turning(&self.jacobians[point], bodies), BITS);
             // Across a gap the bodies may close by just that much in a sub-step.
             let bias = match fastest {
                 Some(fastest) => gap.max(gap.scale(self.rate, Unit::BITS)).max(fastest),

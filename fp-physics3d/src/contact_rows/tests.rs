@@ -2,15 +2,15 @@
 
 use super::{ARM_LIMIT, Anchor, IMPULSE_LIMIT, RADIUS_LIMIT, Rows, friction::within_circle};
 use crate::{
-    number::{Manifold, Real, Unit},
+    number::{Manifold, SoftFloat, Unit},
     oracle::{Float, Random, real},
     orientation::Quaternion,
 };
 use fp_arena::State;
 use fp_physics_core::{
-    lanes::{Lanes, Portable},
-    number::{Lever, Speed},
-    space::{BatchContext, ContactRows, Side, Softness, Touch},
+    foundation::{Coefficient, Speed},
+    foundation::{Lanes, Portable},
+    geometry::{ContactBody, ContactInput, ContactRows, Softness, SolverContext},
 };
 
 fn first(lanes: Portable) -> i32 {
@@ -19,9 +19,9 @@ fn first(lanes: Portable) -> i32 {
     value
 }
 
-fn context() -> BatchContext {
-    let soft = Softness::new(Real::ratio(1, 8), Real::from_int(10));
-    BatchContext { soft, firm: soft, max_push: Speed(3 << 20), ..BatchContext::ZERO }
+fn context() -> SolverContext {
+    let soft = Softness::new(SoftFloat::ratio(1, 8), SoftFloat::from_int(10));
+    SolverContext { soft, firm: soft, max_push: Speed(3 << 20), ..SolverContext::ZERO }
 }
 
 #[test]
@@ -51,28 +51,28 @@ fn lanes_and_points_have_the_levers_of_the_definition() {
         let mut manifold = Manifold::default();
         manifold.normal = random.vector(1.0).direction().unwrap();
         (0..=round % 4).for_each(|_| manifold.push(random.vector(0.5), random.vector(0.02)[0]));
-        let sides = [(); 2].map(|()| Side::<3, Quaternion> {
+        let sides = [(); 2].map(|()| ContactBody::<3, Quaternion> {
             centre: random.vector(1.0),
             axes: random.rotation(),
             inverse_gyration: [(); 3].map(|()| real(random.between(0.5, 9.0))),
         });
         let mut rows = Rows::ZERO;
-        rows.update(&Touch {
+        rows.update(&ContactInput {
             manifold: &manifold,
             sides,
             share: Unit::HALF,
-            friction: Lever::ONE,
-            gap_per_length: Real::ratio(1, 20),
+            friction: Coefficient::ONE,
+            gap_per_length: SoftFloat::ratio(1, 20),
         });
         assert!(
-            rows.is_sound() && rows.normal().float().abs_diff_eq(manifold.normal.float(), 1e-8)
+            rows.is_valid() && rows.normal().float().abs_diff_eq(manifold.normal.float(), 1e-8)
         );
         let batch = Rows::prepare(|_| &rows, [Portable::zero(); 4], &context());
         for (index, (row, point)) in rows.points().zip(manifold.points()).enumerate() {
             for (side, axis) in (0..6).map(|it| (it / 3, it % 3)) {
-                let exact = sides[side].levers(point.position, manifold.normal)[axis].0;
-                assert!((row.levers[side][axis].0 - exact).abs() < 256);
-                assert!((2 * first(batch.levers[index][side][axis]) - exact).abs() < 256);
+                let exact = sides[side].jacobians(point.position, manifold.normal)[axis].0;
+                assert!((row.jacobians[side][axis].0 - exact).abs() < 256);
+                assert!((2 * first(batch.jacobians[index][side][axis]) - exact).abs() < 256);
             }
         }
     }
@@ -95,7 +95,7 @@ fn any_sound_rows_stay_sound_at_any_speed() {
             coefficient: extreme(0, most),
         };
         let mut rows = Rows {
-            sides: [anchor(Unit::ONE.0), anchor(16 * Lever::ONE.0)],
+            sides: [anchor(Unit::ONE.0), anchor(16 * Coefficient::ONE.0)],
             frame: turns.rotation(),
             offsets: [[(); 4]; 2].map(|it| it.map(|()| extreme(i32::MIN, i32::MAX))),
             gaps: [(); 4].map(|()| Speed(extreme(-Speed::GAP_LIMIT.0, Speed::GAP_LIMIT.0))),
@@ -103,7 +103,7 @@ fn any_sound_rows_stay_sound_at_any_speed() {
             grip: [(); 3].map(|()| Speed(extreme(-Speed::IMPULSE_LIMIT.0, Speed::IMPULSE_LIMIT.0))),
             count: 4,
         };
-        assert!(rows.is_sound() && rows.points().count() == 4);
+        assert!(rows.is_valid() && rows.points().count() == 4);
         let surface =
             [200 << 20, 200 << 20, 200 << 20, 16 << 25].map(|it| Portable::splat(extreme(-it, it)));
         let mut bodies = || {
@@ -117,6 +117,6 @@ fn any_sound_rows_stay_sound_at_any_speed() {
         for &quad in Rows::CHANGED_QUADS {
             rows.quads_mut()[quad] = Rows::changed(&batch, quad).map(first);
         }
-        assert!(rows.is_sound(), "{rows:?}");
+        assert!(rows.is_valid(), "{rows:?}");
     }
 }

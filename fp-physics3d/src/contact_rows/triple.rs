@@ -1,6 +1,6 @@
 //! Three-component vectors in lanes. Nothing here takes a closure, which might not be inlined.
 
-use fp_physics_core::{lanes::Lanes, number::Unit};
+use fp_physics_core::{foundation::Lanes, foundation::Unit};
 
 pub(super) type Triple<L> = [L; 3];
 

@@ -2,13 +2,13 @@
 
 use super::{ARM_BITS, ARM_LIMIT, Anchor, IMPULSE_LIMIT, RADIUS_LIMIT, Rows};
 use crate::{
-    number::{Direction, Length, Real, Unit, Vector},
+    number::{Direction, Length, SoftFloat, Unit, Vector},
     orientation::{Axes, Quaternion},
 };
 use fp_arena::State;
 use fp_physics_core::{
-    number::{self, Speed},
-    space::{ContactRows, ManifoldPoint, Orientation, Side, Touch},
+    foundation::{self, Speed},
+    geometry::{ContactBody, ContactInput, ContactRows, ManifoldPoint, Orientation},
 };
 
 /// Even pressure on a line, a square or a disc acts at about this part of the corners' distance.
@@ -20,7 +20,7 @@ const SAME_FRAME: Unit = Unit::per_mille(980);
 const SAME_NORMAL: Unit = Unit::per_mille(900);
 
 #[inline]
-pub(super) fn update(rows: &mut Rows, touch: &Touch<'_, 3, Quaternion>) {
+pub(super) fn update(rows: &mut Rows, touch: &ContactInput<'_, 3, Quaternion>) {
     let (points, old) = (touch.manifold.points(), *rows);
     let frame = frame_of(touch.manifold.normal);
     let to_frame = Axes::new(frame).inverse();
@@ -59,7 +59,7 @@ pub(super) fn update(rows: &mut Rows, touch: &Touch<'_, 3, Quaternion>) {
 fn frame_of(normal: Direction) -> Quaternion {
     let ([x, y, z], one) = (normal.0.map(|it| i64::from(it.0)), i64::from(Unit::ONE.0));
     let components = if y > -one * 5 / 8 { [z, 0, -x, one + y] } else { [one - y, x, 0, z] };
-    number::Direction::toward(components).map_or(Quaternion::IDENTITY, |it| Quaternion(it.0))
+    foundation::Direction::toward(components).map_or(Quaternion::IDENTITY, |it| Quaternion(it.0))
 }
 
 /// The centre and the twist radius of several points. It fills in their offsets.
@@ -91,7 +91,7 @@ fn spread(
     }
     // The floor keeps the offsets under 128.
     let radius = (distances * (mean * TWIST_ARM)).max(size / 32 + Length(1));
-    let per_radius = Real::from_fixed(radius.0, ARM_BITS).recip();
+    let per_radius = SoftFloat::from_fixed(radius.0, ARM_BITS).recip();
     for (point, flat) in flat.iter().enumerate().take(points.len()) {
         for axis in 0..2 {
             offsets[axis][point] = per_radius.scale(flat[axis].0) as i32;
@@ -102,7 +102,7 @@ fn spread(
 
 #[inline(always)]
 fn anchor(
-    side: &Side<3, Quaternion>,
+    side: &ContactBody<3, Quaternion>,
     frame: Quaternion,
     to_frame: &Axes,
     centre: Vector,
@@ -116,7 +116,7 @@ fn anchor(
         (x, [Unit::ONE; 3])
     } else {
         let greatest = x.max(y).max(z);
-        let ratio = |it: Real| {
+        let ratio = |it: SoftFloat| {
             if it == greatest {
                 Unit::ONE
             } else {

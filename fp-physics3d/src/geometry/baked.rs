@@ -1,21 +1,21 @@
 //! From a user's description to a shape that can collide.
 
 use super::{
-    Borrowed, Head, Hull, Part, Skeleton, head::Kind, height_field::HeightField, hull::Hulled,
+    Borrowed, CoreShape, Head, Hull, Part, head::Kind, height_field::HeightField, hull::Hulled,
     mesh::Mesh, solid::Source,
 };
 use crate::{
-    number::{Bounds, Length, Placement, Vector, signed, vector},
+    number::{Aabb, Length, Placement, Vector, signed, vector},
     orientation::Quaternion,
 };
 use alloc::{sync::Arc, vec::Vec};
 use fp_physics_core::{
     Error,
-    error::require,
-    space::{self, Form, Geometry, Orientation},
+    foundation::require,
+    geometry::{self, Form, Geometry, Orientation},
 };
 
-type Recipe = space::Recipe<3, Quaternion>;
+type ShapeDefinition = geometry::ShapeDefinition<3, Quaternion>;
 
 /// The most points that a hull is built from.
 const MAX_HULL_POINTS: usize = 1 << 20;
@@ -38,36 +38,36 @@ impl Geometry<3, Quaternion> for Baked {
     type Solid<'a> = Borrowed<'a>;
     type Convex<'a> = Part<'a>;
 
-    fn bake(recipe: &Recipe) -> Result<Self, Error> {
-        let head = |kind, size| Head::new(kind, recipe.placement, size, recipe.radius);
-        let owned = match recipe.form {
-            Form::Ball => capsule(recipe, [Vector::ZERO; 2]),
+    fn bake(definition: &ShapeDefinition) -> Result<Self, Error> {
+        let head = |kind, size| Head::new(kind, definition.placement, size, definition.radius);
+        let owned = match definition.form {
+            Form::Ball => capsule(definition, [Vector::ZERO; 2]),
             Form::Capsule { half_height } => {
                 let top = vector(Length::ZERO, half_height, Length::ZERO);
-                capsule(recipe, [-top, top])
+                capsule(definition, [-top, top])
             }
             Form::Cuboid { half_extents } => Owned::Simple(head(Kind::Cuboid, half_extents)),
             Form::Cylinder { half_height, radius } => {
                 Owned::Simple(head(Kind::Cylinder, vector(radius, half_height, Length::ZERO)))
             }
-            Form::Convex(ref points) => hull(recipe, points)?,
+            Form::Convex(ref points) => hull(definition, points)?,
             Form::Mesh { ref vertices, ref triangles } => {
-                let vertices = vertices.iter().map(|&it| recipe.place(it)).collect();
+                let vertices = vertices.iter().map(|&it| definition.place(it)).collect();
                 Owned::Mesh(Arc::new(Mesh::new(
                     vertices,
                     triangles,
-                    recipe.mirrored,
-                    recipe.radius,
+                    definition.mirrored,
+                    definition.radius,
                 )?))
             }
             Form::HeightField { columns, cell, ref heights, editable } => {
                 let [lowest, highest] = [heights.iter().min(), heights.iter().max()]
                     .map(|height| height.copied().unwrap_or_default());
                 let head = head(Kind::HeightField, vector(cell, lowest, highest));
-                let head = Head { columns, is_mirrored: recipe.mirrored, ..head };
+                let head = Head { columns, is_mirrored: definition.mirrored, ..head };
                 Owned::HeightField { head, heights: heights[..].into(), is_editable: editable }
             }
-            Form::Segment(ends) if recipe.radius > Length::ZERO => capsule(recipe, ends),
+            Form::Segment(ends) if definition.radius > Length::ZERO => capsule(definition, ends),
             Form::Segment(_) | Form::Chain { .. } => {
                 return Err(Error::invalid("segments and chains are 2D shapes"));
             }
@@ -88,7 +88,7 @@ impl Geometry<3, Quaternion> for Baked {
         }
     }
 
-    fn is_sound(head: &Head, heights: &[Length]) -> bool {
+    fn is_valid(head: &Head, heights: &[Length]) -> bool {
         head.fault(heights).is_none()
     }
 
@@ -112,7 +112,7 @@ impl Geometry<3, Quaternion> for Baked {
         heights: &[Length],
         node: [u32; 2],
         height: Length,
-    ) -> Option<(usize, Length, Bounds)> {
+    ) -> Option<(usize, Length, Aabb)> {
         if head.kind != Kind::HeightField {
             return None;
         }
@@ -123,7 +123,7 @@ impl Geometry<3, Quaternion> for Baked {
 
     #[inline(always)]
     fn point<'a>() -> Self::Convex<'a> {
-        Part { skeleton: Skeleton::Point(Vector::ZERO), radius: Length::ZERO, frame: None }
+        Part { core_shape: CoreShape::Point(Vector::ZERO), radius: Length::ZERO, frame: None }
     }
 
     #[inline(always)]
@@ -133,26 +133,31 @@ impl Geometry<3, Quaternion> for Baked {
 }
 
 /// A ball if the ends are the same.
-fn capsule(recipe: &Recipe, [start, end]: [Vector; 2]) -> Owned {
+fn capsule(definition: &ShapeDefinition, [start, end]: [Vector; 2]) -> Owned {
     let mut half = (end - start) / 2;
-    let centre = Placement::at(recipe.place(start + half));
-    half[0] = signed(half[0], recipe.mirrored);
+    let centre = Placement::at(definition.place(start + half));
+    half[0] = signed(half[0], definition.mirrored);
     let kind = if half == Vector::ZERO { Kind::Ball } else { Kind::Capsule };
-    Owned::Simple(Head::new(kind, centre, recipe.placement.rotation.rotate(half), recipe.radius))
+    Owned::Simple(Head::new(
+        kind,
+        centre,
+        definition.placement.rotation.rotate(half),
+        definition.radius,
+    ))
 }
 
-fn hull(recipe: &Recipe, points: &[Vector]) -> Result<Owned, Error> {
+fn hull(definition: &ShapeDefinition, points: &[Vector]) -> Result<Owned, Error> {
     require(!points.is_empty(), "a hull needs points")?;
     require(points.len() <= MAX_HULL_POINTS, "a hull is built from at most 1,048,576 points")?;
-    let mirror = |it: &Vector| vector(signed(it[0], recipe.mirrored), it[1], it[2]);
+    let mirror = |it: &Vector| vector(signed(it[0], definition.mirrored), it[1], it[2]);
     let points: Vec<_> = points.iter().map(mirror).collect();
-    match Hull::build(&points, recipe.radius) {
-        Hulled::Segment(_) | Hulled::Polygon(_) if recipe.radius == Length::ZERO => Err(
+    match Hull::build(&points, definition.radius) {
+        Hulled::Segment(_) | Hulled::Polygon(_) if definition.radius == Length::ZERO => Err(
             Error::invalid("a hull is flat: its points lie in one plane, and it has no rounding"),
         ),
-        Hulled::Segment(ends) => Ok(capsule(recipe, ends.each_ref().map(mirror))),
+        Hulled::Segment(ends) => Ok(capsule(definition, ends.each_ref().map(mirror))),
         Hulled::Polygon(hull) | Hulled::Solid(hull) => {
-            let head = Head::new(Kind::Ball, recipe.placement, Vector::ZERO, recipe.radius);
+            let head = Head::new(Kind::Ball, definition.placement, Vector::ZERO, definition.radius);
             Ok(Owned::Hull(head, Arc::new(hull)))
         }
     }

@@ -49,7 +49,7 @@ impl Head {
 
     /// What is wrong with it, if anything. Safe on any bits.
     pub(super) fn fault(&self, heights: &[Length]) -> Option<&'static str> {
-        let is_in_range = self.placement.is_sound(Length::SPAN * 3)
+        let is_in_range = self.placement.is_valid(Length::SPAN * 3)
             && self.size.is_within(Length::SPAN * 2)
             && (Length::ZERO..=Length::SPAN).contains(&self.radius)
             && self.is_placed == (self.placement != Placement::IDENTITY);

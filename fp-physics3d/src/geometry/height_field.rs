@@ -1,9 +1,9 @@
 //! Grids of heights. Cell `c` holds triangles `2c` and `2c + 1`, and cells run along x, then z.
 
 use super::Head;
-use crate::number::{Bounds, Length, Vector, signed, vector};
+use crate::number::{Aabb, Length, Vector, signed, vector};
 use core::ops::Range;
-use fp_physics_core::{space::Orientation, tree::Sweep};
+use fp_physics_core::{foundation::Sweep, geometry::Orientation};
 
 /// A vertex's column and row.
 type Node = [i64; 2];
@@ -48,7 +48,7 @@ impl HeightField<'_> {
     }
 
     /// A box around the triangles at a vertex, whatever heights they have within the field's range.
-    pub(super) fn bounds_at(self, node: [u32; 2]) -> Bounds {
+    pub(super) fn bounds_at(self, node: [u32; 2]) -> Aabb {
         let [column, row] = node.map(i64::from);
         self.bounds_between([column - 1, row - 1], [column + 1, row + 1])
     }
@@ -102,21 +102,21 @@ impl HeightField<'_> {
         self.vertex_if_any([0, 1].map(|axis| from[axis] + to[axis] - own[axis])).is_some_and(test)
     }
 
-    fn mirrored(self, mut bounds: Bounds) -> Bounds {
+    fn mirrored(self, mut bounds: Aabb) -> Aabb {
         if self.head.is_mirrored {
             (bounds.min[0], bounds.max[0]) = (-bounds.max[0], -bounds.min[0]);
         }
         bounds
     }
 
-    pub(super) fn bounds(self) -> Bounds {
+    pub(super) fn bounds(self) -> Aabb {
         self.bounds_between([0, 0], self.cells())
     }
 
-    fn bounds_between(self, first: Node, last: Node) -> Bounds {
+    fn bounds_between(self, first: Node, last: Node) -> Aabb {
         let [cell, lowest, highest] = self.head.size.0;
         let corner = |[column, row]: Node, height| vector(cell * column, height, cell * row);
-        let grid = Bounds { min: corner(first, lowest), max: corner(last, highest) };
+        let grid = Aabb { min: corner(first, lowest), max: corner(last, highest) };
         self.head.placement.apply_bounds(self.mirrored(grid)).grown(self.head.radius + self.slack())
     }
 
@@ -127,20 +127,20 @@ impl HeightField<'_> {
     }
 
     /// A box of the body's frame in the grid frame, grown by the rounding.
-    fn in_grid_frame(self, bounds: Bounds) -> Bounds {
+    fn in_grid_frame(self, bounds: Aabb) -> Aabb {
         self.mirrored(self.head.placement.unapply_bounds(bounds))
             .grown(self.head.radius + self.slack())
     }
 
     /// The cells along x (0) or z (1) that a box reaches into.
-    fn span(self, bounds: Bounds, axis: usize) -> Range<i64> {
+    fn span(self, bounds: Aabb, axis: usize) -> Range<i64> {
         let index = |coordinate: Length| coordinate.0.div_euclid(self.cell().0);
         index(bounds.min[2 * axis]).max(0)
             ..(index(bounds.max[2 * axis]) + 1).min(self.cells()[axis])
     }
 
     /// The triangles of a cell that reach the heights of a box.
-    fn level_with(self, [column, row]: Node, bounds: Bounds) -> impl Iterator<Item = u32> {
+    fn level_with(self, [column, row]: Node, bounds: Aabb) -> impl Iterator<Item = u32> {
         let is_level = move |&half: &usize| {
             let [a, b, c] = HALVES[half].map(|[x, z]| self.height([column + x, row + z]));
             a.min(b).min(c) <= bounds.max[1] && bounds.min[1] <= a.max(b).max(c)
@@ -149,7 +149,7 @@ impl HeightField<'_> {
         (0..2).filter(is_level).map(move |half| 2 * cell as u32 + half as u32)
     }
 
-    pub(super) fn near(self, bounds: Bounds, visit: &mut dyn FnMut(u32)) {
+    pub(super) fn near(self, bounds: Aabb, visit: &mut dyn FnMut(u32)) {
         let Some(bounds) = bounds.intersection(self.bounds()) else { return };
         let bounds = self.in_grid_frame(bounds);
         for row in self.span(bounds, 1) {
@@ -165,7 +165,7 @@ impl HeightField<'_> {
         let mut direction =
             self.head.placement.rotation.inverse().rotate_direction(sweep.direction);
         direction[0] = signed(direction[0], self.head.is_mirrored);
-        let per_step = [0, 2].map(|axis| direction[axis].to_real().recip());
+        let per_step = [0, 2].map(|axis| direction[axis].to_soft_float().recip());
         // The part of some distances over which the box is in a column or row.
         let within = |axis: usize, index: i64, [from, to]: [Length; 2]| {
             if per_step[axis].is_zero() {

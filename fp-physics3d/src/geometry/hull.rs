@@ -1,15 +1,15 @@
 //! The convex hull of a cloud of points.
 
 use super::{
-    bulk,
+    mass_data,
     polytope::{Facet, Flat, Polytope},
 };
-use crate::number::{Bounds, Direction, Length, Vector, perpendicular};
+use crate::number::{Aabb, Direction, Length, Vector, perpendicular};
 use alloc::{vec, vec::Vec};
 use core::{cmp::Reverse, ops::Range};
 use fp_physics_core::{
-    number::{self, round_shift},
-    space::Bulk,
+    foundation::{self, round_shift},
+    geometry::MassData,
 };
 
 /// A corner this near to a face's plane belongs to the face: sixteen raw units of an `Fp`, and what
@@ -28,7 +28,7 @@ pub(crate) struct Hull {
     /// The corners of each face in turn, counter-clockwise from outside.
     loops: Vec<u8>,
     /// With the rounding that it was built for.
-    pub bulk: Bulk<3>,
+    pub mass_data: MassData<3>,
     /// Of a ball about the centroid that fits inside, without the rounding.
     pub inner_radius: Length,
     /// The largest coordinate.
@@ -53,7 +53,7 @@ pub(super) enum Hulled {
 impl Hull {
     /// The hull of at least one point. Of more than 256 corners it keeps those that stand out most.
     pub(super) fn build(points: &[Vector], radius: Length) -> Hulled {
-        let bounds = Bounds::around(points.iter().copied());
+        let bounds = Aabb::around(points.iter().copied());
         let extent = bounds.min.max_abs().max(bounds.max.max_abs());
         // Ties go to the last point in order, which is a corner and not part of an edge or face.
         let support = |direction: Direction| {
@@ -81,7 +81,7 @@ impl Hull {
             corners,
             faces: Vec::new(),
             loops: Vec::new(),
-            bulk: bulk::none(bounds.centre()),
+            mass_data: mass_data::none(bounds.centre()),
             inner_radius: Length::ZERO,
             extent,
         };
@@ -90,15 +90,15 @@ impl Hull {
         }
         if let Some(polytope) = &solid {
             hull.merge_facets(polytope, flatness(extent));
-            hull.bulk = bulk::polytope(polytope);
+            hull.mass_data = mass_data::polytope(polytope);
         }
         if radius > Length::ZERO {
             let rounded = |direction| hull.support(direction) + direction * radius;
-            hull.bulk =
-                inscribe(extent + radius, rounded).map_or(hull.bulk, |it| bulk::polytope(&it));
+            hull.mass_data = inscribe(extent + radius, rounded)
+                .map_or(hull.mass_data, |it| mass_data::polytope(&it));
         }
         let Some(polytope) = solid else { return Hulled::Polygon(hull) };
-        let depth = |facet: &Facet| facet.offset - hull.bulk.centre.along(facet.normal);
+        let depth = |facet: &Facet| facet.offset - hull.mass_data.centre.along(facet.normal);
         hull.inner_radius =
             polytope.facets.iter().map(depth).min().unwrap_or_default().max(Length::ZERO);
         Hulled::Solid(hull)
@@ -171,8 +171,8 @@ fn inscribe(extent: Length, support: impl Fn(Direction) -> Vector) -> Result<Pol
 /// The members on the convex outline of their shadow along `normal`, counter-clockwise about it.
 fn outline(points: &[Vector], mut members: Vec<usize>, normal: Direction) -> Vec<usize> {
     let across = perpendicular(normal);
-    let up = number::Direction(normal.cross(across));
-    let flat = |it: usize| number::Vector([points[it].along(across), points[it].along(up)]);
+    let up = foundation::Direction(normal.cross(across));
+    let flat = |it: usize| foundation::Vector([points[it].along(across), points[it].along(up)]);
     members.sort_by_cached_key(|&it| (flat(it), it));
     let mut ring: Vec<usize> = Vec::new();
     // Andrew's monotone chain: the lower half, then the upper.

@@ -1,8 +1,9 @@
 //! Static triangle meshes.
 
-use crate::number::{Bounds, Length, Vector, triangle_normal};
+use crate::number::{Aabb, Length, Vector, triangle_normal};
 use alloc::{vec, vec::Vec};
-use fp_physics_core::{Error, error::require, tree::StaticTree};
+use fp_physics_core::{Error, foundation::require};
+use fp_spatial::StaticBvh;
 
 /// The most triangles, and the most vertices, in a mesh or a height field.
 pub(super) const MAX_TRIANGLES: usize = 1 << 24;
@@ -18,8 +19,8 @@ pub(crate) struct Mesh {
     /// Where each vertex's edges start.
     first_edges: Vec<u32>,
 
-    pub(super) tree: StaticTree<3>,
-    pub(super) bounds: Bounds,
+    pub(super) tree: StaticBvh<3>,
+    pub(super) bounds: Aabb,
     pub(super) radius: Length,
 }
 
@@ -50,11 +51,11 @@ impl Mesh {
         require(!edges.is_empty(), "a mesh needs a triangle with area")?;
         edges.sort_unstable();
         let start = |vertex: u32| edges.partition_point(|edge| edge[0] < vertex) as u32;
-        let boxes = triangles.iter().map(|it| Bounds::around(corners(it)).grown(radius));
+        let boxes = triangles.iter().map(|it| Aabb::around(corners(it)).grown(radius));
         Ok(Self {
             first_edges: (0..=count as u32).map(start).collect(),
-            bounds: Bounds::around(triangles.iter().flat_map(corners)).grown(radius),
-            tree: StaticTree::new(boxes),
+            bounds: Aabb::around(triangles.iter().flat_map(corners)).grown(radius),
+            tree: StaticBvh::new(boxes.map(Aabb::quantised)),
             edges,
             vertices,
             triangles,

@@ -1,36 +1,36 @@
 //! Debug lines.
 
-use super::Skeleton;
+use super::CoreShape;
 use crate::number::{Direction, Length, Unit, Vector, other_axes, perpendicular, signed};
 use fp_math::precise::sin_cos;
-use fp_physics_core::number;
+use fp_physics_core::foundation;
 
 /// A sixteenth of a turn, in radians with 32 fractional bits.
 pub(super) const STEP: i64 = 1_686_629_713;
 
 type Line<'a> = &'a mut dyn FnMut(Vector, Vector);
 
-/// Draws a skeleton grown by `radius`. A rounded face is drawn moved out along its normal.
-pub(super) fn draw(skeleton: &Skeleton<'_>, radius: Length, line: Line<'_>) {
+/// Draws a core shape grown by `radius`. A rounded face is drawn moved out along its normal.
+pub(super) fn draw(core_shape: &CoreShape<'_>, radius: Length, line: Line<'_>) {
     let axes = [0, 1, 2].map(Direction::axis);
-    match *skeleton {
-        Skeleton::Point(centre) => {
+    match *core_shape {
+        CoreShape::Point(centre) => {
             (0..3)
                 .map(other_axes)
                 .for_each(|(i, j)| arc(centre, [axes[i], axes[j]], radius, 16, line));
         }
-        Skeleton::Segment([start, end]) => {
+        CoreShape::Segment([start, end]) => {
             let axis = (end - start).direction().unwrap_or(Direction::UP);
             for side in tube([start, end], axis, radius, line) {
                 arc(start, [side, -axis], radius, 8, line);
                 arc(end, [side, axis], radius, 8, line);
             }
         }
-        Skeleton::Cylinder { half_height, radius: own } => {
+        CoreShape::Cylinder { half_height, radius: own } => {
             let end = Direction::UP * (half_height + radius);
             tube([-end, end], Direction::UP, own + radius, line);
         }
-        Skeleton::Cuboid(half) => {
+        CoreShape::Cuboid(half) => {
             for (axis, corner) in (0..3).flat_map(|axis| (0..4).map(move |corner| (axis, corner))) {
                 let ((i, j), mut end) = (other_axes(axis), half + Vector::splat(radius));
                 (end[i], end[j]) =
@@ -38,7 +38,7 @@ pub(super) fn draw(skeleton: &Skeleton<'_>, radius: Length, line: Line<'_>) {
                 line(end - axes[axis] * (end[axis] * 2), end);
             }
         }
-        Skeleton::Hull(hull) => {
+        CoreShape::Hull(hull) => {
             for face in &hull.faces {
                 let (ring, lift) = (hull.face_corners(face), face.normal * radius);
                 let corner = |index: u8| hull.corners[usize::from(index)] + lift;
@@ -48,7 +48,7 @@ pub(super) fn draw(skeleton: &Skeleton<'_>, radius: Length, line: Line<'_>) {
                 own.for_each(|(&from, &to)| line(corner(from), corner(to)));
             }
         }
-        Skeleton::Triangle(triangle) => {
+        CoreShape::Triangle(triangle) => {
             let lift = triangle.normal().unwrap_or_default() * radius;
             (0..3).for_each(|it| {
                 line(triangle.corners[it] + lift, triangle.corners[(it + 1) % 3] + lift)
@@ -60,7 +60,7 @@ pub(super) fn draw(skeleton: &Skeleton<'_>, radius: Length, line: Line<'_>) {
 /// Two circles and four lines between them. It returns the circles' axes.
 fn tube(ends: [Vector; 2], axis: Direction, radius: Length, line: Line<'_>) -> [Direction; 2] {
     let first = perpendicular(axis);
-    let sides = [first, number::Direction(axis.cross(first))];
+    let sides = [first, foundation::Direction(axis.cross(first))];
     ends.iter().for_each(|&end| arc(end, sides, radius, 16, line));
     for side in [sides[0], sides[1], -sides[0], -sides[1]] {
         line(ends[0] + side * radius, ends[1] + side * radius);

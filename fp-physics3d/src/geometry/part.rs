@@ -1,20 +1,20 @@
 //! One convex part of a shape.
 
-use super::{Skeleton, Triangle, bulk, outline, primitive};
+use super::{CoreShape, Triangle, mass_data, outline, primitive};
 use crate::{
     collision,
-    number::{Bounds, Direction, Length, Manifold, Placement, Separation, Unit, Vector, vector},
-    orientation::{Axes, Frame, Quaternion},
+    number::{Aabb, Direction, Length, Manifold, Placement, Separation, Unit, Vector, vector},
+    orientation::{Axes, Quaternion, Transform},
 };
 use fp_math::precise::sqrt_u64;
-use fp_physics_core::space::{Bulk, Convex, Tolerance};
+use fp_physics_core::geometry::{Convex, MassData, Tolerance};
 
-/// A skeleton grown by a radius.
+/// A core shape grown by a radius.
 #[derive(Clone, Copy, Debug)]
 pub struct Part<'a> {
-    pub(crate) skeleton: Skeleton<'a>,
+    pub(crate) core_shape: CoreShape<'a>,
     pub(crate) radius: Length,
-    /// Where the skeleton's frame is in the body's, if they differ.
+    /// Where the core shape's frame is in the body's, if they differ.
     pub(crate) frame: Option<&'a Placement>,
 }
 
@@ -24,41 +24,41 @@ impl Part<'_> {
         self.frame.map_or(point, |frame| frame.apply(point))
     }
 
-    /// Where its skeleton is, when its body is at `body`.
+    /// Where its core shape is, when its body is at `body`.
     #[inline(always)]
     fn located(&self, body: &Placement) -> Placement {
         self.frame.map_or(*body, |frame| body.compose(frame))
     }
 
-    /// The frame of another's skeleton, as seen from this one's.
+    /// The frame of another's core shape, as seen from this one's.
     #[inline(always)]
-    fn locate(&self, other: &Self, other_body: &Placement) -> Frame {
+    fn locate(&self, other: &Self, other_body: &Placement) -> Transform {
         let other = other.located(other_body);
-        Frame::new(&self.frame.map_or(other, |frame| frame.locate(&other)))
+        Transform::new(&self.frame.map_or(other, |frame| frame.locate(&other)))
     }
 }
 
 impl Convex<3, Quaternion> for Part<'_> {
     #[inline]
-    fn bounds(self, placement: &Placement) -> Bounds {
-        if let (Skeleton::Point(Vector::ZERO), None) = (self.skeleton, self.frame) {
-            return Bounds::point(placement.position).grown(self.radius);
+    fn bounds(self, placement: &Placement) -> Aabb {
+        if let (CoreShape::Point(Vector::ZERO), None) = (self.core_shape, self.frame) {
+            return Aabb::point(placement.position).grown(self.radius);
         }
-        let Frame { position, axes } = Frame::new(&self.located(placement));
+        let Transform { position, axes } = Transform::new(&self.located(placement));
         let Axes(rows) = axes;
-        let around = |points: &[Vector]| Bounds::around(points.iter().map(|&it| axes.rotate(it)));
+        let around = |points: &[Vector]| Aabb::around(points.iter().map(|&it| axes.rotate(it)));
         let centred = |extent: &dyn Fn(Direction) -> Length| {
-            Bounds::centred(Vector::ZERO, Vector::from_fn(|axis| extent(rows[axis])))
+            Aabb::centred(Vector::ZERO, Vector::from_fn(|axis| extent(rows[axis])))
         };
-        let bounds = match self.skeleton {
-            Skeleton::Point(point) => around(&[point]),
-            Skeleton::Segment(ends) => around(&ends),
-            Skeleton::Triangle(triangle) => around(&triangle.corners),
-            Skeleton::Hull(hull) => around(&hull.corners),
-            Skeleton::Cuboid(half) => {
-                centred(&|row| half.along(fp_physics_core::number::Direction(row.0.map(Unit::abs))))
-            }
-            Skeleton::Cylinder { half_height, radius } => centred(&|row| {
+        let bounds = match self.core_shape {
+            CoreShape::Point(point) => around(&[point]),
+            CoreShape::Segment(ends) => around(&ends),
+            CoreShape::Triangle(triangle) => around(&triangle.corners),
+            CoreShape::Hull(hull) => around(&hull.corners),
+            CoreShape::Cuboid(half) => centred(&|row| {
+                half.along(fp_physics_core::foundation::Direction(row.0.map(Unit::abs)))
+            }),
+            CoreShape::Cylinder { half_height, radius } => centred(&|row| {
                 let across = sqrt_u64((row[0].times(row[0]) + row[2].times(row[2])) as u64);
                 half_height * row[1].abs() + radius * Unit(across as i32)
             }),
@@ -66,29 +66,29 @@ impl Convex<3, Quaternion> for Part<'_> {
         bounds.moved(position).grown(self.radius)
     }
 
-    fn bulk(self) -> Bulk<3> {
-        let bulk = match self.skeleton {
-            Skeleton::Point(point) => bulk::capsule([point; 2], self.radius),
-            Skeleton::Segment(ends) => bulk::capsule(ends, self.radius),
-            Skeleton::Cuboid(half) => bulk::rounded_cuboid(half, self.radius),
-            Skeleton::Cylinder { half_height, radius } => {
-                bulk::rounded_cylinder(half_height, radius, self.radius)
+    fn mass_data(self) -> MassData<3> {
+        let mass_data = match self.core_shape {
+            CoreShape::Point(point) => mass_data::capsule([point; 2], self.radius),
+            CoreShape::Segment(ends) => mass_data::capsule(ends, self.radius),
+            CoreShape::Cuboid(half) => mass_data::rounded_cuboid(half, self.radius),
+            CoreShape::Cylinder { half_height, radius } => {
+                mass_data::rounded_cylinder(half_height, radius, self.radius)
             }
-            Skeleton::Hull(hull) => hull.bulk,
-            Skeleton::Triangle(_) => bulk::none(self.skeleton.centre()),
+            CoreShape::Hull(hull) => hull.mass_data,
+            CoreShape::Triangle(_) => mass_data::none(self.core_shape.centre()),
         };
-        self.frame.map_or(bulk, |frame| bulk::placed(bulk, &Frame::new(frame)))
+        self.frame.map_or(mass_data, |frame| mass_data::placed(mass_data, &Transform::new(frame)))
     }
 
     #[inline]
     fn core(self) -> (Vector, Length) {
-        let inner = match self.skeleton {
-            Skeleton::Point(_) | Skeleton::Segment(_) | Skeleton::Triangle(_) => Length::ZERO,
-            Skeleton::Cuboid(half) => half[0].min(half[1]).min(half[2]),
-            Skeleton::Cylinder { half_height, radius } => half_height.min(radius),
-            Skeleton::Hull(hull) => hull.inner_radius,
+        let inner = match self.core_shape {
+            CoreShape::Point(_) | CoreShape::Segment(_) | CoreShape::Triangle(_) => Length::ZERO,
+            CoreShape::Cuboid(half) => half[0].min(half[1]).min(half[2]),
+            CoreShape::Cylinder { half_height, radius } => half_height.min(radius),
+            CoreShape::Hull(hull) => hull.inner_radius,
         };
-        (self.in_body(self.skeleton.centre()), inner + self.radius)
+        (self.in_body(self.core_shape.centre()), inner + self.radius)
     }
 
     #[inline]
@@ -102,13 +102,13 @@ impl Convex<3, Quaternion> for Part<'_> {
             let offsets = points.iter().map(|&it| it - from);
             offsets.max_by_key(|it| it.dot_wide(*it)).unwrap_or(Vector::ZERO)
         };
-        let offset = match self.skeleton {
-            Skeleton::Point(point) => point - from,
-            Skeleton::Segment(ends) => farthest(&ends),
-            Skeleton::Triangle(triangle) => farthest(&triangle.corners),
-            Skeleton::Hull(hull) => farthest(&hull.corners),
-            Skeleton::Cuboid(half) => Vector::from_fn(|axis| half[axis] + from[axis].abs()),
-            Skeleton::Cylinder { half_height, radius } => {
+        let offset = match self.core_shape {
+            CoreShape::Point(point) => point - from,
+            CoreShape::Segment(ends) => farthest(&ends),
+            CoreShape::Triangle(triangle) => farthest(&triangle.corners),
+            CoreShape::Hull(hull) => farthest(&hull.corners),
+            CoreShape::Cuboid(half) => Vector::from_fn(|axis| half[axis] + from[axis].abs()),
+            CoreShape::Cylinder { half_height, radius } => {
                 let across = vector(from[0], Length::ZERO, from[2]).length();
                 vector(radius + across, half_height + from[1].abs(), Length::ZERO)
             }
@@ -118,7 +118,7 @@ impl Convex<3, Quaternion> for Part<'_> {
 
     #[inline]
     fn front(self) -> Option<(Vector, Direction)> {
-        let Skeleton::Triangle(triangle @ Triangle { corners, .. }) = self.skeleton else {
+        let CoreShape::Triangle(triangle @ Triangle { corners, .. }) = self.core_shape else {
             return None;
         };
         Some((corners[0], triangle.normal().unwrap_or(Direction::UP)))
@@ -151,11 +151,11 @@ impl Convex<3, Quaternion> for Part<'_> {
 
     fn outline(self, line: &mut dyn FnMut(Vector, Vector)) {
         let mut placed = |from, to| line(self.in_body(from), self.in_body(to));
-        outline::draw(&self.skeleton, self.radius, &mut placed);
+        outline::draw(&self.core_shape, self.radius, &mut placed);
     }
 
     fn triangles(self, triangle: &mut dyn FnMut([Vector; 3])) {
         let mut placed = |corners: [Vector; 3]| triangle(corners.map(|it| self.in_body(it)));
-        primitive::cover(&self.skeleton, self.radius, &mut placed);
+        primitive::cover(&self.core_shape, self.radius, &mut placed);
     }
 }

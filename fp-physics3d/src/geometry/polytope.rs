@@ -2,7 +2,7 @@
 //! finds depths of overlap.
 
 use crate::number::{Direction, Length, Vector, cross, perpendicular, triangle_normal};
-use fp_physics_core::number;
+use fp_physics_core::foundation;
 use smallvec::SmallVec;
 
 /// Corners are kept on a grid of this many bits, so that a triple product fits 128.
@@ -76,7 +76,7 @@ impl<T: Copy> Polytope<T> {
         let line = (second.0 - first.0).direction().ok_or(Flat::Point)?;
         let side = perpendicular(line);
         let third =
-            farthest(&[side, number::Direction(line.cross(side))]).ok_or(Flat::Line(line))?;
+            farthest(&[side, foundation::Direction(line.cross(side))]).ok_or(Flat::Line(line))?;
         let normal = triangle_normal([first.0, second.0, third.0]).ok_or(Flat::Line(line))?;
         let fourth = farthest(&[normal]).ok_or(Flat::Plane(normal))?;
 

@@ -1,13 +1,13 @@
 //! A convex part as its user sees it.
 
-use super::{Hull, Part, Skeleton, hull::Hulled, outline::STEP};
+use super::{CoreShape, Hull, Part, hull::Hulled, outline::STEP};
 use crate::{
     Primitive,
     number::{Direction, Length, Placement, Unit, Vector, signed, vector},
 };
 use alloc::{vec, vec::Vec};
 use fp_math::{Vec3, precise::sin_cos};
-use fp_physics_core::space::{Components, Orientation};
+use fp_physics_core::geometry::{Components, Orientation};
 
 /// The steps in a circle.
 const STEPS: i64 = 16;
@@ -18,51 +18,51 @@ impl Part<'_> {
         let point = |point: Vector| Vec3::from_vector(frame.apply(point));
         let (centre, rotation) = (point(Vector::ZERO), frame.rotation.to_public());
         let rounding = self.radius.to_fp();
-        match self.skeleton {
-            Skeleton::Point(centre) => Primitive::Ball { centre: point(centre), radius: rounding },
-            Skeleton::Segment(ends) => {
+        match self.core_shape {
+            CoreShape::Point(centre) => Primitive::Ball { centre: point(centre), radius: rounding },
+            CoreShape::Segment(ends) => {
                 Primitive::Capsule { ends: ends.map(point), radius: rounding }
             }
-            Skeleton::Cuboid(half) => Primitive::Cuboid {
+            CoreShape::Cuboid(half) => Primitive::Cuboid {
                 centre,
                 rotation,
                 half_extents: Vec3::from_vector(half),
                 rounding,
             },
-            Skeleton::Cylinder { half_height, radius } => {
+            CoreShape::Cylinder { half_height, radius } => {
                 let [half_height, radius] = [half_height, radius].map(Length::to_fp);
                 Primitive::Cylinder { centre, rotation, half_height, radius, rounding }
             }
-            Skeleton::Hull(hull) => Primitive::Convex {
+            CoreShape::Hull(hull) => Primitive::Convex {
                 points: hull.corners.iter().copied().map(point).collect(),
                 rounding,
             },
-            Skeleton::Triangle(triangle) => {
+            CoreShape::Triangle(triangle) => {
                 Primitive::Triangle { corners: triangle.corners.map(point), rounding }
             }
         }
     }
 }
 
-/// Covers a skeleton grown by `radius`: with the hull of a ball's points around each of its own.
+/// Covers a core shape grown by `radius`: with the hull of a ball's points around each of its own.
 pub(super) fn cover(
-    skeleton: &Skeleton<'_>,
+    core_shape: &CoreShape<'_>,
     radius: Length,
     triangle: &mut dyn FnMut([Vector; 3]),
 ) {
-    let corners: Vec<Vector> = match *skeleton {
-        Skeleton::Triangle(it) => {
+    let corners: Vec<Vector> = match *core_shape {
+        CoreShape::Triangle(it) => {
             let lift = it.normal().unwrap_or_default() * radius;
             return triangle(it.corners.map(|corner| corner + lift));
         }
-        Skeleton::Hull(hull) if radius == Length::ZERO => return fan_faces(hull, triangle),
-        Skeleton::Hull(hull) => hull.corners.clone(),
-        Skeleton::Point(point) => vec![point],
-        Skeleton::Segment(ends) => ends.into(),
-        Skeleton::Cuboid(half) => (0..8)
+        CoreShape::Hull(hull) if radius == Length::ZERO => return fan_faces(hull, triangle),
+        CoreShape::Hull(hull) => hull.corners.clone(),
+        CoreShape::Point(point) => vec![point],
+        CoreShape::Segment(ends) => ends.into(),
+        CoreShape::Cuboid(half) => (0..8)
             .map(|bits| Vector::from_fn(|axis| signed(half[axis], bits >> axis & 1 == 0)))
             .collect(),
-        Skeleton::Cylinder { half_height, radius } => {
+        CoreShape::Cylinder { half_height, radius } => {
             circle(radius, half_height).chain(circle(radius, -half_height)).collect()
         }
     };

@@ -1,16 +1,16 @@
 //! A borrowed shape.
 
 use super::{
-    Head, Hull, Part, Skeleton, Triangle, head::Kind, height_field::HeightField, mesh::Mesh,
+    CoreShape, Head, Hull, Part, Triangle, head::Kind, height_field::HeightField, mesh::Mesh,
     triangle::Surface,
 };
 use crate::{
-    number::{Bounds, Length, Placement},
+    number::{Aabb, Length, Placement},
     orientation::Quaternion,
 };
 use fp_physics_core::{
-    space::{Convex, Solid},
-    tree::Sweep,
+    foundation::Sweep,
+    geometry::{Convex, Solid},
 };
 
 /// A shape in an asset or in the arena.
@@ -58,37 +58,37 @@ impl<'a> Solid<3, Quaternion> for Borrowed<'a> {
 
     #[inline(always)]
     fn part(self, index: u32) -> Part<'a> {
-        let triangle = |surface| Skeleton::Triangle(Triangle::new(surface, index));
+        let triangle = |surface| CoreShape::Triangle(Triangle::new(surface, index));
         let (head, heights) = match self.0 {
             Source::Head(head, heights) => (head, heights),
             Source::Hull(head, hull) => {
                 return Part {
-                    skeleton: Skeleton::Hull(hull),
+                    core_shape: CoreShape::Hull(hull),
                     radius: head.radius,
                     frame: head.frame(),
                 };
             }
             Source::Mesh(mesh) => {
                 return Part {
-                    skeleton: triangle(Surface::Mesh(mesh)),
+                    core_shape: triangle(Surface::Mesh(mesh)),
                     radius: mesh.radius,
                     frame: None,
                 };
             }
         };
         let (centre, size) = (head.placement.position, head.size);
-        let (skeleton, frame) = match head.kind {
-            Kind::Ball => (Skeleton::Point(centre), None),
-            Kind::Capsule => (Skeleton::Segment([centre - size, centre + size]), None),
-            Kind::Cuboid => (Skeleton::Cuboid(size), head.frame()),
+        let (core_shape, frame) = match head.kind {
+            Kind::Ball => (CoreShape::Point(centre), None),
+            Kind::Capsule => (CoreShape::Segment([centre - size, centre + size]), None),
+            Kind::Cuboid => (CoreShape::Cuboid(size), head.frame()),
             Kind::Cylinder => {
-                (Skeleton::Cylinder { radius: size[0], half_height: size[1] }, head.frame())
+                (CoreShape::Cylinder { radius: size[0], half_height: size[1] }, head.frame())
             }
             Kind::HeightField => {
                 (triangle(Surface::HeightField(HeightField { head, heights })), None)
             }
         };
-        Part { skeleton, radius: head.radius, frame }
+        Part { core_shape, radius: head.radius, frame }
     }
 
     fn height(self, node: [u32; 2]) -> Option<Length> {
@@ -97,7 +97,7 @@ impl<'a> Solid<3, Quaternion> for Borrowed<'a> {
     }
 
     #[inline]
-    fn local_bounds(self) -> Bounds {
+    fn local_bounds(self) -> Aabb {
         match self.surface() {
             Some(Surface::Mesh(mesh)) => mesh.bounds,
             Some(Surface::HeightField(field)) => field.bounds(),
@@ -106,9 +106,9 @@ impl<'a> Solid<3, Quaternion> for Borrowed<'a> {
     }
 
     #[inline]
-    fn parts_near(self, bounds: Bounds, visit: &mut dyn FnMut(u32)) {
+    fn parts_near(self, bounds: Aabb, visit: &mut dyn FnMut(u32)) {
         match self.surface() {
-            Some(Surface::Mesh(mesh)) => mesh.tree.near(bounds, visit),
+            Some(Surface::Mesh(mesh)) => mesh.tree.overlapping(bounds.quantised(), visit),
             Some(Surface::HeightField(field)) => field.near(bounds, visit),
             None => visit(0),
         }
@@ -117,7 +117,7 @@ impl<'a> Solid<3, Quaternion> for Borrowed<'a> {
     #[inline]
     fn parts_along(self, sweep: &mut Sweep<3>, visit: &mut dyn FnMut(u32, &mut Sweep<3>)) {
         match self.surface() {
-            Some(Surface::Mesh(mesh)) => mesh.tree.along(sweep, visit),
+            Some(Surface::Mesh(mesh)) => sweep.through(&mesh.tree, visit),
             Some(Surface::HeightField(field)) => field.along(sweep, visit),
             None => visit(0, sweep),
         }

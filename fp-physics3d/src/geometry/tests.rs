@@ -1,19 +1,19 @@
 //! Hulls, bulks and searches against exact answers.
 
-use super::{Baked, Hull, Skeleton};
+use super::{Baked, CoreShape, Hull};
 use crate::{
-    number::{Bounds, Length, Placement, Vector},
+    number::{Aabb, Length, Placement, Vector},
     oracle::{Float, Random, baked, length, point},
 };
 use fp_physics_core::{
-    space::{Convex, Form, Geometry, Recipe, Solid},
-    tree::Sweep,
+    foundation::Sweep,
+    geometry::{Convex, Form, Geometry, ShapeDefinition, Solid},
 };
 use glam::{DMat3, DVec3};
 use std::{string::ToString, vec, vec::Vec};
 
 fn hull_of(shape: &Baked) -> &Hull {
-    let Skeleton::Hull(hull) = shape.solid().part(0).skeleton else { panic!("not a hull") };
+    let CoreShape::Hull(hull) = shape.solid().part(0).core_shape else { panic!("not a hull") };
     hull
 }
 
@@ -102,10 +102,10 @@ fn bulks_agree_with_counting_cells() {
         let square = |it: DVec3| DMat3::from_cols(it * it.x, it * it.y, it * it.z);
         let spread = inside.iter().map(|it| square(*it - centre)).sum::<DMat3>() / count;
 
-        let bulk = part.bulk();
-        let found = DMat3::from_cols_array_2d(&bulk.spread.map(|row| row.map(Float::float)));
-        assert!((bulk.volume.float() * 17f64.powi(3) / count - 1.0).abs() < error, "{form:?}");
-        assert!(bulk.centre.float().distance(centre) < 0.005, "{form:?}");
+        let mass_data = part.mass_data();
+        let found = DMat3::from_cols_array_2d(&mass_data.spread.map(|row| row.map(Float::float)));
+        assert!((mass_data.volume.float() * 17f64.powi(3) / count - 1.0).abs() < error, "{form:?}");
+        assert!(mass_data.centre.float().distance(centre) < 0.005, "{form:?}");
         assert!(found.abs_diff_eq(spread, error * 0.1), "{form:?}: {found} {spread}");
         let (bounds, reach) =
             (shape.solid().local_bounds(), part.reach(Vector::ZERO).float() + radius);
@@ -123,7 +123,7 @@ fn a_height_field_finds_what_a_scan_finds() {
         let form = Form::HeightField { columns: 9, cell: Length::ONE, heights, editable: true };
         let placement = Placement { position: random.vector(2.0), rotation: random.rotation() };
         let placement = if round % 4 < 2 { placement } else { Placement::IDENTITY };
-        let shape = Baked::bake(&Recipe {
+        let shape = Baked::bake(&ShapeDefinition {
             form,
             radius: Length::ZERO,
             mirrored: round % 2 == 1,
@@ -139,7 +139,7 @@ fn a_height_field_finds_what_a_scan_finds() {
         let toward = [random.vector(1.0), point(0.0, -1.0, 0.0), point(-1.0, 0.0, 0.0)][round % 3];
         let (direction, radius) = (toward.direction().unwrap(), length(0.3));
         let (mut along, mut near) = (Vec::new(), Vec::new());
-        let mut sweep = Sweep::new(Bounds::point(start).grown(radius), direction, length(6.0));
+        let mut sweep = Sweep::new(Aabb::point(start).grown(radius), direction, length(6.0));
         field.parts_along(&mut sweep, &mut |index, _| along.push(index));
         field.parts_near(sweep.bounds(), &mut |index| near.push(index));
         let path = baked(
@@ -183,9 +183,13 @@ fn bad_shapes_are_refused_by_cause() {
         (field(3, 9, Length::SPAN), "units wide"),
     ];
     for (form, cause) in cases {
-        let recipe =
-            Recipe { form, radius: Length::ZERO, mirrored: false, placement: Placement::IDENTITY };
-        let error = Baked::bake(&recipe).unwrap_err().to_string();
+        let definition = ShapeDefinition {
+            form,
+            radius: Length::ZERO,
+            mirrored: false,
+            placement: Placement::IDENTITY,
+        };
+        let error = Baked::bake(&definition).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }

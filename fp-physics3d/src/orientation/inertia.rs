@@ -1,12 +1,12 @@
 //! Principal axes, and the motion of a free body about them.
 
 use super::{Axes, Quaternion};
-use crate::number::{Direction, Length, Real, Vector, other_axes};
+use crate::number::{Direction, Length, SoftFloat, Vector, other_axes};
 use core::array;
 use fp_math::precise;
 use fp_physics_core::{
-    number::{self, Speed, round_shift},
-    space::Orientation,
+    foundation::{self, Speed, round_shift},
+    geometry::Orientation,
 };
 
 /// Jacobi's method converges quadratically, and needs about eight.
@@ -16,9 +16,10 @@ const NEGLIGIBLE: Length = Length(1 << 24);
 
 /// The principal axes of these second moments, and the squared radius of gyration about each.
 /// Axes that are principal already stay as they are.
-pub(crate) fn principal_axes(spread: [[Real; 3]; 3]) -> (Quaternion, [Real; 3]) {
-    let trace: Real = (0..3).map(|axis| spread[axis][axis]).sum();
-    let rows = spread.map(|row| number::Vector(row.map(|it| Length((it / trace).to_fixed(48)))));
+pub(crate) fn principal_axes(spread: [[SoftFloat; 3]; 3]) -> (Quaternion, [SoftFloat; 3]) {
+    let trace: SoftFloat = (0..3).map(|axis| spread[axis][axis]).sum();
+    let rows =
+        spread.map(|row| foundation::Vector(row.map(|it| Length((it / trace).to_fixed(48)))));
     let (mut rotation, mut moments) = (Quaternion::IDENTITY, rows);
     for _ in 0..MAX_ROTATIONS {
         let product = |axis: usize| moments[other_axes(axis).0][other_axes(axis).1];
@@ -34,16 +35,16 @@ pub(crate) fn principal_axes(spread: [[Real; 3]; 3]) -> (Quaternion, [Real; 3]) 
         rotation = rotation.compose(turn).renormalized();
         moments = seen_from(&rows, &Axes::new(rotation));
     }
-    let along: [Real; 3] = array::from_fn(|axis| match rotation == Quaternion::IDENTITY {
+    let along: [SoftFloat; 3] = array::from_fn(|axis| match rotation == Quaternion::IDENTITY {
         true => spread[axis][axis],
-        false => Real::from_fixed(moments[axis][axis].0.max(0), 48) * trace,
+        false => SoftFloat::from_fixed(moments[axis][axis].0.max(0), 48) * trace,
     });
     (rotation, [0, 1, 2].map(other_axes).map(|(i, j)| along[i] + along[j]))
 }
 
 /// `Rᵀ M R` for a symmetric `M`.
 fn seen_from(rows: &[Vector; 3], axes: &Axes) -> [Vector; 3] {
-    let image = |axis: usize| number::Vector(rows.map(|row| row.along(axes.column(axis))));
+    let image = |axis: usize| foundation::Vector(rows.map(|row| row.along(axes.column(axis))));
     array::from_fn(|axis| axes.inverse().rotate(image(axis)))
 }
 
@@ -53,7 +54,7 @@ fn seen_from(rows: &[Vector; 3], axes: &Axes) -> [Vector; 3] {
 /// `a_i = t_i² (t_k² - t_j²) / (t_i t_j t_k)`. The three `a` add up to zero, so the motion splits
 /// into two plane rotations of `s`, and each keeps the energy `|s|²` at any step size.
 #[inline]
-pub(crate) fn precess(spin: [Speed; 3], turn_per_spin: &[Real; 3]) -> [Speed; 3] {
+pub(crate) fn precess(spin: [Speed; 3], turn_per_spin: &[SoftFloat; 3]) -> [Speed; 3] {
     let [x, y, z] = *turn_per_spin;
     if (x == y && y == z) || x.is_zero() || y.is_zero() || z.is_zero() {
         return spin;
@@ -61,7 +62,7 @@ pub(crate) fn precess(spin: [Speed; 3], turn_per_spin: &[Real; 3]) -> [Speed; 3]
     precess_unevenly(spin, turn_per_spin)
 }
 
-fn precess_unevenly(spin: [Speed; 3], turns: &[Real; 3]) -> [Speed; 3] {
+fn precess_unevenly(spin: [Speed; 3], turns: &[SoftFloat; 3]) -> [Speed; 3] {
     let squares = turns.map(|it| it * it);
     let per_product = (turns[0] * turns[1] * turns[2]).recip();
     // Splitting about the middle axis makes a symmetric top exact.

@@ -1,9 +1,9 @@
 //! Rotations, and how a body turns.
 
-mod frame;
 mod inertia;
 mod quaternion;
+mod transform;
 
-pub(crate) use frame::{Axes, Frame};
 pub(crate) use inertia::{precess, principal_axes};
 pub(crate) use quaternion::Quaternion;
+pub(crate) use transform::{Axes, Transform};

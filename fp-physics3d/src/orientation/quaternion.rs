@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use fp_arena::state;
 use fp_math::{Quat, precise};
 use fp_physics_core::{
-    number::{self, round_shift},
-    space::Orientation,
+    foundation::{self, round_shift},
+    geometry::Orientation,
 };
 
 /// A quaternion of length 1: x, y, z and w.
@@ -29,7 +29,7 @@ impl Orientation<3> for Quaternion {
     const IDENTITY: Self = Self([Unit::ZERO, Unit::ZERO, Unit::ZERO, Unit::ONE]);
 
     fn from_public(rotation: Quat) -> Option<Self> {
-        number::Direction::toward(rotation.to_array().map(|it| it.raw())).map(|it| Self(it.0))
+        foundation::Direction::toward(rotation.to_array().map(|it| it.raw())).map(|it| Self(it.0))
     }
 
     #[inline]
@@ -43,11 +43,11 @@ impl Orientation<3> for Quaternion {
     }
 
     fn from_components(components: &[Unit]) -> Option<Self> {
-        components.try_into().ok().map(Self).filter(|it| it.is_sound())
+        components.try_into().ok().map(Self).filter(|it| it.is_valid())
     }
 
-    fn is_sound(self) -> bool {
-        number::Direction(self.0).is_sound()
+    fn is_valid(self) -> bool {
+        foundation::Direction(self.0).is_valid()
     }
 
     #[inline]
@@ -68,7 +68,7 @@ impl Orientation<3> for Quaternion {
 
     fn to_turn(self) -> Vector {
         let [x, y, z, w] = if self.0[3] < Unit::ZERO { self.0.map(|it| -it) } else { self.0 };
-        let sines = number::Vector([x, y, z].map(|it| Length(i64::from(it.0) << 2)));
+        let sines = foundation::Vector([x, y, z].map(|it| Length(i64::from(it.0) << 2)));
         let Some(axis) = sines.direction() else { return Vector::ZERO };
         axis * Length(2 * precise::atan2(sines.along(axis).0, i64::from(w.0) << 2))
     }

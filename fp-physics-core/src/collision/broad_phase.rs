@@ -1,0 +1,259 @@
+//! Keeps one pair for each two boxes that overlap. Only marked shapes are looked up in the tree.
+
+use super::{
+    contact_list::free_contact,
+    displacements::{Displacement, Displacements},
+    events::PendingEvents,
+};
+use crate::{
+    foundation::{Aabb, Bvh, Layer, NONE, Workers},
+    geometry::Dimension,
+    state::{BodyKind, Editor, Mark, Pair, Proxy, StepStats, Store, flag, retain},
+};
+use alloc::vec::Vec;
+
+/// The search for pairs stops past this many, as if the arena were full. It bounds the time and
+/// memory that thousands of bodies on one spot can take.
+const MAX_PAIRS: usize = 1 << 22;
+/// The fewest marked shapes that are worth a thread.
+const MIN_PER_THREAD: usize = 32;
+/// The most shares that a search is divided into.
+const MAX_SHARES: usize = 64;
+
+#[derive(Default)]
+pub(crate) struct BroadPhase {
+    marked: Vec<u32>,
+    /// Every pair that a marked shape should have. Those that exist already get a slack of zero and
+    /// are then removed, which leaves the fresh ones for the narrow phase.
+    pub wanted: Vec<Pair>,
+    /// What each share of a divided search found.
+    shares: Vec<Vec<Pair>>,
+    /// An open-addressed table of indices into `wanted`.
+    table: Vec<u32>,
+}
+
+pub(crate) fn update_pairs<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    scratch: &mut BroadPhase,
+    (displacements, pending): (&mut Displacements, &mut PendingEvents),
+    workers: &Workers,
+    stats: &mut StepStats,
+) {
+    let physics = world.physics;
+    let mut next = core::mem::replace(&mut world.arena[physics.counters].first_marked, NONE);
+    if next == NONE {
+        return;
+    }
+    let (store, tree, proxies) =
+        (world.store(), physics.tree(world.arena.view()), &world.arena[physics.proxies]);
+    scratch.marked.clear();
+    while next != NONE {
+        scratch.marked.push(next);
+        if proxies[next as usize].mark >= Mark::Moved {
+            displacements.set(next, Displacement::FAR);
+        }
+        next = proxies[next as usize].next_marked;
+    }
+    let search = |shapes: &[u32], most: usize, found: &mut Vec<Pair>| {
+        for &shape in shapes {
+            if tree.contains(shape) && found.len() < most {
+                find_pairs(&store, tree, proxies, shape, found);
+            }
+        }
+    };
+    if !scratch.search_together(workers, &search) {
+        search(&scratch.marked, MAX_PAIRS, &mut scratch.wanted);
+    }
+    scratch.index();
+    drop_unwanted(world, scratch, pending);
+
+    let is_complete = scratch.wanted.len() < MAX_PAIRS;
+    scratch.wanted.retain(|pair| pair.slack < 0);
+
+    for &shape in &scratch.marked {
+        let proxy = &mut world.arena[physics.proxies][shape as usize];
+        *proxy = Proxy { room: proxy.room, ..Proxy::CLEAN };
+    }
+    if !is_complete {
+        stats.is_arena_full = true;
+        scratch.marked.iter().for_each(|&shape| world.mark(shape, Mark::Outgrown));
+    }
+}
+
+fn find_pairs<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    tree: Bvh<'_, D>,
+    proxies: &[Proxy],
+    shape: u32,
+    wanted: &mut Vec<Pair>,
+) {
+    let record = store.shape(shape);
+    let (parts, material) = (store.parts(record), store.material(record));
+    let is_convex = parts.convex().is_some();
+    let layer = (store.body(record.body).kind == BodyKind::Static).then_some(Layer::Moving);
+    tree.near(layer, tree.aabb(shape), |other| {
+        // Of two marked shapes, the lower finds the pair.
+        if other <= shape && proxies[other as usize].mark != Mark::Clean {
+            return;
+        }
+        let other_record = store.shape(other);
+        let (other_parts, other_material) =
+            (store.parts(other_record), store.material(other_record));
+        let is_sensed =
+            (material.sensor || other_material.sensor) && record.body != other_record.body;
+        if !is_sensed && !store.may_collide(record.body, other_record.body) {
+            return;
+        }
+        let (own, theirs) = ((shape, parts, material), (other, other_parts, other_material));
+        let ((a, parts_a, material_a), (b, _, material_b)) =
+            match (is_convex, other_parts.convex().is_some()) {
+                (true, true) => {
+                    if material.filter.meets(other_material.filter) {
+                        wanted.push(Pair {
+                            shapes: [shape.min(other), shape.max(other)],
+                            part: 0,
+                            slack: -1,
+                        });
+                    }
+                    return;
+                }
+                (false, true) => (own, theirs),
+                (true, false) => (theirs, own),
+                (false, false) => return,
+            };
+        // The parts have no margin of their own.
+        let bounds = Aabb::from_quantised(tree.aabb(b)).grown(store.scale.margin() / 2);
+        parts_a.near(&store.owner(a).pose, bounds, |part| {
+            if parts_a.material(part, material_a).filter.meets(material_b.filter) {
+                wanted.push(Pair { shapes: [a, b], part, slack: -1 });
+            }
+        });
+    });
+}
+
+impl BroadPhase {
+    /// NearestHits the pairs that one thread would, in its order, and returns whether it did. It gives up
+    /// if a share nears the limit, since only one search in order knows where to stop.
+    fn search_together(
+        &mut self,
+        workers: &Workers,
+        search: &(impl Fn(&[u32], usize, &mut Vec<Pair>) + Sync),
+    ) -> bool {
+        let Self { marked, wanted, shares, .. } = self;
+        let count = (marked.len() / MIN_PER_THREAD).min(MAX_SHARES);
+        if workers.is_single_threaded() || count < 2 {
+            return false;
+        }
+        let (size, most) = (marked.len().div_ceil(count), MAX_PAIRS / count);
+        shares.resize_with(MAX_SHARES, Vec::new);
+        let shares = &mut shares[..count];
+        workers.split(shares, 1, &|first, shares| {
+            for (found, shapes) in shares.iter_mut().zip(marked.chunks(size).skip(first)) {
+                search(shapes, most, found);
+            }
+        });
+        let is_whole = shares.iter().all(|found| found.len() < most);
+        for found in shares {
+            if is_whole {
+                wanted.extend_from_slice(found);
+            }
+            found.clear();
+        }
+        is_whole
+    }
+
+    #[inline(always)]
+    fn home(&self, [a, b, part]: [u32; 3]) -> usize {
+        let mixed = (u64::from(a) << 32 | u64::from(b ^ part.rotate_left(20)))
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (mixed >> (64 - self.table.len().ilog2())) as usize
+    }
+
+    fn index(&mut self) {
+        self.table.clear();
+        self.table.resize((2 * self.wanted.len() + 2).next_power_of_two(), NONE);
+        for (pair, index) in self.wanted.iter().zip(0..) {
+            let mut place = self.home(pair.key());
+            while self.table[place] != NONE {
+                place = (place + 1) & (self.table.len() - 1);
+            }
+            self.table[place] = index;
+        }
+    }
+
+    /// Whether an existing pair is to stay. If so, it need not be added.
+    #[inline(always)]
+    fn keeps(&mut self, pair: &Pair, proxies: &[Proxy]) -> bool {
+        match proxies[pair.shapes[0] as usize].mark.max(proxies[pair.shapes[1] as usize].mark) {
+            Mark::Clean => true,
+            Mark::Reset => false,
+            Mark::Outgrown | Mark::Moved => self.claim(pair.key()),
+        }
+    }
+
+    fn claim(&mut self, key: [u32; 3]) -> bool {
+        let mut place = self.home(key);
+        while let Some(wanted) = self.wanted.get_mut(self.table[place] as usize) {
+            if wanted.key() == key {
+                return core::mem::replace(&mut wanted.slack, 0) < 0;
+            }
+            place = (place + 1) & (self.table.len() - 1);
+        }
+        false
+    }
+}
+
+fn drop_unwanted<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    scratch: &mut BroadPhase,
+    pending: &mut PendingEvents,
+) {
+    let physics = world.physics;
+    let ((contacts, active, near, counters), rest) =
+        world.arena.lend((physics.contacts, physics.active, physics.near, physics.counters));
+    let proxies = rest.get(physics.proxies);
+
+    counters.active = retain(&mut active[..counters.active as usize], |&index| {
+        let contact = &mut contacts[index as usize];
+        let is_kept = scratch.keeps(&contact.pair, proxies);
+        if !is_kept {
+            pending.change(&contact.pair, contact.flags & flag::EVENTS != 0, false);
+            free_contact(contact, index, counters);
+        }
+        is_kept
+    });
+    let kept = retain(near, |pair| {
+        let is_kept = scratch.keeps(pair, proxies);
+        pending.change(pair, pair.is_inside() && !is_kept, false);
+        is_kept
+    });
+    physics.near.truncate(world.arena, kept as usize);
+}
+
+#[cfg(all(test, feature = "rayon"))]
+mod tests {
+    use super::*;
+    use crate::foundation::TaskPool;
+
+    fn pair(shape: u32) -> Pair {
+        Pair { shapes: [shape, shape + 1], part: 0, slack: -1 }
+    }
+
+    #[test]
+    fn a_divided_search_keeps_the_order_or_leaves_nothing() {
+        let (mut reserve, mut scratch) = (TaskPool::default(), BroadPhase::default());
+        let workers = reserve.activate(3, 1000);
+        for count in [64, 65, 1000, 2049, 5000] {
+            scratch.marked = (0..count).rev().collect();
+            let one_is_crowded = |shapes: &[u32], most: usize, found: &mut Vec<Pair>| {
+                found.resize(if shapes.contains(&7) { most } else { 1 }, pair(0));
+            };
+            assert!(!scratch.search_together(&workers, &one_is_crowded));
+            let one_each = |shapes: &[u32], _: usize, found: &mut Vec<Pair>| {
+                found.extend(shapes.iter().copied().map(pair));
+            };
+            assert!(scratch.search_together(&workers, &one_each));
+            assert!(scratch.wanted.drain(..).eq((0..count).rev().map(pair)));
+        }
+    }
+}

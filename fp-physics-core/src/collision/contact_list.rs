@@ -1,0 +1,143 @@
+//! Adding contacts to the arena, and taking them out.
+
+use super::events::PendingEvents;
+use crate::{
+    foundation::NONE,
+    geometry::Dimension,
+    state::{Contact, ContactOf, Counters, Editor, Mark, Pair, StepStats, flag, retain},
+};
+use alloc::vec::Vec;
+use fp_arena::State;
+
+/// What the narrow phase found.
+pub(crate) struct Changes<const D: usize, S: Dimension<D>> {
+    /// New contacts, each with the place that its pair had in the near list, if it is within that.
+    pub begun: Vec<(ContactOf<D, S>, u32)>,
+    /// Places in the list of active contacts.
+    pub ended: Vec<u32>,
+    order: Vec<([u32; 3], u32)>,
+}
+
+impl<const D: usize, S: Dimension<D>> Default for Changes<D, S> {
+    fn default() -> Self {
+        Self { begun: Vec::new(), ended: Vec::new(), order: Vec::new() }
+    }
+}
+
+impl<const D: usize, S: Dimension<D>> Changes<D, S> {
+    /// Takes the pairs that have become contacts out of their lists.
+    pub(crate) fn close_gaps(&self, world: &mut Editor<'_, D, S>, fresh: &mut Vec<Pair>) {
+        let (near, count) = (world.physics.near, world.arena[world.physics.near].len());
+        for &(_, place) in self.begun.iter().rev().filter(|(_, place)| (*place as usize) < count) {
+            near.swap_remove(world.arena, place as usize);
+        }
+        fresh.retain(|pair| *pair != Pair::FREE);
+    }
+}
+
+pub(crate) fn free_contact<R: State>(
+    contact: &mut Contact<R>,
+    index: u32,
+    counters: &mut Counters,
+) {
+    let next = core::mem::replace(&mut counters.first_free_contact, index);
+    *contact = Contact { pair: Pair::FREE, next, ..State::ZERO };
+}
+
+/// Has the broad phase find a pair again, which the arena has no room for now.
+#[cold]
+fn defer_pair<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    pair: &Pair,
+    stats: &mut StepStats,
+) {
+    stats.is_arena_full = true;
+    if let Some(shape) =
+        pair.shapes.into_iter().find(|&shape| world.store().owner(shape).is_awake())
+    {
+        world.mark(shape, Mark::Outgrown);
+    }
+}
+
+/// Their pairs join the near ones, and so do those of `apart`.
+pub(crate) fn end_contacts<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    changes: &mut Changes<D, S>,
+    apart: &mut Vec<Pair>,
+    pending: &mut PendingEvents,
+    stats: &mut StepStats,
+) {
+    let physics = world.physics;
+    if let Some(&first) = changes.ended.first() {
+        let ((contacts, active, counters), _) =
+            world.arena.lend((physics.contacts, physics.active, physics.counters));
+        for place in changes.ended.drain(..) {
+            let index = core::mem::replace(&mut active[place as usize], NONE);
+            apart.push(contacts[index as usize].pair);
+            free_contact(&mut contacts[index as usize], index, counters);
+        }
+        counters.active = first
+            + retain(&mut active[first as usize..counters.active as usize], |&index| index != NONE);
+    }
+    if !apart.is_empty() && physics.near.extend_from_slice(world.arena, apart).is_err() {
+        for pair in &*apart {
+            pending.change(pair, pair.is_inside(), false);
+            defer_pair(world, pair, stats);
+        }
+    }
+    apart.clear();
+}
+
+/// They are added in the order of their shapes, which does not depend on the shape of the tree.
+/// Returns whether any woke a body.
+pub(crate) fn begin_contacts<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    changes: &mut Changes<D, S>,
+    pending: &mut PendingEvents,
+    stats: &mut StepStats,
+) -> bool {
+    let physics = world.physics;
+    let awake_before = world.arena[physics.counters].awake;
+    changes.order.extend(
+        changes.begun.iter().zip(0..).map(|((contact, _), index)| (contact.pair.key(), index)),
+    );
+    changes.order.sort_unstable();
+    for (_, index) in changes.order.drain(..) {
+        let (contact, _) = &changes.begun[index as usize];
+        if add_contact(world, contact).is_err() {
+            defer_pair(world, &contact.pair, stats);
+            continue;
+        }
+        pending.change(&contact.pair, false, contact.flags & flag::EVENTS != 0);
+        for shape in contact.pair.shapes {
+            let body = world.arena.get(physics.shapes).slots()[shape as usize].body;
+            if world.body(body).is_asleep() {
+                world.wake(body);
+            }
+        }
+    }
+    changes.begun.clear();
+    world.arena[physics.counters].awake > awake_before
+}
+
+fn add_contact<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    contact: &ContactOf<D, S>,
+) -> Result<(), fp_arena::Error> {
+    let physics = world.physics;
+    if world.arena[physics.counters].first_free_contact == NONE {
+        world.arena.ensure_room(size_of_val(contact) + size_of::<u32>())?;
+        physics.active.reserve(world.arena, 1)?;
+        physics.contacts.push(world.arena, Contact { next: NONE, ..State::ZERO })?;
+        physics.active.push(world.arena, NONE)?;
+        world.arena[physics.counters].first_free_contact =
+            world.arena[physics.contacts].len() as u32 - 1;
+    }
+    let ((contacts, active, counters), _) =
+        world.arena.lend((physics.contacts, physics.active, physics.counters));
+    let index = counters.first_free_contact;
+    counters.first_free_contact = core::mem::replace(&mut contacts[index as usize], *contact).next;
+    active[counters.active as usize] = index;
+    counters.active += 1;
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! How far each shape has moved since its pairs were last looked at.
+
+use crate::{
+    foundation::{Length, Vector},
+    state::{FAR, Scale, Travel},
+};
+use alloc::vec::Vec;
+
+/// A shift along each axis, and in the last place how far turning moved the shape besides.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Displacement([Travel; 4]);
+
+impl Displacement {
+    /// Uses up any slack.
+    pub(crate) const FAR: Self = Self([0, 0, 0, FAR]);
+
+    #[inline(always)]
+    pub(crate) fn new<const D: usize>(shift: Vector<D>, turning: Length, scale: &Scale) -> Self {
+        if !shift.is_within(scale.metre * 4) {
+            return Self::FAR;
+        }
+        // Each shape ages a little, so that rounding in a kept contact cannot add up for ever.
+        let mut parts = [0, 0, 0, scale.travel(turning + scale.slop / 256)];
+        (0..D).for_each(|axis| parts[axis] = scale.travel(shift[axis]));
+        Self(parts)
+    }
+}
+
+/// By shape. Between two steps it is all zero.
+#[derive(Default)]
+pub(crate) struct Displacements {
+    by_shape: Vec<Displacement>,
+    moved: Vec<u32>,
+}
+
+impl Displacements {
+    pub(crate) fn cover(&mut self, shapes: usize) {
+        self.by_shape.resize(shapes, Displacement::default());
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, shape: u32, travel: Displacement) {
+        self.by_shape[shape as usize] = travel;
+        self.moved.push(shape);
+    }
+
+    /// How far one has moved as the other sees it: shapes that fall together keep their contact.
+    #[inline(always)]
+    pub(crate) fn between<const D: usize>(&self, [a, b]: [u32; 2]) -> Travel {
+        let (Displacement(a), Displacement(b)) =
+            (&self.by_shape[a as usize], &self.by_shape[b as usize]);
+        (0..D).map(|axis| (a[axis] - b[axis]).abs()).sum::<Travel>() + a[3] + b[3]
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.moved
+            .drain(..)
+            .for_each(|shape| self.by_shape[shape as usize] = Displacement::default());
+    }
+}

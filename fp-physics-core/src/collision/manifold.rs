@@ -1,0 +1,140 @@
+//! The contact manifold of a pair, and the solver's rows that follow from it.
+
+use crate::{
+    foundation::{Direction, Length, Unit, Vector},
+    geometry::{
+        ContactInput, ContactRows, Convex, Dimension, Manifold, Material, Orientation, Part,
+        Placement,
+    },
+    state::{BodyOf, ContactOf, Pair, Store, flag, share},
+};
+use fp_math::Fp;
+
+/// A one-way shape stops what comes from within 60° of its solid side.
+const SOLID_COSINE: Unit = Unit::HALF;
+
+/// Where the parts of a pair touch, in world axes from the origin of the first one's body.
+pub(crate) fn manifold_of<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    pair: &Pair,
+) -> Manifold<D> {
+    let mut manifold = Manifold::default();
+    let bodies = pair.shapes.map(|shape| store.owner(shape));
+    if bodies[0].pose.is_near(&bodies[1].pose) {
+        collide(store, bodies, &store.parts_of(pair), &mut manifold);
+    }
+    manifold
+}
+
+#[inline(always)]
+fn inner_radius<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    [a, b]: [&BodyOf<D, S>; 2],
+) -> Length {
+    store.mass_properties(a).inner.min(store.mass_properties(b).inner)
+}
+
+#[inline(always)]
+fn collide<'a, const D: usize, S: Dimension<D>>(
+    store: &Store<'a, D, S>,
+    [a, b]: [&BodyOf<D, S>; 2],
+    parts: &[Part<'a, D, S>; 2],
+    manifold: &mut Manifold<D>,
+) -> Length {
+    let tolerance = store.scale.tolerance(inner_radius(store, [a, b]));
+    let distance =
+        parts[0].convex.collide(parts[1].convex, &a.pose.locate(&b.pose), tolerance, manifold);
+    if !manifold.points().is_empty() && a.pose.rotation != Orientation::IDENTITY {
+        manifold.place(&Placement { position: Vector::ZERO, rotation: a.pose.rotation });
+    }
+    distance
+}
+
+/// Gives a pair new slack and, if it touches, new rows. Returns whether it does.
+pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    contact: &mut ContactOf<D, S>,
+    is_new: bool,
+) -> bool {
+    let (pair, scale) = (&mut contact.pair, store.scale);
+    let (a, b) = (store.owner(pair.shapes[0]), store.owner(pair.shapes[1]));
+    (pair.part, pair.slack) = (pair.part(), 0);
+    if !a.pose.is_near(&b.pose) {
+        return false;
+    }
+    let parts = store.parts_of(pair);
+    let materials = [parts[0].material, parts[1].material];
+    if materials[0].sensor || materials[1].sensor {
+        let distance =
+            parts[0].convex.separation(parts[1].convex, &a.pose.locate(&b.pose)).distance;
+        pair.slack = scale.slack(distance.abs());
+        pair.part |= if distance < Length::ZERO && is_new { Pair::INSIDE } else { 0 };
+        return false;
+    }
+    let mut manifold = Manifold::default();
+    let distance = collide(store, [a, b], &parts, &mut manifold);
+    if manifold.points().is_empty() {
+        pair.slack = scale.slack(distance - scale.margin());
+        return false;
+    }
+
+    let inner = inner_radius(store, [a, b]);
+    pair.slack = scale.slack(scale.margin().min(inner / 16));
+    contact.rows.update(&ContactInput {
+        manifold: &manifold,
+        sides: [store.side(a, a.pose.position), store.side(b, a.pose.position)],
+        share: share(store, a, b),
+        friction: materials[0].friction_with(materials[1]),
+        gap_per_length: scale.gap_per_length,
+    });
+    let was_passing = contact.flags & flag::PASSING != 0;
+    contact.flags = contact_flags(materials[0]);
+    if !core::ptr::eq(materials[0], materials[1]) {
+        contact.flags |= contact_flags(materials[1]);
+    }
+    if contact.flags & flag::PASSING != 0 {
+        // What falls on it may be deep by the time it is found. What came through must be clear.
+        let depth = if was_passing {
+            scale.slop
+        } else if is_new {
+            inner + scale.slop
+        } else {
+            Length::SPAN
+        };
+        let is_on_top = manifold.points().iter().all(|point| point.gap >= -depth);
+        let is_solid = is_on_top
+            && is_solid_side(materials, [a.pose.rotation, b.pose.rotation], manifold.normal);
+        contact.flags &= if is_solid { !flag::PASSING } else { !flag::EVENTS };
+        if !is_solid {
+            contact.rows.release();
+        }
+    }
+    true
+}
+
+/// Whether a normal from the first shape to the second meets no one-way shape from its open side.
+pub(crate) fn is_solid_side<const D: usize, O: Orientation<D>>(
+    materials: [&Material; 2],
+    rotations: [O; 2],
+    normal: Direction<D>,
+) -> bool {
+    [normal, -normal].into_iter().enumerate().all(|(side, outward)| {
+        let solid = materials[side].solid_side();
+        solid.is_none_or(|solid| {
+            rotations[side].rotate_direction(solid).dot(outward) >= SOLID_COSINE
+        })
+    })
+}
+
+/// The flags of its contacts, with `PASSING` if it is one-way.
+#[inline(always)]
+fn contact_flags(material: &Material) -> u32 {
+    let when = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
+    let is_set = |vector: [Fp; 3]| vector[0].raw() | vector[1].raw() | vector[2].raw() != 0;
+    when(material.restitution != Fp::ZERO, flag::BOUNCY)
+        | when(material.rolling_resistance != Fp::ZERO, flag::ROLLING)
+        | when(is_set(material.surface_velocity), flag::CONVEYOR)
+        | when(material.hook, flag::HOOK)
+        | when(material.events, flag::EVENTS)
+        | when(is_set(material.one_way), flag::PASSING)
+}

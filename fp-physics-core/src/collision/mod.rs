@@ -1,0 +1,20 @@
+//! Layer 4: the broad phase, the narrow phase, continuous collision detection (CCD) and their events.
+
+mod broad_phase;
+mod contact_list;
+mod continuous;
+mod displacements;
+mod events;
+mod hook;
+mod manifold;
+mod narrow_phase;
+mod path;
+
+pub(crate) use broad_phase::{BroadPhase, update_pairs};
+pub(crate) use continuous::solve_continuous;
+pub(crate) use displacements::{Displacement, Displacements};
+pub(crate) use events::{PendingEvents, report_events};
+pub(crate) use hook::{ContactOverrides, Hook};
+pub(crate) use manifold::manifold_of;
+pub(crate) use narrow_phase::{NarrowPhase, update_contacts};
+pub(crate) use path::{Path, Paths};

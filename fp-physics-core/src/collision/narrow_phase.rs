@@ -1,0 +1,122 @@
+//! Compares the shapes of each pair that has used up its slack, and turns pairs into contacts and
+//! back. A contact is kept as it is while its bodies have barely moved: the solver keeps its gaps
+//! up to date.
+
+use super::{
+    contact_list::{Changes, begin_contacts, end_contacts},
+    displacements::Displacements,
+    events::PendingEvents,
+    manifold::update_contact,
+};
+use crate::{
+    foundation::{NONE, Workers},
+    geometry::Dimension,
+    state::{ContactOf, Editor, Pair, StepStats, Store, flag},
+};
+use alloc::vec::Vec;
+use fp_arena::State;
+
+/// Pairs are compared this many at a time, which bounds the memory that they take.
+const ROUND: usize = 2048;
+/// The fewest pairs that are worth a thread.
+const MIN_PER_THREAD: usize = 32;
+
+/// A copy of a pair that is being compared.
+struct Job<const D: usize, S: Dimension<D>> {
+    contact: ContactOf<D, S>,
+    /// In its list.
+    place: u32,
+    /// What the comparison found.
+    touches: bool,
+}
+
+pub(crate) struct NarrowPhase<const D: usize, S: Dimension<D>> {
+    jobs: Vec<Job<D, S>>,
+    changes: Changes<D, S>,
+}
+
+impl<const D: usize, S: Dimension<D>> Default for NarrowPhase<D, S> {
+    fn default() -> Self {
+        Self { jobs: Vec::new(), changes: Changes::default() }
+    }
+}
+
+/// `fresh` are the pairs that the broad phase has just found. Returns whether it woke any body.
+pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    (NarrowPhase { jobs, changes }, fresh): (&mut NarrowPhase<D, S>, &mut Vec<Pair>),
+    (displacements, pending): (&Displacements, &mut PendingEvents),
+    workers: &Workers,
+    stats: &mut StepStats,
+) -> bool {
+    let physics = world.physics;
+    let ((contacts, near), rest) = world.arena.lend((physics.contacts, physics.near));
+    let store = physics.store(rest);
+    let is_due = |pair: &mut Pair| {
+        pair.slack -= displacements.between::<D>(pair.shapes);
+        pair.slack < 0
+    };
+
+    let active = &rest.get(physics.active)[..rest.get(physics.counters).active as usize];
+    for (round, first) in active.chunks(ROUND).zip((0..).step_by(ROUND)) {
+        for (&index, place) in round.iter().zip(first..) {
+            let contact = &mut contacts[index as usize];
+            if is_due(&mut contact.pair) {
+                jobs.push(Job { contact: *contact, place, touches: false });
+            }
+        }
+        for Job { contact, place, touches } in compare(&store, jobs, false, workers, stats) {
+            let old = &mut contacts[active[*place as usize] as usize];
+            pending.change(
+                &old.pair,
+                old.flags & flag::EVENTS != 0,
+                *touches && contact.flags & flag::EVENTS != 0,
+            );
+            *old = *contact;
+            if !touches {
+                changes.ended.push(*place);
+            }
+        }
+        jobs.clear();
+    }
+
+    // The fresh pairs are numbered on from the near ones.
+    let near_count = near.len() as u32;
+    for (pairs, start) in [(near, 0), (&mut fresh[..], near_count)] {
+        for (round, first) in pairs.chunks_mut(ROUND).zip((start..).step_by(ROUND)) {
+            for (pair, place) in round.iter_mut().zip(first..) {
+                if is_due(pair) {
+                    let contact = ContactOf::<D, S> { pair: *pair, next: NONE, ..State::ZERO };
+                    jobs.push(Job { contact, place, touches: false });
+                }
+            }
+            for Job { contact, place, touches } in compare(&store, jobs, true, workers, stats) {
+                let pair = &mut round[(place - first) as usize];
+                pending.change(pair, pair.is_inside(), contact.pair.is_inside());
+                *pair = if *touches { Pair::FREE } else { contact.pair };
+                if *touches {
+                    changes.begun.push((*contact, *place));
+                }
+            }
+            jobs.clear();
+        }
+    }
+    changes.close_gaps(world, fresh);
+    end_contacts(world, changes, fresh, pending, stats);
+    begin_contacts(world, changes, pending, stats)
+}
+
+fn compare<'a, const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    jobs: &'a mut [Job<D, S>],
+    are_new: bool,
+    workers: &Workers,
+    stats: &mut StepStats,
+) -> &'a [Job<D, S>] {
+    stats.collisions += jobs.len() as u32;
+    workers.split(jobs, MIN_PER_THREAD, &|_, jobs| {
+        jobs.iter_mut()
+            .for_each(|job| job.touches = update_contact(store, &mut job.contact, are_new));
+    });
+    jobs
+}

@@ -1,0 +1,140 @@
+//! Where each awake body goes in this tick.
+
+use crate::{
+    foundation::{Length, SoftFloat, Speed, Unit, Vector, round_wide, spin_axes, wide},
+    geometry::{Dimension, Orientation, Placement, PlacementOf},
+    state::{BodyOf, MassPropertiesOf, Store},
+};
+use alloc::vec::Vec;
+use core::array;
+
+/// A straight line for the centre of mass, and a steady turn about it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Path<const D: usize> {
+    pub shift: Vector<D>,
+    /// About the world's axes.
+    pub turn: Vector<D>,
+    /// The most that the turn moves the body's outline, which for a ball is nothing.
+    pub turning: Length,
+    /// The most that the turn moves a point of its surface.
+    pub rolling: Length,
+    /// The most that the shift and the turn together move its outline.
+    pub travel: Length,
+    /// How much of it the body goes, before it would pass through another.
+    pub fraction: Unit,
+    /// The velocities at its end.
+    pub speeds: Speeds<D>,
+    /// Of the body, to spare a look at its record.
+    pub first_shape: u32,
+    /// Both only of a movable body.
+    pub is_fast: bool,
+    pub is_bullet: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Speeds<const D: usize> {
+    pub velocity: [Speed; D],
+    pub spin: [Speed; D],
+}
+
+impl<const D: usize> Default for Speeds<D> {
+    fn default() -> Self {
+        Self { velocity: [Speed::ZERO; D], spin: [Speed::ZERO; D] }
+    }
+}
+
+/// A bound on a vector's length that is at most 12% over in 2D and 23% in 3D, and takes no root.
+#[inline(always)]
+pub(crate) fn length_bound<const D: usize>(vector: Vector<D>) -> Length {
+    Length(((vector.sum_abs() + vector.max_abs()).0 + 1) >> 1)
+}
+
+impl<const D: usize> Path<D> {
+    /// How far the turn moves a point at this distance from the centre.
+    #[inline(always)]
+    pub(crate) fn sweep(&self, reach: Length) -> Length {
+        Length(round_wide(wide(length_bound(self.turn).0, reach.0), Length::BITS))
+    }
+
+    /// The pose at a fraction of the way.
+    #[inline(always)]
+    pub(crate) fn at<S: Dimension<D>>(
+        &self,
+        start: &PlacementOf<D, S>,
+        properties: &MassPropertiesOf<D, S>,
+        fraction: Unit,
+    ) -> PlacementOf<D, S> {
+        let (shift, turn) = match fraction {
+            Unit::ONE => (self.shift, self.turn),
+            _ => (self.shift * fraction, self.turn * fraction),
+        };
+        let rotation = start.rotation.turned(turn);
+        let position =
+            start.position + shift + properties.arm(start.rotation) - properties.arm(rotation);
+        Placement { position, rotation }
+    }
+}
+
+/// By slot.
+#[derive(Default)]
+pub(crate) struct Paths<const D: usize> {
+    pub paths: Vec<Path<D>>,
+    /// The slots of the bodies that could pass through something.
+    pub fast: Vec<u32>,
+    pub bullets: Vec<u32>,
+}
+
+/// Whether a body moves so far that a contact found afterwards might push it out the wrong way.
+#[inline(always)]
+pub(crate) fn is_fast(travel: Length, inner: Length) -> bool {
+    travel * 2 > inner
+}
+
+impl<const D: usize> Path<D> {
+    /// From the solver's last motion, and the sum of those that it moved with.
+    #[inline(always)]
+    pub(crate) fn new<S: Dimension<D>>(
+        store: &Store<'_, D, S>,
+        body: &BodyOf<D, S>,
+        motion: &[i32],
+        sums: &[i64],
+    ) -> Self {
+        let (scale, properties, settings) =
+            (store.scale, store.mass_properties(body), store.body_settings(body));
+        let (mut spin, mut turn) = ([0; D], Vector::ZERO);
+        for axis in 0..spin_axes(D) {
+            let limit = properties.spin_limit[axis] * i64::from(scale.sub_steps);
+            turn[axis] =
+                Length(properties.turn_per_spin[axis].scale(sums[D + axis].min(limit).max(-limit)));
+            spin[axis] = motion[D + axis].into();
+        }
+        let mut path = Self {
+            shift: Vector::from_fn(|axis| Length(scale.length_per_speed.scale(sums[axis]))),
+            turn: properties.world_axes(body.pose.rotation).rotate_angular(turn),
+            fraction: Unit::ONE,
+            first_shape: body.first_shape,
+            speeds: Speeds { velocity: body.velocity, spin: body.spin },
+            ..Self::default()
+        };
+        (path.turning, path.rolling) =
+            (path.sweep(properties.core_reach), path.sweep(properties.reach));
+        path.travel = length_bound(path.shift) + path.turning;
+        if body.is_movable() {
+            path.speeds.velocity = array::from_fn(|axis| {
+                Speed(if settings.locks.holds_axis(axis) { 0 } else { motion[axis] })
+            });
+            path.speeds.spin = properties.clamped_spin(spin);
+            if D == 3 {
+                let sub_steps = SoftFloat::from_int(scale.sub_steps.into());
+                let spin = S::precess(
+                    path.speeds.spin,
+                    &properties.turn_per_spin.map(|it| it * sub_steps),
+                );
+                path.speeds.spin = properties.clamped_spin(spin.map(|it| it.0.into()));
+            }
+            (path.is_fast, path.is_bullet) =
+                (is_fast(path.travel, properties.inner), settings.bullet);
+        }
+        path
+    }
+}

@@ -1,0 +1,162 @@
+//! Moves the bodies along their paths, and their boxes where they have outgrown them.
+
+use super::solver::SolverBodies;
+use crate::{
+    collision::{Displacement, Displacements, Path, Paths},
+    foundation::{BvhMut, Layer, Length, Speed, Unit, Vector, Workers},
+    geometry::Dimension,
+    state::{BodyKind, BodyOf, Editor, Mark, fat_aabb, room_inside, shape_list, tight_aabb},
+};
+use alloc::vec::Vec;
+
+/// The fewest bodies that are worth a thread.
+const MIN_PER_THREAD: usize = 128;
+
+/// The shapes that may have left their boxes.
+#[derive(Default)]
+pub(crate) struct SuspectProxies(Vec<u32>);
+
+pub(crate) fn integrate_positions<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    paths: &Paths<D>,
+    displacements: &mut Displacements,
+    suspects: &mut SuspectProxies,
+    workers: &Workers,
+) {
+    move_bodies(world, paths, workers);
+    note_displacements(world, paths, displacements, suspects);
+    move_boxes(world, paths, suspects);
+}
+
+fn move_bodies<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    Paths { paths, .. }: &Paths<D>,
+    workers: &Workers,
+) {
+    let physics = world.physics;
+    let ((bodies,), rest) = world.arena.lend((physics.bodies,));
+    let (bodies, scale, awake) =
+        (bodies.into_slots(), rest.get(physics.scale), rest.get(physics.awake));
+    let mass_properties = rest.get(physics.mass_properties.entries).slots();
+    let advance = |body: &mut BodyOf<D, S>, path: &Path<D>| {
+        (body.velocity, body.spin) = (path.speeds.velocity, path.speeds.spin);
+        body.pose =
+            path.at::<S>(&body.pose, &mass_properties[body.profile as usize].value, path.fraction);
+        if !body.pose.position.is_within(Length::WORLD) {
+            // It stops at the edge of the world.
+            let edge = Vector::splat(Length::WORLD);
+            (body.pose.position, body.velocity) =
+                (body.pose.position.min(edge).max(-edge), [Speed::ZERO; D]);
+        }
+        let rest_travel =
+            if body.kind == BodyKind::Dynamic { scale.rest_travel } else { Length::ZERO };
+        body.rest_ticks = if path.travel - path.turning + path.rolling <= rest_travel {
+            body.rest_ticks.saturating_add(1)
+        } else {
+            0
+        };
+    };
+
+    // Threads can only divide the records themselves, which pays while many of those are awake.
+    if workers.is_single_threaded() || bodies.len() > 4 * paths.len() {
+        for (path, &index) in paths.iter().zip(awake) {
+            advance(&mut bodies[index as usize], path);
+        }
+        return;
+    }
+    workers.split(bodies, MIN_PER_THREAD, &|first, bodies| {
+        for (body, index) in bodies.iter_mut().zip(first as u32..) {
+            let slot = body.slot as usize;
+            if let Some(path) = paths.get(slot).filter(|_| awake[slot] == index) {
+                advance(body, path);
+            }
+        }
+    });
+}
+
+fn note_displacements<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    paths: &Paths<D>,
+    displacements: &mut Displacements,
+    suspects: &mut SuspectProxies,
+) {
+    let physics = world.physics;
+    let ((proxies,), rest) = world.arena.lend((physics.proxies,));
+    let (shapes, scale) = (rest.get(physics.shapes).slots(), rest.get(physics.scale));
+    for path in &paths.paths {
+        let travel = scale.travel(path.travel);
+        // Rows in 3D are in a body's own axes, so even a ball's go stale as it turns.
+        let turning = if D == 2 { path.turning } else { path.rolling };
+        let shift =
+            if path.fraction == Unit::ONE { path.shift } else { path.shift * path.fraction };
+        let relative = Displacement::new(shift, turning, scale);
+        for shape in shape_list(shapes, path.first_shape) {
+            displacements.set(shape, relative);
+            let room = &mut proxies[shape as usize].room;
+            *room -= travel;
+            if *room < 0 {
+                suspects.0.push(shape);
+            }
+        }
+    }
+}
+
+fn move_boxes<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    paths: &Paths<D>,
+    suspects: &mut SuspectProxies,
+) {
+    let physics = world.physics;
+    let ((nodes, places, proxies, counters), rest) =
+        world.arena.lend((physics.nodes, physics.places, physics.proxies, physics.counters));
+    let (store, mut tree) = (physics.store(rest), BvhMut { nodes, places });
+    for shape in suspects.0.drain(..) {
+        let (body, parts, proxy) =
+            (store.owner(shape), store.parts(store.shape(shape)), &mut proxies[shape as usize]);
+        let needed = tight_aabb(parts, &body.pose, store.scale);
+        let mut room = room_inside(needed, tree.as_ref().aabb(shape));
+        // A mark this late is from a sweep, which left the shape a box around all of its path.
+        if room < Length::ZERO || proxy.mark != Mark::Clean {
+            let quantised =
+                fat_aabb(needed, Layer::Moving, paths.paths[body.slot as usize].shift, store.scale);
+            room = room_inside(needed, &quantised);
+            tree.relocate(shape, quantised);
+            proxy.raise(shape, Mark::Outgrown, &mut counters.first_marked);
+        }
+        if parts.convex().is_none() {
+            // Its parts have no boxes of their own, so any move may bring new ones near something.
+            room = Length::ZERO;
+            proxy.raise(shape, Mark::Outgrown, &mut counters.first_marked);
+        }
+        proxy.room = store.scale.slack(room);
+    }
+}
+
+/// Turns the solver's velocities into a path for each awake body.
+pub(crate) fn plan_paths<const D: usize, S: Dimension<D>>(
+    all: &mut Paths<D>,
+    world: &Editor<'_, D, S>,
+    bodies: &SolverBodies<D>,
+    workers: &Workers,
+) {
+    let store = world.store();
+    let awake = &store.view.get(world.physics.awake)[..bodies.still_slot() as usize];
+    all.paths.resize(awake.len(), Path::default());
+    workers.split(&mut all.paths, 2 * MIN_PER_THREAD, &|first, paths| {
+        for ((path, &index), slot) in paths.iter_mut().zip(&awake[first..]).zip(first as u32..) {
+            *path = Path::new(
+                &store,
+                store.body(index),
+                bodies.velocities.words(slot),
+                bodies.sums(slot),
+            );
+        }
+    });
+    all.fast.clear();
+    all.bullets.clear();
+    for (path, slot) in all.paths.iter().zip(0..).filter(|(path, _)| path.is_fast | path.is_bullet)
+    {
+        all.fast.extend(path.is_fast.then_some(slot));
+        all.bullets.extend(path.is_bullet.then_some(slot));
+    }
+}

@@ -1,0 +1,139 @@
+//! The passes over the contacts.
+
+use super::{
+    batches::Batches, bodies::SolverBodies, body_indices::MAX_WIDTH,
+    constraint_graph::ConstraintGraph, shared::Shared, velocities::Velocities,
+};
+use crate::{
+    foundation::{Lanes, Workers},
+    geometry::{ContactRows, Dimension, SolverContext},
+    state::ContactOf,
+};
+use fp_arena::State;
+
+type RowsOf<const D: usize, S, L> =
+    <<S as Dimension<D>>::Rows as ContactRows<D, <S as Dimension<D>>::Orientation>>::Batch<L>;
+
+pub(super) struct ContactBatches<const D: usize, S: Dimension<D>, L: Lanes>(
+    Batches<D, RowsOf<D, S, L>, L>,
+);
+
+impl<const D: usize, S: Dimension<D>, L: Lanes> Default for ContactBatches<D, S, L> {
+    fn default() -> Self {
+        Self(Batches::default())
+    }
+}
+
+impl<const D: usize, S: Dimension<D>, L: Lanes> ContactBatches<D, S, L> {
+    /// Returns the number of sets.
+    pub(super) fn prepare(
+        &mut self,
+        graph: &ConstraintGraph,
+        bodies: &mut SolverBodies<D>,
+        contacts: &[ContactOf<D, S>],
+        context: &SolverContext,
+        workers: &Workers,
+    ) -> usize {
+        self.0.prepare(
+            graph,
+            bodies,
+            workers,
+            || Self::blank(context),
+            #[inline(always)]
+            |batch, links| {
+                let blank = &S::Rows::ZERO;
+                let (mut rows, mut surfaces) = ([blank; MAX_WIDTH], 0);
+                for (rows, link) in rows.iter_mut().zip(links) {
+                    *rows = contacts.get(link.item as usize).map_or(blank, |it| &it.rows);
+                    surfaces |= link.surface;
+                }
+                let surface = match surfaces {
+                    0 => [L::zero(), L::zero(), L::zero(), L::splat(-1)],
+                    _ => L::gather(
+                        #[inline(always)]
+                        |lane| graph.surfaces[links[lane].surface as usize],
+                    ),
+                };
+                *batch = S::Rows::prepare(
+                    #[inline(always)]
+                    |lane| rows[lane],
+                    surface,
+                    context,
+                );
+            },
+        )
+    }
+
+    #[cold]
+    fn blank(context: &SolverContext) -> RowsOf<D, S, L> {
+        let blank = &S::Rows::ZERO;
+        L::vectorized(
+            #[inline(always)]
+            || S::Rows::prepare(|_| blank, [L::zero(); 4], context),
+        )
+    }
+
+    pub(super) fn warm_start(&mut self, velocities: &mut Velocities<D>, workers: &Workers) {
+        self.0.pass(
+            velocities,
+            workers,
+            #[inline(always)]
+            |rows, bodies| S::Rows::warm_start(rows, bodies),
+        );
+    }
+
+    pub(super) fn solve(
+        &mut self,
+        velocities: &mut Velocities<D>,
+        context: &SolverContext,
+        workers: &Workers,
+    ) {
+        self.0.pass(
+            velocities,
+            workers,
+            #[inline(always)]
+            |rows, bodies| S::Rows::solve(rows, bodies, context),
+        );
+    }
+
+    pub(super) fn relax(
+        &mut self,
+        velocities: &mut Velocities<D>,
+        moved: &mut Velocities<D>,
+        workers: &Workers,
+    ) {
+        self.0.pass_after_move(
+            velocities,
+            moved,
+            workers,
+            #[inline(always)]
+            |rows, bodies, moved| S::Rows::relax(rows, bodies, moved),
+        );
+    }
+
+    /// Writes the gaps and impulses back, for the next step to start from.
+    pub(super) fn store(&mut self, contacts: &mut [ContactOf<D, S>], workers: &Workers) {
+        let contacts = Shared::new(contacts);
+        self.0.each(
+            workers,
+            #[inline(always)]
+            |rows, ends| {
+                for &index in S::Rows::CHANGED_QUADS {
+                    L::scatter(
+                        S::Rows::changed(rows, index),
+                        #[inline(always)]
+                        |lane, quad| {
+                            let contact = ends.items[lane] as usize;
+                            if contact < contacts.len() {
+                                let offset = contact * size_of::<ContactOf<D, S>>();
+                                // SAFETY: it is in range, and each active contact is in one link.
+                                let contact = unsafe { &mut *contacts.at_byte(offset) };
+                                contact.rows.quads_mut()[index] = quad;
+                            }
+                        },
+                    );
+                }
+            },
+        );
+    }
+}

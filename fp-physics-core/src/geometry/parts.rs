@@ -1,0 +1,119 @@
+//! A shape's convex parts, wherever they are kept.
+
+use super::{
+    convex::{Convex, Solid},
+    dimension::{ConvexOf, Dimension, PlacementOf, SolidOf},
+    level::Level,
+    material::Material,
+};
+use crate::foundation::{Aabb, Sweep};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Parts<'a, const D: usize, S: Dimension<D>> {
+    Stored(SolidOf<'a, D, S>),
+    Level(&'a Level<D, S>),
+}
+
+/// One part, with the options that apply to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a, const D: usize, S: Dimension<D>> {
+    pub convex: ConvexOf<'a, D, S>,
+    pub material: &'a Material,
+    /// That of a level's member.
+    pub user_data: Option<u64>,
+}
+
+impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
+    /// The whole shape, if it is convex.
+    #[inline(always)]
+    pub(crate) fn convex(self) -> Option<ConvexOf<'a, D, S>> {
+        match self {
+            Self::Stored(solid) => solid.convex(),
+            Self::Level(level) => level.convex(),
+        }
+    }
+
+    pub(crate) fn count(self) -> u32 {
+        match self {
+            Self::Stored(solid) => solid.part_count(),
+            Self::Level(level) => level.part_count(),
+        }
+    }
+
+    /// A part, which has the shape's `material` unless it has its own.
+    #[inline(always)]
+    pub(crate) fn part(self, index: u32, material: &'a Material) -> Part<'a, D, S> {
+        match self {
+            Self::Stored(solid) => Part { convex: solid.part(index), material, user_data: None },
+            Self::Level(level) => {
+                let (convex, member) = level.part(index);
+                let material = member.options.as_ref().map_or(material, |it| &it.0);
+                Part { convex, material, user_data: member.options.map(|it| it.1) }
+            }
+        }
+    }
+
+    /// The geometry of a [`part`](Self::part).
+    #[inline]
+    pub(crate) fn convex_part(self, index: u32) -> ConvexOf<'a, D, S> {
+        match self {
+            Self::Stored(solid) => solid.part(index),
+            Self::Level(level) => level.part(index).0,
+        }
+    }
+
+    /// The material of a [`part`](Self::part), without its geometry.
+    #[inline]
+    pub(crate) fn material(self, index: u32, material: &'a Material) -> &'a Material {
+        match self {
+            Self::Stored(_) => material,
+            Self::Level(level) => {
+                level.member_of(index).0.options.as_ref().map_or(material, |it| &it.0)
+            }
+        }
+    }
+
+    /// A box in the body's frame.
+    pub(crate) fn local_bounds(self) -> Aabb<D> {
+        match self {
+            Self::Stored(solid) => solid.local_bounds(),
+            Self::Level(level) => level.bounds(),
+        }
+    }
+
+    /// A box in the world.
+    #[inline]
+    pub(crate) fn bounds(self, pose: &PlacementOf<D, S>) -> Aabb<D> {
+        match self.convex() {
+            Some(convex) => convex.bounds(pose),
+            None => pose.apply_bounds(self.local_bounds()),
+        }
+    }
+
+    /// Visits at least the parts that reach into a box of the world.
+    #[inline]
+    pub(crate) fn near(
+        self,
+        pose: &PlacementOf<D, S>,
+        bounds: Aabb<D>,
+        mut visit: impl FnMut(u32),
+    ) {
+        if self.convex().is_some() {
+            return visit(0);
+        }
+        // Cut down first, so that a box that spans the world cannot overflow when it is turned.
+        let Some(bounds) = bounds.intersection(self.bounds(pose)) else { return };
+        match self {
+            Self::Stored(solid) => solid.parts_near(pose.unapply_bounds(bounds), &mut visit),
+            Self::Level(level) => level.parts_near(pose.unapply_bounds(bounds), &mut visit),
+        }
+    }
+
+    /// Visits at least the parts that a sweep in the body's frame meets.
+    pub(crate) fn along(self, sweep: &mut Sweep<D>, visit: &mut dyn FnMut(u32, &mut Sweep<D>)) {
+        match self {
+            Self::Stored(solid) => solid.parts_along(sweep, visit),
+            Self::Level(level) => level.parts_along(sweep, visit),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Keeping each geometry once, with the elements of all in one list.
+
+use super::{bake::Baked, builder::Shape};
+use crate::{
+    foundation::Error,
+    geometry::{ElementOf, Geometry},
+    interface::space::Space,
+    state::{Editor, GeometryOf, digest},
+};
+use alloc::vec::Vec;
+use fp_arena::{State, View};
+
+/// Scratch for [`compact_elements`]: where each run starts, and whose it is.
+#[derive(Default)]
+struct Runs(Vec<(u32, u32)>);
+
+/// Adds a shape's asset, if it is one.
+pub(crate) fn preload<const D: usize, S: Space<D>>(
+    editor: &mut Editor<'_, D, S>,
+    shape: &Shape<D, S>,
+) -> Result<(), Error> {
+    if let Baked::Asset(level, id) = shape.baked.as_ref().map_err(Error::clone)?
+        && editor.arena.asset(*id).is_none()
+    {
+        editor.arena.add_asset(shape.name.as_deref().unwrap_or("shape"), level.clone())?;
+    }
+    Ok(())
+}
+
+/// The shape must have been [preloaded](preload).
+pub(crate) fn acquire_geometry<const D: usize, S: Space<D>>(
+    editor: &mut Editor<'_, D, S>,
+    shape: &Shape<D, S>,
+) -> Result<u32, Error> {
+    let mut record = GeometryOf::<D, S>::ZERO;
+    let mut elements: &[ElementOf<D, S>] = &[];
+    match shape.baked.as_ref().map_err(Error::clone)? {
+        Baked::Stored(member) => {
+            (record.head, elements) = member.geometry.stored().unwrap_or((record.head, elements));
+        }
+        Baked::Asset(_, id) => record.level = Some(*id),
+    }
+    let physics = editor.physics;
+    let digest = elements.iter().fold(digest(0, &record), digest);
+    let matches = |known: &GeometryOf<D, S>, view: View<'_>| {
+        let run = &view.get(physics.elements)[known.start as usize..][..known.len as usize];
+        (known.head, known.level, run) == (record.head, record.level, elements)
+    };
+    if let Some(index) = physics.geometries.share(editor.arena, digest, matches) {
+        return Ok(index);
+    }
+    if !elements.is_empty() {
+        (record.start, record.len) =
+            (editor.arena[physics.elements].len() as u32, elements.len() as u32);
+        physics.elements.extend_from_slice(editor.arena, elements)?;
+    }
+    physics.geometries.insert(editor.arena, digest, record)
+}
+
+pub(crate) fn release_geometry<const D: usize, S: Space<D>>(
+    editor: &mut Editor<'_, D, S>,
+    index: u32,
+) {
+    let physics = editor.physics;
+    let Some(record) = physics.geometries.release(editor.arena, index) else { return };
+    editor.arena[physics.loose_elements] += record.len;
+    // Waiting for a quarter keeps the cost of a removal constant on average.
+    if editor.arena[physics.loose_elements] as usize * 4 > editor.arena[physics.elements].len() {
+        compact_elements(editor);
+    }
+}
+
+fn compact_elements<const D: usize, S: Space<D>>(editor: &mut Editor<'_, D, S>) {
+    let physics = editor.physics;
+    let mut runs = editor.arena.take_scratch::<Runs>();
+    let ((entries, elements), _) =
+        editor.arena.lend((physics.geometries.entries, physics.elements));
+    let entries = entries.into_slots();
+    let used = entries.iter().zip(0..).filter(|(entry, _)| entry.value.len > 0);
+    runs.0.extend(used.map(|(entry, index)| (entry.value.start, index)));
+    runs.0.sort_unstable();
+    let mut end = 0;
+    for (start, index) in runs.0.drain(..) {
+        let record = &mut entries[index as usize].value;
+        elements.copy_within(start as usize..(start + record.len) as usize, end as usize);
+        record.start = end;
+        end += record.len;
+    }
+    physics.elements.truncate(editor.arena, end as usize);
+    editor.arena[physics.loose_elements] = 0;
+    editor.arena.put_scratch(runs);
+}

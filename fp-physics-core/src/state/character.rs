@@ -1,0 +1,20 @@
+//! What a character remembers between moves.
+
+use crate::foundation::{BodyId, Length, Vector};
+use fp_arena::state;
+
+/// What a character stood on when it last moved.
+#[state]
+pub(crate) struct GroundAnchor<const D: usize> {
+    pub ground: BodyId,
+    /// The character's position in the ground's frame.
+    pub anchor: Vector<D>,
+    /// The same in the world. If it is elsewhere now, it was teleported.
+    pub position: Vector<D>,
+}
+
+impl<const D: usize> GroundAnchor<D> {
+    pub(crate) fn is_valid(&self) -> bool {
+        self.anchor.is_within(Length::SPAN * 8) && self.position.is_within(Length::WORLD)
+    }
+}

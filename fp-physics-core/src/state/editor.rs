@@ -1,0 +1,254 @@
+//! The changes that every edit of a world is made of: waking bodies and updating the broad phase.
+
+use super::{
+    body::BodyKind,
+    joint::{JointOf, joint_and_side},
+    proxy::{fat_aabb, proxy_layer, tight_aabb},
+    regions::{BodyOf, Physics},
+    shape::{Mark, Proxy, ShapeRecord},
+    store::{Store, shape_list},
+};
+use crate::{
+    foundation::{Aabb, BvhMut, Error, Layer, NONE, Vector},
+    geometry::Dimension,
+};
+use alloc::vec::Vec;
+use fp_arena::{Arena, State};
+use fp_spatial::BvhNode;
+
+/// A world, borrowed for writing. Only [`cover_shape_slots`](Self::cover_shape_slots) can fail or
+/// grow the arena.
+pub(crate) struct Editor<'a, const D: usize, S: Dimension<D>> {
+    pub physics: &'a Physics<D, S>,
+    pub arena: &'a mut Arena,
+}
+
+/// Scratch for [`Editor::wake_around`].
+#[derive(Default)]
+struct Sleepers(Vec<u32>);
+
+impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
+    #[inline]
+    pub(crate) fn store(&self) -> Store<'_, D, S> {
+        self.physics.store(self.arena.view())
+    }
+
+    #[inline]
+    pub(crate) fn body(&self, body: u32) -> &BodyOf<D, S> {
+        &self.arena.get(self.physics.bodies).slots()[body as usize]
+    }
+
+    #[inline]
+    pub(crate) fn body_mut(&mut self, body: u32) -> &mut BodyOf<D, S> {
+        &mut self.arena.get_mut(self.physics.bodies).into_slots()[body as usize]
+    }
+
+    pub(crate) fn shape_mut(&mut self, shape: u32) -> &mut ShapeRecord {
+        &mut self.arena.get_mut(self.physics.shapes).into_slots()[shape as usize]
+    }
+
+    pub(crate) fn joint(&self, index: u32) -> &JointOf<D, S> {
+        &self.arena.get(self.physics.joints).slots()[index as usize]
+    }
+
+    pub(crate) fn joint_mut(&mut self, index: u32) -> &mut JointOf<D, S> {
+        &mut self.arena.get_mut(self.physics.joints).into_slots()[index as usize]
+    }
+
+    pub(crate) fn tree_mut(&mut self) -> BvhMut<'_, D> {
+        let ((nodes, places), _) = self.arena.lend((self.physics.nodes, self.physics.places));
+        BvhMut { nodes, places }
+    }
+
+    /// Calls `change` on each of a body's shapes, which it may remove.
+    pub(crate) fn each_shape(&mut self, body: u32, mut change: impl FnMut(&mut Self, u32)) {
+        let mut next = self.body(body).first_shape;
+        while next != NONE {
+            let shape = next;
+            next = self.arena.get(self.physics.shapes).slots()[shape as usize].next;
+            change(self, shape);
+        }
+    }
+
+    pub(crate) fn mark(&mut self, shape: u32, mark: Mark) {
+        let ((proxies, counters), _) =
+            self.arena.lend((self.physics.proxies, self.physics.counters));
+        proxies[shape as usize].raise(shape, mark, &mut counters.first_marked);
+    }
+
+    /// Wakes a body's island, and starts the body's wait for sleep again.
+    #[inline]
+    pub(crate) fn wake(&mut self, body: u32) {
+        let record = self.body_mut(body);
+        record.rest_ticks = 0;
+        if record.is_asleep() {
+            self.wake_island(body);
+        }
+    }
+
+    fn wake_island(&mut self, first: u32) {
+        let it = self.physics;
+        let ((bodies, awake, contacts, active, proxies, counters), rest) =
+            self.arena.lend((it.bodies, it.awake, it.contacts, it.active, it.proxies, it.counters));
+        let (bodies, mut index) = (bodies.into_slots(), first);
+        while bodies[index as usize].is_asleep() {
+            let body = &mut bodies[index as usize];
+            (body.slot, body.rest_ticks) = (counters.awake, 0);
+            awake[counters.awake as usize] = index;
+            counters.awake += 1;
+            while body.first_dormant != NONE {
+                active[counters.active as usize] = body.first_dormant;
+                counters.active += 1;
+                let link = &mut contacts[body.first_dormant as usize].next;
+                body.first_dormant = core::mem::replace(link, NONE);
+            }
+            // Pairs that do not touch were dropped when it fell asleep.
+            for shape in shape_list(rest.get(it.shapes).slots(), body.first_shape) {
+                proxies[shape as usize].raise(shape, Mark::Outgrown, &mut counters.first_marked);
+            }
+            index = core::mem::replace(&mut body.next_asleep, NONE);
+        }
+    }
+
+    /// Wakes whatever may rest on a shape that is about to change, or has just.
+    pub(crate) fn wake_around(&mut self, shape: u32) {
+        self.wake_within(shape, None);
+    }
+
+    /// [`wake_around`](Self::wake_around) for a change to one `region` of a static shape.
+    pub(crate) fn wake_within(&mut self, shape: u32, region: Option<Aabb<D>>) {
+        let store = self.store();
+        let (body, tree) = (store.shape(shape).body, self.physics.tree(store.view));
+        if store.body(body).kind != BodyKind::Static {
+            // Whatever touches it is in its island.
+            return self.wake(body);
+        }
+        if !tree.contains(shape) {
+            return;
+        }
+        let mut sleepers = self.arena.take_scratch::<Sleepers>();
+        let (store, tree) = (self.store(), self.physics.tree(self.arena.view()));
+        let quantised = region.map_or(*tree.aabb(shape), Aabb::quantised);
+        tree.near(Some(Layer::Moving), &quantised, |other| {
+            if store.owner(other).is_asleep() {
+                sleepers.0.push(store.shape(other).body);
+            }
+        });
+        sleepers.0.sort_unstable();
+        sleepers.0.drain(..).for_each(|body| self.wake(body));
+        self.arena.put_scratch(sleepers);
+    }
+
+    /// Gives a shape a box where it now is, unless its body is disabled.
+    pub(crate) fn update_proxy(&mut self, shape: u32, mark: Mark) {
+        if self.fit_proxy(shape, mark) {
+            self.wake_around(shape);
+        }
+    }
+
+    /// [`update_proxy`](Self::update_proxy) without waking anything. Returns whether the shape got a box.
+    pub(crate) fn fit_proxy(&mut self, shape: u32, mark: Mark) -> bool {
+        let store = self.store();
+        let body = store.owner(shape);
+        if !body.enabled {
+            return false;
+        }
+        let layer = proxy_layer(body.kind);
+        let needed = tight_aabb(store.parts(store.shape(shape)), &body.pose, store.scale);
+        let quantised = fat_aabb(needed, layer, Vector::ZERO, store.scale);
+        let mut tree = self.tree_mut();
+        match tree.as_ref().contains(shape) {
+            true => tree.relocate(shape, quantised),
+            false => tree.insert(layer, shape, quantised),
+        }
+        self.arena[self.physics.proxies][shape as usize].room = 0;
+        self.mark(shape, mark);
+        true
+    }
+
+    /// Takes a shape out of the broad phase, and voids its contacts.
+    pub(crate) fn destroy_proxy(&mut self, shape: u32) {
+        self.wake_around(shape);
+        self.mark(shape, Mark::Reset);
+        let mut tree = self.tree_mut();
+        if tree.as_ref().contains(shape) {
+            tree.remove(shape);
+        }
+    }
+
+    /// Takes a body out of the simulation. Its contacts end at the next step.
+    pub(crate) fn remove_from_simulation(&mut self, body: u32) {
+        self.wake(body);
+        self.refresh_joints(body);
+        self.each_shape(body, Self::destroy_proxy);
+        let slot = core::mem::replace(&mut self.body_mut(body).slot, NONE);
+        if slot != NONE {
+            let ((awake, counters), _) =
+                self.arena.lend((self.physics.awake, self.physics.counters));
+            counters.awake -= 1;
+            let last = awake[counters.awake as usize];
+            awake[slot as usize] = last;
+            if last != body {
+                self.body_mut(last).slot = slot;
+            }
+        }
+    }
+
+    /// The inverse of [`remove_from_simulation`](Self::remove_from_simulation), as far as the body's kind and state allow.
+    pub(crate) fn add_to_simulation(&mut self, body: u32) {
+        if self.body(body).is_simulated() {
+            let ((awake, counters), _) =
+                self.arena.lend((self.physics.awake, self.physics.counters));
+            let slot = counters.awake;
+            awake[slot as usize] = body;
+            counters.awake += 1;
+            self.body_mut(body).slot = slot;
+        }
+        self.each_shape(body, |editor, shape| editor.update_proxy(shape, Mark::Reset));
+    }
+
+    /// Gives each slot of the shape pool a proxy and a node.
+    pub(crate) fn cover_shape_slots(&mut self) -> Result<(), Error> {
+        let physics = self.physics;
+        for slot in self.arena[physics.proxies].len()..self.arena.get(physics.shapes).slots().len()
+        {
+            physics.proxies.push(self.arena, Proxy::CLEAN)?;
+            physics.places.push(self.arena, NONE)?;
+            physics.nodes.push(self.arena, BvhNode::EMPTY)?;
+            self.tree_mut().free(slot as u32 + 1);
+        }
+        Ok(())
+    }
+
+    /// Wakes two bodies, and has the broad phase ask again whether they may collide.
+    pub(crate) fn refilter_pairs(&mut self, bodies: [u32; 2]) {
+        for body in bodies {
+            if self.body(body).is_simulated() {
+                self.wake(body);
+                self.each_shape(body, |editor, shape| editor.mark(shape, Mark::Outgrown));
+            }
+        }
+    }
+
+    /// Wakes what a body is joined to.
+    pub(crate) fn wake_joined(&mut self, body: u32) {
+        self.each_joint(body, |editor, index, side| {
+            editor.wake(editor.joint(index).bodies[1 - side]);
+        });
+    }
+
+    /// Forgets the impulses of a body's joints, which are in terms of its mass.
+    pub(crate) fn refresh_joints(&mut self, body: u32) {
+        self.each_joint(body, |editor, index, _| editor.joint_mut(index).impulses = State::ZERO);
+        self.wake_joined(body);
+    }
+
+    fn each_joint(&mut self, body: u32, mut change: impl FnMut(&mut Self, u32, usize)) {
+        let mut next = self.body(body).first_joint;
+        while next != NONE {
+            let (index, side) = joint_and_side(next);
+            next = self.joint(index).next[side];
+            change(self, index, side);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! A body's mass properties, from its shapes and options.
+
+use super::{
+    body::{BodyKind, BodySettings, Locks},
+    regions::{BodyOf, MassPropertiesOf},
+    scale::Scale,
+    store::Store,
+};
+use crate::{
+    foundation::{Error, Length, Mass, SoftFloat, Speed, Vector, require, spin_axes},
+    geometry::{Convex, Dimension, MassData, Orientation, Parts},
+};
+use core::array;
+use fp_arena::State;
+use fp_math::Fp;
+
+/// The fastest that a body turns about an axis, in radians a second.
+pub(crate) const MAX_ANGULAR_SPEED: i64 = 1024;
+
+pub(crate) fn check_mass(mass: SoftFloat) -> Result<(), Error> {
+    if mass < SoftFloat::ratio(999, 1_000_000_000_000)
+        || mass > SoftFloat::from_int(1_000_000_000_000_000)
+    {
+        let mass = Mass(mass);
+        return Err(Error::invalid(format_args!("a mass of {mass} is outside 1 µg to 1e15 kg")));
+    }
+    Ok(())
+}
+
+/// The mass properties of a body with these shapes, each with its density.
+pub(crate) fn compute_mass_properties<'a, const D: usize, S: Dimension<D>>(
+    kind: BodyKind,
+    settings: &BodySettings,
+    shapes: impl Iterator<Item = (Parts<'a, D, S>, Fp)> + Clone,
+    scale: &Scale,
+) -> Result<MassPropertiesOf<D, S>, Error> {
+    let mut properties = MassPropertiesOf::<D, S> {
+        axes: Orientation::IDENTITY,
+        inner: Length::SPAN,
+        ..State::ZERO
+    };
+    if kind == BodyKind::Static {
+        return Ok(properties);
+    }
+    let mut radii = [SoftFloat::ZERO; D];
+    if kind == BodyKind::Dynamic {
+        radii = sum_mass_data::<D, S>(&mut properties, settings, shapes.clone(), scale)?;
+    }
+    for (parts, _) in shapes {
+        let (reach, rounding, inner) = match parts.convex() {
+            Some(convex) => (convex.reach(properties.centre), convex.rounding(), convex.core().1),
+            None => (
+                parts.local_bounds().max.max(-parts.local_bounds().min).length(),
+                Length::ZERO,
+                Length::ZERO,
+            ),
+        };
+        properties.core_reach = properties.core_reach.max(reach);
+        properties.reach = properties.reach.max(reach + rounding);
+        // A shape with no inside, such as a segment, cannot be sunk into.
+        let inner = if inner > Length::ZERO { inner.max(scale.slop / 10) } else { scale.slop * 8 };
+        properties.inner = properties.inner.min(inner);
+    }
+
+    let reach = if properties.reach > Length::ZERO { properties.reach } else { scale.metre }
+        .to_soft_float();
+    for (axis, radius) in radii.into_iter().enumerate().take(spin_axes(D)) {
+        if kind == BodyKind::Dynamic && settings.locks.holds_spin::<D>(axis) {
+            continue;
+        }
+        // The floor bounds every angular Jacobian, and so keeps contacts within 32 bits.
+        let radius = if radius.is_zero() { reach } else { radius.max(reach.shifted(-5)) };
+        let by_surface = (radius / reach).min(SoftFloat::ONE).scale(Speed::LIMIT.0.into());
+        let by_angle =
+            scale.speed_of((radius * SoftFloat::from_int(MAX_ANGULAR_SPEED)).to_length());
+        properties.inverse_gyration[axis] = radius.recip();
+        properties.turn_per_spin[axis] = properties.inverse_gyration[axis] * scale.length_per_speed;
+        properties.spin_limit[axis] = by_surface.min(by_angle);
+    }
+    Ok(properties)
+}
+
+/// Sets the mass, centre and axes, and returns the radii of gyration; zero where there are none.
+fn sum_mass_data<'a, const D: usize, S: Dimension<D>>(
+    properties: &mut MassPropertiesOf<D, S>,
+    settings: &BodySettings,
+    shapes: impl Iterator<Item = (Parts<'a, D, S>, Fp)> + Clone,
+    scale: &Scale,
+) -> Result<[SoftFloat; D], Error> {
+    let limit =
+        (scale.metre * SoftFloat::from_fp(BodySettings::REACH_METRES)).min(Length::SPAN / 2);
+    // If nothing has density, the shapes still say how the mass is spread.
+    let has_density = shapes.clone().any(|(_, density)| density > Fp::ZERO);
+    let mut whole = MassData::<D> {
+        volume: SoftFloat::ZERO,
+        centre: Vector::ZERO,
+        spread: [[SoftFloat::ZERO; D]; D],
+    };
+    for (parts, density) in shapes {
+        let not_convex = "a dynamic body cannot have a chain, a mesh, a height field or a level";
+        let convex = parts.convex().ok_or_else(|| Error::invalid(not_convex))?;
+        let bounds = parts.local_bounds();
+        let is_near = bounds.min.is_within(limit) && bounds.max.is_within(limit);
+        require(is_near, "a dynamic body's shape reaches more than 2 km from its origin")?;
+        let mut mass_data = convex.mass_data();
+        mass_data.volume = mass_data.volume
+            * if has_density { SoftFloat::from_fp(density) } else { SoftFloat::ONE };
+        whole = joined(whole, mass_data);
+    }
+
+    let cubic_metre = (0..D).fold(SoftFloat::ONE, |volume, _| volume * scale.metre.to_soft_float());
+    properties.mass = match settings.mass.is_zero() {
+        false => settings.mass,
+        true if has_density && !whole.volume.is_zero() => whole.volume / cubic_metre,
+        true => SoftFloat::ONE,
+    };
+    check_mass(properties.mass)?;
+    properties.centre = match settings.has_centre {
+        true => Vector::from_fn(|axis| Length::from_fp(settings.centre[axis])),
+        false => whole.centre,
+    };
+
+    if settings.gyration != [Fp::ZERO; 3] {
+        return Ok(array::from_fn(|axis| SoftFloat::from_fp(settings.gyration[axis])));
+    }
+    let is_locked = [Locks::ROTATION_X, Locks::ROTATION_Y, Locks::ROTATION_Z]
+        .map(|it| settings.locks.contains(it));
+    if D == 3 && is_locked.contains(&true) {
+        // A lock names one of the body's own axes, so those serve as the principal ones.
+        let spread = |axis: usize| whole.spread[axis % D][axis % D];
+        return Ok(array::from_fn(|axis| (spread(axis + 1) + spread(axis + 2)).sqrt()));
+    }
+    let (axes, squares) = S::principal_axes(whole.spread);
+    properties.axes = axes;
+    Ok(squares.map(SoftFloat::sqrt))
+}
+
+/// Two bulks as one, by the parallel axis theorem.
+fn joined<const D: usize>(a: MassData<D>, b: MassData<D>) -> MassData<D> {
+    if a.volume.is_zero() || b.volume.is_zero() {
+        return if b.volume.is_zero() { a } else { b };
+    }
+    let volume = a.volume + b.volume;
+    let (part_a, part_b, apart) = (a.volume / volume, b.volume / volume, b.centre - a.centre);
+    let spread = array::from_fn(|i| {
+        array::from_fn(|j| {
+            let between = apart[i].to_soft_float() * apart[j].to_soft_float() * (part_a * part_b);
+            a.spread[i][j] * part_a + b.spread[i][j] * part_b + between
+        })
+    });
+    MassData { volume, centre: a.centre + apart * part_b, spread }
+}
+
+impl<'a, const D: usize, S: Dimension<D>> Store<'a, D, S> {
+    /// What [`compute_mass_properties`] needs to know about a shape.
+    pub(crate) fn parts_and_density(&self, shape: u32) -> (Parts<'a, D, S>, Fp) {
+        (self.parts(self.shape(shape)), self.material(self.shape(shape)).density)
+    }
+
+    /// The mass properties that a body's shapes would give it with this kind and settings.
+    pub(crate) fn mass_properties_as(
+        &self,
+        body: &BodyOf<D, S>,
+        kind: BodyKind,
+        settings: &BodySettings,
+    ) -> Result<MassPropertiesOf<D, S>, Error> {
+        compute_mass_properties(
+            kind,
+            settings,
+            self.shapes_of(body).map(|it| self.parts_and_density(it)),
+            self.scale,
+        )
+    }
+}

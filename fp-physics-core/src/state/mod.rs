@@ -1,0 +1,48 @@
+//! Layer 3: the records in the arena, and the operations that keep them consistent.
+//!
+//! Every byte here is copied on each save, so records are small, and what bodies and shapes have in
+//! common is interned.
+
+mod body;
+mod character;
+mod editor;
+mod event;
+mod interner;
+mod joint;
+mod mass;
+mod pair;
+mod proxy;
+mod regions;
+mod retain;
+mod scale;
+mod settings;
+mod shape;
+mod stats;
+mod store;
+mod validate;
+mod velocity;
+
+pub(crate) use body::{AppliedForce, BodySettings};
+pub use body::{BodyKind, Locks};
+pub(crate) use character::GroundAnchor;
+pub(crate) use editor::Editor;
+pub(crate) use event::{EventKind, EventRecord};
+pub(crate) use interner::{Interner, digest};
+pub use joint::JointKind;
+pub(crate) use joint::{
+    JointOf, MAX_ANGLE, MAX_IMPULSE, MotorMode, Options, OptionsOf, UNBREAKABLE, are_frames_valid,
+    clamped_offset, hinge_angle, link_joint, remove_joint, remove_joints_of, slide_axis, swing,
+    twist, unwrapped,
+};
+pub(crate) use mass::{check_mass, compute_mass_properties};
+pub(crate) use pair::{Contact, Counters, Pair, ReportedPair, flag};
+pub(crate) use proxy::{fat_aabb, room_inside, tight_aabb};
+pub use regions::Physics;
+pub(crate) use regions::{BodyOf, ContactOf, GeometryOf, MassPropertiesOf};
+pub(crate) use retain::retain;
+pub(crate) use scale::{FAR, Scale, Travel};
+pub(crate) use settings::SettingsRecord;
+pub(crate) use shape::{Mark, Proxy, ShapeRecord, check_size};
+pub use stats::{Stage, StepStats};
+pub(crate) use store::{Store, shape_list, share};
+pub(crate) use velocity::{angular_velocity_in, clamped_velocity, to_spin};

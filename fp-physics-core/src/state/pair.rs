@@ -1,0 +1,90 @@
+//! The records of shapes that are near each other.
+
+use super::scale::Travel;
+use crate::foundation::{BodyId, NONE, ShapeId};
+use fp_arena::{State, state};
+
+/// A part of the first shape and the whole of the second, whose boxes overlap.
+#[state(no_padding)]
+pub(crate) struct Pair {
+    pub shapes: [u32; 2],
+    /// The part's index, and [`INSIDE`](Self::INSIDE).
+    pub part: u32,
+    /// How far the two can move before they must be compared again.
+    pub slack: Travel,
+}
+
+impl Pair {
+    /// Set while one is a sensor and they overlap.
+    pub(crate) const INSIDE: u32 = 1 << 31;
+    /// In a contact that is not in use.
+    pub(crate) const FREE: Self = Self { shapes: [NONE; 2], part: 0, slack: 0 };
+
+    #[inline(always)]
+    pub(crate) fn part(&self) -> u32 {
+        self.part & !Self::INSIDE
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_inside(&self) -> bool {
+        self.part & Self::INSIDE != 0
+    }
+
+    /// Tells pairs apart, and sorts them.
+    #[inline(always)]
+    pub(crate) fn key(&self) -> [u32; 3] {
+        [self.shapes[0], self.shapes[1], self.part()]
+    }
+}
+
+/// The bits of [`Contact::flags`]. A contact with none needs only the solver's lanes.
+pub(crate) mod flag {
+    pub(crate) const BOUNCY: u32 = 1;
+    pub(crate) const ROLLING: u32 = 2;
+    pub(crate) const CONVEYOR: u32 = 4;
+    pub(crate) const HOOK: u32 = 8;
+    /// It counts toward a [`ReportedPair`](super::ReportedPair).
+    pub(crate) const EVENTS: u32 = 16;
+    /// A body is on its way through a one-way shape.
+    pub(crate) const PASSING: u32 = 32;
+}
+
+/// A pair that touches. Each is active, dormant on a sleeping body's chain, or free.
+#[state]
+pub(crate) struct Contact<R> {
+    pub pair: Pair,
+    pub rows: R,
+    /// In a chain of dormant or of free contacts.
+    pub next: u32,
+    pub flags: u32,
+}
+
+/// Two shapes whose meeting and parting are reported.
+#[state]
+pub(crate) struct ReportedPair {
+    /// As last reported.
+    pub shapes: [ShapeId; 2],
+    pub bodies: [BodyId; 2],
+    /// How many pairs of parts touch now.
+    pub parts: u32,
+    pub is_reported: bool,
+    /// Which of the two were sensors then.
+    pub are_sensors: [bool; 2],
+}
+
+/// The counts and chain heads of the derived lists. The lists of awake bodies and active contacts
+/// are as long as they could ever need to be, so that waking cannot meet the arena's limit.
+#[state]
+pub(crate) struct Counters {
+    pub awake: u32,
+    pub active: u32,
+    pub first_free_contact: u32,
+    pub first_marked: u32,
+    /// Set when a count may be wrong: after a rebuild, or when the arena was too full for one.
+    pub recount_touches: bool,
+}
+
+impl Counters {
+    pub(crate) const EMPTY: Self =
+        Self { first_free_contact: NONE, first_marked: NONE, ..Self::ZERO };
+}

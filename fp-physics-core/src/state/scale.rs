@@ -1,0 +1,137 @@
+//! The constants that follow from the settings, and conversions to and from the solver's units.
+
+use super::settings::SettingsRecord;
+use crate::{
+    foundation::{Error, Length, SoftFloat, Speed, Vector, round_shift},
+    geometry::{Components, Softness, SolverContext, Tolerance, vector_in},
+};
+use fp_arena::state;
+use fp_math::Fp;
+
+/// A short distance in 2^-24 solver units: how far a shape has moved, or may move unchecked.
+pub(crate) type Travel = i32;
+
+/// Displacements are held to this, 32 solver units, so that sums of a few fit.
+pub(crate) const FAR: Travel = 1 << 29;
+
+#[state]
+pub(crate) struct Scale {
+    /// The raw length that one raw unit of speed covers in a sub-step.
+    pub length_per_speed: SoftFloat,
+    /// Its inverse.
+    pub gap_per_length: SoftFloat,
+    pub metre: Length,
+    /// 5 mm: distances under this do not matter.
+    pub slop: Length,
+    /// A body that moves less than this in a tick is at rest: 5 cm a second.
+    pub rest_travel: Length,
+    pub context: SolverContext,
+    /// What gravity adds in a sub-step.
+    pub gravity: [Speed; 3],
+    pub bounce_threshold: Speed,
+    pub hit_threshold: Speed,
+    /// A solver unit is `2^unit_bits` of the game's.
+    pub unit_bits: u32,
+    pub tick_rate: u32,
+    pub sub_steps: u32,
+}
+
+impl Scale {
+    /// The settings must have passed their check.
+    pub(crate) fn new(settings: &SettingsRecord) -> Self {
+        let metre = Length::from_fp(settings.units_per_metre);
+        let unit_bits = (metre.0 as u64).next_power_of_two().ilog2() - Length::BITS;
+        let rate = i64::from(settings.tick_rate * settings.sub_steps);
+        let speed_bits = Length::BITS - Speed::BITS + unit_bits;
+        let length_per_speed = SoftFloat::ratio(1 << speed_bits, rate);
+        let speed = |metres_per_second: Fp| {
+            Speed::clamped(round_shift(
+                (metre * SoftFloat::from_fp(metres_per_second)).0,
+                speed_bits,
+            ))
+        };
+        // Contacts are springs of 40 Hz by default. Softer ones let tall stacks buckle, and ones
+        // nearer the sub-step rate ring under heavy loads.
+        let cycles = SoftFloat::ratio(1, 6).min(SoftFloat::ratio(120, rate));
+        let damping_ratio = SoftFloat::from_int(10);
+        let per_sub_step = SoftFloat::ratio(1 << 16, rate << speed_bits);
+        Self {
+            length_per_speed,
+            gap_per_length: length_per_speed.recip(),
+            metre,
+            slop: metre / 200,
+            rest_travel: metre / (20 * i64::from(settings.tick_rate)),
+            context: SolverContext {
+                soft: Softness::new(cycles, damping_ratio),
+                firm: Softness::new(cycles.shifted(1), damping_ratio),
+                max_push: speed(Fp::from_int(3)),
+                ..Default::default()
+            },
+            gravity: settings.gravity.map(|it| Speed::clamped(per_sub_step.scale(it.raw()))),
+            bounce_threshold: speed(settings.bounce_threshold),
+            hit_threshold: speed(settings.hit_threshold),
+            unit_bits,
+            tick_rate: settings.tick_rate,
+            sub_steps: settings.sub_steps,
+            ..Self::default()
+        }
+    }
+
+    /// 2 cm: shapes closer than this have a contact.
+    #[inline(always)]
+    pub(crate) fn margin(&self) -> Length {
+        self.slop * 4
+    }
+
+    /// The tolerances for shapes that hold a ball of this radius.
+    #[inline(always)]
+    pub(crate) fn tolerance(&self, inner: Length) -> Tolerance {
+        Tolerance { margin: self.margin(), slop: self.slop.min(inner / 8) }
+    }
+
+    /// The fastest that a body moves along an axis, in game units a second.
+    #[inline]
+    pub(crate) fn speed_limit(&self) -> Length {
+        self.metre * 500
+    }
+
+    /// Sub-steps a second.
+    #[inline]
+    pub(crate) fn sub_step_rate(&self) -> i64 {
+        i64::from(self.tick_rate * self.sub_steps)
+    }
+
+    /// A raw speed in game units a second.
+    #[inline(always)]
+    pub(crate) fn per_second(&self, speed: i64) -> Length {
+        Length(speed << (Length::BITS - Speed::BITS + self.unit_bits))
+    }
+
+    /// Game units a second as a raw speed, which may pass [`Speed::LIMIT`].
+    #[inline(always)]
+    pub(crate) fn speed_of(&self, per_second: Length) -> i64 {
+        round_shift(per_second.0, Length::BITS - Speed::BITS + self.unit_bits)
+    }
+
+    /// A public velocity, refused if it is over the limit.
+    #[inline]
+    pub(crate) fn velocity_in<const D: usize>(
+        &self,
+        velocity: impl Components<D>,
+    ) -> Result<Vector<D>, Error> {
+        vector_in("a velocity", velocity, self.speed_limit())
+    }
+
+    /// A distance rounded up. A negative one must be within 32 solver units.
+    #[inline(always)]
+    pub(crate) fn travel(&self, distance: Length) -> Travel {
+        let shift = 8 + self.unit_bits;
+        ((distance.0 + (1 << shift) - 1) >> shift).min(FAR.into()) as Travel
+    }
+
+    /// A distance rounded down, so that any greater [`travel`](Self::travel) uses it up.
+    #[inline(always)]
+    pub(crate) fn slack(&self, distance: Length) -> Travel {
+        (distance.0 >> (8 + self.unit_bits)).clamp(0, i64::from(FAR) - 1) as Travel
+    }
+}

@@ -1,0 +1,90 @@
+//! Between a body's stored speeds and velocities in the game's units.
+
+use super::{
+    body::{BodyKind, BodySettings, MassProperties},
+    mass::MAX_ANGULAR_SPEED,
+    regions::BodyOf,
+    scale::Scale,
+    store::Store,
+};
+use crate::{
+    foundation::{Error, Length, Speed, Vector},
+    geometry::{Components, Dimension, Orientation, vector_in},
+};
+use core::array;
+
+/// Radians a second about the world's axes.
+#[inline]
+pub(crate) fn angular_velocity<const D: usize, O: Orientation<D>>(
+    spin: [Speed; D],
+    rotation: O,
+    properties: &MassProperties<D, O>,
+    scale: &Scale,
+) -> Vector<D> {
+    let about =
+        |axis: usize| scale.per_second(spin[axis].0.into()) * properties.inverse_gyration[axis];
+    properties.world_axes(rotation).rotate_angular(Vector::from_fn(about))
+}
+
+/// The inverse of [`angular_velocity`], held to the body's limits.
+#[inline]
+pub(crate) fn to_spin<const D: usize, O: Orientation<D>>(
+    angular_velocity: Vector<D>,
+    rotation: O,
+    properties: &MassProperties<D, O>,
+    scale: &Scale,
+) -> [Speed; D] {
+    let principal = properties.world_axes(rotation).inverse().rotate_angular(angular_velocity);
+    let spin =
+        |axis: usize| scale.speed_of(principal[axis] * properties.inverse_gyration[axis].recip());
+    properties.clamped_spin(array::from_fn(spin))
+}
+
+/// A public angular velocity, refused if it is over the limit.
+pub(crate) fn angular_velocity_in<const D: usize>(
+    value: impl Components<D>,
+) -> Result<Vector<D>, Error> {
+    vector_in("an angular velocity", value, Length::ONE * MAX_ANGULAR_SPEED)
+}
+
+/// Raw speeds held to the limit, and to zero where a body of this kind cannot move.
+#[inline]
+pub(crate) fn clamped_velocity<const D: usize>(
+    speeds: [i64; D],
+    kind: BodyKind,
+    settings: &BodySettings,
+) -> [Speed; D] {
+    array::from_fn(|axis| match kind {
+        BodyKind::Static => Speed::ZERO,
+        BodyKind::Dynamic if settings.locks.holds_axis(axis) => Speed::ZERO,
+        _ => Speed::clamped(speeds[axis]),
+    })
+}
+
+impl<const D: usize, S: Dimension<D>> Store<'_, D, S> {
+    /// Of the centre of mass, in game units a second.
+    #[inline]
+    pub(crate) fn velocity(&self, body: &BodyOf<D, S>) -> Vector<D> {
+        Vector(body.velocity.map(|speed| self.scale.per_second(speed.0.into())))
+    }
+
+    #[inline]
+    pub(crate) fn angular_velocity(&self, body: &BodyOf<D, S>) -> Vector<D> {
+        angular_velocity(body.spin, body.pose.rotation, self.mass_properties(body), self.scale)
+    }
+
+    /// In the world.
+    #[inline]
+    pub(crate) fn centre(&self, body: &BodyOf<D, S>) -> Vector<D> {
+        body.pose.position + self.mass_properties(body).arm(body.pose.rotation)
+    }
+
+    /// Of a point that moves with the body, at this offset from its centre of mass.
+    pub(crate) fn velocity_at(&self, body: &BodyOf<D, S>, arm: Vector<D>) -> Vector<D> {
+        // Farther out, the fastest turn would overflow.
+        let limit = Vector::splat(Length::ONE * (1 << 18));
+        let angular = self.angular_velocity(body);
+        let is_fast = angular.max_abs() > Length::ONE * 16;
+        self.velocity(body) + angular.swing(if is_fast { arm.min(limit).max(-limit) } else { arm })
+    }
+}
