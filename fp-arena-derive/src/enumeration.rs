@@ -49,6 +49,8 @@ pub(crate) fn expand(
         #repr_attr
         #item
         #default
+        // An attribute macro that runs after this one could widen the enum.
+        const _: () = ::core::assert!(::core::mem::size_of::<#name>() == ::core::mem::size_of::<#repr>());
         // SAFETY: the enum is one integer, and the schema lists every value it may have.
         unsafe impl ::fp_arena::State for #name {
             const ZERO: Self = Self::#first;

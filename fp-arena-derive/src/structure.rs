@@ -170,8 +170,10 @@ fn state_impl(
     options: &Options,
 ) -> TokenStream {
     let Members { names, types, pad_names, pad_types, .. } = members;
-    let scaled =
-        |bits: &Option<Expr>| bits.as_ref().map(|bits| quote!(.with_fraction_bits((#bits) as u8)));
+    // In a `const` block, so that the user's expression cannot `return` a false schema.
+    let scaled = |bits: &Option<Expr>| {
+        bits.as_ref().map(|bits| quote!(.with_fraction_bits(const { (#bits) as u8 })))
+    };
     let axes = options.axes.then(|| quote!(.with_axes()));
     let schemas: Vec<_> = (types.iter().zip(members.fraction_bits.iter().map(scaled)))
         .map(|(ty, scale)| quote!(<#ty as ::fp_arena::State>::schema() #scale #axes))

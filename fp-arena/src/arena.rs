@@ -4,7 +4,9 @@ use crate::{
     Cpu, Error, Handle, Lend, List, Map, Part, Pool, State, Value, View,
     asset::{Assets, Kinds},
     despawn::Cleanups,
-    memory::{Memory, bytes_of},
+    handle::Internal,
+    memory::{Memory, bytes_of, key_of},
+    migration::EngineRegions,
     region::Region,
     scratch::Scratch,
     view::read_through_view,
@@ -22,9 +24,12 @@ pub struct Arena {
     pub(crate) assets: Arc<Assets>,
     pub(crate) asset_kinds: Kinds,
     pub(crate) parts: Vec<Arc<dyn Part>>,
+    pub(crate) engine_regions: Vec<EngineRegions>,
     pub(crate) cleanups: Cleanups,
     pub(crate) scratch: Scratch,
     pub(crate) cpu: Cpu,
+    /// The key of the regions that are being installed: zero, unless they are private.
+    key: u32,
 }
 
 read_through_view!(Arena);
@@ -52,9 +57,11 @@ impl Arena {
             assets: Arc::default(),
             asset_kinds: Kinds::default(),
             parts: Vec::new(),
+            engine_regions: Vec::new(),
             cleanups: Vec::new(),
             scratch: Scratch::default(),
             cpu: Cpu::default(),
+            key: 0,
         }
     }
 
@@ -72,8 +79,21 @@ impl Arena {
         let first_column = layout.columns().len() as u32;
         let initial = initial.into();
         let region = Region { name: name.into(), kind: H::KIND, derived, first_column, initial };
-        self.memory.install(region, &H::columns())?;
-        Ok(H::at(first_column))
+        self.memory.install(region, &H::columns(), self.key)?;
+        Ok(H::at(self.key | first_column, Internal))
+    }
+
+    /// Runs `install`, whose regions can be written only through the handles that it gets.
+    /// `Owner` is a type that is private to the caller's crate.
+    #[doc(hidden)]
+    pub fn with_private_regions<Owner: 'static, R>(
+        &mut self,
+        install: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        let outer = core::mem::replace(&mut self.key, key_of::<Owner>());
+        let installed = install(self);
+        self.key = outer;
+        installed
     }
 
     fn install_value<T: State>(

@@ -20,6 +20,11 @@ pub trait Asset: Sized + Send + Sync + 'static {
     /// Names the type in saved worlds, as in `"my-game/level"`. It must never change.
     const KIND: &'static str;
 
+    /// Whether the state stays valid with any other asset of this type in its place, as with a
+    /// table of numbers. A loaded world then uses the arena's asset of the same name, and not the
+    /// one that it was saved with.
+    const IS_TUNING: bool = false;
+
     /// The contents, the same on every target. Their hash is the asset's id.
     fn to_bytes(&self) -> Vec<u8>;
 
@@ -101,12 +106,18 @@ pub(crate) fn content_hash(kind: &str, bytes: &[u8]) -> u64 {
     hash_words([hash_bytes(kind.as_bytes()), hash_bytes(bytes)]).max(DANGLING_BITS + 1)
 }
 
+/// The item, if there is exactly one.
+pub(crate) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
 type Shared = Arc<dyn Any + Send + Sync>;
 
 /// An asset type, for code that does not know it.
 #[derive(Clone, Copy)]
 pub(crate) struct AssetKind {
     pub(crate) name: &'static str,
+    pub(crate) is_tuning: bool,
     type_id: TypeId,
     to_bytes: fn(&Shared) -> Vec<u8>,
     pub(crate) from_bytes: fn(&[u8]) -> Result<Shared, Error>,
@@ -116,6 +127,7 @@ impl AssetKind {
     fn of<A: Asset>() -> Self {
         Self {
             name: A::KIND,
+            is_tuning: A::IS_TUNING,
             type_id: TypeId::of::<A>(),
             to_bytes: |asset| asset.downcast_ref().map(A::to_bytes).unwrap_or_default(),
             from_bytes: |bytes| Ok(Arc::new(A::from_bytes(bytes)?)),

@@ -1,6 +1,9 @@
 //! Spawning and despawning that wait until a loop has ended.
 
-use crate::{Arena, Error, Id, Pool, State, bytes_of, from_bytes, handle::Sealed};
+use crate::{
+    Arena, Error, Id, Pool, State, bytes_of, from_bytes,
+    handle::{Internal, Sealed},
+};
 use alloc::vec::Vec;
 use core::{fmt, ops::Range};
 
@@ -24,7 +27,8 @@ impl Deferred {
     /// Queues a [`Pool::insert`].
     pub fn spawn<T: State>(&mut self, pool: Pool<T>, record: T) {
         self.queue(pool.column, bytes_of(&record), |arena, column, bytes| {
-            from_bytes::<T>(bytes).map_or(Ok(()), |it| Pool::at(column).insert(arena, it).map(drop))
+            from_bytes::<T>(bytes)
+                .map_or(Ok(()), |it| Pool::at(column, Internal).insert(arena, it).map(drop))
         });
     }
 
@@ -32,7 +36,7 @@ impl Deferred {
     pub fn despawn<T: State>(&mut self, pool: Pool<T>, id: Id<T>) {
         self.queue(pool.column, bytes_of(&id), |arena, column, bytes| {
             if let Some(id) = from_bytes::<Id<T>>(bytes) {
-                Pool::at(column).despawn(arena, id);
+                Pool::at(column, Internal).despawn(arena, id);
             }
             Ok(())
         });

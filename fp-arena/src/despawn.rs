@@ -1,6 +1,9 @@
 //! Removing a record together with all that belongs to it.
 
-use crate::{Arena, Error, Id, Map, Pool, State, handle::Sealed};
+use crate::{
+    Arena, Error, Id, Map, Pool, State,
+    handle::{Internal, Sealed},
+};
 use alloc::{collections::VecDeque, sync::Arc, vec::Vec};
 use core::any::Any;
 
@@ -71,7 +74,7 @@ impl<T: State> Pool<T> {
 }
 
 fn remove_and_clean<T: State>(arena: &mut Arena, column: u32, id: Id<()>) {
-    let Some(record) = Pool::<T>::at(column).remove(arena, id.cast()) else { return };
+    let Some(record) = Pool::<T>::at(column, Internal).remove(arena, id.cast()) else { return };
     for position in 0..arena.cleanups.len() {
         if let Some((owner, cleanup)) = arena.cleanups.get(position)
             && *owner == column

@@ -13,6 +13,12 @@ use core::{fmt, marker::PhantomData};
 
 /// A [`Value`], [`List`], [`Pool`] or [`Map`].
 ///
+/// Only an arena makes one:
+///
+/// ```compile_fail
+/// fn forge<H: fp_arena::Handle>() -> H { H::at(19) }
+/// ```
+///
 /// A handle works with the arena that made it, and with its clones, its snapshots, and any arena
 /// that installed the same regions in the same order. Elsewhere it panics, or names whichever
 /// region of its type stands in its place.
@@ -33,9 +39,12 @@ pub trait Sealed {
     type Element: State;
     const KIND: Kind;
     fn columns() -> Vec<Column>;
-    fn at(column: u32) -> Self;
+    fn at(column: u32, _: Internal) -> Self;
     fn column(self) -> u32;
 }
+
+/// Generic code in other crates can call the methods of [`Sealed`], but cannot make this.
+pub struct Internal;
 
 macro_rules! handle {
     ($(#[$doc:meta])* $name:ident<$($parameter:ident),+>, [$first:ty $(, $rest:ty)*]) => {
@@ -61,7 +70,7 @@ macro_rules! handle {
                 vec![Column::of::<$first>() $(, Column::of::<$rest>())*]
             }
 
-            fn at(column: u32) -> Self {
+            fn at(column: u32, _: Internal) -> Self {
                 Self { column, marker: PhantomData }
             }
 

@@ -48,6 +48,8 @@ mod list;
 mod map;
 #[allow(unsafe_code)]
 mod memory;
+#[doc(hidden)]
+pub mod migration;
 mod padding;
 mod pool;
 mod region;
@@ -99,6 +101,10 @@ pub use error::Error;
 /// struct Gappy { small: u8, wide: u32 }
 /// ```
 ///
+/// ```compile_fail
+/// #[fp_arena::state(fraction_bits = return <u8 as fp_arena::State>::schema())]
+/// struct Flag(bool);
+/// ```
 pub use fp_arena_derive::state;
 pub use handle::{Handle, Lend, List, Map, Pool, Value};
 pub use id::Id;
@@ -117,9 +123,9 @@ pub use timer::Timer;
 pub use validate::Part;
 pub use view::{AsView, View};
 
-/// Rises whenever the same inputs would give other bits than in the release before. Snapshots,
-/// peers and replays must agree on it; saved worlds need not.
-pub const SIMULATION_VERSION: u32 = 1;
+/// Rises whenever the same inputs would give other bits than in the release before. Snapshots and
+/// peers must agree on it. Saved worlds need not, and a replay of another version is approximate.
+pub const SIMULATION_VERSION: u32 = 2;
 
 /// For the code that [`state`] generates.
 #[doc(hidden)]

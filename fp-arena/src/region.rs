@@ -1,6 +1,9 @@
 //! What is known about an installed region.
 
-use crate::wire::Encoder;
+use crate::{
+    Error,
+    wire::{Decoder, Encoder},
+};
 use alloc::{string::String, vec::Vec};
 
 /// The container a region is. The numbers are part of the saved-world format.
@@ -19,6 +22,15 @@ pub enum Kind {
 impl Kind {
     pub(crate) fn name(self) -> &'static str {
         ["value", "list", "pool", "map"][self as usize]
+    }
+
+    pub(crate) fn decode(input: &mut Decoder<'_>) -> Result<Self, Error> {
+        let kinds = [Self::Value, Self::List, Self::Pool, Self::Map];
+        kinds.get(usize::from(input.u8()?)).copied().ok_or(Error::invalid("unknown kind"))
+    }
+
+    pub(crate) fn columns(self) -> usize {
+        self.stored_columns() + usize::from(self == Self::Map)
     }
 
     /// How many columns carry meaning. A map's chains follow from its keys, so hashes, diffs and

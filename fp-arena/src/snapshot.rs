@@ -47,6 +47,10 @@ impl Arena {
     #[inline]
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         self.assets.cover(&snapshot.assets)?;
+        // Its regions were not private where ours are, so anything may have been written to them.
+        if self.memory.image().layout().is_imitated_by(snapshot.image.layout()) {
+            return self.restore_bytes(snapshot.bytes());
+        }
         self.memory.restore(&snapshot.image)
     }
 

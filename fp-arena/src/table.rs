@@ -57,6 +57,7 @@ impl<T> Deref for Table<T> {
 
 impl<T: Tuning> Asset for Table<T> {
     const KIND: &'static str = T::KIND;
+    const IS_TUNING: bool = true;
 
     fn to_bytes(&self) -> Vec<u8> {
         self.canonical.clone()

@@ -1,6 +1,9 @@
 //! Reading an arena or a snapshot.
 
-use crate::{Asset, AssetId, Error, Handle, asset::Assets, hash_bytes, hash_words, memory::Reader};
+use crate::{
+    Asset, AssetId, Error, Handle, asset::Assets, handle::Internal, hash_bytes, hash_words,
+    memory::Reader,
+};
 use core::fmt;
 
 /// Shared access to the regions and assets of an [`Arena`](crate::Arena) or a
@@ -23,6 +26,8 @@ impl<'a> View<'a> {
     }
 
     /// The handle of an installed region, as in `view.find::<Pool<Player>>("players")`.
+    ///
+    /// The physics engine's regions can only be read through it: writing panics.
     pub fn find<H: Handle>(self, name: &str) -> Result<H, Error> {
         let layout = self.reader.layout();
         let columns = H::columns();
@@ -32,7 +37,9 @@ impl<'a> View<'a> {
                 installed.iter().zip(&columns).all(|(a, b)| a.type_id() == b.type_id());
             region.kind == H::KIND && same_types
         });
-        region.map(|it| H::at(it.first_column)).ok_or_else(|| Error::NoSuchRegion(name.into()))
+        region
+            .map(|it| H::at(it.first_column, Internal))
+            .ok_or_else(|| Error::NoSuchRegion(name.into()))
     }
 
     /// The names of the regions, in the order they were installed.

@@ -31,6 +31,9 @@ pub struct Navigation {
     pub(crate) doors: List<EdgeOverride>,
 }
 
+/// The regions of simulation version 1, which its replays need. It never changes.
+const VERSION_1_LAYOUT: &[u8] = include_bytes!("../version-1.layout");
+
 impl Navigation {
     /// Adds a mesh, or an `Arc` of one, to an arena, and regions whose names start with `name`.
     ///
@@ -60,6 +63,8 @@ impl Navigation {
             piece_edges: trial.add_derived_list(&named("piece_edges"))?,
             doors: trial.add_derived_list(&named("doors"))?,
         };
+        let first = arena.view().region_names().count();
+        fp_arena::migration::note_engine_regions(&mut trial, first, name, VERSION_1_LAYOUT);
         trial.add_part(navigation);
         *arena = trial;
         Ok(navigation)

@@ -7,8 +7,8 @@ use crate::{
 };
 use fp_math::Rng;
 use fp_physics_core::{
-    geometry::{Form, Geometry, ShapeDefinition},
     foundation,
+    geometry::{Form, Geometry, ShapeDefinition},
 };
 use glam::{DQuat, DVec3};
 

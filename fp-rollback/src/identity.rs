@@ -90,12 +90,18 @@ impl Identity {
     }
 
     pub(crate) fn compare_build(&self, other: &Self) -> Result<(), Mismatch> {
-        require(self.game == other.game, Mismatch::Game)?;
+        self.build_mismatches(other).next().map_or(Ok(()), Err)
+    }
+
+    /// Every difference in the part that is known before a match is set up.
+    pub(crate) fn build_mismatches(&self, other: &Self) -> impl Iterator<Item = Mismatch> + use<> {
         let (ours, theirs) = (self.game_version, other.game_version);
-        require(ours == theirs, Mismatch::GameVersion { ours, theirs })?;
+        let game_version = require(ours == theirs, Mismatch::GameVersion { ours, theirs });
         let (ours, theirs) = (self.simulation_version, other.simulation_version);
-        require(ours == theirs, Mismatch::SimulationVersion { ours, theirs })?;
-        require(self.types == other.types, Mismatch::Types)
+        let simulation = require(ours == theirs, Mismatch::SimulationVersion { ours, theirs });
+        let game = require(self.game == other.game, Mismatch::Game);
+        let types = require(self.types == other.types, Mismatch::Types);
+        [game, game_version, simulation, types].into_iter().filter_map(Result::err)
     }
 
     /// Compares all but the protocol, causes before their effects.

@@ -44,7 +44,7 @@ static GAMES: LazyLock<Vec<Running>> = LazyLock::new(|| {
     fp_samples::NAMES.iter().filter_map(|name| fp_samples::visit(name, Start)).collect()
 });
 
-/// What an authority sends a late joiner, or a replay holds as a keyframe. It is then played on.
+/// What an authority sends a late joiner. It is then played on.
 pub(crate) const GAME_STATE: Reader = Reader {
     name: "game_state",
     seeds: || GAMES.iter().map(|game| game.arena.state_bytes().into()).collect(),

@@ -5,11 +5,13 @@
 
 mod files;
 mod games;
+mod keyframes;
 mod lobby;
 mod navigation;
 mod scenarios;
 mod sessions;
 mod shapes;
+pub mod studio;
 mod worlds;
 
 /// One kind of input.
@@ -30,6 +32,7 @@ pub const READERS: &[Reader] = &[
     shapes::SHAPE,
     games::GAME_STATE,
     sessions::REPLAY,
+    keyframes::KEYFRAME,
     sessions::PACKETS,
     sessions::MESSAGES,
     lobby::LOBBY,

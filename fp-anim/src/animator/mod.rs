@@ -33,6 +33,8 @@ pub struct Animators {
 
 const POOL: &str = "anim.animators";
 const TICK_RATE: &str = "anim.tick_rate";
+/// The regions of simulation version 1, which its replays need. It never changes.
+const VERSION_1_LAYOUT: &[u8] = include_bytes!("../../version-1.layout");
 
 impl Animators {
     /// The most ticks a second.
@@ -41,8 +43,10 @@ impl Animators {
     /// Installs the animators' regions, for a game of `tick_rate` steps a second.
     pub fn install(arena: &mut Arena, tick_rate: u32) -> Result<Self, Error> {
         check_tick_rate(tick_rate)?;
+        let first = arena.view().region_names().count();
         let tick_rate = arena.add_value(TICK_RATE, tick_rate)?;
         let animators = Self { pool: arena.add_pool(POOL)?, tick_rate };
+        fp_arena::migration::note_engine_regions(arena, first, "", VERSION_1_LAYOUT);
         arena.register_asset_kind::<Clip>();
         arena.register_asset_kind::<Machine>();
         arena.add_part(Rules(animators));

@@ -4,6 +4,7 @@
 use super::{
     Layout, Memory, State,
     image::{Entry, Header},
+    layout::index_of,
 };
 use core::{any::TypeId, slice};
 
@@ -40,18 +41,28 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn entry(self, column: u32) -> &'a Entry {
-        assert!((column as usize) < self.type_ids.len());
+        assert!(index_of(column) < self.type_ids.len());
         // SAFETY: by *Table*, each column has an entry after the header.
-        unsafe { &*self.base.add(size_of::<Header>()).cast::<Entry>().add(column as usize) }
+        unsafe { &*self.base.add(size_of::<Header>()).cast::<Entry>().add(index_of(column)) }
     }
 
     /// A column's entry, once it is known to hold `T` and not to be lent out.
     #[inline]
-    pub(super) fn checked_entry<T: State>(self, column: u32) -> &'a Entry {
-        if self.type_ids.get(column as usize) != Some(&TypeId::of::<T>()) {
+    fn checked_entry<T: State>(self, column: u32) -> &'a Entry {
+        if self.type_ids.get(index_of(column)) != Some(&TypeId::of::<T>()) {
             refuse(self.type_ids, self.layout, column);
         }
         self.entry(column)
+    }
+
+    /// A [`checked_entry`](Self::checked_entry) that this column number may write to.
+    #[inline]
+    pub(super) fn writable_entry<T: State>(self, column: u32) -> &'a Entry {
+        let entry = self.checked_entry::<T>(column);
+        if self.layout.writers[index_of(column)] != column {
+            refuse_write(self.layout, column);
+        }
+        entry
     }
 
     #[inline]
@@ -85,7 +96,7 @@ impl<'a> Reader<'a> {
     /// `base` came from an exclusive borrow for `'a`, and nothing else uses the column for `'a`.
     #[inline]
     unsafe fn slice_mut<T: State>(self, column: u32) -> &'a mut [T] {
-        let entry = self.checked_entry::<T>(column);
+        let entry = self.writable_entry::<T>(column);
         // SAFETY: as in `slice`, and the caller vouches for exclusive access. Writing `T`s keeps
         // *Values*.
         unsafe {
@@ -98,10 +109,17 @@ impl<'a> Reader<'a> {
 #[cold]
 #[inline(never)]
 fn refuse(type_ids: &[TypeId], layout: &Layout, column: u32) -> ! {
-    if type_ids.get(column as usize) == Some(&TypeId::of::<Lent>()) {
-        panic!("the region {:?} is lent out", layout.owner(column).name);
+    if type_ids.get(index_of(column)) == Some(&TypeId::of::<Lent>()) {
+        panic!("the region {:?} is lent out", layout.owner(index_of(column) as u32).name);
     }
     panic!("the handle belongs to an arena with another layout");
+}
+
+#[cold]
+#[inline(never)]
+fn refuse_write(layout: &Layout, column: u32) -> ! {
+    let name = &layout.owner(index_of(column) as u32).name;
+    panic!("only the handle that installed the region {name:?} may write to it");
 }
 
 /// Reads the columns beside one that is borrowed exclusively.
@@ -148,8 +166,8 @@ impl<'a> Lender<'a> {
             let reader = Reader::new(self.base, self.type_ids, self.layout);
             &mut *core::ptr::from_mut(reader.slice_mut::<T>(column))
         };
-        self.lent.push(column);
-        self.type_ids[column as usize] = TypeId::of::<Lent>();
+        self.lent.push(index_of(column) as u32);
+        self.type_ids[index_of(column)] = TypeId::of::<Lent>();
         elements
     }
 

@@ -3,6 +3,7 @@
 use super::{
     Column, Image, Reader, State, bytes_of,
     image::{BLOCK, Entry, MAX_IMAGE_BYTES, table_end},
+    layout::index_of,
 };
 use crate::{Error, error::ensure, region::Region};
 use alloc::{sync::Arc, vec::Vec};
@@ -71,7 +72,12 @@ impl Memory {
     }
 
     /// Adds a region of empty columns, with room for its initial bytes allocated.
-    pub(crate) fn install(&mut self, region: Region, columns: &[Column]) -> Result<(), Error> {
+    pub(crate) fn install(
+        &mut self,
+        region: Region,
+        columns: &[Column],
+        key: u32,
+    ) -> Result<(), Error> {
         let regions = self.image.layout.regions().len();
         ensure!(regions < MAX_REGIONS, "an arena holds at most {MAX_REGIONS} regions");
         self.ensure_room(1, region.initial.len())?;
@@ -83,7 +89,7 @@ impl Memory {
 
         // The table grows first, so that it is never shorter than the layout says.
         self.image.open(gap.clone());
-        Arc::make_mut(&mut self.image.layout).push(region, columns);
+        Arc::make_mut(&mut self.image.layout).push(region, columns, key);
         self.lending_ids.extend(columns.iter().map(Column::type_id));
         let end = self.image.bytes().len() as u32;
         let (old, new) = self.image.table_mut().1.split_at_mut(old_columns);
@@ -108,14 +114,14 @@ impl Memory {
         column: u32,
         additional: usize,
     ) -> Result<usize, Error> {
-        let entry = *self.reader().checked_entry::<T>(column);
+        let entry = *self.reader().writable_entry::<T>(column);
         self.ensure_room(additional, size_of::<T>())?;
         let used = entry.len as usize * size_of::<T>();
         let needed = used + additional * size_of::<T>();
         if needed <= entry.capacity as usize {
             return Ok(entry.offset as usize + used);
         }
-        Ok(self.grow(column as usize, needed)? + used)
+        Ok(self.grow(index_of(column), needed)? + used)
     }
 
     /// Gives a column a capacity of at least `needed` bytes, and returns its offset.
@@ -153,7 +159,7 @@ impl Memory {
         }
         let (header, entries) = self.image.table_mut();
         header.live_bytes += bytes as u64;
-        entries[column as usize].len += count as u32;
+        entries[index_of(column)].len += count as u32;
         Ok(())
     }
 
@@ -164,20 +170,20 @@ impl Memory {
 
     #[inline]
     pub(crate) fn truncate<T: State>(&mut self, column: u32, len: usize) {
-        let entry = *self.reader().checked_entry::<T>(column);
+        let entry = *self.reader().writable_entry::<T>(column);
         if len < entry.len as usize {
             let offset_of = |index| entry.offset as usize + index * size_of::<T>();
             let dropped = offset_of(len)..offset_of(entry.len as usize);
             let (header, entries) = self.image.table_mut();
             header.live_bytes -= dropped.len() as u64;
-            entries[column as usize].len = len as u32;
+            entries[index_of(column)].len = len as u32;
             self.image.bytes_mut()[dropped].fill(0);
         }
     }
 
     #[inline]
     pub(crate) fn set_extra(&mut self, column: u32, extra: u32) {
-        self.image.table_mut().1[column as usize].extra = extra;
+        self.image.table_mut().1[index_of(column)].extra = extra;
     }
 
     /// Slides the columns down over all spare capacity.

@@ -133,10 +133,11 @@ impl Image {
     /// Becomes a copy of `source`, layout and all, reusing the allocation.
     #[inline]
     pub(crate) fn copy_from(&mut self, source: &Self) {
+        // The bytes first: if allocating panics, the old ones must keep their own layout.
+        self.copy_bytes_from(source);
         if !Arc::ptr_eq(&self.layout, &source.layout) {
             self.layout = source.layout.clone();
         }
-        self.copy_bytes_from(source);
     }
 
     #[inline]

@@ -7,7 +7,36 @@ use crate::{
     wire::Encoder,
 };
 use alloc::{format, string::String, vec::Vec};
-use core::any::TypeId;
+use core::{
+    any::TypeId,
+    hash::{Hash, Hasher},
+};
+
+/// Enough for three columns in each of [`MAX_REGIONS`](super::MAX_REGIONS).
+const INDEX_BITS: u32 = 14;
+
+/// A column number without its key.
+#[inline]
+pub(super) fn index_of(column: u32) -> usize {
+    (column & ((1 << INDEX_BITS) - 1)) as usize
+}
+
+/// The high bits of the column numbers of an owner's private regions. They are never zero, and
+/// never reach the state, since a `TypeId` differs between builds.
+pub(crate) fn key_of<Owner: 'static>() -> u32 {
+    struct Fold(u64);
+    impl Hasher for Fold {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0 ^= hash_bytes(bytes);
+        }
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+    let mut fold = Fold(0);
+    TypeId::of::<Owner>().hash(&mut fold);
+    (fold.finish() as u32).max(1 << INDEX_BITS) >> INDEX_BITS << INDEX_BITS
+}
 
 /// The element type of a column.
 #[derive(Clone)]
@@ -60,18 +89,21 @@ pub(crate) struct Layout {
     columns: Vec<Column>,
     /// The columns' types again, packed for the check on every access.
     pub(super) type_ids: Vec<TypeId>,
+    /// The column numbers that may write.
+    pub(super) writers: Vec<u32>,
     /// Names, kinds and schemas. Layouts with equal descriptions accept the same bytes.
     description: Vec<u8>,
     hash: u64,
 }
 
 impl Layout {
-    pub(super) fn push(&mut self, region: Region, columns: &[Column]) {
+    pub(super) fn push(&mut self, region: Region, columns: &[Column], key: u32) {
         let mut description = Encoder(core::mem::take(&mut self.description));
         region.encode(&mut description);
         columns.iter().for_each(|column| column.schema.encode(&mut description));
         self.description = description.0;
         self.hash = hash_bytes(&self.description);
+        self.writers.extend((region.first_column..).take(columns.len()).map(|index| key | index));
         self.regions.push(region);
         self.columns.extend_from_slice(columns);
         self.type_ids.extend(columns.iter().map(Column::type_id));
@@ -109,6 +141,12 @@ impl Layout {
 
     pub(crate) fn hash(&self) -> u64 {
         self.hash
+    }
+
+    /// Whether `other` accepts the same bytes, but has other private regions or owners.
+    #[inline]
+    pub(crate) fn is_imitated_by(&self, other: &Self) -> bool {
+        !core::ptr::eq(self, other) && self.writers != other.writers && self.matches(other)
     }
 
     pub(super) fn matches(&self, other: &Self) -> bool {

@@ -11,6 +11,10 @@
 //! - **Values**: a column's first `len` elements are valid values of the type whose `TypeId` the
 //!   layout records for it.
 //!
+//! A *column number*, as handles hold it, is the column's index in its low 14 bits and its owner's
+//! key above them. Reading ignores the key. Writing needs the one that the column was installed
+//! with, which is zero unless the region is private.
+//!
 //! Spare capacity is always zero, so that a snapshot holds no stale data and compresses well.
 
 mod access;
@@ -24,6 +28,6 @@ mod untrusted;
 pub(crate) use access::{Others, Reader};
 pub(crate) use growth::{MAX_REGIONS, Memory};
 pub(crate) use image::Image;
-pub(crate) use layout::{Column, Layout};
+pub(crate) use layout::{Column, Layout, key_of};
 pub use state::{State, bytes_of, from_bytes};
 pub(crate) use untrusted::ColumnBytes;

@@ -42,9 +42,30 @@ pub unsafe trait State: Copy + Eq + Debug + Send + Sync + 'static {
     }
 }
 
+/// Stops the compilation if `T` has padding. A generic struct checks that only when its `ALIGN` is
+/// evaluated, so whatever relies on the contract of [`State`] must call this first.
+const fn check_layout<T: State>() {
+    assert!(T::ALIGN > 0);
+}
+
 /// The bytes of a value, the same on every target.
+///
+/// A generic struct that has padding does not compile here:
+///
+/// ```compile_fail
+/// #[fp_arena::state]
+/// struct Pair<T> { small: u8, wide: T }
+/// fp_arena::bytes_of(&[Pair { small: 1, wide: 2_u64 }]);
+/// ```
+///
+/// ```
+/// #[fp_arena::state]
+/// struct Pair<T> { small: u8, wide: T }
+/// assert_eq!(fp_arena::bytes_of(&[Pair { small: 1, wide: 2_u8 }]), [1, 2]);
+/// ```
 #[inline]
 pub fn bytes_of<T: State>(value: &T) -> &[u8] {
+    const { check_layout::<T>() };
     // SAFETY: `State` has no padding or interior mutability, so every byte is initialised and
     // stays as it is while borrowed.
     unsafe { core::slice::from_raw_parts(core::ptr::from_ref(value).cast(), size_of::<T>()) }
@@ -53,6 +74,7 @@ pub fn bytes_of<T: State>(value: &T) -> &[u8] {
 /// The inverse of [`bytes_of`], or `None` if the bytes are not a value of `T`.
 #[inline]
 pub fn from_bytes<T: State>(bytes: &[u8]) -> Option<T> {
+    const { check_layout::<T>() };
     let is_value = bytes.len() == size_of::<T>() && T::is_valid(bytes);
     // SAFETY: the bytes are as long as a `T`, and the contract of `State` makes them one.
     is_value.then(|| unsafe { bytes.as_ptr().cast::<T>().read_unaligned() })

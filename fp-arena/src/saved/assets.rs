@@ -3,66 +3,104 @@
 use super::{SavedAsset, SavedWorld};
 use crate::{
     Arena, Error, Schema,
-    asset::{DANGLING_BITS, Stored, content_hash},
+    asset::{DANGLING_BITS, Stored, content_hash, only},
     schema::Rule,
     wire::unsigned,
 };
-use alloc::{collections::BTreeMap, format, sync::Arc};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    format,
+    string::String,
+    sync::Arc,
+    vec::Vec,
+};
 
-/// What became of each asset id in the file. An id changes when this release encodes the asset
-/// differently. An error counts only if the state names that asset.
-pub(super) struct AssetIds(BTreeMap<u64, Result<u64, Error>>);
+/// The asset ids of a file that change, because this release encodes the asset differently or has
+/// other tuning. An error counts only if the state names that asset.
+pub(crate) type AssetIds = BTreeMap<u64, Result<u64, Error>>;
 
-impl AssetIds {
-    /// Adds the world's assets to the arena.
-    pub(super) fn import(world: &SavedWorld, arena: &mut Arena) -> Result<Self, Error> {
-        let mut ids = BTreeMap::new();
-        let mut imported = alloc::vec::Vec::new();
-        for (&hash, asset) in world.assets.iter().filter(|it| arena.assets.get(*it.0).is_none()) {
-            let SavedAsset { name, kind, bytes } = asset.clone();
-            let Some(bytes) = bytes else {
-                let has_namesake = arena.assets.iter().any(|ours| {
-                    let is_saved = world.assets.contains_key(&ours.hash);
-                    ours.name == name && ours.kind.name == kind && !is_saved
-                });
-                return Err(match has_namesake {
-                    true => Error::AssetDiffers { name, kind },
-                    false => Error::AssetMissing { name, kind },
-                });
-            };
-            let Some(&known) = arena.asset_kinds.iter().find(|known| known.name == kind) else {
-                let cause = format!("the asset {name:?} is of the unregistered kind {kind:?}");
-                ids.insert(hash, Err(Error::Invalid(cause)));
-                continue;
-            };
-            let value = (known.from_bytes)(&bytes).map_err(|cause| {
-                Error::Invalid(format!("the asset {name:?} is invalid: {cause}"))
-            })?;
-            let mut stored = Stored { hash, name, kind: known, value };
-            stored.hash = content_hash(known.name, &stored.to_bytes());
-            if stored.hash != hash {
-                ids.insert(hash, Ok(stored.hash));
-            }
-            imported.push(stored);
+#[derive(Default)]
+pub(super) struct Imported {
+    pub(super) ids: AssetIds,
+    /// A line for each asset that differs from the arena's of the same name.
+    pub(super) changes: Vec<String>,
+    /// Whether the state will read other contents than it was saved with.
+    pub(super) is_retuned: bool,
+}
+
+/// Adds the world's assets to the arena.
+pub(super) fn import(world: &SavedWorld, arena: &mut Arena) -> Result<Imported, Error> {
+    let (mut imported, own) = (Imported::default(), arena.assets.clone());
+    let absent = || world.assets.iter().filter(|it| own.get(*it.0).is_none());
+    let decoded: Vec<_> = absent().map(|(&hash, asset)| decode(hash, asset, arena)).collect();
+    let mut saved_hashes: BTreeSet<_> = world.assets.keys().copied().collect();
+    saved_hashes.extend(decoded.iter().flatten().flatten().map(|stored| stored.hash));
+    let unsaved: Vec<_> = own.iter().filter(|ours| !saved_hashes.contains(&ours.hash)).collect();
+
+    let mut added = Vec::new();
+    for ((&hash, SavedAsset { name, kind, bytes }), decoded) in absent().zip(decoded) {
+        let namesakes = || unsaved.iter().filter(|it| it.name == *name && it.kind.name == kind);
+        let is_here = matches!(&decoded, Some(Ok(stored)) if own.get(stored.hash).is_some());
+        let differs = !is_here && namesakes().next().is_some();
+        if bytes.is_none() {
+            let (name, kind) = (name.clone(), kind.clone());
+            return Err(match differs {
+                true => Error::AssetDiffers { name, kind },
+                false => Error::AssetMissing { name, kind },
+            });
         }
-        imported.into_iter().for_each(|asset| Arc::make_mut(&mut arena.assets).insert(asset));
-        Ok(Self(ids))
+        if let Some(ours) = only(namesakes()).filter(|ours| differs && ours.kind.is_tuning) {
+            imported.ids.insert(hash, Ok(ours.hash));
+            imported.changes.push(format!("the asset {name:?} differs, and the arena's is used"));
+            imported.is_retuned = true;
+            continue;
+        }
+        let Some(stored) = decoded.transpose()? else {
+            let cause = format!("the asset {name:?} is of the unregistered kind {kind:?}");
+            imported.ids.insert(hash, Err(Error::Invalid(cause)));
+            continue;
+        };
+        if differs {
+            imported.changes.push(format!("the asset {name:?} differs, and the saved one is used"));
+        }
+        if stored.hash != hash {
+            imported.ids.insert(hash, Ok(stored.hash));
+        }
+        added.push(stored);
     }
+    added.into_iter().for_each(|asset| Arc::make_mut(&mut arena.assets).insert(asset));
+    Ok(imported)
+}
 
-    /// Rewrites the asset ids in a column.
-    pub(super) fn translate(&self, schema: &Schema, column: &mut [u8]) -> Result<(), Error> {
-        if self.0.is_empty() {
-            return Ok(());
-        }
-        for check in schema.checks().iter().filter(|it| matches!(it.rule, Rule::Asset { .. })) {
-            for element in column.chunks_exact_mut(schema.size) {
-                let id = &mut element[check.range.clone()];
-                let old = unsigned(id) as u64;
-                if let Some(new) = self.0.get(&old).filter(|_| old > DANGLING_BITS) {
-                    id.copy_from_slice(&new.clone()?.to_le_bytes());
-                }
+/// `None` if the file lacks the contents, or the arena their kind.
+fn decode(hash: u64, asset: &SavedAsset, arena: &Arena) -> Option<Result<Stored, Error>> {
+    let SavedAsset { name, kind, bytes } = asset;
+    let kind = *arena.asset_kinds.iter().find(|known| known.name == kind)?;
+    let value = (kind.from_bytes)(bytes.as_ref()?)
+        .map_err(|cause| Error::Invalid(format!("the asset {name:?} is invalid: {cause}")));
+    Some(value.map(|value| {
+        let stored = Stored { hash, name: name.clone(), kind, value };
+        Stored { hash: content_hash(kind.name, &stored.to_bytes()), ..stored }
+    }))
+}
+
+/// Rewrites the asset ids in a column.
+pub(crate) fn replace_asset_ids(
+    ids: &AssetIds,
+    schema: &Schema,
+    column: &mut [u8],
+) -> Result<(), Error> {
+    if ids.is_empty() || column.is_empty() {
+        return Ok(());
+    }
+    for check in schema.checks().iter().filter(|it| matches!(it.rule, Rule::Asset { .. })) {
+        for element in column.chunks_exact_mut(schema.size) {
+            let id = &mut element[check.range.clone()];
+            let old = unsigned(id) as u64;
+            if let Some(new) = ids.get(&old).filter(|_| old > DANGLING_BITS) {
+                id.copy_from_slice(&new.clone()?.to_le_bytes());
             }
         }
-        Ok(())
     }
+    Ok(())
 }

@@ -10,7 +10,7 @@ use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use core::ops::Range;
 
 /// What to do with each field that both types have. It is worked out once for a column.
-pub(super) enum Conversion<'a> {
+pub(crate) enum Conversion<'a> {
     Copy,
     Integer {
         from: (bool, Scale),
@@ -30,11 +30,11 @@ pub(super) enum Conversion<'a> {
 }
 
 /// Why a value has no counterpart, and the offset of its field in the new element.
-pub(super) type Fault = (usize, String);
+pub(crate) type Fault = (usize, String);
 
 impl<'a> Conversion<'a> {
     /// Appends a line to `changes` for each field that is added or dropped.
-    pub(super) fn new(
+    pub(crate) fn new(
         old: &'a Schema,
         new: &'a Schema,
         path: &str,
@@ -89,7 +89,7 @@ impl<'a> Conversion<'a> {
     }
 
     /// Writes the fields of `old` over those of `new`, and leaves the others as they are.
-    pub(super) fn apply(&self, old: &[u8], new: &mut [u8]) -> Result<(), Fault> {
+    pub(crate) fn apply(&self, old: &[u8], new: &mut [u8]) -> Result<(), Fault> {
         let shifted = |by: usize| move |(offset, cause)| (by + offset, cause);
         let value = match self {
             Self::Copy => {
@@ -124,7 +124,7 @@ impl<'a> Conversion<'a> {
     }
 }
 
-pub(super) fn added_or_dropped(path: &str, is_added: bool) -> String {
+pub(crate) fn added_or_dropped(path: &str, is_added: bool) -> String {
     format!("{path} {}", if is_added { "is new, and has its default" } else { "was dropped" })
 }
 

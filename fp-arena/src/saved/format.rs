@@ -146,20 +146,25 @@ impl SavedRegion {
     }
 
     fn decode_named(name: &str, input: &mut Decoder<'_>) -> Result<Self, Error> {
-        let kinds = [Kind::Value, Kind::List, Kind::Pool, Kind::Map];
-        let kind = *kinds.get(usize::from(input.u8()?)).ok_or(Error::invalid("unknown kind"))?;
-        let derived = input.flag()?;
+        let (kind, derived) = (Kind::decode(input)?, input.flag()?);
         let mut columns = Vec::new();
         for _ in 0..kind.stored_columns() {
             let (schema, extra, bytes) = (Schema::decode(input)?, input.u32()?, input.bytes()?);
             ensure!(bytes.len().is_multiple_of(schema.size), "the last element is cut short");
             columns.push(SavedColumn { schema, extra, bytes: bytes.into() });
         }
+        let region = Self { name: name.into(), kind, derived, columns };
+        region.check().map(|()| region)
+    }
+
+    /// Checks that the columns make a container of the region's kind.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let (kind, columns) = (self.kind, &self.columns);
         let len = |column: &SavedColumn| column.bytes.len() / column.schema.size;
         ensure!(columns.iter().all(|it| len(it) == len(&columns[0])), "columns differ in length");
         ensure!(kind != Kind::Value || len(&columns[0]) == 1, "a value needs exactly one element");
         ensure!(kind != Kind::Pool || columns[1].schema == Slot::schema(), "unknown type of slot");
-        Ok(Self { name: name.into(), kind, derived, columns })
+        Ok(())
     }
 }
 

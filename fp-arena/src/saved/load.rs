@@ -2,7 +2,7 @@
 
 use super::{
     SavedWorld,
-    assets::AssetIds,
+    assets::{self, AssetIds, Imported, replace_asset_ids},
     convert::{Conversion, added_or_dropped},
 };
 use crate::{
@@ -28,7 +28,8 @@ pub struct Loaded {
     /// Whether the derived regions were rebuilt, so that later hashes may differ from those of an
     /// unbroken run.
     pub rebuilt: bool,
-    /// A line for each durable region or field that is new or was dropped.
+    /// A line for each durable region or field that is new or was dropped, and for each asset that
+    /// differs from the arena's of the same name.
     pub changes: Vec<String>,
 }
 
@@ -39,9 +40,11 @@ impl Arena {
     /// Regions, fields and variants are matched by name. What the file lacks starts at its default,
     /// and what the arena lacks is dropped; the result lists both. The loaded state passes the
     /// checks of [`restore_bytes`](Self::restore_bytes), or the arena stays as it was.
+    ///
+    /// Ids of a [tuning](crate::Asset::IS_TUNING) asset come to name the arena's of the same name.
     pub fn load(&mut self, world: &SavedWorld) -> Result<Loaded, Error> {
         let mut staged = self.clone();
-        let asset_ids = AssetIds::import(world, &mut staged)?;
+        let Imported { ids: asset_ids, changes, is_retuned } = assets::import(world, &mut staged)?;
         let layout = self.memory.image().layout();
         let saved: BTreeMap<_, _> = world.contents().into_iter().map(|it| (it.name, it)).collect();
         let is_current = |region: &Region| match saved.get(region.name.as_str()) {
@@ -49,13 +52,13 @@ impl Arena {
             None => false,
         };
         let is_current = world.simulation_version == SIMULATION_VERSION
+            && !is_retuned
             && layout.regions().iter().all(is_current);
 
         let columns = saved.values().flat_map(|region| &region.columns);
         let saved_bytes: u64 = columns.map(|column| column.bytes.len() as u64).sum();
         let budget = saved_bytes * MAX_GROWTH + FREE_BYTES;
-        let mut loader =
-            Loader { layout, asset_ids, budget, columns: Vec::new(), changes: Vec::new() };
+        let mut loader = Loader { layout, asset_ids, budget, columns: Vec::new(), changes };
         for region in layout.regions() {
             match saved.get(region.name.as_str()).filter(|_| is_current || !region.derived) {
                 Some(saved) => loader.convert(region, saved)?,
@@ -103,8 +106,7 @@ impl Loader<'_> {
         if !region.derived {
             self.changes.push(added_or_dropped(&escaped(&region.name), true));
         }
-        let count = region.kind.stored_columns() + usize::from(region.kind == Kind::Map);
-        self.columns.extend((0..count).map(|_| (region.initial.clone(), 0)));
+        self.columns.extend((0..region.kind.columns()).map(|_| (region.initial.clone(), 0)));
     }
 
     fn convert(&mut self, region: &Region, saved: &Contents<'_>) -> Result<(), Error> {
@@ -113,7 +115,7 @@ impl Loader<'_> {
         for (column, &elements) in region.stored_columns().zip(&saved.columns) {
             let slots = (region.kind == Kind::Pool).then(|| saved.columns[1]);
             let mut bytes = self.convert_column(region, column, elements, slots)?;
-            self.asset_ids.translate(self.layout.column(column).schema(), &mut bytes)?;
+            replace_asset_ids(&self.asset_ids, self.layout.column(column).schema(), &mut bytes)?;
             self.columns.push((bytes, elements.extra));
         }
         if let (Kind::Map, Some((keys, _))) = (region.kind, self.columns.last()) {

@@ -10,9 +10,13 @@ mod load;
 #[cfg(feature = "std")]
 pub use file::write_atomically;
 pub use load::Loaded;
+pub(crate) use {
+    assets::replace_asset_ids,
+    convert::{Conversion, added_or_dropped},
+};
 
 use crate::{
-    AsView, Difference, FieldValue, SIMULATION_VERSION, Schema,
+    AsView, Difference, FieldValue, SIMULATION_VERSION, Schema, View,
     contents::{Contents, Elements},
     diff::{Differ, pair_up},
     region::Kind,
@@ -40,60 +44,54 @@ use core::fmt;
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct SavedWorld {
-    simulation_version: u32,
-    metadata: BTreeMap<String, Vec<u8>>,
+    pub(crate) simulation_version: u32,
+    pub(crate) metadata: BTreeMap<String, Vec<u8>>,
     /// By content hash.
-    assets: BTreeMap<u64, SavedAsset>,
-    regions: Vec<SavedRegion>,
+    pub(crate) assets: BTreeMap<u64, SavedAsset>,
+    pub(crate) regions: Vec<SavedRegion>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
-struct SavedAsset {
-    name: String,
-    kind: String,
+pub(crate) struct SavedAsset {
+    pub(crate) name: String,
+    pub(crate) kind: String,
     /// `None` if the reader must have the asset already.
-    bytes: Option<Vec<u8>>,
+    pub(crate) bytes: Option<Vec<u8>>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
-struct SavedRegion {
-    name: String,
-    kind: Kind,
-    derived: bool,
-    columns: Vec<SavedColumn>,
+pub(crate) struct SavedRegion {
+    pub(crate) name: String,
+    pub(crate) kind: Kind,
+    pub(crate) derived: bool,
+    pub(crate) columns: Vec<SavedColumn>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
-struct SavedColumn {
-    schema: Schema,
-    extra: u32,
-    bytes: Vec<u8>,
+pub(crate) struct SavedColumn {
+    pub(crate) schema: Schema,
+    pub(crate) extra: u32,
+    pub(crate) bytes: Vec<u8>,
 }
 
 impl SavedWorld {
     /// Copies the state and the assets of an arena or a snapshot.
     pub fn new(state: impl AsView) -> Self {
-        let view = state.view();
+        Self::with_contents_of(state.view(), |_| true)
+    }
+
+    /// Copies the state, and the contents of the assets whose hashes are `wanted`.
+    pub(crate) fn with_contents_of(view: View<'_>, wanted: impl Fn(u64) -> bool) -> Self {
         let assets = view.assets.iter().map(|asset| {
             let (name, kind) = (asset.name.clone(), asset.kind.name.into());
-            (asset.hash, SavedAsset { name, kind, bytes: Some(asset.to_bytes()) })
-        });
-        let column = |Elements { schema, bytes, extra }| SavedColumn {
-            schema: schema.clone(),
-            extra,
-            bytes: bytes.into(),
-        };
-        let regions = view.contents().into_iter().map(|region| SavedRegion {
-            name: region.name.into(),
-            kind: region.kind,
-            derived: region.derived,
-            columns: region.columns.into_iter().map(column).collect(),
+            let bytes = wanted(asset.hash).then(|| asset.to_bytes());
+            (asset.hash, SavedAsset { name, kind, bytes })
         });
         Self {
             simulation_version: SIMULATION_VERSION,
             metadata: BTreeMap::new(),
             assets: assets.collect(),
-            regions: regions.collect(),
+            regions: view.contents().iter().map(SavedRegion::from).collect(),
         }
     }
 
@@ -149,8 +147,20 @@ impl SavedWorld {
         differ.found
     }
 
-    fn contents(&self) -> Vec<Contents<'_>> {
+    pub(crate) fn contents(&self) -> Vec<Contents<'_>> {
         self.regions.iter().map(SavedRegion::contents).collect()
+    }
+}
+
+impl From<&Contents<'_>> for SavedRegion {
+    fn from(region: &Contents<'_>) -> Self {
+        let column = |&Elements { schema, bytes, extra }| SavedColumn {
+            schema: schema.clone(),
+            extra,
+            bytes: bytes.into(),
+        };
+        let columns = region.columns.iter().map(column).collect();
+        Self { name: region.name.into(), kind: region.kind, derived: region.derived, columns }
     }
 }
 

@@ -6,12 +6,14 @@ mod entities;
 mod loops;
 mod models;
 mod older_files;
+mod private;
 mod saved;
 mod snapshots;
 mod state_macro;
 mod text;
 mod tuning;
 mod untrusted;
+mod version_1;
 mod world;
 
 /// A fixed seed, so that a failure repeats.

@@ -47,8 +47,10 @@ fn a_saved_world_carries_the_table_or_names_it() {
     let (mut patched, _) = arena_with(&WEAPONS.replace("12", "13"));
     let refusal = patched.load(&saved.clone().without_asset_contents());
     assert!(matches!(refusal, Err(Error::AssetDiffers { name, .. }) if name == "weapons"));
-    patched.load(&saved).unwrap();
-    assert_eq!(patched.asset(id).unwrap().damage["axe"], fp!(12));
+    let mut bare = Arena::new();
+    bare.register_asset_kind::<Table<Weapons>>();
+    bare.load(&saved).unwrap();
+    assert_eq!(bare.asset(id).unwrap().damage["axe"], fp!(12));
 }
 
 #[test]
@@ -62,4 +64,18 @@ fn bad_values_are_refused_with_their_cause() {
         let error = Table::<Weapons>::from_json(WEAPONS.replace(from, to)).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_world_loaded_under_other_tuning_says_so_and_uses_it() {
+    let saved = SavedWorld::new(arena_with(WEAPONS).0);
+    assert!(arena_with(WEAPONS).0.load(&saved).unwrap().changes.is_empty());
+
+    let (mut arena, handle) = arena_with(&WEAPONS.replace("0.1", "0.25"));
+    let assets = arena.assets_hash();
+    let changes = arena.load(&saved).unwrap().changes;
+    assert_eq!(changes, [r#"the asset "weapons" differs, and the arena's is used"#]);
+    let in_state =
+        arena[arena.find::<fp_arena::Value<AssetId<Table<Weapons>>>>("weapons").unwrap()];
+    assert_eq!((in_state, arena.assets_hash()), (handle, assets));
 }

@@ -25,6 +25,12 @@ pub(crate) type MassPropertiesOf<const D: usize, S> =
 pub(crate) type ContactOf<const D: usize, S> = Contact<<S as Dimension<D>>::Rows>;
 pub(crate) type GeometryOf<const D: usize, S> = GeometryRecord<HeadOf<D, S>, Level<D, S>>;
 
+/// The regions of simulation version 1 in 2D and 3D, which its replays need. They never change.
+const VERSION_1_LAYOUTS: [&[u8]; 2] = [
+    include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/version-1-2d.layout")),
+    include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/version-1-3d.layout")),
+];
+
 /// Names a physics world inside an arena that it shares with the game. It is small, `Copy`, and
 /// valid for that arena's clones and snapshots.
 ///
@@ -74,7 +80,11 @@ impl<const D: usize, S: Dimension<D>> Physics<D, S> {
     ) -> Result<Self, Error> {
         // On a copy first, so that a clash of names or a full arena leaves nothing half installed.
         Self::add_regions(&mut arena.clone(), prefix, settings)?;
-        let physics = Self::add_regions(arena, prefix, settings)?;
+        let first = arena.view().region_names().count();
+        let physics = arena.with_private_regions::<SettingsRecord, _>(|arena| {
+            Self::add_regions(arena, prefix, settings)
+        })?;
+        fp_arena::migration::note_engine_regions(arena, first, prefix, VERSION_1_LAYOUTS[D - 2]);
         arena.register_asset_kind::<Level<D, S>>();
         arena.add_part(physics);
         Ok(physics)

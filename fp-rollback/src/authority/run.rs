@@ -122,7 +122,7 @@ impl<G: Game> Authority<G> {
         let hash = self.tick.is_multiple_of(HASH_INTERVAL).then(|| world.arena.hash());
         let ending = world.ending(&self.output);
         if let Some(recorder) = &mut self.recorder {
-            recorder.state(hash, world.arena.state_bytes());
+            recorder.state(hash, world.arena.view(), ending.is_some());
         }
         if hash.is_some() {
             self.record_hash(self.tick, hash);

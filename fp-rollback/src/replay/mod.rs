@@ -3,6 +3,8 @@
 mod playback;
 mod record;
 mod recorder;
+mod rows;
+mod types;
 
 pub use playback::Playback;
 pub(crate) use recorder::Recorder;
@@ -12,8 +14,9 @@ use crate::{
     identity::Identity,
     wire::{Fault, Reader},
 };
-use record::{END, FORMAT_VERSION, HASH, HEADER, JUMP, KEYFRAME, MAX_ROWS, ROWS, SIGNATURE};
+use record::{END, FORMAT_VERSION, HASH, HEADER, JUMP, KEYFRAME, MAX_ROWS, ROWS, SIGNATURE, TYPES};
 use std::collections::BTreeMap;
+use types::Types;
 
 #[derive(Clone, Debug)]
 struct Keyframe {
@@ -28,11 +31,15 @@ struct Keyframe {
 /// short is read up to its last whole record.
 #[derive(Clone, Debug, Default)]
 pub struct Replay {
+    format: u32,
     game: String,
     identity: Identity,
     tick_rate: u32,
     players: usize,
     setup: Vec<u8>,
+    /// Format 1 has neither of these.
+    types: Option<Types>,
+    outcome: Option<Vec<u8>>,
     /// By first tick: a count of rows, and their bytes.
     rows: BTreeMap<u32, (u32, Vec<u8>)>,
     hashes: BTreeMap<u32, u64>,
@@ -51,21 +58,22 @@ impl Replay {
             Error::Invalid(format!("the replay is damaged at byte {offset}: {fault}"))
         };
         let version = reader.u32().map_err(|fault| damaged(reader, fault))?;
-        if version != FORMAT_VERSION {
+        if !(1..=FORMAT_VERSION).contains(&version) {
             return Err(Error::Invalid(format!(
-                "the replay is in format {version}, and this build reads format {FORMAT_VERSION}"
+                "the replay is in format {version}, and this build reads 1 to {FORMAT_VERSION}"
             )));
         }
         let start = reader;
         let mut replay = Self::read_header(&mut reader).map_err(|fault| damaged(start, fault))?;
+        replay.format = version;
         while !replay.is_complete {
             let start = reader;
             match record::read(&mut reader) {
                 Ok((kind, body)) => replay.add(kind, body).map_err(|it| damaged(start, it))?,
-                Err(Fault::Incomplete) => break,
-                // After a power cut, a file may end in blocks that were never written.
-                Err(_) if reader.0.iter().all(|&byte| byte == 0) => break,
-                Err(fault) => return Err(damaged(start, fault)),
+                Err(_) => {
+                    record::check_is_cut_short(start.0).map_err(|fault| damaged(start, fault))?;
+                    break;
+                }
             }
         }
         Ok(replay)
@@ -93,6 +101,7 @@ impl Replay {
                 self.rows.insert(first, (count, body.0.to_vec()));
                 self.ticks += count;
             }
+            TYPES => self.types = Some(Types::read(&mut body)?),
             HASH => drop(self.hashes.insert(body.tick()?, body.u64()?)),
             KEYFRAME | JUMP => {
                 let (tick, is_jump) = (body.tick()?, kind == JUMP);
@@ -108,6 +117,9 @@ impl Replay {
                 // A relay hears of the end a little after it, and has made more rows by then.
                 let (tick, hash) = (body.tick()?, body.u64()?);
                 self.hashes.insert(tick, hash);
+                if self.format > 1 && body.state()? {
+                    self.outcome = Some(body.0.to_vec());
+                }
                 (self.ticks, self.is_complete) = (self.ticks.min(tick), true);
             }
             // A later release may add records that playback can do without.
@@ -151,9 +163,16 @@ impl Replay {
         self.is_complete
     }
 
-    /// Starts to simulate the match again. If another build recorded it, the error says in what
-    /// that differs.
+    /// Starts to simulate the match again. If another build of the game or the engine recorded it,
+    /// playback is approximate between keyframes: see [`Playback::is_exact`].
     pub fn play<G: Game>(&self) -> Result<Playback<'_, G>, Error> {
         Playback::new(self)
+    }
+
+    /// As [`play`](Self::play), for checking a result: it refuses a replay of any other build.
+    pub fn play_exact<G: Game>(&self) -> Result<Playback<'_, G>, Error> {
+        Identity::of_build::<G>().compare_build(&self.identity).map_err(Error::Incompatible)?;
+        let playback = self.play()?;
+        playback.mismatch.map_or(Ok(playback), |mismatch| Err(Error::Incompatible(mismatch)))
     }
 }

@@ -1,6 +1,9 @@
 //! Writes a replay as the match goes.
 
-use super::record::{self, END, FORMAT_VERSION, HASH, HEADER, JUMP, KEYFRAME, MAX_ROWS, ROWS};
+use super::{
+    record::{self, END, FORMAT_VERSION, HASH, HEADER, JUMP, KEYFRAME, MAX_ROWS, ROWS, TYPES},
+    types::Types,
+};
 use crate::{
     Ending, Game, Settings,
     identity::Identity,
@@ -8,6 +11,7 @@ use crate::{
     wire::{MAX_TRANSFER_BYTES, MessageBuffer, Put, RowWriter, compress},
     world::World,
 };
+use fp_arena::{View, migration::KeyframeWriter};
 
 pub(crate) struct Recorder<G: Game> {
     /// Whole records that the caller has not taken.
@@ -19,6 +23,7 @@ pub(crate) struct Recorder<G: Game> {
     tick: u32,
     players: usize,
     keyframe_interval: u32,
+    keyframes: KeyframeWriter,
 }
 
 impl<G: Game> Recorder<G> {
@@ -35,9 +40,23 @@ impl<G: Game> Recorder<G> {
                 body.put_varint(players as u64);
                 body.put(&world.setup.to_bytes());
             });
+            record::write(&mut out, TYPES, |body| Types::of::<G>().write(body));
             let (writer, rows) = (RowWriter::new(players), MessageBuffer::default());
             let keyframe_interval = settings.keyframe_interval;
-            Self { out, writer, rows, first: 0, tick: 0, players, keyframe_interval }
+            let keyframes = KeyframeWriter::new(world.arena.view());
+            let mut recorder = Self {
+                out,
+                writer,
+                rows,
+                first: 0,
+                tick: 0,
+                players,
+                keyframe_interval,
+                keyframes,
+            };
+            // Another build may start otherwise.
+            recorder.keyframe(KEYFRAME, world.arena.view());
+            recorder
         })
     }
 
@@ -78,27 +97,38 @@ impl<G: Game> Recorder<G> {
     }
 
     /// Offers the state that the last row led to, with its hash if that is known.
-    pub(crate) fn state(&mut self, hash: Option<u64>, bytes: &[u8]) {
+    pub(crate) fn state(&mut self, hash: Option<u64>, state: View<'_>, is_last: bool) {
         if let Some(hash) = hash {
             self.hash(self.tick, hash);
         }
-        if self.tick.is_multiple_of(self.keyframe_interval) && bytes.len() <= MAX_TRANSFER_BYTES {
-            self.flush();
-            self.note(KEYFRAME, self.tick, &compress(bytes));
+        if is_last || self.tick.is_multiple_of(self.keyframe_interval) {
+            self.keyframe(KEYFRAME, state);
         }
     }
 
     /// The match goes on from a state that the rows do not lead to.
-    pub(crate) fn jump(&mut self, tick: u32, bytes: &[u8]) {
+    pub(crate) fn jump(&mut self, tick: u32, state: View<'_>) {
         self.flush();
         (self.first, self.tick) = (tick, tick);
-        self.note(JUMP, tick, &compress(bytes));
+        self.keyframe(JUMP, state);
+    }
+
+    fn keyframe(&mut self, kind: u8, state: View<'_>) {
+        // A jump is written at any size, as the rows after it would be out of order without it.
+        let fits = |bytes: &Vec<u8>| kind == JUMP || bytes.len() <= MAX_TRANSFER_BYTES;
+        if let Some(bytes) = self.keyframes.write(state).ok().filter(fits) {
+            self.flush();
+            self.note(kind, self.tick, &compress(&bytes));
+        }
     }
 
     pub(crate) fn close(&mut self, ending: Option<&Ending<G::Outcome>>) {
         self.flush();
-        if let Some(ending) = ending {
-            self.note(END, ending.tick, &ending.hash.to_le_bytes());
+        if let Some(Ending { tick, hash, outcome }) = ending {
+            let mut body = hash.to_le_bytes().to_vec();
+            body.push(outcome.is_some().into());
+            outcome.iter().for_each(|outcome| body.put_state(outcome));
+            self.note(END, *tick, &body);
         }
     }
 }

@@ -201,7 +201,7 @@ impl<G: Game> Timeline<G> {
         }
         if let Some(recorder) = &mut self.recorder {
             recorder.row(row);
-            recorder.state(hash, state.bytes());
+            recorder.state(hash, state.view(), self.ending.is_some());
         }
     }
 
@@ -217,7 +217,7 @@ impl<G: Game> Timeline<G> {
         self.ring.clear();
         self.ring.save(tick.into(), &self.world.arena);
         if let Some(recorder) = &mut self.recorder {
-            recorder.jump(tick, bytes);
+            recorder.jump(tick, self.world.arena.view());
         }
         self.event_tracker.queue.push(Event::Loaded { tick });
         self.report_wanted_hash();

@@ -185,7 +185,7 @@ impl<G: Game> Simulation<G> {
         report.kbit_per_s = self.busiest_bytes() as f64 / 125.0 / self.now.as_secs_f64();
 
         let replay = Replay::from_bytes(&report.replay)?;
-        let mut reference = replay.play::<G>()?;
+        let mut reference = replay.play_exact::<G>()?;
         while reference.step_unchecked()? {}
         (report.ticks, report.reference_hash) = (reference.tick(), reference.view().hash());
         report.state_bytes = reference.arena().state_bytes().len();

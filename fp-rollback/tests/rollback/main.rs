@@ -9,6 +9,7 @@ mod lag;
 mod link;
 mod matches;
 mod packets;
+mod patched;
 mod random;
 mod replay;
 mod view;

@@ -70,7 +70,7 @@ fn a_file_cut_anywhere_plays_up_to_its_last_whole_record() {
 }
 
 #[test]
-fn another_simulation_version_opens_and_says_so() {
+fn another_simulation_version_plays_and_says_so() {
     let file = rewrite(&record(Topology::Mesh).replay, |kind, body| {
         if kind == 1 {
             body[1 + "tally".len() + 8..][..4].copy_from_slice(&999_u32.to_le_bytes());
@@ -79,7 +79,29 @@ fn another_simulation_version_opens_and_says_so() {
     let replay = Replay::from_bytes(&file).unwrap();
     assert_eq!((replay.simulation_version(), replay.ticks(), replay.players()), (999, 330, 2));
     let expected = Mismatch::SimulationVersion { ours: SIMULATION_VERSION, theirs: 999 };
-    assert!(matches!(replay.play::<Tally>(), Err(Error::Incompatible(found)) if found == expected));
+    let refusal = replay.play_exact::<Tally>().err();
+    assert!(matches!(refusal, Some(Error::Incompatible(found)) if found == expected));
+    let mut playback = replay.play::<Tally>().unwrap();
+    playback.run_to_end().unwrap();
+    assert_eq!((playback.is_exact(), playback.differences()), (false, &[expected.to_string()][..]));
+}
+
+#[test]
+fn no_flipped_bit_passes_for_a_file_that_was_cut_short() {
+    let whole = record(Topology::Authority).replay;
+    let without_end = &whole[..whole.len() - 17];
+    assert!(!Replay::from_bytes(without_end).unwrap().is_complete());
+    for file in [&whole[..], without_end, include_bytes!("format-1.replay")] {
+        for bit in 0..8 * file.len() {
+            let mut flipped = file.to_vec();
+            flipped[bit / 8] ^= 1 << (bit % 8);
+            // A last byte of zero is what a power cut may leave.
+            let is_refused = Replay::from_bytes(&flipped).is_err();
+            assert!(is_refused || flipped.ends_with(&[0]), "bit {bit} of {}", 8 * file.len());
+        }
+    }
+    let error = Replay::from_bytes(include_bytes!("wrong-length.replay")).unwrap_err();
+    assert_eq!(error.to_string(), "the replay is damaged at byte 102: a record's length is wrong");
 }
 
 #[test]
@@ -151,11 +173,6 @@ fn a_file_of_the_first_format_still_opens() {
 fn a_clients_file_of_the_first_format_still_plays() {
     let replay = Replay::from_bytes(include_bytes!("format-1-client.replay")).unwrap();
     assert_eq!((replay.ticks(), replay.is_complete()), (400, true));
-    if SIMULATION_VERSION != replay.simulation_version() {
-        // The state that it jumps to is of its own version.
-        let error = replay.play::<Tally>().err();
-        return assert!(matches!(error, Some(Error::Incompatible(_))));
-    }
     let (mut playback, mut steps) = (replay.play::<Tally>().unwrap(), 0);
     while playback.step().unwrap() {
         steps += 1;
@@ -164,5 +181,8 @@ fn a_clients_file_of_the_first_format_still_plays() {
     let (game, view) = (playback.game(), playback.view());
     assert_eq!((&view[game.commands], playback.tick()), (&[7, 9][..], 400));
     assert!(view[game.players][1].absent_ticks > 0);
+    // The game uses no engine, so it comes to the very hash that the file ends with.
+    let file = include_bytes!("format-1-client.replay");
+    assert_eq!(view.hash().to_le_bytes(), file[file.len() - 12..file.len() - 4]);
     [30, 400].into_iter().for_each(|tick| playback.seek(tick).unwrap());
 }

@@ -28,7 +28,7 @@ pub(crate) fn run(Arguments { file, seek, save }: Arguments, options: &Options) 
     );
 
     let played = fp_samples::visit(game, Watch { replay: &replay, seek });
-    let (tick, hash, world) =
+    let Reached { tick, hash, world, differences, outcome } =
         match played.with_context(|| format!("{name} is of the unknown game {game:?}"))? {
             Err(error @ Error::ReplayDiverged { .. }) => {
                 return Ok(Outcome::CheckFailed(format!("{name}: {error}")));
@@ -42,12 +42,32 @@ pub(crate) fn run(Arguments { file, seek, save }: Arguments, options: &Options) 
     if !complete {
         output::log(format_args!("note: {name} stops at tick {last}, before the end of the match"));
     }
+    let exact = differences.is_empty();
+    if !exact {
+        output::log(format_args!(
+            "note: another build recorded {name}, so it is approximate between keyframes:\n  {}",
+            differences.join("\n  ")
+        ));
+    }
     if options.json {
-        output::json(&serde_json::json!({ "tick": tick, "hash": hash, "complete": complete }))?;
+        output::json(&serde_json::json!({
+            "tick": tick, "hash": hash, "complete": complete,
+            "exact": exact, "differences": differences, "outcome": outcome,
+        }))?;
     } else {
-        output::line(format_args!("{game}  tick {tick}  hash {hash}"))?;
+        let outcome = outcome.map(|it| format!("  outcome {it}")).unwrap_or_default();
+        output::line(format_args!("{game}  tick {tick}  hash {hash}{outcome}"))?;
     }
     Ok(Outcome::Success)
+}
+
+struct Reached {
+    tick: u32,
+    hash: u64,
+    world: SavedWorld,
+    /// From the build that recorded it.
+    differences: Vec<String>,
+    outcome: Option<String>,
 }
 
 struct Watch<'a> {
@@ -56,8 +76,7 @@ struct Watch<'a> {
 }
 
 impl Visitor for Watch<'_> {
-    /// The tick that was reached, its hash and its state.
-    type Output = Result<(u32, u64, SavedWorld), Error>;
+    type Output = Result<Reached, Error>;
 
     fn visit<G: Sample>(self) -> Self::Output {
         let mut playback = self.replay.play::<G>()?;
@@ -69,6 +88,12 @@ impl Visitor for Watch<'_> {
                 progress.set_position(playback.tick().into());
             }
         }
-        Ok((playback.tick(), playback.view().hash(), SavedWorld::new(playback.view())))
+        Ok(Reached {
+            tick: playback.tick(),
+            hash: playback.view().hash(),
+            world: SavedWorld::new(playback.view()),
+            differences: playback.differences().to_vec(),
+            outcome: playback.outcome().map(|outcome| format!("{outcome:?}")),
+        })
     }
 }

@@ -62,3 +62,14 @@ fn verify_reports_each_golden_scene() {
     let scenes = Folder::new().json("verify");
     assert!(scenes.len() >= 10 && scenes.iter().all(|scene| scene["hash"] == scene["expected"]));
 }
+
+#[test]
+fn a_replay_of_version_1_plays_with_a_note() {
+    let folder = Folder::new();
+    folder.write("old.replay", include_bytes!("../../../tests/fixtures/version-1-fighter.replay"));
+    let ran = folder.run("replay old.replay --json");
+    let end = &ran.objects()[0];
+    assert_eq!((ran.status, &end["tick"], &end["exact"]), (0, &660.into(), &false.into()));
+    assert!(ran.stderr.contains("approximate between keyframes"), "{}", ran.stderr);
+    assert!(ran.stderr.contains("the simulation version differs"), "{}", ran.stderr);
+}

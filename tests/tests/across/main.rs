@@ -2,5 +2,7 @@
 
 mod fixtures;
 mod game_fixture;
+mod old_replays;
+mod private_regions;
 mod readers;
 mod rollback;
