@@ -5,6 +5,7 @@ use core::fmt;
 use fp_arena::{Difference, Snapshot};
 use std::collections::VecDeque;
 
+/// The most events that are kept from one update to the next.
 const MAX_WAITING: usize = 4096;
 
 /// Something that happened in a [`Session`](crate::Session). `E` is the game's
@@ -29,6 +30,13 @@ pub enum Event<E, O> {
     Loaded { tick: u32 },
     /// The confirmed `hash` that [`request_hash`](crate::Session::request_hash) asked for.
     Hashed { tick: u32, hash: u64 },
+    /// So many events were dropped here: more than 4,096 were still unpolled when an update began.
+    /// A game that polls all events after each update never gets this.
+    Lost { count: u64 },
+    /// The inputs to or from `peer` need about `needed_kbit_per_s`, which is more than the sender's
+    /// [`max_kbit_per_s`](crate::Settings::max_kbit_per_s), so the match falls behind. It comes
+    /// once a connection and direction.
+    BandwidthExceeded { peer: PeerId, needed_kbit_per_s: u32 },
     /// Two machines got different states from the same inputs.
     Desync(Box<Desync>),
     /// The match is over, for certain.
@@ -68,23 +76,35 @@ impl fmt::Display for Desync {
     }
 }
 
-/// Events that wait for the caller. When it is full the oldest is lost.
+/// Events that wait for the caller. One update may add any number, as it simulates a bounded number
+/// of ticks; only those that the caller then leaves are limited.
 pub(crate) struct Queue<T> {
     waiting: VecDeque<T>,
     pub(crate) lost: u64,
+    /// The part of `lost` that the caller has been told of.
+    reported: u64,
 }
 
 impl<T> Queue<T> {
     pub(crate) fn new() -> Self {
-        Self { waiting: VecDeque::new(), lost: 0 }
+        Self { waiting: VecDeque::new(), lost: 0, reported: 0 }
     }
 
     pub(crate) fn push(&mut self, event: T) {
-        if self.waiting.len() == MAX_WAITING {
-            self.waiting.pop_front();
-            self.lost += 1;
-        }
         self.waiting.push_back(event);
+    }
+
+    /// Drops the oldest events past the limit. Call it before the work that adds more.
+    pub(crate) fn trim(&mut self) {
+        let excess = self.waiting.len().saturating_sub(MAX_WAITING);
+        self.waiting.drain(..excess);
+        self.lost += excess as u64;
+    }
+
+    /// How many events were dropped since the last call, if any were.
+    pub(crate) fn take_lost(&mut self) -> Option<u64> {
+        let count = self.lost - core::mem::replace(&mut self.reported, self.lost);
+        (count > 0).then_some(count)
     }
 
     pub(crate) fn pop(&mut self) -> Option<T> {

@@ -1,6 +1,6 @@
 //! What each peer chooses for itself.
 
-use crate::{Error, error::check_range};
+use crate::{Error, MAX_PACKET_BYTES, error::check_range};
 use core::time::Duration;
 
 /// The most ticks that a session predicts.
@@ -19,13 +19,17 @@ pub struct Settings {
     pub input_delay: u32,
     /// How far to run ahead of the confirmed tick, 0 (lockstep) to 120. The default is 32.
     pub max_prediction: u32,
-    /// Packets a second to each peer, 5 to 240. The default is 30.
+    /// Packets a second to each peer, 5 to 240. The default is 30. Up to eight times as many are
+    /// sent while those are full and `max_kbit_per_s` allows it.
     pub packet_rate: u32,
     /// In how many packets in a row each input is sent, 1 to 16. The default is 5.
     pub redundancy: u8,
     /// The most that is sent to one peer, IP and UDP headers included. It must allow 128 bytes a
-    /// packet. Only state transfers come near the default, 256.
+    /// packet. The default is 256. Inputs that need more cause an
+    /// [`Event::BandwidthExceeded`](crate::Event::BandwidthExceeded).
     pub max_kbit_per_s: u32,
+    /// The largest packet of a running match, 256 to 1,200 bytes. The default is 1,200.
+    pub max_packet_bytes: usize,
     /// Silence after which a peer counts as gone, 0.1 to 60 s. The default is 2 s.
     pub timeout: Duration,
     /// How long to try to connect or reconnect, and how long an authority waits for the admitted
@@ -54,6 +58,7 @@ impl Default for Settings {
             packet_rate: 30,
             redundancy: 5,
             max_kbit_per_s: 256,
+            max_packet_bytes: MAX_PACKET_BYTES,
             timeout: Duration::from_secs(2),
             connect_timeout: Duration::from_secs(30),
             event_tolerance: 8,
@@ -78,6 +83,7 @@ impl Settings {
         with_packet_rate(packet_rate: u32);
         with_redundancy(redundancy: u8);
         with_max_kbit_per_s(max_kbit_per_s: u32);
+        with_max_packet_bytes(max_packet_bytes: usize);
         with_timeout(timeout: Duration);
         with_connect_timeout(connect_timeout: Duration);
         with_event_tolerance(event_tolerance: u32);
@@ -95,6 +101,7 @@ impl Settings {
         check_range("redundancy", self.redundancy, 1..=16)?;
         let least_kbit = (128 * 8 * self.packet_rate).div_ceil(1000);
         check_range("max_kbit_per_s", self.max_kbit_per_s, least_kbit..=u32::MAX)?;
+        check_range("max_packet_bytes", self.max_packet_bytes, 256..=MAX_PACKET_BYTES)?;
         let shortest = Duration::from_millis(100);
         check_range("timeout", self.timeout, shortest..=Duration::from_secs(60))?;
         check_range("connect_timeout", self.connect_timeout, shortest..=Duration::from_secs(3600))?;

@@ -31,7 +31,7 @@ pub struct Stats {
     /// The input delay in effect. A client raises it above the setting when the round trip is more
     /// than prediction can cover.
     pub input_delay: u32,
-    /// Events that were lost because 4,096 were waiting to be polled.
+    /// The sum of every [`Event::Lost`](crate::Event::Lost).
     pub lost_events: u64,
     /// Incoming packets that were ignored.
     pub dropped_packets: DroppedPackets,
@@ -45,6 +45,7 @@ pub struct AuthorityStats {
     pub replaced_inputs: u64,
     /// How often a client's hash was found wrong.
     pub desyncs: u64,
+
     /// Incoming packets that were ignored.
     pub dropped_packets: DroppedPackets,
 }

@@ -81,6 +81,7 @@ impl<G: Game> Authority<G> {
     /// and a client that breaks the protocol is removed.
     pub fn receive(&mut self, from: PeerId, bytes: &[u8], now: Duration) {
         let now = UpdateClock::bounded(now);
+        self.events.trim();
         let Some(client) = self.clients.get_mut(&from) else {
             return self.packets.dropped.unknown_peer += 1;
         };

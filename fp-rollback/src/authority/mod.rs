@@ -45,6 +45,9 @@ pub enum AuthorityEvent<O> {
     Started,
     /// A client's state of `tick` was wrong.
     Desync { peer: PeerId, tick: u32 },
+    /// The inputs for a client need about `needed_kbit_per_s`, which is more than
+    /// [`Settings::max_kbit_per_s`], so it falls behind. It comes once a connection.
+    BandwidthExceeded { peer: PeerId, needed_kbit_per_s: u32 },
     /// The match is over. Keep updating until [`Authority::is_done`].
     Finished(Ending<O>),
 }

@@ -23,6 +23,7 @@ impl<G: Game> Authority<G> {
     /// Brings the match up to `now`. Call it at least once a tick.
     pub fn update(&mut self, now: Duration) {
         let time = self.update_clock.advance(now, self.setup.tick_rate);
+        self.events.trim();
         self.drop_silent_clients(time);
         if self.world.is_none() {
             self.count_votes();
@@ -33,11 +34,23 @@ impl<G: Game> Authority<G> {
             None => self.start_if_ready(time.now),
             Some(position) => self.run_to(position + time.elapsed),
         }
+        self.send(time.now);
+    }
+
+    fn send(&mut self, now: Duration) {
         for (&peer, client) in &mut self.clients {
-            if let Some(link) = client.link.as_mut().filter(|link| link.connection.has_received())
-                && let Some(bytes) = link.connection.send(time.now, self.position)
-            {
-                self.packets.send(peer, bytes);
+            let Some(link) = client.link.as_mut().filter(|it| it.connection.has_received()) else {
+                continue;
+            };
+            let needed = link.connection.send(
+                now,
+                self.position,
+                self.setup.tick_rate,
+                peer,
+                &mut self.packets,
+            );
+            if let Some(needed_kbit_per_s) = needed {
+                self.events.push(AuthorityEvent::BandwidthExceeded { peer, needed_kbit_per_s });
             }
         }
     }
@@ -47,7 +60,7 @@ impl<G: Game> Authority<G> {
         for (&peer, client) in &mut self.clients {
             let Some(link) = &mut client.link else { continue };
             link.connection.discount_silence(pause, now);
-            if link.connection.silence(now) > self.settings.timeout
+            if link.connection.has_timed_out(now, &self.settings)
                 || link.connection.backlog() > 2 * link.transfer_bytes + MAX_BACKLOG
             {
                 gone.push(peer);

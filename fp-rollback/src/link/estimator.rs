@@ -62,7 +62,8 @@ impl LinkEstimator {
         self.samples > 0
     }
 
-    pub(super) fn on_send(&mut self, len: usize, now: Duration) {
+    /// Call it before the packets of each interval.
+    pub(super) fn on_interval(&mut self, now: Duration) {
         let gap = now.saturating_sub(self.last_send).min(Duration::from_millis(250));
         (self.send_gap, self.last_send) = (blend(self.send_gap, gap, 16), now);
         let elapsed = now.saturating_sub(self.window_start);
@@ -70,6 +71,9 @@ impl LinkEstimator {
             self.kbit_per_s = self.window.map(|bytes| bytes as f64 / 125.0 / elapsed.as_secs_f64());
             (self.window, self.window_start) = ([0; 2], now);
         }
+    }
+
+    pub(super) fn on_send(&mut self, len: usize) {
         self.window[0] += len + HEADER_BYTES;
     }
 

@@ -5,6 +5,7 @@
 //! the packets that would have left anyway.
 
 mod estimator;
+mod overload;
 mod packet_queue;
 mod receive_buffer;
 mod send_buffer;
@@ -15,12 +16,13 @@ pub use packet_queue::{Packet, PeerId};
 pub(crate) use receive_buffer::ReceiveBuffer;
 
 use crate::{
-    MAX_PACKET_BYTES, Settings,
-    wire::{Data, MessageBuffer},
+    Settings,
+    wire::{Control, Data, MessageBuffer},
 };
 use core::time::Duration;
 use estimator::LinkEstimator;
 use fp_math::Fp;
+use overload::OverloadDetector;
 use send_buffer::{ChunkIds, SendBuffer};
 use std::collections::VecDeque;
 
@@ -37,6 +39,12 @@ const ACK_WINDOW: u64 = 16;
 const MAX_SEQUENCE_JUMP: i16 = 16_000;
 
 const MAX_PACKETS_IN_FLIGHT: usize = 512;
+
+/// The most packets of one interval. The peer's acknowledgement bits then cover each one twice.
+const MAX_BURST: u64 = ACK_WINDOW / 2;
+
+/// The longest wait for the first acknowledgement, which takes up to two round trips.
+const MAX_FIRST_ACK_WAIT: Duration = Duration::from_secs(30);
 
 /// Whether a packet carries the sender's clock. About one in four does, at gaps of 3, 4 and 4, so
 /// that no periodic loss takes them all.
@@ -67,6 +75,11 @@ pub(crate) struct Connection {
     send_buffer: SendBuffer,
     interval: Duration,
     next_send: Duration,
+    /// How many packets may leave in one interval. All but the first are only for unsent bytes.
+    burst: u64,
+    overload: OverloadDetector,
+    /// Whether an overload has been reported: this side's, and the peer's.
+    is_overload_reported: [bool; 2],
     /// The number of the last packet sent. The first is 1.
     sequence: u64,
     in_flight: VecDeque<Sent>,
@@ -82,15 +95,20 @@ impl Connection {
     pub(crate) fn new(epoch: u32, settings: &Settings, now: Duration) -> Self {
         let interval = Duration::from_secs(1) / settings.packet_rate;
         let budget = u64::from(settings.max_kbit_per_s) * 125 / u64::from(settings.packet_rate);
-        let packet_bytes = (budget - HEADER_BYTES as u64).min(MAX_PACKET_BYTES as u64) as usize;
+        let largest = (settings.max_packet_bytes + HEADER_BYTES) as u64;
+        let burst = budget.div_ceil(largest).min(MAX_BURST);
+        let packet_bytes = (budget / burst).min(largest) as usize - HEADER_BYTES;
         Self {
             epoch,
             outgoing: MessageBuffer::default(),
             receive_buffer: ReceiveBuffer::default(),
             estimator: LinkEstimator::new(interval, now),
-            send_buffer: SendBuffer::new(packet_bytes - Data::OVERHEAD, settings.redundancy),
+            send_buffer: SendBuffer::new(packet_bytes - Data::OVERHEAD, settings.redundancy, burst),
             interval,
             next_send: now,
+            burst,
+            overload: OverloadDetector::new(settings, burst, packet_bytes),
+            is_overload_reported: [false; 2],
             sequence: 0,
             in_flight: VecDeque::new(),
             newest_acked: 0,
@@ -111,6 +129,19 @@ impl Connection {
         now.saturating_sub(self.last_progress)
     }
 
+    /// Whether the peer counts as gone. Before its first acknowledgement the silence includes the
+    /// round trip, which may be longer than the time-out.
+    pub(crate) fn has_timed_out(&self, now: Duration, settings: &Settings) -> bool {
+        let first_wait = settings.connect_timeout.min(MAX_FIRST_ACK_WAIT);
+        let silence = self.silence(now);
+        silence > settings.timeout && (self.newest_acked > 0 || silence > first_wait)
+    }
+
+    /// Notes that the peer says it is overloaded. True the first time.
+    pub(crate) fn note_peer_overload(&mut self) -> bool {
+        !core::mem::replace(&mut self.is_overload_reported[1], true)
+    }
+
     /// Takes `pause` off the silence: the peer could not be heard while this side was not running.
     pub(crate) fn discount_silence(&mut self, pause: Duration, now: Duration) {
         self.last_progress = (self.last_progress + pause).min(now);
@@ -121,17 +152,43 @@ impl Connection {
         self.send_buffer.len() + self.outgoing.bytes().len()
     }
 
-    /// The next packet, if it is due.
-    pub(crate) fn send(&mut self, now: Duration, clock: Option<Fp>) -> Option<Vec<u8>> {
+    /// Queues the packets that are due. The first time that the stream outgrows the bandwidth
+    /// limit, it gives the kbit/s that would suffice.
+    pub(crate) fn send(
+        &mut self,
+        now: Duration,
+        clock: Option<Fp>,
+        tick_rate: u32,
+        to: PeerId,
+        packets: &mut PacketQueue,
+    ) -> Option<u32> {
         // A little early is on time, or a caller at a multiple of the rate would keep missing it.
         if now + self.interval / 8 < self.next_send {
             return None;
         }
         self.next_send = (self.next_send + self.interval).max(now + self.interval / 2);
-        self.sequence += 1;
+        self.estimator.on_interval(now);
+        self.overload.on_queued(&self.outgoing);
         self.send_buffer.extend(self.outgoing.bytes());
         self.outgoing.clear();
+        for _ in 0..self.burst {
+            packets.send(to, self.next_packet(now, clock));
+            if self.send_buffer.sendable() == 0 {
+                break;
+            }
+        }
 
+        // Bytes that wait for acknowledgements, as in an outage, do not count.
+        let is_starved = self.send_buffer.sendable() > 0;
+        let unsent = if is_starved { self.send_buffer.unsent() } else { 0 };
+        let needed_kbit_per_s = self.overload.check(unsent, tick_rate, now)?;
+        packets.control(to, Control::Overloaded { epoch: self.epoch, needed_kbit_per_s });
+        let is_reported = core::mem::replace(&mut self.is_overload_reported[0], true);
+        (!is_reported).then_some(needed_kbit_per_s)
+    }
+
+    fn next_packet(&mut self, now: Duration, clock: Option<Fp>) -> Vec<u8> {
+        self.sequence += 1;
         let chunks = self.send_buffer.select(self.sequence, self.newest_acked);
         let ack_delay = now.saturating_sub(self.received_at).as_millis();
         let data = Data {
@@ -152,8 +209,8 @@ impl Connection {
             chunks,
             is_acked: false,
         });
-        self.estimator.on_send(bytes.len(), now);
-        Some(bytes)
+        self.estimator.on_send(bytes.len());
+        bytes
     }
 
     /// Takes in a packet of `len` bytes, and gives its clock if it is the newest so far.

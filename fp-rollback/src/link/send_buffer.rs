@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 /// How far past the oldest unacknowledged byte a sender may go.
 pub(super) const WINDOW_BYTES: usize = 128 << 10;
 
-/// A packet counts as lost once one this much later has arrived.
+/// A packet counts as lost once one that left this many intervals later has arrived.
 const REORDER_TOLERANCE: u64 = 2;
 
 /// In how many packets in a row a repair is sent. With one, periodic loss could take it for ever.
@@ -35,11 +35,21 @@ pub(super) struct SendBuffer {
     /// Bytes a packet, for segments.
     budget: usize,
     redundancy: u8,
+    /// In packets.
+    reorder_tolerance: u64,
 }
 
 impl SendBuffer {
-    pub(super) fn new(budget: usize, redundancy: u8) -> Self {
-        Self { bytes: Vec::new(), start: 0, unsent: 0, chunks: VecDeque::new(), budget, redundancy }
+    pub(super) fn new(budget: usize, redundancy: u8, burst: u64) -> Self {
+        Self {
+            bytes: Vec::new(),
+            start: 0,
+            unsent: 0,
+            chunks: VecDeque::new(),
+            budget,
+            redundancy,
+            reorder_tolerance: REORDER_TOLERANCE * burst,
+        }
     }
 
     fn oldest_unacked(&self) -> u64 {
@@ -52,6 +62,17 @@ impl SendBuffer {
 
     pub(super) fn len(&self) -> usize {
         (self.end() - self.oldest_unacked()) as usize
+    }
+
+    /// Bytes that were never sent.
+    pub(super) fn unsent(&self) -> usize {
+        (self.end() - self.unsent) as usize
+    }
+
+    /// Those of them that the window allows.
+    pub(super) fn sendable(&self) -> usize {
+        let window_end = self.end().min(self.oldest_unacked() + WINDOW_BYTES as u64);
+        window_end.saturating_sub(self.unsent) as usize
     }
 
     pub(super) fn extend(&mut self, bytes: &[u8]) {
@@ -69,14 +90,12 @@ impl SendBuffer {
             chosen.push(chunk.offset);
         };
         for chunk in self.chunks.iter_mut().filter(|chunk| !chunk.is_acked) {
-            if chunk.last_sent_in + REORDER_TOLERANCE <= newest_acked {
+            if chunk.last_sent_in + self.reorder_tolerance <= newest_acked {
                 chunk.repeats_left = REPAIR_REPEATS;
                 add(chunk, &mut room);
             }
         }
-        let window_end = self.end().min(self.oldest_unacked() + WINDOW_BYTES as u64);
-        let waiting = window_end.saturating_sub(self.unsent) as usize;
-        let len = waiting.min(room.saturating_sub(Data::SEGMENT_OVERHEAD));
+        let len = self.sendable().min(room.saturating_sub(Data::SEGMENT_OVERHEAD));
         if len > 0 {
             let (offset, repeats_left) = (self.unsent, self.redundancy);
             let mut chunk = Chunk { offset, len, repeats_left, last_sent_in: 0, is_acked: false };

@@ -52,11 +52,13 @@ impl<G: Game> Client<G> {
         self.connection = None;
     }
 
-    fn reconnect(&mut self, common: &mut Common<G>) {
+    fn reconnect(&mut self, common: &mut Common<G>, now: Duration) {
         // An authority that accepts and then says nothing must not keep the attempt alive.
-        let has_received = self.connection.as_ref().is_some_and(Connection::has_received);
-        let waited =
-            if has_received { Duration::ZERO } else { self.waited + common.settings.timeout };
+        let waited = match &self.connection {
+            Some(connection) if connection.has_received() => Duration::ZERO,
+            Some(connection) => self.waited + connection.silence(now).max(common.settings.timeout),
+            None => self.waited + common.settings.timeout,
+        };
         *self = Self { epoch: self.epoch.wrapping_add(1), waited, ..Self::new(common) };
         if common.phase == Phase::Running {
             common.phase = Phase::Connecting;
@@ -95,9 +97,13 @@ impl<G: Game> Client<G> {
                 }
             }
             Control::Close { epoch, why } if epoch == self.epoch => match why {
-                CloseCode::TimedOut => self.reconnect(common),
+                CloseCode::TimedOut => self.reconnect(common, now),
                 why => common.close(why.into()),
             },
+            Control::Overloaded { epoch, needed_kbit_per_s } if epoch == self.epoch => {
+                let is_news = self.connection.as_mut().is_some_and(Connection::note_peer_overload);
+                common.report_bandwidth(PeerId::AUTHORITY, is_news.then_some(needed_kbit_per_s));
+            }
             _ => {}
         }
     }
@@ -137,16 +143,17 @@ impl<G: Game> Client<G> {
             self.leave(common);
             return common.finish(ending);
         }
-        if let Some(bytes) = connection.send(time.now, None) {
-            common.packets.send(PeerId::AUTHORITY, bytes);
-        }
+        let tick_rate = common.setup().tick_rate;
+        let needed =
+            connection.send(time.now, None, tick_rate, PeerId::AUTHORITY, &mut common.packets);
+        common.report_bandwidth(PeerId::AUTHORITY, needed);
         connection.discount_silence(time.pause, time.now);
         // With the authority's ending in hand, the rest of the match is here already.
-        let is_lost = connection.silence(time.now) > common.settings.timeout;
+        let is_lost = connection.has_timed_out(time.now, &common.settings);
         self.connection = Some(connection);
         let end = &self.downlink.end;
         if is_lost && (end.ending.is_none() || end.is_reported) {
-            self.reconnect(common);
+            self.reconnect(common, time.now);
         }
     }
 

@@ -121,6 +121,12 @@ impl<G: Game> Common<G> {
         self.stop(Phase::Closed(reason.clone()), Event::Closed(reason));
     }
 
+    pub(super) fn report_bandwidth(&mut self, peer: PeerId, needed_kbit_per_s: Option<u32>) {
+        if let Some(needed_kbit_per_s) = needed_kbit_per_s {
+            self.emit(Event::BandwidthExceeded { peer, needed_kbit_per_s });
+        }
+    }
+
     /// Reports a desync that nothing will repair.
     pub(super) fn report_desync(&mut self, tick: u32, peer: PeerId) {
         let ours = self.timeline.checkpoint(tick).cloned();

@@ -120,8 +120,10 @@ impl<G: Game> Mesh<G> {
         }
         let clock = (common.phase == Phase::Running).then_some(common.position);
         for peer in &mut self.peers {
-            let packet = peer.connection.as_mut().and_then(|it| it.send(time.now, clock));
-            packet.into_iter().for_each(|bytes| common.packets.send(peer.id, bytes));
+            let Some(connection) = &mut peer.connection else { continue };
+            let tick_rate = common.setup().tick_rate;
+            let needed = connection.send(time.now, clock, tick_rate, peer.id, &mut common.packets);
+            common.report_bandwidth(peer.id, needed);
         }
     }
 

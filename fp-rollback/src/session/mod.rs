@@ -109,6 +109,7 @@ impl<G: Game> Session<G> {
         let common = &mut self.common;
         let time = self.update_clock.advance(now, common.setup().tick_rate);
         common.timeline.corrected = None;
+        common.timeline.event_tracker.queue.trim();
         match &mut self.role {
             _ if matches!(common.phase, Phase::Closed(_)) => {}
             Role::Client(client) => client.update(common, time, &mut controls),
@@ -121,9 +122,10 @@ impl<G: Game> Session<G> {
         self.common.packets.pop()
     }
 
-    /// The next event. At most 4,096 wait.
+    /// The next event. Poll them all after each update: the next keeps only the latest 4,096.
     pub fn poll_event(&mut self) -> Option<Event<G::Event, G::Outcome>> {
-        self.common.timeline.event_tracker.queue.pop()
+        let queue = &mut self.common.timeline.event_tracker.queue;
+        queue.take_lost().map(|count| Event::Lost { count }).or_else(|| queue.pop())
     }
 
     /// Queues a command of a local seat. Each tick carries one, and at most 64 wait. It takes

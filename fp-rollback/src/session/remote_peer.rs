@@ -101,6 +101,10 @@ impl<G: Game> RemotePeer<G> {
             Control::Accept { .. } if is_new => self.connection = Some(connection),
             Control::Close { why: CloseCode::Left, .. } => self.has_left = true,
             Control::Close { why, .. } => common.close(why.into()),
+            Control::Overloaded { needed_kbit_per_s, .. } => {
+                let is_news = self.connection.as_mut().is_some_and(Connection::note_peer_overload);
+                common.report_bandwidth(self.id, is_news.then_some(needed_kbit_per_s));
+            }
             _ => {}
         }
     }

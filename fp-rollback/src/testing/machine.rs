@@ -13,6 +13,7 @@ pub(super) struct Machine<G: Game> {
     /// The events of the last step.
     pub(super) events: Vec<EventOf<G>>,
     pub(super) desyncs: u64,
+    pub(super) needed_kbit_per_s: Option<u32>,
     pub(super) is_admitted: bool,
     frame: Duration,
     next_frame: Duration,
@@ -45,6 +46,7 @@ impl<G: Game> Machine<G> {
             mishaps,
             events: Vec::new(),
             desyncs: 0,
+            needed_kbit_per_s: None,
             is_admitted: false,
             frame,
         })
@@ -96,6 +98,9 @@ impl<G: Game> Machine<G> {
     pub(super) fn collect_events(&mut self) {
         while let Some(event) = self.session.poll_event() {
             self.desyncs += u64::from(matches!(event, Event::Desync(_)));
+            if let Event::BandwidthExceeded { needed_kbit_per_s, .. } = event {
+                self.needed_kbit_per_s = self.needed_kbit_per_s.max(Some(needed_kbit_per_s));
+            }
             self.events.push(event);
         }
     }

@@ -115,6 +115,9 @@ pub struct MatchReport {
     /// The mean of the busiest direction of the busiest machine but the authority, with 28 bytes of
     /// headers a packet.
     pub kbit_per_s: f64,
+    /// If the inputs exceeded [`Settings::max_kbit_per_s`] and the match fell behind, the limit that
+    /// would suffice.
+    pub needed_kbit_per_s: Option<u32>,
     /// The match as a [`Replay`](crate::Replay) file.
     pub replay: Vec<u8>,
 }

@@ -159,7 +159,12 @@ impl<G: Game> Simulation<G> {
             let (index, session, stats) =
                 (machine.index, &machine.session, machine.session.stats());
             let has_mishap = self.plan.mishaps.iter().any(|(unlucky, _)| *unlucky == index);
-            let failure = |cause| Err(Error::Unfinished(format!("machine {index} {cause}")));
+            report.needed_kbit_per_s = report.needed_kbit_per_s.max(machine.needed_kbit_per_s);
+            let hint = machine
+                .needed_kbit_per_s
+                .map(|it| format!("; the inputs need a max_kbit_per_s of {it}"))
+                .unwrap_or_default();
+            let failure = |cause| Err(Error::Unfinished(format!("machine {index} {cause}{hint}")));
             match session.phase() {
                 Phase::Finished => report.peer_hashes.push(session.confirmed().hash()),
                 Phase::Closed(_) if has_mishap => {}

@@ -131,6 +131,8 @@ pub(crate) struct MessageBuffer {
     bytes: Vec<u8>,
     /// Whether the last byte is a run length of ticks, which the next unchanged row can extend.
     is_counting: bool,
+    /// The rows that were closed since it was cleared, without those appended.
+    ticks: u32,
 }
 
 impl MessageBuffer {
@@ -138,7 +140,12 @@ impl MessageBuffer {
         &self.bytes
     }
 
+    pub(crate) fn ticks(&self) -> u32 {
+        self.ticks
+    }
+
     pub(crate) fn clear(&mut self) {
+        self.ticks = 0;
         self.bytes.clear();
         self.is_counting = false;
     }
@@ -161,6 +168,7 @@ impl MessageBuffer {
             _ => self.bytes.push(TICKS),
         }
         self.is_counting = true;
+        self.ticks += 1;
     }
 
     /// Writes the delta from `old` to `new`.

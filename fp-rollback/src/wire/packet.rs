@@ -12,6 +12,7 @@ const RESET: u8 = 4;
 const CLOSE: u8 = 5;
 const DATA: u8 = 6;
 const DATA_WITH_CLOCK: u8 = 7;
+const OVERLOADED: u8 = 8;
 
 const CHECKSUM_BYTES: usize = 3;
 
@@ -42,7 +43,7 @@ impl From<CloseCode> for CloseReason {
     }
 }
 
-/// A packet that opens or closes a connection. An *epoch* numbers a peer's attempts to connect.
+/// A packet outside the ordered stream. An *epoch* numbers a peer's attempts to connect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Control {
     Hello {
@@ -63,6 +64,11 @@ pub(crate) enum Control {
     Close {
         epoch: u32,
         why: CloseCode,
+    },
+    /// The sender's stream outgrows its bandwidth limit. In the stream, this would wait too.
+    Overloaded {
+        epoch: u32,
+        needed_kbit_per_s: u32,
     },
 }
 
@@ -127,6 +133,11 @@ impl Control {
                 out.put_u32(epoch);
                 out.push(why as u8);
             }
+            Self::Overloaded { epoch, needed_kbit_per_s } => {
+                out.push(OVERLOADED);
+                out.put_u32(epoch);
+                out.put_u32(needed_kbit_per_s);
+            }
         }
         out.put(&checksum(0, &out));
         out
@@ -143,6 +154,9 @@ impl Control {
             REFUSE => Self::Refuse(Identity::read(reader)?),
             ACCEPT => Self::Accept { epoch: reader.u32()? },
             RESET => Self::Reset { epoch: reader.u32()?, next: reader.u32()? },
+            OVERLOADED => {
+                Self::Overloaded { epoch: reader.u32()?, needed_kbit_per_s: reader.u32()? }
+            }
             CLOSE => {
                 let (epoch, code) = (reader.u32()?, usize::from(reader.u8()?));
                 let why = [Left, Removed, WrongSeats, TooLate, TimedOut].get(code).copied();

@@ -96,7 +96,9 @@ fn events_that_nobody_polls_are_bounded() {
     let mut session =
         fp_rollback::Session::<Tally>::local(setup(4, 3000), Settings::default()).unwrap();
     (0..200).for_each(|at| session.update(ms(at * 400), |it| pad(0, 0, it.tick % 2 == 0)));
-    assert_eq!(core::iter::from_fn(|| session.poll_event()).count(), 4096);
     // Two events a shot, then the start and the end.
-    assert_eq!(session.stats().lost_events, 4 * 1500 * 2 + 2 - 4096);
+    let lost = 4 * 1500 * 2 + 2 - 4096;
+    assert!(matches!(session.poll_event(), Some(Event::Lost { count }) if count == lost));
+    assert_eq!(core::iter::from_fn(|| session.poll_event()).count(), 4096);
+    assert_eq!(session.stats().lost_events, lost);
 }

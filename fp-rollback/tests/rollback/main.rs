@@ -7,6 +7,7 @@ mod game;
 mod handshake;
 mod lag;
 mod link;
+mod load;
 mod matches;
 mod packets;
 mod patched;
