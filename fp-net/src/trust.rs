@@ -2,8 +2,8 @@
 
 use crate::{Fingerprint, transport};
 use rustls::{
-    CertificateError, ClientConfig, ConfigBuilder, DigitallySignedStruct, Error, RootCertStore,
-    SignatureScheme, WantsVerifier,
+    CertificateError, ClientConfig, ConfigBuilder, DigitallySignedStruct, Error, SignatureScheme,
+    WantsVerifier,
     client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
     crypto::{WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature},
     pki_types::{CertificateDer, ServerName, UnixTime},
@@ -16,7 +16,8 @@ use std::sync::Arc;
 pub enum Trust {
     /// The one that holds the key of this certificate, whatever its name and dates.
     Pinned(Fingerprint),
-    /// One with a certificate for this host name, signed by an authority that the system trusts.
+    /// One with a certificate for this host name, which the operating system's verifier accepts.
+    /// On Android, first set up and initialise version 0.7 of `rustls-platform-verifier`.
     Name(String),
 }
 
@@ -31,20 +32,20 @@ impl Trust {
     pub(crate) fn apply(
         &self,
         builder: ConfigBuilder<ClientConfig, WantsVerifier>,
-    ) -> ClientConfig {
-        let builder = match *self {
+    ) -> Result<ClientConfig, crate::Error> {
+        let verifier: Arc<dyn ServerCertVerifier> = match *self {
             Self::Pinned(fingerprint) => {
                 let algorithms = transport::provider().signature_verification_algorithms;
-                let pin = Arc::new(Pin { fingerprint, algorithms });
-                builder.dangerous().with_custom_certificate_verifier(pin)
+                Arc::new(Pin { fingerprint, algorithms })
             }
             Self::Name(_) => {
-                let mut roots = RootCertStore::empty();
-                roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-                builder.with_root_certificates(roots)
+                let system = rustls_platform_verifier::Verifier::new(transport::provider());
+                Arc::new(system.map_err(|cause| {
+                    crate::Error::Network(format!("the system cannot check certificates: {cause}"))
+                })?)
             }
         };
-        builder.with_no_client_auth()
+        Ok(builder.dangerous().with_custom_certificate_verifier(verifier).with_no_client_auth())
     }
 }
 

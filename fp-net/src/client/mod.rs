@@ -7,22 +7,24 @@ pub use settings::ClientSettings;
 
 use crate::{
     Error, Place,
+    error::check_range,
     protocol::{Request, Welcome},
-    transport,
+    transport::{self, Route},
 };
 use core::{convert::Infallible, time::Duration};
-use fp_rollback::{Game, PeerId, Prompt, Session, Settings, testing::SimulatedLink};
-use quinn::{Connection, Endpoint};
-use std::{
-    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
-    thread::JoinHandle,
-    time::Instant,
-};
+use fp_rollback::{Game, PeerId, Prompt, Session, Settings};
+use quinn::Connection;
+use std::{net::SocketAddr, thread::JoinHandle, time::Instant};
 use tokio::sync::{mpsc, oneshot};
 use worker::{Worker, WorkerEvent};
 
 /// The most datagrams that wait for an update.
 const MAX_EVENTS: usize = 256;
+
+const MAX_ADDRESSES: usize = 16;
+
+/// The longest simulated round trip: what a session's input delay and prediction can cover.
+const MAX_ROUND_TRIP: Duration = Duration::from_secs(4);
 
 /// One machine's connection to a [`Server`](crate::Server). A thread of its own does the I/O, and
 /// gets a lost connection back.
@@ -34,56 +36,57 @@ pub struct Client<G: Game> {
     failure: Option<Error>,
     settings: Settings,
     connection: Option<Connection>,
-    /// Simulated links in front of the real one: to the server, and from it.
-    links: Option<[SimulatedLink; 2]>,
     opened: Instant,
     events: mpsc::Receiver<WorkerEvent>,
     worker: Option<(oneshot::Sender<Infallible>, JoinHandle<()>)>,
 }
 
-/// A free port that can reach `server`, and is open to the network only if that is needed.
-fn local_address(server: SocketAddr) -> SocketAddr {
-    let ip: IpAddr = match (server.is_ipv4(), server.ip().is_loopback()) {
-        (true, true) => Ipv4Addr::LOCALHOST.into(),
-        (true, false) => Ipv4Addr::UNSPECIFIED.into(),
-        (false, true) => Ipv6Addr::LOCALHOST.into(),
-        (false, false) => Ipv6Addr::UNSPECIFIED.into(),
-    };
-    (ip, 0).into()
-}
-
 impl<G: Game> Client<G> {
     /// Starts to connect, and returns at once.
     pub fn connect(address: SocketAddr, settings: ClientSettings) -> Result<Self, Error> {
+        Self::connect_any(&[address], settings)
+    }
+
+    /// Like [`connect`](Self::connect), for a host name that has 1 to 16 addresses. They are tried
+    /// in order, 200 ms apart, and the first to complete the handshake is used.
+    pub fn connect_any(addresses: &[SocketAddr], settings: ClientSettings) -> Result<Self, Error> {
         let ClientSettings { trust, join, seats, credentials, session, link } = settings;
         let request =
             Request { game: G::NAME.into(), version: G::VERSION, join, seats, credentials };
         request.validate()?;
         session.validate()?;
-        let simulate =
-            |profile| SimulatedLink::new(profile, u64::from_le_bytes(transport::random()));
-        let links = match link {
-            Some(profile) => Some([simulate(profile.clone())?, simulate(profile)?]),
-            None => None,
-        };
+        check_range("the number of addresses", addresses.len(), 1..=MAX_ADDRESSES)?;
+        if let Some(link) = &link {
+            link.validate()?;
+            let longest = link.round_trip + 2 * link.jitter;
+            check_range("the round trip with jitter", longest, Duration::ZERO..=MAX_ROUND_TRIP)?;
+        }
 
         let failed = |error| Error::Network(format!("cannot open a socket: {error}"));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(failed)?;
-        let entered = runtime.enter();
-        let mut endpoint = Endpoint::client(local_address(address)).map_err(failed)?;
+        let (config, entered) = (transport::client_config(&trust, &session)?, runtime.enter());
+        // A machine with no IPv6 cannot open a socket for some of the addresses.
+        let (mut routes, mut failure) = (Vec::new(), None);
+        for &address in addresses {
+            match Route::open(address, config.clone(), link.as_ref()) {
+                Ok(route) => routes.push(route),
+                Err(error) => failure = Some(error),
+            }
+        }
         drop(entered);
-        endpoint.set_default_client_config(transport::client_config(&trust, session.timeout)?);
+        if let Some(error) = failure.filter(|_| routes.is_empty()) {
+            return Err(failed(error));
+        }
         let ((sender, events), (stop, stopped)) = (mpsc::channel(MAX_EVENTS), oneshot::channel());
         let worker = Worker {
-            endpoint,
-            address,
+            routes,
             server_name: trust.server_name().into(),
             request,
             connect_timeout: session.connect_timeout,
             events: sender,
             connection: None,
-            lost_at: None,
+            lost: None,
         };
         let thread = std::thread::Builder::new().name("fp-net client".into());
         let thread = thread.spawn(move || runtime.block_on(worker.run(stopped))).map_err(failed)?;
@@ -93,7 +96,6 @@ impl<G: Game> Client<G> {
             failure: None,
             settings: transport::fit_datagrams(&session),
             connection: None,
-            links,
             opened: Instant::now(),
             events,
             worker: Some((stop, thread)),
@@ -114,14 +116,10 @@ impl<G: Game> Client<G> {
                 self.failure.get_or_insert(error);
             }
         }
-        let now = self.opened.elapsed();
         if let Some(session) = &mut self.session {
-            while let Some(bytes) = self.links.as_mut().and_then(|[_, down]| down.receive(now)) {
-                session.receive(PeerId::AUTHORITY, &bytes, now);
-            }
-            session.update(now, controls);
+            session.update(self.opened.elapsed(), controls);
         }
-        self.send(now);
+        self.send();
         match &self.failure {
             Some(error) if !self.session.as_ref().is_some_and(Session::is_done) => {
                 Err(error.clone())
@@ -131,22 +129,20 @@ impl<G: Game> Client<G> {
     }
 
     fn handle(&mut self, event: WorkerEvent) -> Result<(), Error> {
-        match (event, &mut self.session, &mut self.links) {
-            (WorkerEvent::Failed(error), ..) => return Err(error),
-            (WorkerEvent::Joined(welcome, connection), ..) => {
+        match (event, &mut self.session) {
+            (WorkerEvent::Failed(error), _) => return Err(error),
+            (WorkerEvent::Joined(welcome, connection), _) => {
                 self.start_session(*welcome)?;
                 self.connection = Some(connection);
             }
-            (WorkerEvent::Datagram(bytes, at), _, Some([_, down])) => {
-                down.send(bytes.into(), at - self.opened)
+            (WorkerEvent::Datagram(bytes, at), Some(session)) => {
+                let now = at.saturating_duration_since(self.opened);
+                session.receive(PeerId::AUTHORITY, &bytes, now);
             }
-            (WorkerEvent::Datagram(bytes, at), Some(session), None) => {
-                session.receive(PeerId::AUTHORITY, &bytes, at - self.opened);
+            (WorkerEvent::Transfer(bytes, _receipt), Some(session)) => {
+                session.receive_reliable(&bytes);
             }
-            (WorkerEvent::Transfer(bytes, _receipt), Some(session), _) => {
-                session.receive_reliable(&bytes)
-            }
-            (_, None, _) => {}
+            (_, None) => {}
         }
         Ok(())
     }
@@ -163,19 +159,13 @@ impl<G: Game> Client<G> {
         }
     }
 
-    fn send(&mut self, now: Duration) {
+    fn send(&mut self) {
         let (Some(session), Some(connection)) = (&mut self.session, &self.connection) else {
             return;
         };
-        // A datagram that cannot be sent is a lost packet, which the session repairs.
-        let send = |bytes: Vec<u8>| drop(connection.send_datagram(bytes.into()));
-        let packets = core::iter::from_fn(|| session.poll_packet()).map(|packet| packet.bytes);
-        match &mut self.links {
-            Some([up, _]) => {
-                packets.for_each(|bytes| up.send(bytes, now));
-                core::iter::from_fn(|| up.receive(now)).for_each(send);
-            }
-            None => packets.for_each(send),
+        while let Some(packet) = session.poll_packet() {
+            // A datagram that cannot be sent is a lost packet, which the session repairs.
+            let _ = connection.send_datagram(packet.bytes.into());
         }
     }
 
@@ -198,8 +188,7 @@ impl<G: Game> Client<G> {
 impl<G: Game> Drop for Client<G> {
     fn drop(&mut self) {
         self.session.iter_mut().for_each(Session::leave);
-        self.links = None;
-        self.send(self.opened.elapsed());
+        self.send();
         if let Some((stop, thread)) = self.worker.take() {
             drop(stop);
             let _ = thread.join();

@@ -15,9 +15,11 @@ pub struct ClientSettings {
     pub seats: usize,
     /// For the server's [`Host::admit`](crate::Host::admit), at most 2,048 bytes. Empty by default.
     pub credentials: String,
-    /// For the session. A lost connection is opened anew after five of its `timeout`, or 10 s.
+    /// For the session. A silent connection is replaced after five of its `timeout`, 10 s at most,
+    /// and the client keeps trying for its `connect_timeout`.
     pub session: Settings,
-    /// Makes the real link worse, for the session's packets in both directions. None by default.
+    /// Makes the real link worse in both directions, beneath QUIC, so handshakes and state transfers
+    /// suffer too. Its round trip with jitter is at most 4 s. None by default.
     pub link: Option<LinkProfile>,
 }
 

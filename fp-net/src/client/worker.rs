@@ -4,18 +4,19 @@ use crate::{
     Error, Join,
     error::printable,
     protocol::{Request, Welcome},
-    transport::{MAX_MESSAGE_BYTES, MAX_TRANSFER_BYTES, close},
+    transport::{MAX_MESSAGE_BYTES, MAX_TRANSFER_BYTES, Route, close, dial},
 };
 use bytes::Bytes;
 use core::{convert::Infallible, fmt::Display, time::Duration};
-use quinn::{Connection, ConnectionError, Endpoint};
-use std::{net::SocketAddr, time::Instant};
+use quinn::{Connection, ConnectionError};
+use std::time::Instant;
 use tokio::{
     sync::{mpsc, oneshot},
     time::{sleep, timeout},
 };
 
-const RETRY_INTERVAL: Duration = Duration::from_millis(500);
+/// The least time between the starts of two handshakes.
+const DIAL_INTERVAL: Duration = Duration::from_millis(200);
 
 /// How long the last packets get to leave, and the server to hear of the close.
 const LINGER: Duration = Duration::from_millis(20);
@@ -31,8 +32,8 @@ pub(super) enum WorkerEvent {
 }
 
 pub(super) struct Worker {
-    pub(super) endpoint: Endpoint,
-    pub(super) address: SocketAddr,
+    /// In order of preference.
+    pub(super) routes: Vec<Route>,
     pub(super) server_name: String,
     pub(super) request: Request,
     /// How long to try to get a lost connection back.
@@ -40,8 +41,8 @@ pub(super) struct Worker {
     pub(super) events: mpsc::Sender<WorkerEvent>,
     /// The last connection that was opened.
     pub(super) connection: Option<Connection>,
-    /// When a connection that had a place was lost.
-    pub(super) lost_at: Option<Instant>,
+    /// When a connection that had a place was lost, and its round trip.
+    pub(super) lost: Option<(Instant, Duration)>,
 }
 
 impl Worker {
@@ -51,11 +52,19 @@ impl Worker {
         let work = async { events.send(WorkerEvent::Failed(self.keep_connected().await)).await };
         tokio::select! {
             _ = work => {}
-            _ = stop => sleep(LINGER).await,
+            _ = stop => {
+                self.routes.iter().flat_map(|route| &route.simulator).for_each(|it| it.bypass());
+                sleep(LINGER).await;
+            }
         }
         if let Some(connection) = &self.connection {
             close(connection, "the player left");
-            let _ = timeout(CLOSE_TIMEOUT, self.endpoint.wait_idle()).await;
+            let idle = async {
+                for route in &self.routes {
+                    route.endpoint.wait_idle().await;
+                }
+            };
+            let _ = timeout(CLOSE_TIMEOUT, idle).await;
         }
     }
 
@@ -63,32 +72,40 @@ impl Worker {
         loop {
             let Err(error) = self.run_connection().await;
             // A stream's own error hides why the connection closed.
-            let error = match self.connection.take().and_then(|it| it.close_reason()) {
-                Some(ConnectionError::ApplicationClosed(close)) => {
+            let error = match self.connection.take().and_then(|it| Some((it.close_reason()?, it))) {
+                Some((ConnectionError::ApplicationClosed(close), _)) => {
                     Error::Dismissed(printable(&String::from_utf8_lossy(&close.reason)))
                 }
-                Some(cause) => self.failed(cause),
+                Some((cause, connection)) => failed(&connection, cause),
                 None => error,
             };
-            let may_retry = self.lost_at.is_some_and(|lost| lost.elapsed() < self.connect_timeout);
+            let may_retry = self.lost.is_some_and(|(at, _)| at.elapsed() < self.connect_timeout);
             if !(may_retry && matches!(error, Error::Network(_))) {
                 return error;
             }
-            sleep(RETRY_INTERVAL).await;
+            sleep(DIAL_INTERVAL).await;
         }
     }
 
-    fn failed(&self, cause: impl Display) -> Error {
-        let cause = printable(&cause.to_string());
-        Error::Network(format!("the connection to {} failed: {cause}", self.address))
+    /// Tries each address once at first, and all of them in turn to get a lost connection back.
+    async fn connect(&self) -> Result<Connection, String> {
+        let Some((lost_at, round_trip)) = self.lost else {
+            return dial(self.routes.iter(), &self.server_name, DIAL_INTERVAL).await;
+        };
+        // No more than one a round trip, or a slow link would have dozens under way at the server.
+        let interval = DIAL_INTERVAL.max(round_trip);
+        let attempts = dial(self.routes.iter().cycle(), &self.server_name, interval);
+        let remaining = self.connect_timeout.saturating_sub(lost_at.elapsed());
+        timeout(remaining, attempts).await.unwrap_or_else(|_| {
+            Err(format!("the connection was lost, and not regained in {:?}", self.connect_timeout))
+        })
     }
 
     async fn run_connection(&mut self) -> Result<Infallible, Error> {
-        let connecting = self.endpoint.connect(self.address, &self.server_name);
-        let connection =
-            connecting.map_err(|it| self.failed(it))?.await.map_err(|it| self.failed(it))?;
+        let connection = self.connect().await.map_err(|cause| Error::Network(printable(&cause)))?;
         self.connection = Some(connection.clone());
-        let welcome = self.request_place(&connection).await.map_err(|it| self.failed(it))?;
+        let welcome =
+            self.request_place(&connection).await.map_err(|it| failed(&connection, it))?;
         if let Some(token) = &welcome.place.token {
             self.request.join = Join::Reclaim(token.clone());
         }
@@ -97,8 +114,8 @@ impl Worker {
             ended = self.read_datagrams(&connection) => ended,
             ended = self.read_transfers(&connection) => ended,
         };
-        self.lost_at = Some(Instant::now());
-        Err(self.failed(cause))
+        self.lost = Some((Instant::now(), connection.rtt()));
+        Err(failed(&connection, cause))
     }
 
     async fn request_place(&self, connection: &Connection) -> Result<Welcome, Cause> {
@@ -125,6 +142,11 @@ impl Worker {
             let _ = taken.await;
         }
     }
+}
+
+fn failed(connection: &Connection, cause: impl Display) -> Error {
+    let cause = printable(&cause.to_string());
+    Error::Network(format!("the connection to {} failed: {cause}", connection.remote_address()))
 }
 
 type Cause = Box<dyn std::error::Error + Send + Sync>;

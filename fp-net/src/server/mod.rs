@@ -86,7 +86,7 @@ impl Server {
             })?;
         }
         let certificate = settings.certificate.clone().map_or_else(Certificate::generate, Ok)?;
-        let config = transport::server_config(&certificate)?;
+        let config = transport::server_config(&certificate, &settings.session)?;
         let listen = settings.listen;
         let failed = |error| Error::Network(format!("cannot listen on {listen}: {error}"));
         let mut builder = tokio::runtime::Builder::new_multi_thread();

@@ -131,6 +131,16 @@ impl<G: Game> RunningMatch<G> {
             AuthorityEvent::Desync { peer, tick } => {
                 tracing::warn!(match_id, peer = peer.0, tick, "desync");
             }
+            AuthorityEvent::BandwidthExceeded { peer, needed_kbit_per_s } => {
+                let (peer, max_kbit_per_s) = (peer.0, self.shared.settings.session.max_kbit_per_s);
+                tracing::warn!(
+                    match_id,
+                    peer,
+                    needed_kbit_per_s,
+                    max_kbit_per_s,
+                    "inputs fall behind"
+                );
+            }
             AuthorityEvent::Finished(ending) => {
                 let hash = format!("{:016x}", ending.hash);
                 tracing::info!(match_id, tick = ending.tick, hash, "match finished");
@@ -139,6 +149,11 @@ impl<G: Game> RunningMatch<G> {
             }
             _ => {}
         }
+    }
+
+    fn flush_replay(&mut self) {
+        self.authority.flush_replay();
+        self.recording.append(&self.authority.take_replay_bytes());
     }
 
     fn is_over(&self) -> bool {
@@ -150,11 +165,17 @@ impl<G: Game> RunningMatch<G> {
         self.roster.disconnect_all(reason);
         self.shared.stats().replaced_inputs += self.authority.stats().replaced_inputs;
         if self.authority.ending().is_none() {
-            self.authority.flush_replay();
-            self.recording.append(&self.authority.take_replay_bytes());
+            self.flush_replay();
             let (match_id, tick) = (self.roster.lineup.match_id, self.authority.tick());
             tracing::info!(match_id, tick, "match abandoned");
             self.host.finished(&self.roster.lineup, None);
         }
+    }
+}
+
+/// After a panic of the game or a hook, the replay still holds every tick up to the fatal one.
+impl<G: Game> Drop for RunningMatch<G> {
+    fn drop(&mut self) {
+        self.flush_replay();
     }
 }

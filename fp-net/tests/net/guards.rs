@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use fp_net::{Certificate, Join, Limits, Lineup, Server, ServerSettings, Welcome};
-use fp_rollback::Settings;
+use fp_rollback::{Replay, Settings};
 use quinn::{Connection, ConnectionError, Endpoint, crypto::rustls::QuicClientConfig};
 use std::{sync::Arc, time::Duration};
 
@@ -172,11 +172,20 @@ fn connections_and_matches_are_limited() {
 #[test]
 fn a_game_that_panics_takes_only_its_own_match_down() {
     let config = |lineup: &Lineup| if lineup.code == "BUGGY" { 10 } else { 0 };
-    let server = Server::start::<Mix>(settings(1, 120), config).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let settings = settings(1, 120).with_replays(Some(folder.path().into()));
+    let server = Server::start::<Mix>(settings, config).unwrap();
     // A client in lockstep never gets the tick that the server dies of.
     let lockstep = pinned(&server).with_session(Settings::lockstep(2));
     let buggy = connect(&server, lockstep.with_join(room("buggy")));
     let crash = std::thread::spawn(|| refusal(buggy));
     finish(&mut [join(&server, room("sound"))]);
     assert_eq!(crash.join().unwrap(), "the server said: the match has stopped");
+    drop(server);
+    let files =
+        folder.path().read_dir().unwrap().map(|it| std::fs::read(it.unwrap().path()).unwrap());
+    let mut ticks: Vec<_> =
+        files.map(|bytes| Replay::from_bytes(&bytes).unwrap().ticks()).collect();
+    ticks.sort_unstable();
+    assert_eq!(ticks, [10, 120], "the fatal tick must be in the replay");
 }

@@ -1,6 +1,8 @@
 //! Servers on loopback, and the matchmaking logic.
 
 mod guards;
+mod links;
 mod matches;
 mod matchmaking;
+mod proxy;
 mod support;

@@ -5,7 +5,7 @@ use fp_net::{
     Applicant, Certificate, Client, ClientSettings, Host, Join, Lineup, Server, ServerSettings,
     Trust, matchmaking::Rules,
 };
-use fp_rollback::{Ending, Event, Replay, SeatStatus, Session, Settings, testing::LinkProfile};
+use fp_rollback::{Ending, Replay, SeatStatus, testing::LinkProfile};
 use std::{sync::mpsc, time::Duration};
 
 fn seats(client: &Client<Mix>) -> Vec<usize> {
@@ -159,40 +159,27 @@ fn a_client_accepts_only_the_server_that_it_trusts() {
     assert!(Certificate::from_pem(key.as_bytes(), chain.as_bytes()).is_err());
 }
 
+fn pem(label: &str, der: &[u8]) -> String {
+    pem::encode(&pem::Pem::new(label, der))
+}
+
 #[test]
-fn a_client_gets_its_seat_back_after_its_connection_is_lost() {
-    let server = serve(settings(2, 100_000));
-    let wire = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
-    wire.set_nonblocking(true).unwrap();
-    let impatient = Settings::default().with_timeout(Duration::from_millis(500));
-    let settings = pinned(&server).with_join(room("a")).with_session(impatient);
-    let distant = Client::connect(wire.local_addr().unwrap(), settings).unwrap();
-    let (mut clients, mut origin) = ([join(&server, room("a")), distant], None);
-    let mut play = |is_cut: bool, is_so: &dyn Fn(&Session<Mix>) -> bool| {
-        let mut buffer = [0; 2048];
-        wait_until(|| {
-            while let Ok((len, from)) = wire.recv_from(&mut buffer) {
-                let is_upward = from != server.address();
-                origin = origin.or(is_upward.then_some(from));
-                if !is_cut {
-                    let to = if is_upward { server.address() } else { origin.unwrap() };
-                    wire.send_to(&buffer[..len], to).unwrap();
-                }
-            }
-            clients.iter_mut().for_each(|client| update(client).unwrap());
-            clients.iter().all(|client| client.session().is_some_and(is_so))
-        });
-        clients[0].session().unwrap().confirmed_tick()
+fn a_certificate_that_tls_cannot_use_is_refused_with_the_remedy() {
+    let make = || rcgen::generate_simple_self_signed(["game.test".to_owned()]).unwrap();
+    let (made, other) = (make(), make());
+    let (chain, key) = (made.cert.pem(), made.signing_key.serialize_pem());
+    let cause = |chain: &str, key: &str| {
+        Certificate::from_pem(chain.as_bytes(), key.as_bytes()).unwrap_err().to_string()
     };
-    let is_full = |it: &Session<Mix>| {
-        [0, 1].map(|seat| it.seat_status(seat)) == [Some(SeatStatus::Playing); 2]
-    };
-    play(false, &|it| it.confirmed_tick() > 10 && is_full(it));
-    let lost_at = play(true, &|_| server.stats().connections == 1);
-    play(false, &|it| it.confirmed_tick() > lost_at + 60 && is_full(it));
-    assert_eq!(server.stats().connections, 2);
-    let events = core::iter::from_fn(|| clients[1].session_mut().unwrap().poll_event());
-    let events: Vec<_> = events.collect();
-    assert!(events.iter().any(|it| matches!(it, Event::Loaded { tick } if *tick >= lost_at)));
-    assert!(!events.iter().any(|it| matches!(it, Event::Desync(_))));
+    assert!(cause(&chain, &other.signing_key.serialize_pem()).contains("not that of the first"));
+
+    // An ECPrivateKey of 66 bytes, on the curve 1.3.132.0.35.
+    let p521 =
+        [b"\x30\x50\x02\x01\x01\x04\x42", &[1; 66][..], b"\xa0\x07\x06\x05\x2b\x81\x04\x00\x23"];
+    assert!(cause(&chain, &pem("EC PRIVATE KEY", &p521.concat())).contains("P-521"));
+
+    let mut der = made.cert.der().to_vec();
+    let version = der.windows(5).position(|it| it == b"\xa0\x03\x02\x01\x02").unwrap();
+    der[version + 4] = 0;
+    assert!(cause(&pem("CERTIFICATE", &der), &key).contains("version 1"));
 }

@@ -7,10 +7,11 @@ use fp_net::{
 use fp_rollback::{Game, Phase, Setup, StartError, Tick};
 use std::time::{Duration, Instant};
 
-/// Mixes all inputs into one number. It panics on tick `Config`, unless that is 0.
-pub(crate) struct Mix(Value<u64>);
+/// Mixes all inputs into one number, in a state of `KB` kilobytes that do not compress. It panics
+/// on tick `Config`, unless that is 0.
+pub(crate) struct Mix<const KB: usize = 16>(Value<u64>);
 
-impl Game for Mix {
+impl<const KB: usize> Game for Mix<KB> {
     const NAME: &'static str = "mix";
     type Input = u8;
     type Config = u32;
@@ -19,9 +20,8 @@ impl Game for Mix {
     type Outcome = ();
 
     fn start(arena: &mut Arena, _: &Setup<u32>) -> Result<Self, StartError> {
-        // Far more than a datagram holds.
         let (noise, mut rng) = (arena.add_list("noise")?, fp_math::Rng::new(1));
-        (0..2000).try_for_each(|_| noise.push(arena, rng.next_u64()))?;
+        (0..KB * 125).try_for_each(|_| noise.push(arena, rng.next_u64()))?;
         Ok(Self(arena.add_value("mix", 1)?))
     }
 
@@ -66,12 +66,12 @@ pub(crate) fn wait_until(mut is_so: impl FnMut() -> bool) {
     }
 }
 
-pub(crate) fn update(client: &mut Client<Mix>) -> Result<(), Error> {
+pub(crate) fn update<const KB: usize>(client: &mut Client<Mix<KB>>) -> Result<(), Error> {
     client.update(|prompt| (prompt.tick / 7) as u8 ^ prompt.seat as u8)
 }
 
 /// Plays until all have confirmed `tick`.
-pub(crate) fn play_to(clients: &mut [Client<Mix>], tick: u32) {
+pub(crate) fn play_to<const KB: usize>(clients: &mut [Client<Mix<KB>>], tick: u32) {
     wait_until(|| {
         clients.iter_mut().for_each(|client| update(client).unwrap());
         clients.iter().all(|it| it.session().is_some_and(|it| it.confirmed_tick() >= tick))

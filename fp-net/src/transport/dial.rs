@@ -1,0 +1,92 @@
+//! Opening a connection: handshakes that start one after another, of which the first to finish wins.
+
+use super::{SimulatedSocket, bind};
+use core::time::Duration;
+use fp_rollback::testing::LinkProfile;
+use quinn::{ClientConfig, Connection, Endpoint, EndpointConfig, TokioRuntime};
+use std::{
+    io,
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    sync::Arc,
+};
+use tokio::{task::JoinSet, time::sleep};
+
+/// One of a server's addresses, with a socket that can reach it.
+#[derive(Clone)]
+pub(crate) struct Route {
+    pub(crate) address: SocketAddr,
+    pub(crate) endpoint: Endpoint,
+    pub(crate) simulator: Option<Arc<SimulatedSocket>>,
+}
+
+/// A free port that can reach `server`, and is open to the network only if that is needed.
+fn local_address(server: SocketAddr) -> SocketAddr {
+    let ip: IpAddr = match (server.is_ipv4(), server.ip().is_loopback()) {
+        (true, true) => Ipv4Addr::LOCALHOST.into(),
+        (true, false) => Ipv4Addr::UNSPECIFIED.into(),
+        (false, true) => Ipv6Addr::LOCALHOST.into(),
+        (false, false) => Ipv6Addr::UNSPECIFIED.into(),
+    };
+    (ip, 0).into()
+}
+
+impl Route {
+    /// It must be called inside a runtime.
+    pub(crate) fn open(
+        address: SocketAddr,
+        config: ClientConfig,
+        link: Option<&LinkProfile>,
+    ) -> io::Result<Self> {
+        let (socket, runtime) = (bind(local_address(address))?, Arc::new(TokioRuntime));
+        let settings = EndpointConfig::default();
+        let (mut endpoint, simulator) = match link {
+            None => (Endpoint::new(settings, None, socket, runtime)?, None),
+            Some(profile) => {
+                let socket = SimulatedSocket::wrap(socket, address, profile)?;
+                let endpoint =
+                    Endpoint::new_with_abstract_socket(settings, None, socket.clone(), runtime)?;
+                (endpoint, Some(socket))
+            }
+        };
+        endpoint.set_default_client_config(config);
+        Ok(Self { address, endpoint, simulator })
+    }
+
+    async fn connect(self, name: String) -> Result<Connection, String> {
+        let failed = |cause: &dyn ToString| {
+            format!("the connection to {} failed: {}", self.address, cause.to_string())
+        };
+        let connecting = self.endpoint.connect(self.address, &name).map_err(|it| failed(&it))?;
+        connecting.await.map_err(|it| failed(&it))
+    }
+}
+
+/// Starts a handshake on the next of `routes` after each `interval`, without giving up on the
+/// earlier ones, as in Happy Eyeballs (RFC 8305). If all fail, it gives each distinct cause.
+///
+/// An endless `routes` serves to reconnect: a single handshake would back off exponentially, and so
+/// be late to notice that an outage is over.
+pub(crate) async fn dial<'a>(
+    routes: impl Iterator<Item = &'a Route>,
+    name: &str,
+    interval: Duration,
+) -> Result<Connection, String> {
+    let (mut routes, mut attempts, mut causes) = (routes.peekable(), JoinSet::new(), Vec::new());
+    let mut next_attempt = core::pin::pin!(sleep(Duration::ZERO));
+    loop {
+        tokio::select! {
+            biased;
+            Some(ended) = attempts.join_next() => match ended {
+                Ok(Ok(connection)) => return Ok(connection),
+                Ok(Err(cause)) if causes.contains(&cause) => {}
+                Ok(Err(cause)) => causes.push(cause),
+                Err(panic) => return Err(format!("the handshake failed: {panic}")),
+            },
+            () = &mut next_attempt, if routes.peek().is_some() => {
+                routes.next().map(|route| attempts.spawn(route.clone().connect(name.into())));
+                next_attempt.set(sleep(interval));
+            }
+            else => return Err(causes.join("; ")),
+        }
+    }
+}
