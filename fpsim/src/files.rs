@@ -40,3 +40,22 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
     ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
     Ok(())
 }
+
+/// Refuses an output that would replace `other`, whatever spelling or link leads to it.
+pub(crate) fn check_distinct(output: &Path, other: &Path) -> Result<()> {
+    // A file that does not exist yet is known by its folder and name.
+    let resolve = |path: &Path| {
+        let in_folder =
+            |path: &Path| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+        path.canonicalize().ok().or_else(|| in_folder(&std::path::absolute(path).ok()?))
+    };
+    // Writing to a device or a pipe replaces nothing.
+    let is_replaced = output.is_file() || !output.exists();
+    ensure!(
+        !is_replaced || resolve(output).is_none_or(|path| Some(path) != resolve(other)),
+        "cannot write {}: that would replace {} with a file of another format",
+        output.display(),
+        other.display()
+    );
+    Ok(())
+}

@@ -60,7 +60,6 @@ fn main() -> ExitCode {
             output::log(format_args!("fpsim: {cause}"));
             ExitCode::from(1)
         }
-        Err(error) if error.is::<output::ReaderLeft>() => ExitCode::SUCCESS,
         Err(error) => {
             output::log(format_args!("fpsim: {error:#}"));
             ExitCode::from(2)

@@ -5,21 +5,19 @@
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::{
-    fmt::{self, Display},
+    fmt::Display,
     io::{self, ErrorKind, Write},
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-/// Standard output was closed, as by `head`. The program stops quietly.
-#[derive(Debug)]
-pub(crate) struct ReaderLeft;
+/// Whether the reader of standard output has left, as `head` does.
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
-impl Display for ReaderLeft {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("standard output is closed")
-    }
+/// Whether nobody reads the result any more. Work that only prints may then stop; work that writes
+/// a file or decides the exit status may not.
+pub(crate) fn is_closed() -> bool {
+    IS_CLOSED.load(Relaxed)
 }
-
-impl std::error::Error for ReaderLeft {}
 
 /// Spells out control characters, in the way that JSON does too.
 fn printable(text: impl Display) -> String {
@@ -33,10 +31,13 @@ fn printable(text: impl Display) -> String {
     safe
 }
 
-/// Prints one line of the result.
+/// Prints one line of the result. A closed pipe is no error.
 pub(crate) fn line(text: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{}", printable(text)) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(ReaderLeft.into()),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+            IS_CLOSED.store(true, Relaxed);
+            Ok(())
+        }
         written => written.context("cannot write to standard output"),
     }
 }

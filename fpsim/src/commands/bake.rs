@@ -44,6 +44,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
+    arguments.check_outputs()?;
     let source = Source::read(&arguments.input)?;
     let mesh = arguments
         .bake(source)
@@ -62,6 +63,20 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
 }
 
 impl Arguments {
+    /// Only a baked mesh may be written over itself.
+    fn check_outputs(&self) -> Result<()> {
+        if let Some(svg) = &self.svg {
+            files::check_writable(svg)?;
+            files::check_distinct(svg, &self.input)?;
+            files::check_distinct(svg, &self.out)?;
+        }
+        files::check_writable(&self.out)?;
+        match files::check_distinct(&self.out, &self.input) {
+            Err(_) if NavMesh::from_bytes(&files::read(&self.input)?).is_ok() => Ok(()),
+            checked => checked,
+        }
+    }
+
     fn bake(&self, source: Source) -> Result<NavMesh> {
         let is_obj = matches!(source, Source::Level(_));
         ensure!(is_obj || !self.ready, "--ready applies only to an .obj file");

@@ -101,6 +101,11 @@ impl Visitor for Play<'_> {
         if let Some(path) = &arguments.record {
             files::write(path, &report.replay)?;
         }
+        if let Some(needed) = report.needed_kbit_per_s {
+            output::log(format_args!(
+                "warning: the match fell behind, as its inputs need {needed} kbit/s"
+            ));
+        }
         if options.json {
             print_json(&report, options)?;
         } else {

@@ -20,6 +20,10 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(Arguments { file, seek, save }: Arguments, options: &Options) -> Result<Outcome> {
+    if let Some(path) = &save {
+        files::check_writable(path)?;
+        files::check_distinct(path, &file)?;
+    }
     let replay = files::parse(&file, Replay::from_bytes)?;
     let (name, game, last) = (file.display(), replay.game(), replay.ticks());
     ensure!(

@@ -32,7 +32,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
     let Arguments { scene, ticks, every, rollback, save } = arguments;
     save.as_deref().map(files::check_writable).transpose()?;
-    let mut simulation = open(&scene)?;
+    let mut simulation = open(&scene, save.as_deref())?;
     simulation.set_simd(options.simd)?;
     simulation.set_threads(options.threads.into())?;
     let mut past = (rollback > 0).then(|| Past::new(rollback, &simulation));
@@ -50,6 +50,9 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
         }
         if done < ticks && every.is_some_and(|every| done % every == 0) {
             progress.suspend(|| report(&simulation, options))?;
+            if output::is_closed() && save.is_none() && past.is_none() {
+                break;
+            }
         }
         progress.inc(1);
     }
@@ -60,8 +63,8 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
     report(&simulation, options).map(|()| Outcome::Success)
 }
 
-/// A file wins over a named scene.
-fn open(path: &Path) -> Result<Simulation> {
+/// A file wins over a named scene. Only a saved world may be the same file as `save`.
+fn open(path: &Path, save: Option<&Path>) -> Result<Simulation> {
     if !path.is_file()
         && let Some(scene) = path.to_str().and_then(Scene::named)
     {
@@ -74,6 +77,7 @@ fn open(path: &Path) -> Result<Simulation> {
     files::parse(path, |bytes| {
         ensure!(!bytes.is_empty(), "the file is empty");
         if !SavedWorld::has_signature(bytes) {
+            save.map(|save| files::check_distinct(save, path)).transpose()?;
             return Ok(Simulation::new(&Scene::from_json(bytes)?)?);
         }
         let (simulation, loaded) = Simulation::load(&SavedWorld::from_bytes(bytes)?)?;

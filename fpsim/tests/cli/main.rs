@@ -4,6 +4,7 @@ mod bench;
 mod diff;
 mod nav;
 mod network;
+mod outputs;
 mod play;
 mod run;
 mod support;

@@ -76,6 +76,20 @@ fn four_lossy_clients_end_on_one_hash_though_one_is_killed_and_rejoins() {
     }
 }
 
+#[test]
+fn a_server_whose_log_is_closed_plays_and_records_its_matches() {
+    let folder = Folder::new();
+    let arguments = "--bodies 0 --players 1 --ticks 90 --replays replays";
+    let (mut server, address, fingerprint) = serve(&folder, arguments);
+    drop(server.0.stderr.take());
+    let result = &folder.json(&format!("join {address} --fingerprint {fingerprint} --bot"))[0];
+    let replay = folder.path("replays").read_dir().unwrap().next().unwrap().unwrap().file_name();
+    // The server may tell the client of the end just before it writes it.
+    let replayed = (0..100).map(|_| folder.json(&format!("replay replays/{}", replay.display())));
+    let replayed = replayed.flatten().find(|it| it["complete"] == true).unwrap();
+    assert_eq!((&replayed["tick"], &replayed["hash"]), (&90.into(), &result["hash"]));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_server_that_is_told_to_stop_tells_its_clients() {
@@ -105,5 +119,6 @@ fn bad_addresses_certificates_and_fingerprints_are_named() {
     join(&format!("--bot --fingerprint {}", "0".repeat(64)), &["not the pinned one"]);
     join(&format!("--bot --fingerprint {fingerprint} --watch nothing"), &["no such match"]);
     join(&format!("--bot --fingerprint {fingerprint} --loss 2"), &["the loss is 2"]);
+    join(&format!("--bot --fingerprint {fingerprint} --rtt-ms 4001"), &["round trip", "4s"]);
     join(&format!("--fingerprint {fingerprint}"), &["terminal", "--bot"]);
 }

@@ -11,12 +11,15 @@ use fp_rollback::{Event, testing::LinkProfile};
 use fp_samples::Shove;
 use std::{
     io::IsTerminal,
-    net::ToSocketAddrs,
+    net::{SocketAddr, ToSocketAddrs},
     time::{Duration, Instant},
 };
 use terminal::Terminal;
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+
+/// How many of a host name's addresses are tried, of IPv4 and of IPv6 each.
+const ADDRESSES_PER_FAMILY: usize = 8;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -41,7 +44,7 @@ pub(crate) struct Arguments {
     /// Take back a seat, with the token that was logged on joining
     #[arg(long, group = "way")]
     token: Option<Token>,
-    /// Add this much to the round trip
+    /// Add this much to the round trip, at most 4,000
     #[arg(long, default_value_t = 0, value_name = "MS")]
     rtt_ms: u64,
     /// Vary each packet's delay by up to this much either way
@@ -57,7 +60,11 @@ impl Arguments {
         let not_found = || format!("cannot find {}, which must be HOST:PORT", self.address);
         // A name may stand for both families, and a server listens on IPv4 by default.
         let found = self.address.to_socket_addrs().with_context(not_found)?;
-        let address = found.min_by_key(|address| address.is_ipv6()).with_context(not_found)?;
+        let (ipv4, ipv6): (Vec<_>, Vec<_>) = found.partition(SocketAddr::is_ipv4);
+        let in_turn =
+            (0..ADDRESSES_PER_FAMILY).flat_map(|index| [ipv4.get(index), ipv6.get(index)]);
+        let addresses: Vec<_> = in_turn.flatten().copied().collect();
+        ensure!(!addresses.is_empty(), not_found());
         let host = self.address.rsplit_once(':').unwrap_or_default().0.trim_matches(['[', ']']);
         let trust = self.fingerprint.map_or_else(|| Trust::Name(host.into()), Trust::Pinned);
 
@@ -69,7 +76,7 @@ impl Arguments {
         let settings = ClientSettings::new(trust)
             .with_join(join.unwrap_or_default())
             .with_link(link.filter(|link| *link != LinkProfile::default()));
-        Ok(Client::connect(address, settings)?)
+        Ok(Client::connect_any(&addresses, settings)?)
     }
 }
 
@@ -139,6 +146,11 @@ fn play(client: &mut Client<Shove>, arguments: &Arguments) -> Result<Reached> {
                 Event::Desync(found) => desync = desync.or(Some(found.to_string())),
                 Event::Loaded { tick } if arguments.ticks.is_some_and(|wanted| wanted < tick) => {
                     bail!("the match is at tick {tick} already, which is past --ticks")
+                }
+                Event::BandwidthExceeded { needed_kbit_per_s: needed, .. } => {
+                    output::log(format_args!(
+                        "warning: the match falls behind, as its inputs need {needed} kbit/s"
+                    ))
                 }
                 Event::Closed(reason) => bail!("the session stopped: {reason}"),
                 _ => {}

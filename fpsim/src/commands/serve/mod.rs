@@ -1,5 +1,7 @@
 //! `fpsim serve`: a match server for the demo game.
 
+mod log;
+
 use crate::{Options, Outcome, files, output};
 use anyhow::{Context, Result};
 use fp_net::{Certificate, Limits, Lineup, Server, ServerSettings, matchmaking::Rules};
@@ -72,7 +74,7 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
         .with_threads(arguments.workers);
     let (interrupt, interrupted) = mpsc::channel();
     ctrlc::set_handler(move || interrupt.send(()).unwrap_or_default())?;
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
+    let _log = log::Log::start()?;
 
     let config = Config { crates: arguments.bodies };
     let server = Server::start::<Shove>(settings, move |_: &Lineup| config)?;
