@@ -1,26 +1,30 @@
 //! An animation's channels as a clip's bone tracks.
 
 use super::{
-    document::Document,
+    document::{Animation, Document},
     entry,
-    nodes::{NodeScale, Nodes, is_uniform},
+    nodes::{Node, Nodes},
+    rotations,
+    scale::{Folding, Motion},
     to_fixed,
 };
 use crate::{
     Clip, ClipBuilder, Error,
     error::{ensure, invalid},
 };
-use alloc::{format, vec::Vec};
-use fp_math::{Curve, Ease, Fp, Interpolate, Key, Quat, Vec3};
+use alloc::{format, vec, vec::Vec};
+use fp_math::{Curve, Ease, Fp, Key};
 use gltf_json::{
-    Animation,
-    animation::{Channel, Interpolation, Property, Sampler},
-    validation::Checked::{Invalid, Valid},
+    animation::{Interpolation, Property, Sampler},
+    validation::Checked::{self, Invalid, Valid},
 };
 
-/// The times and values that one file may read. Channels can share an accessor, so a small file
-/// could otherwise ask for any amount of memory.
+/// The times and values that one file may read or give rise to.
+/// Channels can share an accessor, so a small file could otherwise ask for any amount of memory.
 const MAX_ELEMENTS: u64 = 1 << 22;
+
+/// How often one file may have a node evaluated under a changing scale: some seconds of work.
+const MAX_EVALUATIONS: u64 = 1 << 25;
 
 /// A key this close to a whole frame, in frames, is on it: 1/30 s has no exact float.
 const SNAP: f64 = 1e-3;
@@ -30,58 +34,79 @@ pub(super) struct Converter<'a> {
     nodes: &'a Nodes,
     frame_rate: u32,
     budget: u64,
+    evaluations: u64,
     /// The last key's frame in the clip under way.
     end: Fp,
 }
 
 impl<'a> Converter<'a> {
     pub(super) fn new(document: &'a Document, nodes: &'a Nodes, frame_rate: u32) -> Self {
-        Self { document, nodes, frame_rate, budget: MAX_ELEMENTS, end: Fp::ONE }
+        Self {
+            document,
+            nodes,
+            frame_rate,
+            budget: MAX_ELEMENTS,
+            evaluations: MAX_EVALUATIONS,
+            end: Fp::ONE,
+        }
     }
 
     pub(super) fn clip(&mut self, name: &str, animation: &Animation) -> Result<ClipBuilder, Error> {
         self.end = Fp::ONE;
-        let mut clip = Clip::builder(name, Fp::ONE).frame_rate(self.frame_rate);
+        let nodes = &self.nodes.by_index;
+        let within =
+            |index: usize, error: Error| error.within(format!("node {:?}", nodes[index].name));
+        // A clip's bytes depend on the order of its tracks, which is that of the channels.
+        let (mut motions, mut order) = (vec![Motion::default(); nodes.len()], Vec::new());
         for channel in &animation.channels {
-            let node = entry("node", &self.nodes.by_index, channel.target.node.value())?;
+            // A channel with no node is an extension's, and the specification says to ignore it.
+            let Some(index) = channel.target.node.map(|node| node.value()) else { continue };
+            let node = entry("node", nodes, index)?;
             let sampler = entry("sampler", &animation.samplers, channel.sampler.value())?;
-            let added = self.add(clip, channel, sampler, node);
-            clip = added.map_err(|error| error.within(format!("node {:?}", node.name)))?;
+            let read = self.read(channel.target.path, sampler, node, &mut motions[index]);
+            read.map_err(|error| within(index, error))?;
+            if matches!(channel.target.path, Valid(Property::Translation | Property::Rotation)) {
+                order.push(index);
+            }
         }
-        clip.frames = self.end;
+
+        let mut clip = Clip::builder(name, self.end).frame_rate(self.frame_rate);
+        let (folding, mut is_done) = (Folding::new(self.nodes, &motions), vec![false; nodes.len()]);
+        for index in order.into_iter().chain(0..nodes.len()) {
+            if core::mem::replace(&mut is_done[index], true) {
+                continue;
+            }
+            let (node, budgets) = (&nodes[index], [&mut self.evaluations, &mut self.budget]);
+            if let Some(keys) =
+                folding.translation(index, budgets).map_err(|it| within(index, it))?
+            {
+                clip = clip.bone_translation(&node.name, keys);
+            }
+            if let Some(keys) = &motions[index].rotation {
+                clip = clip.bone_rotation(&node.name, keys.map(|it| node.bone_rotation(it)));
+            }
+        }
         Ok(clip)
     }
 
-    fn add(
+    fn read(
         &mut self,
-        clip: ClipBuilder,
-        channel: &Channel,
+        path: Checked<Property>,
         sampler: &Sampler,
-        node: &NodeScale,
-    ) -> Result<ClipBuilder, Error> {
-        match (channel.target.path, node.own) {
-            (Valid(Property::Translation), _) => {
-                let keys = self.keys(sampler)?;
-                let point =
-                    |it: [f64; 3]| to_fixed(it.map(|it| it * node.inherited)).map(Vec3::from_array);
-                Ok(clip.bone_translation(&node.name, curve(keys, point)?))
+        node: &Node,
+        motion: &mut Motion,
+    ) -> Result<(), Error> {
+        match path {
+            Valid(Property::Translation) => motion.translation = self.keys(sampler)?,
+            Valid(Property::Rotation) => {
+                motion.rotation = Some(rotations::curve(&self.keys(sampler)?, &mut self.budget)?);
             }
-            (Valid(Property::Rotation), _) => {
-                let rotation = |it| {
-                    let unit = Quat::from_array(to_fixed(it)?).try_normalize();
-                    unit.ok_or_else(|| invalid!("a rotation has length 0"))
-                };
-                Ok(clip.bone_rotation(&node.name, curve(self.keys(sampler)?, rotation)?))
-            }
-            (Valid(Property::Scale), Some(rest)) => {
-                let is_constant = self.keys(sampler)?.iter().all(|key| is_uniform(key.value, rest));
-                ensure!(is_constant, "its scale is animated, and bones are rigid");
-                Ok(clip)
-            }
+            Valid(Property::Scale) if !node.is_leaf => motion.scale = self.keys(sampler)?,
             // A leaf's scale and morph weights move no bone, but count toward the clip's length.
-            (Valid(_), _) => self.times(sampler).map(|_| clip),
-            (Invalid, _) => Err(invalid!("a channel's path is unknown")),
+            Valid(_) => drop(self.times(sampler)?),
+            Invalid => return Err(invalid!("a channel's path is unknown")),
         }
+        Ok(())
     }
 
     /// Each key's time, in seconds and in frames.
@@ -120,14 +145,9 @@ impl<'a> Converter<'a> {
             }
             _ => Key::new(frame, values[index * per_key + per_key / 2]).ease(ease),
         };
+        // Refuses times that are out of order, or none.
+        Curve::new(times.iter().map(|&(_, frame)| (frame, Fp::ZERO)))
+            .map_err(|cause| invalid!("{cause}"))?;
         Ok(times.iter().enumerate().map(key).collect())
     }
-}
-
-fn curve<const N: usize, T: Interpolate>(
-    keys: Vec<Key<[f64; N]>>,
-    convert: impl Fn([f64; N]) -> Result<T, Error>,
-) -> Result<Curve<T>, Error> {
-    let keys = keys.into_iter().map(|key| key.try_map(&convert));
-    Curve::new(keys.collect::<Result<Vec<_>, _>>()?).map_err(|cause| invalid!("{cause}"))
 }

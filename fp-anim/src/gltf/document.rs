@@ -1,6 +1,6 @@
 //! A glTF file's JSON and buffers, and the numbers in them. No index or length is trusted.
 
-use super::entry;
+use super::{entry, spend};
 use crate::{
     Error,
     error::{ensure, invalid},
@@ -9,8 +9,9 @@ use crate::{
 use alloc::{format, string::String, vec::Vec};
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use gltf_json::{
-    Accessor, Animation, Asset, Buffer, Index, Node,
+    Accessor, Asset, Buffer, Index, Node,
     accessor::{ComponentType, GenericComponentType},
+    animation::{Property, Sampler},
     buffer::View,
     validation::Checked,
 };
@@ -40,6 +41,26 @@ pub(super) struct Root {
     pub(super) nodes: Vec<Node>,
     #[serde(default)]
     pub(super) animations: Vec<Animation>,
+}
+
+/// Read here because `gltf_json` requires a node of every channel, which the specification does not.
+#[derive(serde::Deserialize)]
+pub(super) struct Animation {
+    pub(super) name: Option<String>,
+    pub(super) channels: Vec<Channel>,
+    pub(super) samplers: Vec<Sampler>,
+}
+
+#[derive(serde::Deserialize)]
+pub(super) struct Channel {
+    pub(super) sampler: Index<Sampler>,
+    pub(super) target: Target,
+}
+
+#[derive(serde::Deserialize)]
+pub(super) struct Target {
+    pub(super) node: Option<Index<Node>>,
+    pub(super) path: Checked<Property>,
 }
 
 pub(super) struct Document {
@@ -79,9 +100,7 @@ impl Document {
         budget: &mut u64,
     ) -> Result<Vec<[f64; N]>, Error> {
         let accessor = entry("accessor", &self.root.accessors, index.value())?;
-        *budget = budget
-            .checked_sub(accessor.count.0)
-            .ok_or_else(|| invalid!("the file has too many keys"))?;
+        spend(budget, accessor.count.0)?;
         self.decode(accessor).map_err(|error| error.within(format!("accessor {index}")))
     }
 

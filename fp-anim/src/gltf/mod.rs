@@ -4,8 +4,11 @@
 
 mod channels;
 mod document;
+mod linear;
 mod nodes;
 mod root_motion;
+mod rotations;
+mod scale;
 
 use crate::{
     Clip, ClipBuilder, Error, Machine, MachineState, Skeleton,
@@ -19,8 +22,8 @@ use std::path::Path;
 
 /// Options for converting a `.gltf` or `.glb` file.
 ///
-/// Each node becomes a bone and each animation a clip. Bones are rigid: a constant, uniform scale
-/// is folded into the translations below it, and any other scale above a bone is refused.
+/// Each node becomes a bone and each animation a clip. Bones are rigid: a node's scale, be it
+/// mirrored, uneven or animated, is folded into the translations below it.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct GltfImport {
@@ -45,7 +48,7 @@ impl Default for GltfImport {
 }
 
 impl GltfImport {
-    /// Sets the clips' frames a second, which is 60 by default. Keys are not resampled.
+    /// Sets the clips' frames a second, which is 60 by default. Keys keep their times.
     pub fn frame_rate(self, frame_rate: u32) -> Self {
         Self { frame_rate, ..self }
     }
@@ -114,6 +117,12 @@ fn distinct_names<'a>(names: impl Iterator<Item = Option<&'a str>>) -> Vec<Strin
     names
         .map(|(at, name)| if seen.insert(name) { name.into() } else { format!("{name}#{at}") })
         .collect()
+}
+
+/// Counts down what a file may still ask for.
+fn spend(budget: &mut u64, cost: u64) -> Result<(), Error> {
+    *budget = budget.checked_sub(cost).ok_or_else(|| invalid!("the file has too many keys"))?;
+    Ok(())
 }
 
 /// The element that an index of the file names.

@@ -53,7 +53,7 @@ fn model() -> (Value, Vec<u8>) {
     (document, buffer)
 }
 
-fn glb(document: &Value, buffer: &[u8]) -> Vec<u8> {
+pub(crate) fn glb(document: &Value, buffer: &[u8]) -> Vec<u8> {
     let chunk =
         |kind: &[u8], bytes: &[u8]| [&(bytes.len() as u32).to_le_bytes(), kind, bytes].concat();
     let chunks =
@@ -134,14 +134,9 @@ fn each_mistake_in_a_file_is_named() {
         ("/nodes/0", "children", json!([9]), "node 9 does not exist"),
         ("/nodes/0", "children", json!([1]), "\"arm\" has two parents"),
         ("/nodes/0", "children", json!([3]), "its own ancestor"),
-        ("/nodes/1", "scale", json!([1, 2, 1]), "node \"arm\": its scale"),
+        ("/nodes/1", "rotation", json!([0, 0, 0, 0]), "node \"arm\": a rotation has length 0"),
         ("/nodes/0", "translation", json!([1e30, 0, 0]), "out of range"),
-        (
-            "/animations/0/samplers/2",
-            "output",
-            json!(1),
-            "\"run\": node \"arm\": its scale is animated",
-        ),
+        ("/animations/0/samplers/2", "output", json!(2), "\"run\": node \"arm\": accessor 2"),
         ("/animations/0/samplers/0", "output", json!(4), "needs 2 values, and has 6"),
         ("/animations/0/samplers/0", "output", json!(2), "should have 3 numbers"),
         ("/animations/0/samplers/0", "input", json!(77), "accessor 77 does not exist"),

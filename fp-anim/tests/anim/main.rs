@@ -2,6 +2,7 @@
 
 mod files;
 mod gltf;
+mod gltf_poses;
 mod machines;
 mod playback;
 mod poses;
