@@ -64,6 +64,9 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
     if let Some(path) = &arguments.svg {
         let plan = |point: &Vec<Fp>| Vec2::new(point[0], point[point.len() - 1]);
         let paths: Vec<_> = answers.iter().map(|it| it.points.iter().map(plan).collect()).collect();
+        for input in arguments.scen.iter().chain([&arguments.mesh]) {
+            files::check_distinct(path, input)?;
+        }
         files::write(path, svg::draw(&mesh, &paths).as_bytes())?;
     }
     if options.json {

@@ -63,6 +63,7 @@ fn an_input_is_never_replaced_by_another_format() {
         ("game.replay", "replay game.replay --save"),
         ("grid.map", "bake grid.map --out"),
         ("grid.map", "bake grid.map --out new.nav --svg"),
+        ("grid.nav", "path grid.nav --from 1,1 --to 1,1 --svg"),
         ("grid.nav", "bake grid.map --out grid.nav --svg"),
     ] {
         let before = std::fs::read(folder.path(input)).unwrap();
