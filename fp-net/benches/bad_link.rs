@@ -80,7 +80,7 @@ fn main() {
         println!("150 ms round trip, {}% loss", loss * 100.0);
         report("  join, 400 kB", (0..RUNS).map(|seed| Trial::<400>::new(loss, seed).catch_up()));
         report("  join, 1.5 MB", (0..RUNS).map(|seed| Trial::<1500>::new(loss, seed).catch_up()));
-        for seconds in [2, 5, 8, 11, 14] {
+        for seconds in [2, 8, 14, 22] {
             // These mostly wait, so they run side by side.
             let outage = move |seed| Duration::from_millis(1000 * seconds + 110 * seed);
             let run = move |seed| Trial::<16>::new(loss, seed).recover_from(outage(seed));

@@ -15,7 +15,7 @@ pub struct ClientSettings {
     pub seats: usize,
     /// For the server's [`Host::admit`](crate::Host::admit), at most 2,048 bytes. Empty by default.
     pub credentials: String,
-    /// For the session. A silent connection is replaced after five of its `timeout`, 10 s at most,
+    /// For the session. A silent connection is replaced after ten of its `timeout`, 20 s at most,
     /// and the client keeps trying for its `connect_timeout`.
     pub session: Settings,
     /// Makes the real link worse in both directions, beneath QUIC, so handshakes and state transfers

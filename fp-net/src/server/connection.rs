@@ -7,7 +7,7 @@ use super::{
 use crate::{
     error::printable,
     protocol::{Request, Welcome},
-    transport::{MAX_MESSAGE_BYTES, close},
+    transport::{MAX_MESSAGE_BYTES, close, falls_silent},
 };
 use bytes::Bytes;
 use core::{convert::Infallible, time::Duration};
@@ -100,8 +100,10 @@ async fn serve<G: Game>(
         let (reply, admission) = oneshot::channel();
         let _ =
             joins.send(PendingClient { applicant, connection: connection.clone(), reply }).await;
-        let Admission { welcome, peer, datagrams, mut transfers } =
-            admission.await.map_err(|_| NO_MATCH)?;
+        let Admission { welcome, peer, datagrams, mut transfers } = tokio::select! {
+            admitted = admission => admitted.map_err(|_| NO_MATCH)?,
+            () = falls_silent(&connection) => return Err("the client is silent".into()),
+        };
         let _ = route.send((peer, datagrams));
         write(async { Ok(stream) }, &serde_json::to_vec(&welcome).map_err(|_| NO_MATCH)?).await?;
         while let Some(transfer) = transfers.recv().await {

@@ -1,6 +1,6 @@
 //! Opening a connection: handshakes that start one after another, of which the first to finish wins.
 
-use super::{SimulatedSocket, bind};
+use super::{MAX_UNSEATED_SILENCE, SimulatedSocket, bind};
 use core::time::Duration;
 use fp_rollback::testing::LinkProfile;
 use quinn::{ClientConfig, Connection, Endpoint, EndpointConfig, TokioRuntime};
@@ -9,7 +9,15 @@ use std::{
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     sync::Arc,
 };
-use tokio::{task::JoinSet, time::sleep};
+use tokio::{
+    task::JoinSet,
+    time::{Instant, sleep, timeout},
+};
+
+/// A handshake takes two round trips. One that takes three, and this much more, has lost packets.
+const HANDSHAKE_SLACK: Duration = Duration::from_millis(100);
+
+const CONFIRMATION_POLL: Duration = Duration::from_millis(10);
 
 /// One of a server's addresses, with a socket that can reach it.
 #[derive(Clone)]
@@ -57,7 +65,21 @@ impl Route {
             format!("the connection to {} failed: {}", self.address, cause.to_string())
         };
         let connecting = self.endpoint.connect(self.address, &name).map_err(|it| failed(&it))?;
-        connecting.await.map_err(|it| failed(&it))
+        let start = Instant::now();
+        let connection =
+            timeout(MAX_UNSEATED_SILENCE, connecting).await.map_err(|_| failed(&"timed out"))?;
+        let connection = connection.map_err(|it| failed(&it))?;
+        // A handshake that took retransmissions keeps their back-off until the server confirms it, so one
+        // more loss would cost seconds. Until then a younger one may overtake it.
+        if start.elapsed() > 3 * connection.rtt() + HANDSHAKE_SLACK {
+            // quinn has no future for the confirmation.
+            while connection.stats().frame_rx.handshake_done == 0 {
+                if let Ok(cause) = timeout(CONFIRMATION_POLL, connection.closed()).await {
+                    return Err(failed(&cause));
+                }
+            }
+        }
+        Ok(connection)
     }
 }
 

@@ -27,6 +27,7 @@ use std::{
     net::{SocketAddr, UdpSocket},
     sync::Arc,
 };
+use tokio::time::Instant;
 
 /// Changes whenever the lobby's messages change in a way that an older side cannot follow.
 const ALPN: &[u8] = b"fp-net/1";
@@ -34,8 +35,12 @@ const ALPN: &[u8] = b"fp-net/1";
 /// The longest that a client stays silent.
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
 
-/// A connection is closed when so many keep-alives in a row have gone missing.
-const MISSED_KEEP_ALIVES: u32 = 5;
+/// A connection is closed when so many keep-alives in a row have gone missing. One that
+/// outlasts an outage resumes three round trips sooner than a new one.
+const MISSED_KEEP_ALIVES: u32 = 10;
+
+/// The shorter limit for a handshake, and for a client in the lobby, which others would wait for.
+pub(crate) const MAX_UNSEATED_SILENCE: Duration = Duration::from_secs(10);
 
 const DATAGRAM_BUFFER_BYTES: usize = 64 << 10;
 
@@ -58,6 +63,18 @@ pub(crate) const MAX_TRANSFER_BYTES: usize = (64 << 20) + 4;
 /// Closes a connection for good. The reason is text for the player.
 pub(crate) fn close(connection: &quinn::Connection, reason: &str) {
     connection.close(VarInt::from_u32(0), reason.as_bytes());
+}
+
+/// Ends once nothing has arrived for [`MAX_UNSEATED_SILENCE`], or up to a second more.
+pub(crate) async fn falls_silent(connection: &quinn::Connection) {
+    let (mut received, mut since) = (0, Instant::now());
+    while since.elapsed() < MAX_UNSEATED_SILENCE {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        let count = connection.stats().udp_rx.datagrams;
+        if core::mem::replace(&mut received, count) != count {
+            since = Instant::now();
+        }
+    }
 }
 
 #[allow(

@@ -3,7 +3,7 @@
 use super::{simulated::PUMP_INTERVAL, *};
 use fp_rollback::testing::LinkProfile;
 use quinn::Connection;
-use tokio::time::{Instant, sleep};
+use tokio::time::sleep;
 
 fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)
@@ -130,7 +130,7 @@ async fn echo_after(connection: &Connection, end: Instant) -> Option<()> {
 
 #[test]
 fn datagrams_flow_soon_after_an_outage_of_any_length() {
-    for (index, outage_ms) in (2000..=20_000).step_by(1300).enumerate() {
+    for (index, outage_ms) in (2000..=30_000).step_by(1300).enumerate() {
         // Every other outage interrupts a transfer, which has filled the window.
         let bytes = [0, 2_000_000][index % 2];
         let link =
@@ -151,6 +151,40 @@ fn datagrams_flow_soon_after_an_outage_of_any_length() {
         println!("{outage_ms} ms: {delay:?}, on the same connection: {is_kept}");
         // Kept: two probe intervals and two round trips. New: one interval between handshakes, and
         // a round trip each for the retry, the handshake and the echo. Each with 100 ms to spare.
+        assert!(is_kept || outage_ms > 19_000);
         assert!(delay < if is_kept { ms(600) } else { ms(750) });
     }
+}
+
+#[test]
+fn a_loss_does_not_bring_back_the_back_off_of_an_outage() {
+    for seed in 90..130 {
+        let end = ms(3000 + 37 * seed);
+        let link = LinkProfile::new(ms(150), ms(0), 0.05).with_outage(ms(0)..end);
+        let delay = simulate(async {
+            let ((route, _server), end) = (serve(&link, seed), Instant::now() + end);
+            let connection =
+                dial([&route].into_iter().cycle(), "localhost", ms(200)).await.unwrap();
+            request(&connection, 0).await;
+            echo_after(&connection, end).await.unwrap();
+            end.elapsed()
+        });
+        // 750 ms without loss, and two losses in a row that cost three and six round trips.
+        assert!(delay < ms(750 + 9 * 150), "seed {seed}: {delay:?}");
+    }
+}
+
+#[test]
+fn silence_is_noticed_and_keep_alives_are_not_silence() {
+    let link = LinkProfile::new(ms(150), ms(0), 0.0).with_outage(ms(60_000)..ms(100_000));
+    let noticed = simulate(async {
+        let ((route, mut server), start) = (serve(&link, 1), Instant::now());
+        let connection = dial([&route].into_iter(), "localhost", ms(200)).await.unwrap();
+        request(&connection, 0).await;
+        let far_end = server.wait_for(Option::is_some).await.unwrap().clone().unwrap();
+        falls_silent(&far_end).await;
+        start.elapsed()
+    });
+    // The last keep-alive came up to 2 s before the outage.
+    assert!((ms(67_500)..ms(71_500)).contains(&noticed), "{noticed:?}");
 }
