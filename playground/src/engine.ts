@@ -46,6 +46,8 @@ interface Requests {
   step: [{ ticks: number; pointer: Point | null }, number];
   seek: [{ tick: number }, number];
   press: [{ origin: Point; direction: Point }, Point | null];
+  /** What the camera should take in now, or null if that is what it took in at the start. */
+  framing: [object, [Point, Point] | null];
   drawScene: [
     { overlays: { contacts: boolean; bounds: boolean; sleep: boolean } },
     {
@@ -54,6 +56,8 @@ interface Requests {
       firstTick: number;
       lastTick: number;
       hash: string;
+      /** The tick from which the pointer has made the run differ. */
+      editedSince: number | null;
       stateBytes: number;
     },
   ];
@@ -61,7 +65,7 @@ interface Requests {
   setLink: [{ roundTripMs: number; loss: number }, null];
   play: [
     { micros: number; keys: Keys | null },
-    { checked: { tick: number; hashes: [string, string] } | null; isOver: boolean },
+    { checked: { tick: number; hashes: [string, string] } | null; result: string | null },
   ];
   drawPeer: [{ peer: number; smooth: boolean }, PeerStatus];
   startGolden: [object, number];
@@ -81,9 +85,15 @@ export class Engine {
   private constructor(private readonly wasm: Exports) {}
 
   static async load(): Promise<Engine> {
-    const response = await fetch(moduleUrl);
-    if (!response.ok) throw new Error(`The wasm module did not load: ${response.status}`);
-    const { instance } = await WebAssembly.instantiate(await response.arrayBuffer());
+    const response = await fetch(moduleUrl).catch(() => null);
+    if (!response?.ok)
+      throw new Error(
+        `The engine did not download (${response?.status ?? "no connection"}). Reload to try again.`,
+      );
+    const bytes = await response.arrayBuffer();
+    const { instance } = await WebAssembly.instantiate(bytes).catch((cause) => {
+      throw new Error(`The engine did not start. It needs a browser with wasm SIMD. (${cause})`);
+    });
     return new Engine(instance.exports as unknown as Exports);
   }
 

@@ -12,6 +12,14 @@ const CODES = {
   k: ["KeyK"],
 };
 
+/** Whether the focused control needs this key, to be usable without a pointer. */
+function isForControl({ target, code }: KeyboardEvent): boolean {
+  if (!(target instanceof Element)) return false;
+  if (target.matches("input[type=range]")) return code.startsWith("Arrow");
+  // An option has the focus only while its menu is open.
+  return target.matches("option") || (code === "Space" && target.matches("input, select, button"));
+}
+
 export class Keyboard {
   /** Whether a key has been pressed since this was last cleared. */
   isInUse = false;
@@ -19,15 +27,15 @@ export class Keyboard {
   /** Pressed since the last tick, so that a tap between two ticks still counts. */
   private readonly tapped = new Set<string>();
 
-  /** Listens while `view` is shown, and no control has the focus. */
+  /** Listens while `view` is shown. */
   constructor(view: HTMLElement) {
     window.addEventListener("keydown", (event) => {
       const isOurs = Object.values(CODES).flat().includes(event.code);
-      const isTyping =
-        event.target instanceof Element && event.target.matches("input, select, button");
-      if (!isOurs || isTyping || view.hidden || event.ctrlKey || event.metaKey || event.altKey)
-        return;
+      const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+      if (!isOurs || isForControl(event) || view.hidden || hasModifier) return;
+      // Else a menu would take a letter or an arrow as a choice.
       event.preventDefault();
+      if (event.target instanceof HTMLElement) event.target.blur();
       this.isInUse = true;
       this.held.add(event.code);
       this.tapped.add(event.code);

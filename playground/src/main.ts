@@ -13,7 +13,7 @@ window.addEventListener("error", (event) => showError(event.error ?? event.messa
 window.addEventListener("unhandledrejection", (event) => showError(event.reason));
 find("error-close", HTMLButtonElement).addEventListener("click", hideError);
 
-const engine = await Engine.load();
+const engine = await Engine.load().finally(() => find("loading", HTMLElement).remove());
 const { scenes, games, simd } = engine.ask("catalogue", {});
 const scenesView = new ScenesView(engine, scenes);
 const views = new Map<string, View>([
@@ -24,6 +24,8 @@ const views = new Map<string, View>([
 let shown: View = scenesView;
 
 function route(): void {
+  // An error is about the view or the scene that is now being left.
+  hideError();
   const [tab = "", name] = location.hash.slice(1).split("/");
   shown = views.get(tab) ?? scenesView;
   for (const [key, view] of views) {
@@ -43,6 +45,6 @@ function frame(time: number): void {
   shown.frame(seconds);
 }
 
-window.addEventListener("hashchange", route);
+window.addEventListener("popstate", route);
 route();
 requestAnimationFrame(frame);

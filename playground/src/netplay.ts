@@ -2,7 +2,7 @@
 
 import type { Engine, PeerStatus, Setting } from "./engine";
 import { Keyboard } from "./keyboard";
-import { find, setText, showError, type View } from "./page";
+import { find, navigate, setText, showError, type View } from "./page";
 import { Viewport } from "./viewport";
 
 const FIRST_GAME = "fighter";
@@ -70,6 +70,7 @@ export class NetplayView implements View {
   private readonly loss = find("loss", HTMLInputElement);
   /** Also the seed of the current one. */
   private matches = 0;
+  private game?: string;
   private tick = 0;
 
   constructor(
@@ -78,10 +79,10 @@ export class NetplayView implements View {
   ) {
     this.menu.append(...games.map((name) => new Option(name)));
     this.menu.addEventListener("change", () => {
-      history.replaceState(null, "", `#netplay/${this.menu.value}`);
       this.menu.blur();
-      this.open(this.menu.value);
+      navigate(`#netplay/${this.menu.value}`);
     });
+    find("rematch", HTMLButtonElement).addEventListener("click", () => this.start());
     for (const slider of [this.delay, this.loss]) {
       slider.addEventListener("input", () => this.labelSliders());
       slider.addEventListener("change", () => this.setLink());
@@ -90,17 +91,19 @@ export class NetplayView implements View {
   }
 
   open(name: string | undefined): void {
-    if (!name && this.matches > 0) return;
-    const isKnown = this.games.includes(name ?? FIRST_GAME);
-    if (!isKnown) showError(`no game is named "${name}"`);
-    this.menu.value = (isKnown && name) || FIRST_GAME;
+    const isKnown = name !== undefined && this.games.includes(name);
+    if (name && !isKnown) showError(`no game is named "${name}"`);
+    const game = isKnown ? name : (this.game ?? FIRST_GAME);
+    history.replaceState(null, "", `#netplay/${game}`);
+    if (game === this.game) return;
+    this.game = this.menu.value = game;
     this.keyboard.isInUse = false;
     this.start();
   }
 
   frame(seconds: number): void {
     const keys = this.keyboard.isInUse ? this.keyboard.read() : null;
-    const { checked, isOver } = this.engine.ask("play", {
+    const { checked, result } = this.engine.ask("play", {
       micros: Math.round(seconds * 1e6),
       keys,
     });
@@ -121,7 +124,7 @@ export class NetplayView implements View {
       checked ? `${isSame ? "Same hash" : "Desync"} at tick ${checked.tick}` : "Starting",
     );
     setText("pilot", keys ? "you, in blue" : "a bot until you press a key");
-    if (isOver) this.start();
+    setText("result", result ? `${result}. Press Restart for another match.` : "");
   }
 
   private start(): void {

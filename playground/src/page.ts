@@ -19,6 +19,12 @@ export function setText(id: string, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Goes to an address of this page, so that Back returns. `state` outlasts a reload. */
+export function navigate(address: string, state: unknown = null): void {
+  if (address !== location.hash || state !== null) history.pushState(state, "", address);
+  window.dispatchEvent(new PopStateEvent("popstate"));
+}
+
 export function showError(cause: unknown, source?: string): void {
   const message = cause instanceof Error ? cause.message : String(cause);
   setText("error-text", source ? `${source}: ${message}` : message);

@@ -1,25 +1,37 @@
 // The view of one scene: play it, drag its bodies, and scrub back through time.
 
 import type { Engine, Point, Setting } from "./engine";
-import { find, hideError, setText, showError, type View } from "./page";
+import { find, hideError, navigate, setText, showError, type View } from "./page";
+import { currentFile, listenForFiles, remember, type SceneFile } from "./scene-files";
+import { StopField } from "./stop-field";
 import { Viewport } from "./viewport";
 
 const FIRST_SCENE = "pyramid-3d";
 const GROUPS = { "-2d": "2D physics", "-3d": "3D physics", "-nav": "Navigation" };
-const MAX_FILE_BYTES = 32 << 20;
 /** A frame stops stepping after this long, so that a heavy scene slows down and the page does not. */
 const STEP_BUDGET_MS = 25;
 const TIMED_STEPS = 30;
 /** A press that moves less than this is a click. */
 const CLICK_PIXELS = 5;
 
+/** A named scene, or a file. */
+type Source = string | SceneFile;
+
+const identify = (source?: Source) => (typeof source === "object" ? source.id : source);
+
 export class ScenesView implements View {
   private readonly viewport = new Viewport(find("scene-canvas", HTMLCanvasElement));
   private readonly menu = find("scene", HTMLSelectElement);
+  /** Stands in the menu for a file while that is shown. */
+  private readonly fileOption = Object.assign(new Option("", ""), { hidden: true });
   private readonly scrub = find("scrub", HTMLInputElement);
-  private readonly stopAt = find("stop-at", HTMLInputElement);
-  /** Opens the current scene afresh. */
-  private source?: () => Setting;
+  private readonly stopAt = new StopField(find("stop-at", HTMLInputElement), (tick) =>
+    this.returnTo(tick),
+  );
+  private source?: Source;
+  private setting?: Setting;
+  /** Whether the scene has been loaded and not yet presented. */
+  private isNew = false;
   private isCrowd = false;
   private isPlaying = true;
   private tickRate = 60;
@@ -40,18 +52,21 @@ export class ScenesView implements View {
       this.menu.append(group);
     }
     this.menu.addEventListener("change", () => {
-      history.replaceState(null, "", `#scenes/${this.menu.value}`);
-      this.open(this.menu.value);
+      if (this.load(this.menu.value)) navigate(`#scenes/${this.menu.value}`);
     });
     this.listenToControls();
     this.listenToPointer();
-    this.listenForFiles();
+    listenForFiles((file) => this.load(file) && remember(file, true));
   }
 
   open(name: string | undefined): void {
-    if (name) this.load(name, true, () => this.engine.ask("openScene", { name }));
-    if (!this.source)
-      this.load(FIRST_SCENE, true, () => this.engine.ask("openScene", { name: FIRST_SCENE }), true);
+    const wanted = name || currentFile();
+    if (wanted && identify(wanted) !== identify(this.source)) this.load(wanted);
+    if (!this.source) this.load(FIRST_SCENE);
+    // The address names what is shown, even if it asked for nothing or for what was refused.
+    if (typeof this.source === "object") remember(this.source, false);
+    else history.replaceState(null, "", `#scenes/${this.source}`);
+    if (this.isNew) this.present();
   }
 
   frame(seconds: number): void {
@@ -61,7 +76,7 @@ export class ScenesView implements View {
       while (this.isPlaying && this.ticksDue >= 1 && performance.now() - start < STEP_BUDGET_MS) {
         this.ticksDue -= 1;
         this.step();
-        if (this.tick === this.stopAt.valueAsNumber) this.setPlaying(false);
+        if (this.tick === this.stopAt.tick) this.setPlaying(false);
       }
       this.ticksDue %= 1;
       if (this.tick !== before) this.show();
@@ -69,25 +84,52 @@ export class ScenesView implements View {
     this.viewport.render();
   }
 
-  /** A scene that is refused leaves the last one running. */
-  private load(name: string, isNamed: boolean, source: () => Setting, keepsError = false): void {
-    let setting: Setting;
+  /** Whether it opened. A scene that is refused leaves the last one running. */
+  private load(source: Source): boolean {
     try {
-      setting = source();
+      this.setting =
+        typeof source === "string"
+          ? this.engine.ask("openScene", { name: source })
+          : this.engine.ask("openFile", {}, source.bytes);
     } catch (error) {
-      showError(error, isNamed ? undefined : name);
-      return;
+      showError(error, typeof source === "string" ? undefined : source.name);
+      return false;
     }
-    if (!keepsError) hideError();
     this.source = source;
-    this.menu.value = isNamed ? name : "";
-    this.isCrowd = isNamed && name.endsWith("-nav");
+    this.isNew = true;
+    return true;
+  }
+
+  /** Shows a scene that has just been loaded. The view must be visible. */
+  private present(): void {
+    const { source, setting } = this;
+    if (!source || !setting) return;
+    this.isNew = false;
+    this.fileOption.remove();
+    if (typeof source === "object")
+      this.menu.append(Object.assign(this.fileOption, { text: source.name }));
+    this.menu.value = typeof source === "string" ? source : "";
+    this.isCrowd = typeof source === "string" && source.endsWith("-nav");
     this.tickRate = setting.tickRate;
     this.stepMs = [];
     this.pointer = null;
     this.viewport.reset(setting);
-    this.describe(name, setting.isFlat);
+    this.describe(typeof source === "string" ? source : source.name, setting.isFlat);
     this.show();
+  }
+
+  /** Goes back to tick 0, and leaves the camera where it is. */
+  private restart(): void {
+    if (this.source && this.load(this.source)) hideError();
+    this.isNew = false;
+  }
+
+  /** Goes back to a tick that has passed: from its snapshot, or else by playing up to it again. */
+  private returnTo(tick: number): void {
+    if (tick > this.tick) return;
+    if (this.engine.ask("seek", { tick }) !== tick) this.restart();
+    this.show();
+    this.setPlaying(this.tick < tick);
   }
 
   private describe(name: string, isFlat: boolean): void {
@@ -120,6 +162,8 @@ export class ScenesView implements View {
     setText("step-time", Number.isNaN(meanMs) ? "–" : `${meanMs.toFixed(2)} ms`);
     setText("state-size", `${(status.stateBytes / 1024).toFixed(1)} KiB`);
     setText("hash", status.hash);
+    const edit = `You changed this run at tick ${status.editedSince}, so its hash is its own. Restart or scrub back to undo that.`;
+    setText("edited", status.editedSince === null ? "" : edit);
   }
 
   private setPlaying(isPlaying: boolean): void {
@@ -138,7 +182,11 @@ export class ScenesView implements View {
       this.setPlaying(false);
       this.step();
     });
-    on("restart", "click", () => this.source?.());
+    on("restart", "click", () => this.restart());
+    on("fit", "click", () => {
+      if (!this.setting) return;
+      this.viewport.fit(this.engine.ask("framing", {}) ?? this.setting.bounds, this.setting.isFlat);
+    });
     on("scrub", "input", () => {
       this.setPlaying(false);
       this.engine.ask("seek", { tick: this.scrub.valueAsNumber });
@@ -153,49 +201,32 @@ export class ScenesView implements View {
       return this.engine.ask("press", { origin: origin.toArray(), direction: direction.toArray() });
     };
     let down = { x: 0, y: 0 };
+    const hasMoved = ({ x, y }: MouseEvent) => Math.hypot(x - down.x, y - down.y) > CLICK_PIXELS;
+    /** The point of a body that was pressed. It is held once the pointer moves. */
+    let pressed: Point | null = null;
     const grab = (event: PointerEvent) => {
+      if (pressed) return;
       down = event;
-      if (this.isCrowd || event.button !== 0 || this.pointer) return;
-      this.pointer = press(event);
-      if (!this.pointer) return;
+      if (this.isCrowd || event.button !== 0) return;
+      pressed = press(event);
+      if (!pressed) return;
       // The camera's controls must not see it.
       event.stopPropagation();
       canvas.setPointerCapture(event.pointerId);
-      this.setPlaying(true);
     };
     canvas.parentElement?.addEventListener("pointerdown", grab, { capture: true });
     canvas.addEventListener("pointermove", (event) => {
-      this.pointer &&= this.viewport.under(event, this.pointer);
+      if (!pressed || !(this.pointer || hasMoved(event))) return;
+      if (!this.pointer) this.setPlaying(true);
+      this.pointer = this.viewport.under(event, pressed);
     });
     canvas.addEventListener("lostpointercapture", () => {
-      this.pointer = null;
+      pressed = this.pointer = null;
     });
     canvas.addEventListener("click", (event) => {
-      if (!this.isCrowd || Math.hypot(event.x - down.x, event.y - down.y) > CLICK_PIXELS) return;
+      if (!this.isCrowd || hasMoved(event)) return;
       press(event);
       this.setPlaying(true);
-    });
-  }
-
-  private listenForFiles(): void {
-    const read = async (file: File | undefined) => {
-      if (!file) return;
-      if (file.size > MAX_FILE_BYTES) return showError("it is larger than 32 MiB", file.name);
-      const bytes = new Uint8Array(await file.arrayBuffer());
-      history.replaceState(null, "", "#scenes");
-      window.dispatchEvent(new HashChangeEvent("hashchange"));
-      this.load(file.name, false, () => this.engine.ask("openFile", {}, bytes));
-    };
-    const chooser = find("file", HTMLInputElement);
-    chooser.addEventListener("change", async () => {
-      await read(chooser.files?.[0]);
-      // So that the same file can be chosen again after an edit.
-      chooser.value = "";
-    });
-    window.addEventListener("dragover", (event) => event.preventDefault());
-    window.addEventListener("drop", (event) => {
-      event.preventDefault();
-      read(event.dataTransfer?.files[0]);
     });
   }
 }

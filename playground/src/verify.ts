@@ -1,7 +1,7 @@
 // The view that runs the golden scenes in this browser.
 
 import type { GoldenReport } from "./engine";
-import { find, setText, showError, type View } from "./page";
+import { find, hideError, setText, showError, type View } from "./page";
 
 export class VerifyView implements View {
   private readonly button = find("run-golden", HTMLButtonElement);
@@ -21,6 +21,8 @@ export class VerifyView implements View {
     this.button.disabled = true;
     this.table.replaceChildren();
     delete this.verdict.dataset.passed;
+    hideError();
+    setText("verdict", "Loading");
     const worker = new Worker(new URL("./golden-worker.ts", import.meta.url), { type: "module" });
     const finish = (passed: boolean, text: string) => {
       worker.terminate();

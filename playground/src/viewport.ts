@@ -45,23 +45,26 @@ export class Viewport {
 
   /** Starts over, with the camera on the setting's bounds. The canvas must be shown. */
   reset(setting: Setting): void {
-    this.renderer ??= new WebGLRenderer({ canvas: this.canvas, antialias: true });
-    this.renderer.shadowMap.enabled = true;
+    if (!this.picture) this.renderer = this.createRenderer();
     this.picture?.release();
     this.picture = new Picture(setting);
     this.scene.add(this.picture);
+    this.fit(setting.bounds, setting.isFlat);
+  }
 
-    const bounds = new Box3(new Vector3(...setting.bounds[0]), new Vector3(...setting.bounds[1]));
+  /** Points the camera at a box, from the usual side. */
+  fit([low, high]: [Point, Point], isFlat: boolean): void {
+    const bounds = new Box3(new Vector3(...low), new Vector3(...high));
     const [centre, size] = [bounds.getCenter(new Vector3()), bounds.getSize(new Vector3())];
-    this.camera = setting.isFlat ? this.flatCamera(size) : this.solidCamera(size);
+    this.camera = isFlat ? this.flatCamera(size) : this.solidCamera(size);
     this.camera.position.add(centre);
     this.placeSun(centre, size.length() / 2 + 1);
-    this.sun.castShadow = !setting.isFlat;
+    this.sun.castShadow = !isFlat;
 
     this.controls?.dispose();
     this.controls = new OrbitControls(this.camera, this.canvas);
     this.controls.target.copy(centre);
-    if (setting.isFlat) {
+    if (isFlat) {
       this.controls.enableRotate = false;
       this.controls.mouseButtons.LEFT = MOUSE.PAN;
       this.controls.touches.ONE = TOUCH.PAN;
@@ -98,6 +101,20 @@ export class Viewport {
     const facing = this.camera.getWorldDirection(new Vector3());
     const plane = new Plane().setFromNormalAndCoplanarPoint(facing, new Vector3(...depth));
     return this.ray(event).intersectPlane(plane, new Vector3())?.toArray() ?? depth;
+  }
+
+  /** Without WebGL it says so in place of the picture, and the simulation still runs. */
+  private createRenderer(): WebGLRenderer | undefined {
+    const context = this.canvas.getContext("webgl2", { antialias: true, alpha: false });
+    if (!context) {
+      const textContent =
+        "Nothing can be drawn without WebGL 2. Turn on graphics acceleration in the browser's settings, or try another browser. The simulation and Verify still work.";
+      this.canvas.after(Object.assign(document.createElement("p"), { textContent }));
+      return undefined;
+    }
+    const renderer = new WebGLRenderer({ canvas: this.canvas, context });
+    renderer.shadowMap.enabled = true;
+    return renderer;
   }
 
   private get aspect(): number {

@@ -1,26 +1,15 @@
 import { writeFileSync } from "node:fs";
-import { expect, type Page } from "@playwright/test";
-import { nativeHash, openPaused, playTo, test } from "./support";
+import { expect } from "@playwright/test";
+import { bodies, drop, nativeHash, openPaused, playTo, test, watchEngine } from "./support";
 
 /** One box in the middle of the view, which nothing but the pointer moves. */
-const lonelyBox = (dimensions: number) =>
+const lonelyBox = (dimensions: number, metre: number) =>
   JSON.stringify({
     dimensions,
+    units_per_metre: metre,
     gravity: Array(dimensions).fill(0),
-    bodies: [{ shapes: [{ type: "box", half_extents: Array(dimensions).fill(1) }] }],
+    bodies: [{ shapes: [{ type: "box", half_extents: Array(dimensions).fill(metre) }] }],
   });
-
-async function drop(page: Page, name: string, text: string): Promise<void> {
-  const dataTransfer = await page.evaluateHandle(
-    (file) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([file.text], file.name));
-      return transfer;
-    },
-    { name, text },
-  );
-  await page.dispatchEvent("body", "drop", { dataTransfer });
-}
 
 for (const scene of ["joints-2d", "shapes-3d"]) {
   test(`${scene} reaches the native hash, and again after scrubbing back`, async ({ page }) => {
@@ -62,14 +51,20 @@ test("each overlay changes the picture and not the state", async ({ page }) => {
   await expect(page.locator("#hash")).toHaveText(hash);
 });
 
-for (const dimensions of [2, 3]) {
-  test(`a dropped ${dimensions}D file's body is dragged, and scrubbing undoes it`, async ({
+for (const [dimensions, metre] of [
+  [2, 1],
+  [3, 1],
+  [2, 100],
+  [3, 100],
+] as const) {
+  test(`a dropped ${dimensions}D file's body is dragged at ${metre} units a metre, and scrubbing undoes it`, async ({
     page,
   }) => {
     const file = test.info().outputPath("box.json");
-    writeFileSync(file, lonelyBox(dimensions));
+    writeFileSync(file, lonelyBox(dimensions, metre));
+    await watchEngine(page);
     await openPaused(page, "stack-2d");
-    await drop(page, "box.json", lonelyBox(dimensions));
+    await drop(page, "box.json", lonelyBox(dimensions, metre));
     await expect(page.locator("#contents")).toHaveText("1 body");
 
     await page.fill("#stop-at", "40");
@@ -78,10 +73,14 @@ for (const dimensions of [2, 3]) {
     await page.mouse.move(1100, 200);
     await expect(page.locator("#tick")).toHaveText("40");
     await page.mouse.up();
+    // The pointer has gone further than the box is wide.
+    expect((await bodies(page))[0]?.[0]).toBeGreaterThan(metre / 2);
+    await expect(page.locator("#edited")).toContainText("at tick 1,");
     const untouched = nativeHash(file, 40);
     await expect(page.locator("#hash")).not.toHaveText(untouched);
     await page.fill("#scrub", "0");
     expect(await playTo(page, 40)).toBe(untouched);
+    await expect(page.locator("#edited")).toBeHidden();
   });
 }
 
@@ -92,6 +91,7 @@ test("a click on the floor gives agents a new goal", async ({ page }) => {
   await page.click("#scene-canvas");
   await expect(page.locator("#tick")).toHaveText("10");
   await expect(page.locator("#hash")).not.toHaveText(undisturbed);
+  await expect(page.locator("#edited")).toBeVisible();
 });
 
 test("a bad file shows its error as text, and leaves the scene", async ({ page }) => {

@@ -47,3 +47,41 @@ export async function playTo(page: Page, tick: number): Promise<string> {
   await expect(page.locator("#tick")).toHaveText(`${tick}`);
   return page.innerText("#hash");
 }
+
+export async function drop(page: Page, name: string, text: string): Promise<void> {
+  const dataTransfer = await page.evaluateHandle(
+    (file) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([file.text], file.name));
+      return transfer;
+    },
+    { name, text },
+  );
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+}
+
+/** Keeps each picture that the engine draws, for `bodies`. Call it before the page loads. */
+export async function watchEngine(page: Page): Promise<void> {
+  await page.addInitScript(() => {
+    const instantiate = WebAssembly.instantiate;
+    const watched = async (bytes: BufferSource) => {
+      const { exports } = (await instantiate(bytes)).instance;
+      const call = () => {
+        const address = (exports.call as () => number)() >>> 0;
+        const { buffer } = exports.memory as WebAssembly.Memory;
+        const [, , floats, count] = new Uint32Array(buffer, address, 4);
+        if (count) Object.assign(window, { picture: [...new Float32Array(buffer, floats, count)] });
+        return address;
+      };
+      return { instance: { exports: { ...exports, call } } };
+    };
+    Object.assign(WebAssembly, { instantiate: watched });
+  });
+}
+
+/** The position of each model in the last picture. `wasm/src/canvas.rs` has the layout. */
+export async function bodies(page: Page): Promise<number[][]> {
+  const picture: number[] = await page.evaluate(() => Reflect.get(window, "picture"));
+  const starts = [...picture.keys()].filter((at) => at % 13 === 0 && picture[at] !== -1);
+  return starts.map((at) => picture.slice(at + 3, at + 6));
+}

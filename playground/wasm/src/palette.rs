@@ -16,6 +16,7 @@ pub(crate) const JOINT: u32 = 0xff_ff_ff;
 pub(crate) const BOUNDS: u32 = 0x5f_d6_a0;
 
 pub(crate) const SEATS: [u32; 4] = [0x4d_a3_ff, 0xff_6b_6b, 0x5f_d6_a0, 0xf4_c0_6b];
+pub(crate) const SEAT_NAMES: [&str; 4] = ["Blue", "Red", "Green", "Yellow"];
 pub(crate) const CRATE: u32 = 0xc9_9a_62;
 pub(crate) const BALL: u32 = 0xff_ff_ff;
 pub(crate) const DANGER: u32 = 0xff_d2_3f;

@@ -20,6 +20,7 @@ enum Request {
     Step { ticks: u32, pointer: Option<[f64; 3]> },
     Seek { tick: u64 },
     Press { origin: [f64; 3], direction: [f64; 3] },
+    Framing,
     DrawScene { overlays: Overlays },
     StartMatch { game: String, seed: u64 },
     SetLink { round_trip_ms: u64, loss: f64 },
@@ -67,6 +68,7 @@ impl Playground {
                 let held = sandbox?.press(point(origin), point(direction))?;
                 json!(held.map(crate::canvas::floats))
             }
+            Request::Framing => sandbox?.framing(),
             Request::DrawScene { overlays } => sandbox?.draw(&mut self.canvas, overlays),
             Request::StartMatch { game, seed } => {
                 self.netplay.insert(netplay::start(&game, seed)?).setting()

@@ -33,6 +33,8 @@ pub(super) trait Shown: Sample {
     const KEYS: &'static str;
 
     fn input(keys: Keys) -> Self::Input;
+    /// The seat or team that has won, by its colour.
+    fn winner(outcome: Self::Outcome) -> Option<usize>;
     fn setting(&self) -> Setting;
     /// Where each thing is that a rollback can move, by a key that lasts as long as the thing.
     fn positions(&self, view: View<'_>) -> BTreeMap<u32, Vec3>;
@@ -59,6 +61,11 @@ impl Shown for Shove {
 
     fn input(keys: Keys) -> shove::Input {
         shove::Input { x: keys.right, y: keys.up, dash: keys.space }
+    }
+
+    /// Its matches here have no end.
+    fn winner((): ()) -> Option<usize> {
+        None
     }
 
     fn setting(&self) -> Setting {
@@ -123,6 +130,10 @@ impl Shown for Fighter {
         }
     }
 
+    fn winner(outcome: fighter::Outcome) -> Option<usize> {
+        outcome.stocks.iter().position(|&stocks| stocks > 0)
+    }
+
     fn setting(&self) -> Setting {
         Setting::new(true, 60, [vec3!(-10, -3, 0), vec3!(10, 9, 0)])
     }
@@ -173,6 +184,10 @@ impl Shown for Dodgeball {
 
     fn input(keys: Keys) -> dodgeball::Input {
         dodgeball::Input { x: keys.right, z: -keys.up.signum(), act: keys.space }
+    }
+
+    fn winner([first, second]: [u8; 2]) -> Option<usize> {
+        (first != second).then_some(usize::from(second > first))
     }
 
     fn setting(&self) -> Setting {

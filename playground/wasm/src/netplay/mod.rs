@@ -24,7 +24,7 @@ const CHECK_TICKS: u32 = 60;
 /// A match of any game.
 pub(crate) trait Netplay {
     fn setting(&self) -> Value;
-    /// Packets that are under way are lost.
+    /// Packets that are under way arrive as they would have.
     fn set_link(&mut self, round_trip: Duration, loss: f64) -> Fallible;
     /// Lets time pass. Without `keys`, a bot plays the first seat too.
     fn play(&mut self, elapsed: Duration, keys: Option<Keys>) -> Value;
@@ -105,7 +105,7 @@ impl<G: Shown> Netplay for Pair<G> {
         self.compare_hashes();
         json!({
             "checked": self.checked.map(|(tick, hashes)| json!({ "tick": tick, "hashes": hashes.map(hex) })),
-            "isOver": self.peers.iter().all(|peer| peer.is_over),
+            "result": self.peers[1].result.as_ref().and(self.peers[0].result.as_ref()),
         })
     }
 

@@ -18,7 +18,8 @@ pub(super) struct Peer<G: Game> {
     pub(super) session: Session<G>,
     /// The answer to the last request for a hash, with its tick.
     pub(super) hashed: Option<(u32, u64)>,
-    pub(super) is_over: bool,
+    /// How the match ended, for the player to read.
+    pub(super) result: Option<String>,
     rng: Rng,
     smoothers: BTreeMap<u32, Smoother<Vec3>>,
     /// When a rollback moved something, from where, and to where.
@@ -36,7 +37,7 @@ impl<G: Shown> Peer<G> {
         Ok(Self {
             session: Session::mesh(setup, Settings::default(), &local, &remote)?,
             hashed: None,
-            is_over: false,
+            result: None,
             rng: Rng::new(setup.seed << 1 | u64::from(index)),
             smoothers: BTreeMap::new(),
             marks: Vec::new(),
@@ -53,7 +54,16 @@ impl<G: Shown> Peer<G> {
         while let Some(event) = self.session.poll_event() {
             match event {
                 Event::Hashed { tick, hash } => self.hashed = Some((tick, hash)),
-                Event::Finished(_) | Event::Closed(_) => self.is_over = true,
+                Event::Finished(ending) => {
+                    self.result = Some(match ending.outcome.and_then(G::winner) {
+                        Some(seat) => format!(
+                            "{} wins",
+                            palette::SEAT_NAMES[seat % palette::SEAT_NAMES.len()]
+                        ),
+                        None => "A draw".into(),
+                    })
+                }
+                Event::Closed(reason) => self.result = Some(format!("The match stopped: {reason}")),
                 _ => {}
             }
         }

@@ -2,6 +2,7 @@
 
 use super::{
     Overlays, Sandbox, Subject,
+    framing::{Bounds, Extents},
     parts::{Part, parts},
 };
 use crate::{
@@ -10,20 +11,28 @@ use crate::{
     palette,
 };
 use fp_arena::Arena;
-use fp_math::{Fp, Quat, Vec3, fp, vec3};
+use fp_math::{Fp, Quat, Vec3, fp};
 use fp_physics_core::{BodyId, BodyKind, Joint, JointKind, LineKind, Physics, QueryFilter};
 use fp_scenes::{AnyPhysics, Scene, Simulation};
-use std::convert::identity;
+use std::{cell::Cell, convert::identity};
 
 /// The hardest that the pointer pulls, in metres a second squared.
 const PULL: Fp = fp!(400);
 /// How far the pointer's ray goes, in metres.
-const RAY_LENGTH: Fp = fp!(5000);
+const RAY_LENGTH: Fp = fp!(4000);
+/// The camera takes in where the bodies go in so many ticks, unless there are too many to try it.
+const LOOK_AHEAD_TICKS: u32 = 90;
+const MAX_LOOK_AHEAD_SHAPES: usize = 100;
 
 struct Bodies<P> {
     physics: P,
     /// For each body, in order of id.
     parts: Vec<Vec<Part>>,
+    /// In the scene's units.
+    metre: Fp,
+    /// The body that was pressed, and the point in its frame. The first step of a drag takes hold of
+    /// it, so a click changes nothing.
+    grip: Cell<Option<(BodyId, Vec3)>>,
 }
 
 pub(super) fn open(scene: &Scene) -> Fallible<Sandbox> {
@@ -36,18 +45,6 @@ pub(super) fn open(scene: &Scene) -> Fallible<Sandbox> {
     })
 }
 
-/// What the camera takes in: all that moves, and the static shapes that are of its size.
-fn framing(shapes: &[([Vec3; 2], BodyKind)]) -> [Vec3; 2] {
-    let around = |accepts: &dyn Fn(Fp, BodyKind) -> bool| {
-        let chosen =
-            shapes.iter().filter(|([low, high], kind)| accepts(low.distance(*high), *kind));
-        chosen.map(|it| it.0).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
-    };
-    let limit = around(&|_, kind| kind != BodyKind::Static)
-        .map_or(Fp::MAX, |[low, high]| low.distance(high) * 2);
-    around(&|size, _| size <= limit).unwrap_or([vec3!(-5, 0, -5), vec3!(5, 5, 5)])
-}
-
 /// The dimensions differ only in how they convert to the page's 3D, and in how they pick.
 macro_rules! dimension {
     ($module:ident, $dimensions:literal, $space:ty, $lift:expr, $drop:expr, $turn:expr, $pick:expr) => {
@@ -57,34 +54,52 @@ macro_rules! dimension {
             type Handle = Physics<$dimensions, $space>;
 
             pub(super) fn open(scene: &Scene, arena: Arena, physics: Handle) -> Sandbox {
-                let world = physics.world(&arena);
-                let shapes: Vec<_> = world
-                    .shapes()
-                    .filter_map(|it| {
-                        let corners = <[_; 2]>::from(it.bounds()).map($lift);
-                        Some((corners, world.body(it.body()).ok()?.kind()))
-                    })
-                    .collect();
-                let is_flat = $dimensions == 2;
-                let mut setting = Setting::new(is_flat, scene.tick_rate, framing(&shapes));
-                let parts = world.bodies().map(|body| {
+                let (world, metre) = (physics.world(&arena), scene.units_per_metre);
+                let mut bodies =
+                    Bodies { physics, metre, parts: Vec::new(), grip: Cell::new(None) };
+                let bounds = bodies.framing(&arena).unwrap_or_default();
+                let mut setting = Setting::new($dimensions == 2, scene.tick_rate, bounds);
+                for body in world.bodies() {
                     let shapes = body.shapes().filter_map(|id| world.shape(id).ok());
-                    shapes.flat_map(|it| parts(it, $lift, $turn, &mut setting)).collect()
-                });
-                let bodies = Bodies { physics, parts: parts.collect() };
+                    let own = shapes.flat_map(|it| parts(it, $lift, $turn, metre, &mut setting));
+                    bodies.parts.push(own.collect());
+                }
                 Sandbox::new(arena, bodies, setting)
+            }
+
+            /// The boxes of the static shapes, or of all others.
+            fn boxes(physics: Handle, arena: &Arena, is_static: bool) -> Vec<Bounds> {
+                let world = physics.world(arena);
+                let is_chosen = |kind| (kind == BodyKind::Static) == is_static;
+                let shapes = world.shapes();
+                let shapes =
+                    shapes.filter(|it| world.body(it.body()).is_ok_and(|it| is_chosen(it.kind())));
+                shapes.map(|it| <[_; 2]>::from(it.bounds()).map($lift)).collect()
             }
 
             impl Subject for Bodies<Handle> {
                 fn step(&self, arena: &mut Arena, pointer: Option<Vec3>) -> Fallible {
                     // The hold is a joint, so it is in the snapshots, and may have come back with one.
-                    let mut world = self.physics.world(arena);
+                    // A new grip replaces it.
+                    let (mut world, grip) =
+                        (self.physics.world(arena), pointer.and_then(|_| self.grip.take()));
                     let holds = world.joints().filter(|it| it.kind() == JointKind::Target);
                     for hold in holds.map(|it| it.id()).collect::<Vec<_>>() {
-                        match pointer {
+                        match pointer.filter(|_| grip.is_none()) {
                             Some(point) => world.joint_mut(hold)?.set_target($drop(point))?,
                             None => world.remove_joint(hold)?,
                         }
+                    }
+                    if let Some(((body, local), target)) = grip.zip(pointer) {
+                        let held = world.body(body)?;
+                        let mass = held.mass().kg().clamp(Fp::EPSILON, fp!(100_000_000));
+                        let point = held.pose().transform_point($drop(local));
+                        let hold = world.add_joint(Joint::target(
+                            body,
+                            point,
+                            mass * PULL * self.metre,
+                        ))?;
+                        world.joint_mut(hold)?.set_target($drop(target))?;
                     }
                     world.step();
                     Ok(())
@@ -96,16 +111,42 @@ macro_rules! dimension {
                     origin: Vec3,
                     direction: Vec3,
                 ) -> Fallible<Option<Vec3>> {
-                    let picked = $pick(self.physics, arena, origin, direction)?;
+                    let ray = direction * (RAY_LENGTH * self.metre);
+                    let picked = $pick(self.physics, arena, origin, ray)?;
                     let Some((body, point)) = picked else { return Ok(None) };
-                    let mut world = self.physics.world(arena);
+                    let world = self.physics.world(&*arena);
                     let held = world.body(body)?;
-                    if held.kind() != BodyKind::Dynamic {
-                        return Ok(None);
+                    let local = $lift(held.pose().inverse_transform_point($drop(point)));
+                    self.grip.set((held.kind() == BodyKind::Dynamic).then_some((body, local)));
+                    Ok(self.grip.get().map(|_| point))
+                }
+
+                fn framing(&self, arena: &Arena) -> Option<Bounds> {
+                    let [moving, fixed] = [false, true].map(|it| boxes(self.physics, arena, it));
+                    let mut extents = Extents { moving, fixed, future: Vec::new() };
+                    let world = self.physics.world(arena);
+                    for joint in world.joints() {
+                        let anchors = joint.anchors().map($lift);
+                        let bodies =
+                            joint.bodies().into_iter().filter_map(|id| world.body(id).ok());
+                        let swung = bodies.filter(|body| body.kind() == BodyKind::Dynamic);
+                        for (body, anchor) in
+                            swung.flat_map(|it| anchors.map(|at| ($lift(it.position()), at)))
+                        {
+                            let arm = $lift($drop(Vec3::splat(body.distance(anchor))));
+                            extents
+                                .moving
+                                .push([anchor - arm, anchor + Vec3 { y: Fp::ZERO, ..arm }]);
+                        }
                     }
-                    let force = held.mass().kg().clamp(Fp::EPSILON, fp!(1_000_000)) * PULL;
-                    world.add_joint(Joint::target(body, $drop(point), force))?;
-                    Ok(Some(point))
+                    if extents.moving.len() <= MAX_LOOK_AHEAD_SHAPES {
+                        let mut future = arena.clone();
+                        for _ in 0..LOOK_AHEAD_TICKS {
+                            self.physics.world(&mut future).step();
+                            extents.future.extend(boxes(self.physics, &future, false));
+                        }
+                    }
+                    Some(extents.frame(self.metre))
                 }
 
                 fn draw(&self, arena: &Arena, canvas: &mut Canvas, overlays: Overlays) -> String {
@@ -162,14 +203,9 @@ fn pick_flat(physics: fp_physics2d::Physics, arena: &Arena, origin: Vec3, _: Vec
     Ok(hits.first().map(|hit| (hit.body, origin.truncate().extend(Fp::ZERO))))
 }
 
-fn pick_solid(
-    physics: fp_physics3d::Physics,
-    arena: &Arena,
-    origin: Vec3,
-    direction: Vec3,
-) -> Picked {
+fn pick_solid(physics: fp_physics3d::Physics, arena: &Arena, origin: Vec3, ray: Vec3) -> Picked {
     let movable = QueryFilter::ALL.without_kind(BodyKind::Static);
-    let hit = physics.world(arena).cast_ray(origin, direction * RAY_LENGTH, movable)?;
+    let hit = physics.world(arena).cast_ray(origin, ray, movable)?;
     Ok(hit.map(|hit| (hit.body, hit.point)))
 }
 

@@ -2,11 +2,12 @@
 
 mod bodies;
 mod crowd;
+mod framing;
 mod parts;
 
 use crate::{
     Fallible,
-    canvas::{Canvas, Setting},
+    canvas::{Canvas, Setting, floats},
     request::hex,
 };
 use fp_arena::{Arena, Snapshot};
@@ -35,6 +36,11 @@ trait Subject {
     /// The pointer went down along this ray. Gives the point that it now holds, if any.
     fn press(&self, arena: &mut Arena, origin: Vec3, direction: Vec3) -> Fallible<Option<Vec3>>;
 
+    /// The corners of what the camera should take in now, unless those of the setting still do.
+    fn framing(&self, _: &Arena) -> Option<[Vec3; 2]> {
+        None
+    }
+
     /// Draws, and says what there is, as in "12 bodies".
     fn draw(&self, arena: &Arena, canvas: &mut Canvas, overlays: Overlays) -> String;
 }
@@ -51,6 +57,10 @@ pub(crate) struct Sandbox {
     /// A snapshot of each tick from `first_tick` on.
     history: VecDeque<Snapshot>,
     first_tick: u64,
+    /// The first tick of the history that the pointer has had an effect on.
+    first_edited: Option<u64>,
+    /// Whether a press has changed the state since its snapshot.
+    is_pressed: bool,
 }
 
 impl Sandbox {
@@ -67,7 +77,16 @@ impl Sandbox {
 
     fn new(arena: Arena, subject: impl Subject + 'static, setting: Setting) -> Self {
         let history = [arena.snapshot()].into();
-        Self { arena, subject: Box::new(subject), setting, tick: 0, history, first_tick: 0 }
+        Self {
+            arena,
+            subject: Box::new(subject),
+            setting,
+            tick: 0,
+            history,
+            first_tick: 0,
+            first_edited: None,
+            is_pressed: false,
+        }
     }
 
     pub(crate) fn setting(&self) -> Value {
@@ -77,6 +96,10 @@ impl Sandbox {
     /// Simulates. Ticks that were wound back are forgotten and computed again, never replayed.
     pub(crate) fn step(&mut self, ticks: u32, pointer: Option<Vec3>) -> Fallible<u64> {
         self.history.truncate((self.tick - self.first_tick) as usize + 1);
+        self.first_edited = self.edited_since();
+        if std::mem::take(&mut self.is_pressed) || pointer.is_some() {
+            self.first_edited.get_or_insert(self.tick + 1);
+        }
         for _ in 0..ticks {
             self.subject.step(&mut self.arena, pointer)?;
             self.tick += 1;
@@ -94,12 +117,24 @@ impl Sandbox {
     pub(crate) fn seek(&mut self, tick: u64) -> Fallible<u64> {
         let index = tick.saturating_sub(self.first_tick).min(self.history.len() as u64 - 1);
         self.arena.restore(&self.history[index as usize])?;
-        self.tick = self.first_tick + index;
+        (self.tick, self.is_pressed) = (self.first_tick + index, false);
         Ok(self.tick)
     }
 
     pub(crate) fn press(&mut self, origin: Vec3, direction: Vec3) -> Fallible<Option<Vec3>> {
-        self.subject.press(&mut self.arena, origin, direction)
+        let before = self.arena.hash();
+        let held = self.subject.press(&mut self.arena, origin, direction);
+        self.is_pressed |= self.arena.hash() != before;
+        held
+    }
+
+    pub(crate) fn framing(&self) -> Value {
+        json!(self.subject.framing(&self.arena).map(|corners| corners.map(floats)))
+    }
+
+    /// The tick from which the present state differs from that of an untouched run.
+    fn edited_since(&self) -> Option<u64> {
+        self.first_edited.filter(|&tick| tick <= self.tick)
     }
 
     pub(crate) fn draw(&self, canvas: &mut Canvas, overlays: Overlays) -> Value {
@@ -109,6 +144,7 @@ impl Sandbox {
             "firstTick": self.first_tick,
             "lastTick": self.first_tick + self.history.len() as u64 - 1,
             "hash": hex(self.arena.hash()),
+            "editedSince": self.edited_since().or(self.is_pressed.then_some(self.tick)),
             "stateBytes": self.arena.state_bytes().len(),
         })
     }

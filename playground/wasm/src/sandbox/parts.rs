@@ -4,7 +4,7 @@ use crate::canvas::{BALL, BOX, CYLINDER, MARKED_BALL, Setting, floats};
 use fp_math::{Fp, Quat, Vec3, fp};
 use fp_physics_core::{Pose, Primitive, ShapeRef, Space};
 
-/// How far the band that shows a line reaches into its solid side.
+/// How far the band that shows a line reaches into its solid side, in metres.
 const GROUND_DEPTH: Fp = fp!(0.3);
 /// How far it reaches to each side of a line that is solid from both.
 const LINE_DEPTH: Fp = fp!(0.04);
@@ -24,6 +24,7 @@ pub(super) fn parts<const D: usize, S: Space<D>>(
     shape: ShapeRef<'_, D, S>,
     lift: fn(S::Vector) -> Vec3,
     lift_turn: fn(S::Rotation) -> Quat,
+    metre: Fp,
     setting: &mut Setting,
 ) -> Vec<Part> {
     let is_sensor = shape.is_sensor();
@@ -44,7 +45,8 @@ pub(super) fn parts<const D: usize, S: Space<D>>(
             vec![middle, ball(start), ball(end)]
         }
         Some(Primitive::Cuboid { centre, rotation, half_extents, rounding: Fp::ZERO }) => {
-            let half = if D == 2 { with_seam(lift(half_extents)) } else { lift(half_extents) };
+            let half =
+                if D == 2 { with_seam(lift(half_extents), metre) } else { lift(half_extents) };
             vec![part(BOX, lift(centre), lift_turn(rotation), half)]
         }
         Some(Primitive::Cylinder { centre, rotation, half_height, radius, rounding: Fp::ZERO }) => {
@@ -54,7 +56,7 @@ pub(super) fn parts<const D: usize, S: Space<D>>(
             let solids = shape.triangles(Pose::IDENTITY).into_iter().flatten().map(lift);
             let lines = shape.primitives().filter_map(|primitive| match primitive {
                 Primitive::Segment { ends, is_one_sided } => {
-                    Some(band(ends.map(lift), is_one_sided))
+                    Some(band(ends.map(lift), is_one_sided, metre))
                 }
                 _ => None,
             });
@@ -65,15 +67,15 @@ pub(super) fn parts<const D: usize, S: Space<D>>(
 }
 
 /// A flat box a hair smaller, so that a seam shows between boxes that touch.
-fn with_seam(half: Vec3) -> Vec3 {
-    let seam = (half.truncate().min_element() / 20).min(fp!(0.025));
+fn with_seam(half: Vec3, metre: Fp) -> Vec3 {
+    let seam = (half.truncate().min_element() / 20).min(metre / 40);
     half.truncate().map(|it| it - seam).extend(fp!(0.1))
 }
 
 /// Two triangles along a line.
-fn band([start, end]: [Vec3; 2], is_one_sided: bool) -> [Vec3; 6] {
+fn band([start, end]: [Vec3; 2], is_one_sided: bool, metre: Fp) -> [Vec3; 6] {
     let right = (start - end).truncate().normalize_or_zero().perp().extend(Fp::ZERO);
     let depths = if is_one_sided { [Fp::ZERO, GROUND_DEPTH] } else { [-LINE_DEPTH, LINE_DEPTH] };
-    let [top, bottom] = depths.map(|depth| right * depth);
+    let [top, bottom] = depths.map(|depth| right * (depth * metre));
     [start + top, start + bottom, end + top, end + top, start + bottom, end + bottom]
 }
