@@ -3,7 +3,7 @@
 use crate::options::{Options, take_named};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{Data, DataEnum, DeriveInput, Error, Fields, ext::IdentExt};
+use syn::{Data, DataEnum, DeriveInput, Error, ext::IdentExt};
 
 const REPRS: [&str; 6] = ["u8", "u16", "u32", "i8", "i16", "i32"];
 
@@ -13,10 +13,6 @@ pub(crate) fn expand(
     options: &Options,
 ) -> syn::Result<TokenStream> {
     let name = item.ident.clone();
-    if let Some(variant) = data.variants.iter().find(|it| !matches!(it.fields, Fields::Unit)) {
-        let advice = "a state enum cannot hold data: use a struct with a `kind` field";
-        return Err(Error::new_spanned(variant, advice));
-    }
     let variants: Vec<_> = data.variants.iter().map(|variant| variant.ident.clone()).collect();
     let Some(first) = variants.first() else {
         return Err(Error::new_spanned(name, "a state enum needs a variant"));

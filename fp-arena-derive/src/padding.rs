@@ -63,6 +63,12 @@ pub(crate) fn refuse_unportable(ty: &Type) -> syn::Result<()> {
     let cause = match innermost(ty).as_str() {
         "f32" | "f64" => "floats differ between CPUs and cannot be state: use `Fp`",
         "usize" | "isize" => "this type's width differs between targets: use a sized integer",
+        "String" | "& str" | "& 'static str" => {
+            "text on the heap cannot be state: use `ShortString<N>`"
+        }
+        _ if matches!(ty, Type::Tuple(tuple) if !tuple.elems.is_empty()) => {
+            "a tuple's layout differs between targets: use `Packed<(A, B)>`"
+        }
         _ => return Ok(()),
     };
     Err(Error::new_spanned(ty, cause))

@@ -69,7 +69,8 @@ impl Members {
         let uses_serde = options.provides("Serialize") || options.provides("Deserialize");
         let skip = uses_serde.then(|| quote!(#[serde(skip)]));
         for gap in padding::possible_gaps(&self.types, align).into_iter().rev() {
-            let name = format_ident!("_padding{gap}");
+            // The compiler prints this name as a missing field, so it gives the remedy.
+            let name = format_ident!("_end_the_literal_with_dot_dot_default_{gap}");
             let ty: Type = parse_quote! {
                 ::fp_arena::__private::Padding<
                     { ::fp_arena::__private::gap(&[#(#shapes),*], #gap, #align) }
@@ -99,10 +100,15 @@ impl Members {
     }
 
     fn labels(&self) -> impl Iterator<Item = String> {
-        self.names.iter().map(|name| match name {
-            Member::Named(name) => name.unraw().to_string(),
-            Member::Unnamed(position) => position.index.to_string(),
-        })
+        self.names.iter().map(label)
+    }
+}
+
+/// A field's name in the schema.
+pub(crate) fn label(member: &Member) -> String {
+    match member {
+        Member::Named(name) => name.unraw().to_string(),
+        Member::Unnamed(position) => position.index.to_string(),
     }
 }
 

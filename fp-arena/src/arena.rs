@@ -1,7 +1,7 @@
 //! The arena: installing regions and borrowing them.
 
 use crate::{
-    Cpu, Error, Handle, Lend, List, Map, Part, Pool, State, Value, View,
+    Cpu, Error, Handle, Lend, List, Map, Part, Pool, Resources, State, Value, View,
     asset::{Assets, Kinds},
     despawn::Cleanups,
     handle::Internal,
@@ -26,6 +26,7 @@ pub struct Arena {
     pub(crate) parts: Vec<Arc<dyn Part>>,
     pub(crate) engine_regions: Vec<EngineRegions>,
     pub(crate) cleanups: Cleanups,
+    pub(crate) resources: Resources,
     pub(crate) scratch: Scratch,
     pub(crate) cpu: Cpu,
     /// The key of the regions that are being installed: zero, unless they are private.
@@ -59,6 +60,7 @@ impl Arena {
             parts: Vec::new(),
             engine_regions: Vec::new(),
             cleanups: Vec::new(),
+            resources: Resources::new(),
             scratch: Scratch::default(),
             cpu: Cpu::default(),
             key: 0,

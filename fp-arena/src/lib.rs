@@ -36,6 +36,8 @@ extern crate std;
 
 mod arena;
 mod asset;
+#[doc(hidden)]
+pub mod bytes;
 mod contents;
 mod cpu;
 mod deferred;
@@ -45,6 +47,7 @@ mod error;
 mod handle;
 mod id;
 mod list;
+mod lists;
 mod map;
 #[allow(unsafe_code)]
 mod memory;
@@ -53,9 +56,11 @@ pub mod migration;
 mod padding;
 mod pool;
 mod region;
+mod resources;
 mod saved;
 mod schema;
 mod scratch;
+mod short_string;
 mod snapshot;
 #[cfg(feature = "tuning")]
 mod table;
@@ -73,7 +78,8 @@ pub use deferred::Deferred;
 pub use diff::{Difference, FieldValue};
 pub use error::Error;
 /// Makes a struct or a fieldless enum [`State`], and implements `Clone`, `Copy`, `Debug`,
-/// `Default`, `PartialEq` and `Eq` for it.
+/// `Default`, `PartialEq` and `Eq` for it. An enum with data gets the same traits, and is stored
+/// in a [`Packed`].
 ///
 /// Padding becomes hidden fields, so end a struct literal with `..Default::default()`.
 ///
@@ -108,14 +114,17 @@ pub use error::Error;
 pub use fp_arena_derive::state;
 pub use handle::{Handle, Lend, List, Map, Pool, Value};
 pub use id::Id;
+pub use lists::Lists;
 pub use map::{MapMut, MapRef};
-pub use memory::{State, bytes_of, from_bytes};
+pub use memory::{Pack, Packed, State, bytes_of, from_bytes};
 pub use pool::{PoolMut, PoolRef};
+pub use resources::Resources;
 #[cfg(feature = "std")]
 #[doc(hidden)]
 pub use saved::write_atomically;
 pub use saved::{Loaded, SavedWorld};
 pub use schema::Schema;
+pub use short_string::ShortString;
 pub use snapshot::{Snapshot, SnapshotRing};
 #[cfg(feature = "tuning")]
 pub use table::{Table, Tuning};
@@ -130,7 +139,8 @@ pub const SIMULATION_VERSION: u32 = 2;
 /// For the code that [`state`] generates.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::padding::{Padding, checked_align, gap};
+    pub use crate::memory::packed::{describe_field, is_unused, put_field, put_zero, take_field};
+    pub use crate::padding::{Padding, checked_align, gap, largest};
 }
 
 /// XXH3, which gives the same bits on every target and instruction set.

@@ -20,6 +20,16 @@ const fn max(a: usize, b: usize) -> usize {
     if a > b { a } else { b }
 }
 
+/// The largest of the sizes.
+pub const fn largest(sizes: &[usize]) -> usize {
+    let (mut most, mut at) = (0, 0);
+    while at < sizes.len() {
+        most = max(most, sizes[at]);
+        at += 1;
+    }
+    most
+}
+
 /// Bytes of padding before field `index`, or after the last one if `index` is their count.
 /// Fields are `(size, alignment)`.
 pub const fn gap(fields: &[(usize, usize)], index: usize, mut struct_align: usize) -> usize {

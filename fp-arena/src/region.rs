@@ -1,9 +1,6 @@
 //! What is known about an installed region.
 
-use crate::{
-    Error,
-    wire::{Decoder, Encoder},
-};
+use crate::{Error, bytes::Reader, wire::Encoder};
 use alloc::{string::String, vec::Vec};
 
 /// The container a region is. The numbers are part of the saved-world format.
@@ -24,7 +21,7 @@ impl Kind {
         ["value", "list", "pool", "map"][self as usize]
     }
 
-    pub(crate) fn decode(input: &mut Decoder<'_>) -> Result<Self, Error> {
+    pub(crate) fn decode(input: &mut Reader<'_>) -> Result<Self, Error> {
         let kinds = [Self::Value, Self::List, Self::Pool, Self::Map];
         kinds.get(usize::from(input.u8()?)).copied().ok_or(Error::invalid("unknown kind"))
     }

@@ -6,10 +6,9 @@ use crate::{
     error::ensure,
     map, pool,
     region::{Kind, Region},
-    schema::{Check, Rule},
     wire::unsigned,
 };
-use alloc::{format, sync::Arc, vec::Vec};
+use alloc::{format, sync::Arc};
 
 /// The rules of an engine's or a game's regions, beyond what their types say.
 pub trait Part: Send + Sync + 'static {
@@ -83,20 +82,13 @@ fn validate_container(view: View<'_>, region: &Region) -> Result<(), Error> {
 
 fn validate_asset_ids(view: View<'_>, column: u32) -> Result<(), Error> {
     let layout = view.reader.layout();
-    let schema = layout.column(column).schema();
-    let fields: Vec<_> = (schema.checks().into_iter())
-        .filter_map(|Check { range, rule }| match rule {
-            Rule::Asset { kind, .. } => Some((range, kind)),
-            _ => None,
-        })
-        .collect();
-    for (range, kind) in fields {
-        for (index, element) in view.reader.bytes(column).chunks_exact(schema.size()).enumerate() {
-            let hash = unsigned(&element[range.clone()]) as u64;
-            if hash > DANGLING_BITS && view.assets.get(hash).is_none_or(|it| it.kind.name != kind) {
-                let name = format!("{hash:016x} at {}", layout.path(column, index, range.start));
-                return Err(Error::AssetMissing { name, kind: kind.into() });
-            }
+    let (schema, elements) = (layout.column(column).schema(), view.reader.bytes(column));
+    for (at, kind) in schema.asset_ids(elements) {
+        let hash = unsigned(&elements[at..at + 8]) as u64;
+        if hash > DANGLING_BITS && view.assets.get(hash).is_none_or(|it| it.kind.name != kind) {
+            let path = layout.path(column, at / schema.size(), at % schema.size());
+            let name = format!("{hash:016x} at {path}");
+            return Err(Error::AssetMissing { name, kind: kind.into() });
         }
     }
     Ok(())

@@ -59,6 +59,11 @@ impl<'a> View<'a> {
         AssetId::from_bits(named.find(|asset| asset.downcast::<A>().is_some())?.hash)
     }
 
+    /// Each asset's name and content hash, in rising order of hash.
+    pub fn asset_hashes(self) -> impl Iterator<Item = (&'a str, u64)> {
+        self.assets.iter().map(|asset| (asset.name.as_str(), asset.hash))
+    }
+
     /// A hash of every region's live elements, the same on every target. Capacities and offsets
     /// have no part in it. It detects accidents, not forgery.
     ///

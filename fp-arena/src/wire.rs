@@ -1,6 +1,10 @@
 //! Little-endian encoding, for layouts and saved worlds.
 
-use crate::{Error, error::ensure};
+use crate::{
+    Error,
+    bytes::{Fault, Reader},
+    error::ensure,
+};
 use alloc::vec::Vec;
 
 /// Appends fields to a buffer.
@@ -35,37 +39,20 @@ impl Encoder {
     }
 }
 
-/// Takes fields from the front of untrusted bytes.
-pub(crate) struct Decoder<'a>(pub(crate) &'a [u8]);
-
-impl<'a> Decoder<'a> {
-    fn take(&mut self, len: usize) -> Result<&'a [u8], Error> {
-        self.0.split_off(..len).ok_or_else(|| Error::invalid("a field runs past the end"))
+#[doc(hidden)]
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self::invalid(fault)
     }
+}
 
-    pub(crate) fn u8(&mut self) -> Result<u8, Error> {
-        Ok(self.take(1)?[0])
-    }
-
-    pub(crate) fn flag(&mut self) -> Result<bool, Error> {
-        let byte = self.u8()?;
-        ensure!(byte <= 1, "a flag is neither true nor false");
-        Ok(byte == 1)
-    }
-
-    pub(crate) fn u32(&mut self) -> Result<u32, Error> {
-        Ok(unsigned(self.take(4)?) as u32)
-    }
-
-    pub(crate) fn u64(&mut self) -> Result<u64, Error> {
-        Ok(unsigned(self.take(8)?) as u64)
-    }
-
-    pub(crate) fn size(&mut self) -> Result<usize, Error> {
+/// The inverses of [`Encoder`]'s methods.
+impl<'a> Reader<'a> {
+    pub(crate) fn size(&mut self) -> Result<usize, Fault> {
         Ok(self.u32()? as usize)
     }
 
-    pub(crate) fn bytes(&mut self) -> Result<&'a [u8], Error> {
+    pub(crate) fn bytes(&mut self) -> Result<&'a [u8], Fault> {
         let len = self.size()?;
         self.take(len)
     }

@@ -73,6 +73,7 @@ pub enum CloseReason {
     Protocol(String),
 }
 
+#[doc(hidden)]
 impl From<Fault> for CloseReason {
     fn from(fault: Fault) -> Self {
         Self::Protocol(fault.to_string())

@@ -37,6 +37,9 @@ pub enum Event<E, O> {
     /// [`max_kbit_per_s`](crate::Settings::max_kbit_per_s), so the match falls behind. It comes
     /// once a connection and direction.
     BandwidthExceeded { peer: PeerId, needed_kbit_per_s: u32 },
+    /// The handshake failed over assets, and `Closed` follows. `names` are those here that the other
+    /// side lacks or has with other contents, though past 80 assets some may go unnamed.
+    AssetsDiffer { names: Vec<String> },
     /// Two machines got different states from the same inputs.
     Desync(Box<Desync>),
     /// The match is over, for certain.

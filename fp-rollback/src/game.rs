@@ -1,7 +1,10 @@
 //! What a game supplies, and what its tick sees.
 
-use crate::{Setup, seat_input::SeatInput};
-use fp_arena::{Arena, State, View};
+use crate::{
+    Setup,
+    seat_input::{SeatInput, Source},
+};
+use fp_arena::{Arena, SavedWorld, State, View};
 use fp_math::Rng;
 
 /// Why a game could not be built from a [`Setup`].
@@ -25,7 +28,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// What is chosen before the match, such as the stage and the characters.
     type Config: State;
 
-    /// A one-off order that must not be lost or repeated, such as a purchase. At most 255 bytes.
+    /// A one-off order that must not be lost or repeated, such as a purchase. At most 4,096 bytes.
+    /// Of a type larger than 255, only the bytes that differ from its default are sent.
     type Command: State;
 
     /// What the tick tells the presentation, such as a hit that needs a sound.
@@ -35,6 +39,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     type Outcome: State;
 
     /// Installs the game in an empty arena, and builds the state of tick 0.
+    ///
+    /// [`Arena::resource`] gives the maps and tuning of [`Settings::resources`](crate::Settings).
     fn start(arena: &mut Arena, setup: &Setup<Self::Config>) -> Result<Self, StartError>;
 
     /// Advances the state by one tick. It may run many times for the same tick.
@@ -51,6 +57,12 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn bot(&self, prompt: &Prompt<'_, Self>, rng: &mut Rng) -> Self::Input {
         let _ = rng;
         prompt.previous
+    }
+
+    /// The state as the tools save it. Override it to add [labels](SavedWorld::with_label), so that
+    /// a diff says "car 3" beside `bodies[14]`.
+    fn saved_world(&self, view: View<'_>) -> SavedWorld {
+        SavedWorld::new(view)
     }
 }
 
@@ -152,7 +164,18 @@ impl<'a, G: Game> Tick<'a, G> {
 
     /// The command that a seat gives on this tick.
     pub fn command(&self, seat: usize) -> Option<G::Command> {
-        self.row[seat].command
+        self.command_from(Source::Player, seat)
+    }
+
+    /// What the server says about a seat on this tick, with
+    /// [`Authority::command`](crate::Authority::command). No player can forge it. Keep what you
+    /// need of it in the arena, and late joiners have it too.
+    pub fn authority_command(&self, seat: usize) -> Option<G::Command> {
+        self.command_from(Source::Authority, seat)
+    }
+
+    fn command_from(&self, source: Source, seat: usize) -> Option<G::Command> {
+        self.row[seat].command.filter(|given| given.1 == source).map(|given| given.0)
     }
 
     /// Delivers an event as soon as it is predicted, and later confirms or cancels it.

@@ -2,6 +2,7 @@
 
 use crate::{
     Game,
+    asset_digests::{AssetDigests, asset_names},
     wire::{Fault, Put, Reader, hash_bytes},
     world::World,
 };
@@ -36,7 +37,7 @@ pub enum Mismatch {
     /// The arena's regions or their fields.
     #[error("the layout of the state differs")]
     Layout,
-    /// The contents of the assets.
+    /// The contents of the assets. [`Event::AssetsDiffer`](crate::Event::AssetsDiffer) names them.
     #[error("the assets differ")]
     Assets,
     /// All else is equal, but [`Game::start`] built another state.
@@ -56,6 +57,8 @@ pub(crate) struct Identity {
     layout: u64,
     assets: u64,
     state: u64,
+    /// No part of the 60 bytes: a handshake appends them.
+    pub(crate) asset_digests: AssetDigests,
 }
 
 impl Identity {
@@ -78,6 +81,7 @@ impl Identity {
             layout: world.arena.layout_hash(),
             assets: world.arena.assets_hash(),
             state: world.arena.hash(),
+            asset_digests: asset_names(world.arena.view()).iter().map(|it| it.1).collect(),
             ..Self::of_build::<G>()
         }
     }
@@ -87,10 +91,6 @@ impl Identity {
             return Err(Mismatch::Protocol { ours: self.protocol, theirs: theirs.protocol });
         }
         self.compare_simulation(theirs)
-    }
-
-    pub(crate) fn compare_build(&self, other: &Self) -> Result<(), Mismatch> {
-        self.build_mismatches(other).next().map_or(Ok(()), Err)
     }
 
     /// Every difference in the part that is known before a match is set up.
@@ -106,7 +106,7 @@ impl Identity {
 
     /// Compares all but the protocol, causes before their effects.
     pub(crate) fn compare_simulation(&self, other: &Self) -> Result<(), Mismatch> {
-        self.compare_build(other)?;
+        self.build_mismatches(other).try_for_each(Err)?;
         require(self.setup == other.setup, Mismatch::Setup)?;
         require(self.layout == other.layout, Mismatch::Layout)?;
         require(self.assets == other.assets, Mismatch::Assets)?;
@@ -135,6 +135,7 @@ impl Identity {
             layout: reader.u64()?,
             assets: reader.u64()?,
             state: reader.u64()?,
+            asset_digests: AssetDigests::default(),
         })
     }
 }

@@ -18,6 +18,7 @@ macro_rules! setters {
     )+};
 }
 
+mod asset_digests;
 mod authority;
 mod clock;
 mod error;
@@ -63,6 +64,9 @@ const HASH_INTERVAL: u32 = 30;
 
 /// How far past the confirmed tick a peer's inputs are accepted.
 const HORIZON: u32 = 1024;
+
+/// The most commands that wait for a seat's ticks.
+const MAX_WAITING_COMMANDS: usize = 64;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

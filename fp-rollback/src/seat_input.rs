@@ -8,7 +8,14 @@ use std::collections::VecDeque;
 pub(crate) struct SeatInput<G: Game> {
     pub(crate) input: G::Input,
     pub(crate) status: SeatStatus,
-    pub(crate) command: Option<G::Command>,
+    pub(crate) command: Option<(G::Command, Source)>,
+}
+
+/// Who gave a command.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Source {
+    Player,
+    Authority,
 }
 
 impl<G: Game> SeatInput<G> {

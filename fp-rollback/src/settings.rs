@@ -2,6 +2,7 @@
 
 use crate::{Error, MAX_PACKET_BYTES, error::check_range};
 use core::time::Duration;
+use fp_arena::Resources;
 
 /// The most ticks that a session predicts.
 pub(crate) const MAX_PREDICTION: u32 = 120;
@@ -9,8 +10,8 @@ pub(crate) const MAX_PREDICTION: u32 = 120;
 /// The most ticks by which a local input can be delayed.
 pub(crate) const MAX_INPUT_DELAY: u32 = 60;
 
-/// Tuning for a [`Session`](crate::Session) or an [`Authority`](crate::Authority). None of it
-/// affects the simulation, and peers need not agree on it.
+/// Tuning for a [`Session`](crate::Session) or an [`Authority`](crate::Authority). Peers need not
+/// agree on it, and only [`resources`](Self::resources) can affect the simulation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -48,6 +49,9 @@ pub struct Settings {
     pub record: bool,
     /// Ticks between the keyframes of a replay, at least 1. The default is 600.
     pub keyframe_interval: u32,
+    /// The loaded maps and tuning that [`Game::start`](crate::Game::start) may take with
+    /// [`Arena::resource`](fp_arena::Arena::resource). The handshake compares what it makes of them.
+    pub resources: Resources,
 }
 
 impl Default for Settings {
@@ -66,6 +70,7 @@ impl Default for Settings {
             reliable_transfers: false,
             record: false,
             keyframe_interval: 600,
+            resources: Resources::new(),
         }
     }
 }
@@ -91,6 +96,7 @@ impl Settings {
         with_reliable_transfers(reliable_transfers: bool);
         with_record(record: bool);
         with_keyframe_interval(keyframe_interval: u32);
+        with_resources(resources: Resources);
     }
 
     /// Checks that every field is in its range.

@@ -3,7 +3,7 @@
 use crate::{
     Ending, Error, Game, Setup, Tick, error::check_range, game::Output, seat_input::SeatInput,
 };
-use fp_arena::Arena;
+use fp_arena::{Arena, Resources};
 
 /// A started game, and how far it has been simulated.
 pub(crate) struct World<G: Game> {
@@ -14,14 +14,17 @@ pub(crate) struct World<G: Game> {
 }
 
 impl<G: Game> World<G> {
-    pub(crate) fn start(setup: Setup<G::Config>) -> Result<Self, Error> {
+    pub(crate) fn start(setup: Setup<G::Config>, resources: &Resources) -> Result<Self, Error> {
         setup.validate()?;
         check_range("the size of Game::NAME", G::NAME.len(), 0..=255)?;
         check_range("the size of Game::Input", size_of::<G::Input>(), 0..=64)?;
-        check_range("the size of Game::Command", size_of::<G::Command>(), 0..=255)?;
+        check_range("the size of Game::Command", size_of::<G::Command>(), 0..=4096)?;
         check_range("the size of Game::Outcome", size_of::<G::Outcome>(), 0..=1024)?;
         let mut arena = Arena::new();
+        arena.set_resources(resources.clone());
         let game = G::start(&mut arena, &setup).map_err(Error::Start)?;
+        // Peers do not compare resources, so a tick must not read them.
+        arena.set_resources(Resources::new());
         Ok(Self { game, arena, setup, tick: 0 })
     }
 

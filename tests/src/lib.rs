@@ -8,6 +8,7 @@ mod games;
 mod keyframes;
 mod lobby;
 mod navigation;
+mod records;
 mod scenarios;
 mod sessions;
 mod shapes;
@@ -29,6 +30,7 @@ pub const READERS: &[Reader] = &[
     worlds::SCENE,
     worlds::SAVED_WORLD,
     worlds::SNAPSHOT,
+    records::RECORDS,
     shapes::SHAPE,
     games::GAME_STATE,
     sessions::REPLAY,

@@ -3,6 +3,7 @@
 use super::{Differ, FieldValue, GO_ON, Walk, fields::Typed, pair_up};
 use crate::{
     contents::{Contents, Elements},
+    lists::Owners,
     region::Kind,
 };
 use alloc::{format, string::ToString};
@@ -43,6 +44,25 @@ impl Differ {
         self.numbers("length", elements.a.len(), elements.b.len())?;
         (0..elements.a.len().min(elements.b.len())).try_for_each(|index| {
             self.within(format_args!("[{index}]"), |differ| elements.compare(differ, index, index))
+        })
+    }
+
+    /// Matches the elements of [`Lists`](crate::Lists) by owner and index, wherever they are stored.
+    pub(super) fn owned_lists(
+        &mut self,
+        a: &Contents<'_>,
+        b: &Contents<'_>,
+        owners: &(Owners<'_>, Owners<'_>),
+    ) -> Walk {
+        let elements = Columns::new(a.columns[0], b.columns[0]);
+        let [a, b] = [&owners.0, &owners.1].map(|owners| {
+            owners.places.iter().enumerate().filter_map(|(at, place)| Some(((*place)?, at)))
+        });
+        pair_up(a, b, |element| element.0).into_iter().try_for_each(|((owner, index), a, b)| {
+            self.within(format_args!("[{owner}][{index}]"), |differ| match (a, b) {
+                (Some(a), Some(b)) => elements.compare(differ, a.1, b.1),
+                _ => differ.compare(format_args!(""), present(a), present(b)),
+            })
         })
     }
 

@@ -18,6 +18,13 @@ impl<'a> Typed<'a> {
         Self { schema: &field.schema, bytes: &self.bytes[field.range()] }
     }
 
+    /// The name and the fields of a union's variant.
+    fn variant(self) -> Option<(&'a str, Self)> {
+        let Shape::Union(variants) = &self.schema.shape else { return None };
+        let variant = variants.get(usize::from(self.bytes[0]))?;
+        Some((&variant.name, Self { schema: &variant.fields, bytes: &self.bytes[1..] }))
+    }
+
     fn element(self, schema: &'a Schema, index: usize) -> Option<Self> {
         Some(Self { schema, bytes: self.bytes.chunks_exact(schema.size).nth(index)? })
     }
@@ -30,6 +37,13 @@ impl Differ {
         b: Option<Typed<'_>>,
         same_schema: bool,
     ) -> Walk {
+        if let Some(((name, a), (other, b))) =
+            a.and_then(Typed::variant).zip(b.and_then(Typed::variant))
+            && name == other
+        {
+            let step = format_args!(".{}", name.escape_debug());
+            return self.within(step, |differ| differ.fields(Some(a), Some(b), same_schema));
+        }
         match a.zip(b).map(|(a, b)| (a, b, &a.schema.shape, &b.schema.shape)) {
             Some((a, b, ..)) if same_schema && a.bytes == b.bytes => GO_ON,
             Some((a, b, Shape::Struct(of_a), Shape::Struct(of_b))) => {

@@ -6,7 +6,7 @@ mod value;
 
 pub use value::FieldValue;
 
-use crate::{AsView, View, contents::Contents};
+use crate::{AsView, View, contents::Contents, lists::Owners};
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::{
     fmt::{self, Write},
@@ -26,11 +26,15 @@ pub struct Difference {
     pub a: FieldValue,
     /// The value in the second state.
     pub b: FieldValue,
+    /// What the game calls the element, if a saved world has a [label](crate::SavedWorld::with_label)
+    /// for it.
+    pub label: Option<String>,
 }
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {} != {}", self.path, self.a, self.b)
+        write!(f, "{}: {} != {}", self.path, self.a, self.b)?;
+        self.label.iter().try_for_each(|label| write!(f, " ({label})"))
     }
 }
 
@@ -93,7 +97,8 @@ impl Differ {
         b: FieldValue,
     ) -> Walk {
         if a != b && self.found.len() < self.limit {
-            self.found.push(Difference { path: alloc::format!("{}{step}", self.path), a, b });
+            let path = alloc::format!("{}{step}", self.path);
+            self.found.push(Difference { path, a, b, label: None });
         }
         if self.found.len() < self.limit { GO_ON } else { ControlFlow::Break(()) }
     }
@@ -101,7 +106,19 @@ impl Differ {
     pub(crate) fn regions(&mut self, a: &[Contents<'_>], b: &[Contents<'_>]) -> Walk {
         let mut pairs = pair_up(a, b, |region| region.name);
         pairs.sort_by_key(|(_, a, b)| a.or(*b).is_some_and(|region| region.derived));
+        let all = [a, b];
         pairs.into_iter().try_for_each(|(name, a, b)| {
+            if let Some((a, b)) = a.zip(b).filter(|(a, b)| a.kind == b.kind && a != b)
+                && let Some(owners) = Owners::of(a, all[0]).zip(Owners::of(b, all[1]))
+            {
+                let before = self.found.len();
+                let step = format_args!("{}", owners.0.name.escape_debug());
+                self.within(step, |differ| differ.owned_lists(a, b, &owners))?;
+                // Otherwise it is the spare capacity that differs, which is shown as it is stored.
+                if self.found.len() > before || owners.0.places != owners.1.places {
+                    return GO_ON;
+                }
+            }
             self.within(format_args!("{}", name.escape_debug()), |differ| differ.region(a, b))
         })
     }

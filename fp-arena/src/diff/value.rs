@@ -2,7 +2,8 @@
 
 use crate::{
     Id, Schema,
-    schema::{Shape, variant_name},
+    schema::{Shape, Variant, variant_name},
+    short_string::text_in,
     wire::{sign_and_magnitude, unsigned},
 };
 use alloc::{
@@ -54,6 +55,19 @@ impl FieldValue {
             Shape::Asset { .. } => match unsigned(bytes) {
                 0 => "none".into(),
                 hash => format!("{hash:016x}"),
+            },
+            Shape::Text => match text_in(bytes) {
+                Some(text) => format!("{text:?}"),
+                None => format!("\"{}\"", bytes.escape_ascii()),
+            },
+            Shape::Union(variants) => match variants.get(usize::from(bytes[0])) {
+                Some(Variant { name, fields, .. }) if fields.fields().is_empty() => {
+                    name.escape_debug().to_string()
+                }
+                Some(Variant { name, fields, .. }) => {
+                    format!("{} {}", name.escape_debug(), Self::of(fields, &bytes[1..]))
+                }
+                None => format!("variant {}", bytes[0]),
             },
             Shape::Array(element) => {
                 let elements = bytes.chunks_exact(element.size);

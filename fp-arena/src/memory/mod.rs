@@ -22,6 +22,7 @@ mod growth;
 mod image;
 mod layout;
 mod math;
+pub(crate) mod packed;
 mod state;
 mod untrusted;
 
@@ -29,5 +30,6 @@ pub(crate) use access::{Others, Reader};
 pub(crate) use growth::{MAX_REGIONS, Memory};
 pub(crate) use image::Image;
 pub(crate) use layout::{Column, Layout, key_of};
+pub use packed::{Pack, Packed};
 pub use state::{State, bytes_of, from_bytes};
 pub(crate) use untrusted::ColumnBytes;

@@ -1,8 +1,9 @@
 //! The types that an arena can hold.
 
 use crate::{
-    Asset, AssetId, Id, Schema,
+    Asset, AssetId, Id, Schema, ShortString,
     schema::{Scale, Shape},
+    short_string::text_in,
 };
 use alloc::boxed::Box;
 use core::fmt::Debug;
@@ -16,7 +17,9 @@ use core::fmt::Debug;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be stored in an arena",
     note = "state is sized integers, `bool`, fp-math types, ids, optional ids, arrays, and structs \
-            and enums marked `#[fp_arena::state]`; never floats, `usize` or pointers"
+            and enums marked `#[fp_arena::state]`; never floats, `usize` or pointers",
+    note = "wrap any other `Option`, a tuple or an enum with data in `fp_arena::Packed`; for a list \
+            that grows, see `Pool::add_lists`"
 )]
 pub unsafe trait State: Copy + Eq + Debug + Send + Sync + 'static {
     /// Numbers zero, flags false, enums at their first variant, options `None` and ids dangling.
@@ -163,5 +166,19 @@ unsafe impl<T: State, const N: usize> State for [T; N] {
     #[inline]
     fn is_valid(bytes: &[u8]) -> bool {
         bytes.len() == size_of::<Self>() && bytes.chunks(size_of::<T>().max(1)).all(T::is_valid)
+    }
+}
+
+// SAFETY: it is an array of bytes, and both checks are `text_in`.
+unsafe impl<const N: usize> State for ShortString<N> {
+    const ZERO: Self = Self::EMPTY;
+    const ALIGN: usize = 1;
+
+    fn schema() -> Schema {
+        Schema::of::<Self>(Shape::Text)
+    }
+
+    fn is_valid(bytes: &[u8]) -> bool {
+        bytes.len() == N && text_in(bytes).is_some()
     }
 }

@@ -3,9 +3,8 @@
 use crate::{
     SavedWorld, View,
     asset::{DANGLING_BITS, Stored, only},
-    contents::Contents,
+    contents::{Contents, Elements},
     saved::replace_asset_ids,
-    schema::Rule,
     wire::unsigned,
 };
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
@@ -21,21 +20,12 @@ struct Use {
 fn uses(regions: &[Contents<'_>]) -> BTreeMap<u64, Use> {
     let mut uses = BTreeMap::new();
     for region in regions.iter().filter(|region| !region.derived) {
-        let columns = region.columns.iter().enumerate();
-        for (column, elements) in columns.filter(|(_, it)| !it.bytes.is_empty()) {
-            for check in elements.schema.checks() {
-                let Rule::Asset { kind, .. } = check.rule else { continue };
-                for (index, element) in elements.iter().enumerate() {
-                    uses.entry(unsigned(&element[check.range.clone()]) as u64).or_insert_with(
-                        || {
-                            let field = elements.schema.path_at(check.range.start);
-                            Use {
-                                kind: kind.into(),
-                                place: (region.name.into(), column, index, field),
-                            }
-                        },
-                    );
-                }
+        for (column, Elements { schema, bytes, .. }) in region.columns.iter().enumerate() {
+            for (at, kind) in schema.asset_ids(bytes) {
+                uses.entry(unsigned(&bytes[at..at + 8]) as u64).or_insert_with(|| {
+                    let (index, field) = (at / schema.size, schema.path_at(at % schema.size));
+                    Use { kind: kind.into(), place: (region.name.into(), column, index, field) }
+                });
             }
         }
     }

@@ -1,11 +1,13 @@
 //! The types of a game's input, command, configuration and outcome, which are in no region.
 
 use crate::{
-    Error, Schema, State, bytes_of,
+    Error, Schema, State,
+    bytes::Reader,
+    bytes_of,
     error::ensure,
     from_bytes,
     saved::{Conversion, added_or_dropped},
-    wire::{Decoder, Encoder},
+    wire::Encoder,
 };
 use alloc::{format, string::String, vec::Vec};
 
@@ -34,7 +36,7 @@ impl ValueType {
 
     /// The inverse of [`to_bytes`](Self::to_bytes).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let mut input = Decoder(bytes);
+        let mut input = Reader(bytes);
         let initial = input.bytes()?;
         let schema = if initial.is_empty() { <()>::schema() } else { Schema::decode(&mut input)? };
         ensure!(schema.size == initial.len(), "a type's default has the wrong size");

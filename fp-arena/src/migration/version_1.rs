@@ -6,12 +6,13 @@
 
 use crate::{
     Arena, Error, SavedWorld, Schema,
+    bytes::Reader,
     error::ensure,
     hash_bytes,
     region::Kind,
     saved::{SavedColumn, SavedRegion},
     schema::{Field, Shape},
-    wire::{Decoder, Encoder},
+    wire::Encoder,
 };
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use core::ops::Range;
@@ -53,7 +54,7 @@ struct RegionType {
 
 impl EngineRegions {
     fn in_version_1(&self) -> Result<Vec<RegionType>, Error> {
-        let (mut input, mut regions) = (Decoder(self.version_1), Vec::new());
+        let (mut input, mut regions) = (Reader(self.version_1), Vec::new());
         while !input.0.is_empty() {
             let name = format!("{}{}", self.prefix, input.name()?);
             let (kind, derived) = (Kind::decode(&mut input)?, input.flag()?);
@@ -68,7 +69,7 @@ impl EngineRegions {
 /// Gives a snapshot of version 1 its schemas. `arena` has the regions of the game that made it.
 pub fn read_version_1_state(bytes: &[u8], arena: &Arena) -> Result<SavedWorld, Error> {
     let header = bytes.strip_prefix(SIGNATURE);
-    let mut table = Decoder(header.ok_or(Error::invalid("it is no snapshot of version 1"))?);
+    let mut table = Reader(header.ok_or(Error::invalid("it is no snapshot of version 1"))?);
     let (layout_hash, _live_bytes, _reserved) = (table.u64()?, table.u64()?, table.u64()?);
     let layout = layouts(arena)?.into_iter().find(|layout| hash_of(layout) == layout_hash);
     let layout = layout.ok_or(Error::invalid("the game's regions or their fields have changed"))?;

@@ -4,7 +4,6 @@ use super::{SavedAsset, SavedWorld};
 use crate::{
     Arena, Error, Schema,
     asset::{DANGLING_BITS, Stored, content_hash, only},
-    schema::Rule,
     wire::unsigned,
 };
 use alloc::{
@@ -90,16 +89,14 @@ pub(crate) fn replace_asset_ids(
     schema: &Schema,
     column: &mut [u8],
 ) -> Result<(), Error> {
-    if ids.is_empty() || column.is_empty() {
+    if ids.is_empty() {
         return Ok(());
     }
-    for check in schema.checks().iter().filter(|it| matches!(it.rule, Rule::Asset { .. })) {
-        for element in column.chunks_exact_mut(schema.size) {
-            let id = &mut element[check.range.clone()];
-            let old = unsigned(id) as u64;
-            if let Some(new) = ids.get(&old).filter(|_| old > DANGLING_BITS) {
-                id.copy_from_slice(&new.clone()?.to_le_bytes());
-            }
+    for (at, _) in schema.asset_ids(column) {
+        let id = &mut column[at..at + 8];
+        let old = unsigned(id) as u64;
+        if let Some(new) = ids.get(&old).filter(|_| old > DANGLING_BITS) {
+            id.copy_from_slice(&new.clone()?.to_le_bytes());
         }
     }
     Ok(())

@@ -3,7 +3,8 @@
 use crate::{
     Error, Id, Schema,
     diff::pair_up,
-    schema::{Scale, Shape},
+    schema::{Scale, Shape, Variant},
+    short_string::text_in,
     wire::{sign_and_magnitude, unsigned},
 };
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
@@ -27,6 +28,19 @@ pub(crate) enum Conversion<'a> {
         element: alloc::boxed::Box<Self>,
     },
     Struct(Vec<(Range<usize>, Range<usize>, Self)>),
+    Text,
+    /// By the old tag, which takes `tag_size` bytes.
+    Union {
+        tag_size: usize,
+        variants: BTreeMap<u32, (&'a str, Option<NewVariant<'a>>)>,
+    },
+}
+
+/// What an old variant has become.
+pub(crate) struct NewVariant<'a> {
+    tag: u8,
+    initial: &'a [u8],
+    fields: Conversion<'a>,
 }
 
 /// Why a value has no counterpart, and the offset of its field in the new element.
@@ -81,11 +95,39 @@ impl<'a> Conversion<'a> {
                 }
                 Self::Struct(fields)
             }
+            (Shape::Text, Shape::Text) => Self::Text,
+            (Shape::Union(old), Shape::Union(new)) => {
+                let old = (0..).zip(old).map(|(tag, it)| (tag, &*it.name, &it.fields));
+                Self::union(1, old, new, path, changes)?
+            }
+            (Shape::Enum(variants), Shape::Union(new)) => {
+                static NO_FIELDS: Schema = Schema { size: 0, shape: Shape::Struct(Vec::new()) };
+                let variants = variants.iter().map(|(name, tag)| (*tag, &**name, &NO_FIELDS));
+                Self::union(old.size, variants, new, path, changes)?
+            }
             (was, now) => {
                 let (was, now) = (was.describe(), now.describe());
                 return Err(Error::Invalid(format!("{path} was {was}, and is now {now}")));
             }
         })
+    }
+
+    fn union(
+        tag_size: usize,
+        old: impl Iterator<Item = (u32, &'a str, &'a Schema)>,
+        new: &'a [Variant],
+        path: &str,
+        changes: &mut Vec<String>,
+    ) -> Result<Self, Error> {
+        let mut variants = BTreeMap::new();
+        for (old_tag, name, fields) in old {
+            let now = (0..=u8::MAX).zip(new).find(|(_, now)| now.name == name).map(|(tag, now)| {
+                let fields = Self::new(fields, &now.fields, &format!("{path}.{name}"), changes)?;
+                Ok::<_, Error>(NewVariant { tag, initial: &now.initial, fields })
+            });
+            variants.insert(old_tag, (name, now.transpose()?));
+        }
+        Ok(Self::Union { tag_size, variants })
     }
 
     /// Writes the fields of `old` over those of `new`, and leaves the others as they are.
@@ -106,6 +148,27 @@ impl<'a> Conversion<'a> {
                 return fields.iter().try_for_each(|(from, to, field)| {
                     field.apply(&old[from.clone()], &mut new[to.clone()]).map_err(shifted(to.start))
                 });
+            }
+            Self::Text => {
+                let text = text_in(old).ok_or((0, "is not UTF-8 followed by zeros".into()))?;
+                new.fill(0);
+                let place = new.get_mut(..text.len());
+                let place = place.ok_or((0, "has a text that its new type cannot hold".into()))?;
+                place.copy_from_slice(text.as_bytes());
+                return Ok(());
+            }
+            Self::Union { tag_size, variants } => {
+                let (tag, old) = old.split_at(*tag_size);
+                let now = match variants.get(&(unsigned(tag) as u32)) {
+                    Some((_, Some(now))) => now,
+                    Some((name, None)) => {
+                        return Err((0, format!("is {name:?}, a variant now gone")));
+                    }
+                    None => return Err((0, "is no variant of its enum".into())),
+                };
+                new[0] = now.tag;
+                new[1..].copy_from_slice(now.initial);
+                return now.fields.apply(old, &mut new[1..]).map_err(shifted(1));
             }
             &Self::Integer { from, to } => rescale(old, from, to, new.len())
                 .ok_or_else(|| (0, "has a value that its new type cannot hold".into()))?,

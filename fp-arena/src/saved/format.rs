@@ -4,12 +4,13 @@ use super::{SavedAsset, SavedColumn, SavedRegion, SavedWorld};
 use crate::{
     Arena, Error, Schema, State,
     asset::content_hash,
+    bytes::Reader,
     error::ensure,
     hash_bytes,
     memory::MAX_REGIONS,
     pool::Slot,
     region::Kind,
-    wire::{Decoder, Encoder, check_name},
+    wire::{Encoder, check_name},
 };
 use alloc::{
     collections::{BTreeMap, BTreeSet},
@@ -62,7 +63,7 @@ impl SavedWorld {
             .map_err(|cause| Error::Invalid(format!("the saved world is malformed: {cause}")))
     }
 
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, Error> {
+    fn decode(input: &mut Reader<'_>) -> Result<Self, Error> {
         let simulation_version = input.u32()?;
         let mut metadata = BTreeMap::new();
         for _ in 0..input.u32()? {
@@ -87,12 +88,12 @@ impl SavedWorld {
 }
 
 /// Checks the header and the checksum, and returns what lies between them.
-fn open_envelope(bytes: &[u8]) -> Result<Decoder<'_>, Error> {
+fn open_envelope(bytes: &[u8]) -> Result<Reader<'_>, Error> {
     ensure!(SavedWorld::has_signature(bytes), "the bytes are not a saved world");
     let found = bytes.len();
     ensure!(found >= LENGTH.end + CHECKSUM_BYTES, "the saved world is cut short in its header");
     let (checked, checksum) = bytes.split_at(found - CHECKSUM_BYTES);
-    let mut input = Decoder(&checked[MAGIC.len()..]);
+    let mut input = Reader(&checked[MAGIC.len()..]);
     let (version, length) = (input.u32()?, input.u64()?);
     ensure!(
         version == FORMAT_VERSION,
@@ -116,7 +117,7 @@ impl SavedAsset {
         Ok(())
     }
 
-    fn decode(hash: u64, input: &mut Decoder<'_>) -> Result<Self, Error> {
+    fn decode(hash: u64, input: &mut Reader<'_>) -> Result<Self, Error> {
         let (name, kind) = (input.name()?, input.name()?);
         let bytes = if input.flag()? { Some(input.bytes()?) } else { None };
         let is_genuine = bytes.is_none_or(|bytes| content_hash(kind, bytes) == hash);
@@ -133,19 +134,19 @@ impl SavedRegion {
             let start = out.0.len();
             column.schema.encode(out);
             // Never write a file that cannot be read.
-            Schema::decode(&mut Decoder(&out.0[start..])).map_err(in_region(&self.name))?;
+            Schema::decode(&mut Reader(&out.0[start..])).map_err(in_region(&self.name))?;
             out.u32(column.extra);
             out.bytes(&column.bytes);
         }
         Ok(())
     }
 
-    fn decode(input: &mut Decoder<'_>) -> Result<Self, Error> {
+    fn decode(input: &mut Reader<'_>) -> Result<Self, Error> {
         let name = input.name()?;
         Self::decode_named(name, input).map_err(in_region(name))
     }
 
-    fn decode_named(name: &str, input: &mut Decoder<'_>) -> Result<Self, Error> {
+    fn decode_named(name: &str, input: &mut Reader<'_>) -> Result<Self, Error> {
         let (kind, derived) = (Kind::decode(input)?, input.flag()?);
         let mut columns = Vec::new();
         for _ in 0..kind.stored_columns() {

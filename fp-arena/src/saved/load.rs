@@ -9,6 +9,7 @@ use crate::{
     Arena, Error, SIMULATION_VERSION,
     contents::{Contents, Elements},
     error::ensure,
+    lists::Owners,
     map,
     memory::{ColumnBytes, Layout},
     region::{Kind, Region},
@@ -46,7 +47,8 @@ impl Arena {
         let mut staged = self.clone();
         let Imported { ids: asset_ids, changes, is_retuned } = assets::import(world, &mut staged)?;
         let layout = self.memory.image().layout();
-        let saved: BTreeMap<_, _> = world.contents().into_iter().map(|it| (it.name, it)).collect();
+        let contents = world.contents();
+        let saved: BTreeMap<_, _> = contents.iter().map(|it| (it.name, it)).collect();
         let is_current = |region: &Region| match saved.get(region.name.as_str()) {
             Some(saved) => !region.derived || has_same_type(layout, region, saved),
             None => false,
@@ -61,7 +63,7 @@ impl Arena {
         let mut loader = Loader { layout, asset_ids, budget, columns: Vec::new(), changes };
         for region in layout.regions() {
             match saved.get(region.name.as_str()).filter(|_| is_current || !region.derived) {
-                Some(saved) => loader.convert(region, saved)?,
+                Some(saved) => loader.convert(region, saved, Owners::of(saved, &contents))?,
                 None => loader.reset(region),
             }
         }
@@ -109,12 +111,20 @@ impl Loader<'_> {
         self.columns.extend((0..region.kind.columns()).map(|_| (region.initial.clone(), 0)));
     }
 
-    fn convert(&mut self, region: &Region, saved: &Contents<'_>) -> Result<(), Error> {
+    fn convert(
+        &mut self,
+        region: &Region,
+        saved: &Contents<'_>,
+        owners: Option<Owners<'_>>,
+    ) -> Result<(), Error> {
         let (name, was, now) = (&region.name, saved.kind.name(), region.kind.name());
         ensure!(was == now, "the region {name:?} was a {was}, and is now a {now}");
         for (column, &elements) in region.stored_columns().zip(&saved.columns) {
-            let slots = (region.kind == Kind::Pool).then(|| saved.columns[1]);
-            let mut bytes = self.convert_column(region, column, elements, slots)?;
+            let is_unused = |index: usize| match region.kind {
+                Kind::Pool => saved.columns[1].slot(index).is_some_and(|slot| slot.0 & 1 == 0),
+                _ => owners.as_ref().is_some_and(|owners| owners.places[index].is_none()),
+            };
+            let mut bytes = self.convert_column(region, column, elements, is_unused)?;
             replace_asset_ids(&self.asset_ids, self.layout.column(column).schema(), &mut bytes)?;
             self.columns.push((bytes, elements.extra));
         }
@@ -130,7 +140,7 @@ impl Loader<'_> {
         region: &Region,
         column: u32,
         old: Elements<'_>,
-        slots: Option<Elements<'_>>,
+        is_unused: impl Fn(usize) -> bool,
     ) -> Result<Vec<u8>, Error> {
         let (name, ours) = (&region.name, self.layout.column(column));
         let size = old.len() as u64 * ours.size() as u64;
@@ -150,7 +160,7 @@ impl Loader<'_> {
         let conversion = Conversion::new(old.schema, ours.schema(), &path, &mut self.changes)?;
         let mut bytes = default.repeat(old.len());
         for (index, (old, new)) in old.iter().zip(bytes.chunks_exact_mut(ours.size())).enumerate() {
-            if slots.and_then(|it| it.slot(index)).is_some_and(|slot| slot.0 & 1 == 0) {
+            if is_unused(index) {
                 new.copy_from_slice(ours.zero());
             } else if let Err((offset, cause)) = conversion.apply(old, new) {
                 let path = self.layout.path(column, index, offset);

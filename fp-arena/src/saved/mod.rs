@@ -102,6 +102,19 @@ impl SavedWorld {
         self
     }
 
+    /// Gives an element of a list or a pool a name that [`diff`](Self::diff) shows. A pool's index
+    /// is that of the record's id. Labels are metadata, with keys that start with `label:`.
+    #[must_use]
+    pub fn with_label(self, region: &str, index: u32, label: &str) -> Self {
+        self.with_metadata(&format!("label:{region}[{index}]"), label)
+    }
+
+    /// The label of the element that a difference's path starts with.
+    fn label(&self, path: &str) -> Option<String> {
+        let label = self.metadata(&format!("label:{}", &path[..=path.find(']')?]))?;
+        Some(String::from_utf8_lossy(label).escape_debug().collect())
+    }
+
     /// Keeps only the names and hashes of the assets. The arena that loads the world must have them.
     #[must_use]
     pub fn without_asset_contents(mut self) -> Self {
@@ -143,6 +156,10 @@ impl SavedWorld {
                 asset.map_or(FieldValue::Absent, |it| FieldValue::Text(format!("{:016x}", it.0)))
             });
             let _ = differ.compare(format_args!("(assets)[{name:?}]"), a, b);
+        }
+        for difference in &mut differ.found {
+            difference.label =
+                self.label(&difference.path).or_else(|| other.label(&difference.path));
         }
         differ.found
     }

@@ -1,23 +1,24 @@
 //! Which bytes are values of a type.
 
 use super::{Schema, Shape, variant_name};
-use crate::wire::unsigned;
+use crate::{short_string::text_in, wire::unsigned};
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
 
 /// A rule for some bytes of a value. Integers need none, so most types have few.
 pub(crate) struct Check<'a> {
     pub(crate) range: Range<usize>,
-    pub(crate) rule: Rule<'a>,
+    rule: Rule<'a>,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Rule<'a> {
+enum Rule<'a> {
     Bool,
     Padding,
     Variant(&'a [(String, u32)]),
     Id,
-    Asset { optional: bool, kind: &'a str },
+    Text,
+    /// The checks of each variant, on the bytes after the tag.
+    Union(Vec<Vec<Check<'a>>>),
 }
 
 impl Check<'_> {
@@ -25,15 +26,19 @@ impl Check<'_> {
     pub(crate) fn fault(&self, value: &[u8]) -> Option<&'static str> {
         let bytes = &value[self.range.clone()];
         let is_zero = || bytes.iter().all(|&byte| byte == 0);
-        match self.rule {
+        match &self.rule {
             Rule::Bool => (bytes[0] > 1).then_some("is neither true nor false"),
             Rule::Padding => (!is_zero()).then_some("has padding that is not zero"),
             Rule::Variant(variants) => {
                 let found = unsigned(bytes) as u32;
                 variant_name(variants, found).is_none().then_some("is no variant of its enum")
             }
-            Rule::Asset { optional: true, .. } => None,
-            Rule::Id | Rule::Asset { .. } => is_zero().then_some("is an id of zero"),
+            Rule::Id => is_zero().then_some("is an id of zero"),
+            Rule::Text => text_in(bytes).is_none().then_some("is not UTF-8 followed by zeros"),
+            Rule::Union(variants) => match variants.get(usize::from(bytes[0])) {
+                Some(checks) => checks.iter().find_map(|check| check.fault(&bytes[1..])),
+                None => Some("is no variant of its enum"),
+            },
         }
     }
 }
@@ -53,12 +58,15 @@ impl Schema {
     fn collect_checks<'a>(&'a self, start: usize, checks: &mut Vec<Check<'a>>) {
         let end = start + self.size;
         let (range, rule) = match &self.shape {
-            Shape::Integer { .. } | Shape::Id { optional: true } => return,
+            Shape::Integer { .. }
+            | Shape::Id { optional: true }
+            | Shape::Asset { optional: true, .. } => return,
             Shape::Bool => (start..end, Rule::Bool),
             Shape::Enum(variants) => (start..end, Rule::Variant(variants)),
-            Shape::Id { optional: false } => (start..end, Rule::Id),
-            Shape::Asset { optional, kind } => {
-                (start..end, Rule::Asset { optional: *optional, kind })
+            Shape::Id { .. } | Shape::Asset { .. } => (start..end, Rule::Id),
+            Shape::Text => (start..end, Rule::Text),
+            Shape::Union(variants) => {
+                (start..end, Rule::Union(variants.iter().map(|it| it.fields.checks()).collect()))
             }
             Shape::Array(element) => {
                 let starts = (start..end).step_by(element.size.max(1));

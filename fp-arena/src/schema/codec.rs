@@ -1,11 +1,7 @@
 //! Schemas as bytes. The tags are part of the saved-world format and never change.
 
-use super::{Field, Scale, Schema, Shape};
-use crate::{
-    Error,
-    error::ensure,
-    wire::{Decoder, Encoder},
-};
+use super::{Field, Scale, Schema, Shape, Variant};
+use crate::{Error, bytes::Reader, error::ensure, wire::Encoder};
 use alloc::{collections::BTreeSet, string::String, vec::Vec};
 
 const BOOL: u8 = 0;
@@ -17,6 +13,8 @@ const ID: u8 = 5;
 const ASSET: u8 = 6;
 const ARRAY: u8 = 7;
 const STRUCT: u8 = 8;
+const UNION: u8 = 9;
+const TEXT: u8 = 10;
 
 /// How deeply structs and arrays may nest, which bounds every recursion over a schema.
 const MAX_DEPTH: usize = 32;
@@ -50,24 +48,37 @@ impl Schema {
             }
             Shape::Struct(fields) => {
                 out.u8(STRUCT);
-                out.size(fields.len());
-                for field in fields {
-                    out.text(&field.name);
-                    out.size(field.offset);
-                    field.schema.encode(out);
+                encode_fields(fields, out);
+            }
+            Shape::Union(variants) => {
+                out.u8(UNION);
+                out.size(variants.len());
+                for variant in variants {
+                    out.text(&variant.name);
+                    encode_fields(variant.fields.fields(), out);
                 }
             }
+            Shape::Text => out.u8(TEXT),
         }
+    }
+}
+
+fn encode_fields(fields: &[Field], out: &mut Encoder) {
+    out.size(fields.len());
+    for field in fields {
+        out.text(&field.name);
+        out.size(field.offset);
+        field.schema.encode(out);
     }
 }
 
 impl Schema {
     /// Reads a schema that is not empty, and in which every part fits the whole.
-    pub(crate) fn decode(input: &mut Decoder<'_>) -> Result<Self, Error> {
+    pub(crate) fn decode(input: &mut Reader<'_>) -> Result<Self, Error> {
         Self::decode_at(0, input)
     }
 
-    fn decode_at(depth: usize, input: &mut Decoder<'_>) -> Result<Self, Error> {
+    fn decode_at(depth: usize, input: &mut Reader<'_>) -> Result<Self, Error> {
         ensure!(depth <= MAX_DEPTH, "types nest deeper than the limit of {MAX_DEPTH}");
         let size = input.size()?;
         let shape = match input.u8()? {
@@ -82,6 +93,8 @@ impl Schema {
             ASSET => Shape::Asset { optional: input.flag()?, kind: input.name()?.into() },
             ARRAY => Shape::Array(Self::decode_at(depth + 1, input)?.into()),
             STRUCT => Shape::Struct(decode_fields(depth, size, input)?),
+            UNION => Shape::Union(decode_union(depth, size, input)?),
+            TEXT => Shape::Text,
             tag => return Err(Error::Invalid(alloc::format!("a type has the unknown tag {tag}"))),
         };
         let fits = match &shape {
@@ -92,14 +105,14 @@ impl Schema {
             Shape::Enum(_) => size <= 4,
             Shape::Id { .. } | Shape::Asset { .. } => size == 8,
             Shape::Array(element) => size.is_multiple_of(element.size),
-            Shape::Struct(_) => true,
+            Shape::Struct(_) | Shape::Union(_) | Shape::Text => true,
         };
         ensure!(size > 0 && fits, "{} cannot take {size} bytes", shape.describe());
         Ok(Self { size, shape })
     }
 }
 
-fn decode_variants(input: &mut Decoder<'_>) -> Result<Vec<(String, u32)>, Error> {
+fn decode_variants(input: &mut Reader<'_>) -> Result<Vec<(String, u32)>, Error> {
     let (mut variants, mut names) = (Vec::<(String, u32)>::new(), BTreeSet::new());
     for _ in 0..input.u32()? {
         let (name, value) = (input.name()?, input.u32()?);
@@ -110,7 +123,20 @@ fn decode_variants(input: &mut Decoder<'_>) -> Result<Vec<(String, u32)>, Error>
     Ok(variants)
 }
 
-fn decode_fields(depth: usize, size: usize, input: &mut Decoder<'_>) -> Result<Vec<Field>, Error> {
+fn decode_union(depth: usize, size: usize, input: &mut Reader<'_>) -> Result<Vec<Variant>, Error> {
+    let (count, size) = (input.size()?, size.saturating_sub(1));
+    ensure!((1..=256).contains(&count), "an enum with data cannot have {count} variants");
+    let (mut variants, mut names) = (Vec::new(), BTreeSet::new());
+    for _ in 0..count {
+        let name = input.name()?;
+        ensure!(names.insert(name), "the variant {name:?} is repeated");
+        let fields = Schema { size, shape: Shape::Struct(decode_fields(depth, size, input)?) };
+        variants.push(Variant { name: name.into(), fields, initial: Vec::new() });
+    }
+    Ok(variants)
+}
+
+fn decode_fields(depth: usize, size: usize, input: &mut Reader<'_>) -> Result<Vec<Field>, Error> {
     let (mut fields, mut names, mut end) = (Vec::new(), BTreeSet::new(), 0);
     for _ in 0..input.u32()? {
         let (name, offset) = (input.name()?, input.size()?);

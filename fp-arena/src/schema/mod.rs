@@ -3,8 +3,6 @@
 mod check;
 mod codec;
 
-pub(crate) use check::{Check, Rule};
-
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 /// The field names, types and offsets of a [`State`](crate::State) type.
@@ -37,6 +35,25 @@ pub(crate) enum Shape {
     Array(Box<Schema>),
     /// In rising order of offset, none of them empty. The bytes between them are zero.
     Struct(Vec<Field>),
+    /// A tagged union: one byte that is a variant's index, and then that variant's fields.
+    Union(Vec<Variant>),
+    /// UTF-8, and then zeros.
+    Text,
+}
+
+#[derive(Clone, Debug, Eq)]
+pub(crate) struct Variant {
+    pub(crate) name: String,
+    /// A struct that spans all bytes after the tag.
+    pub(crate) fields: Schema,
+    /// The fields' defaults. They are no part of the type, so a schema from a file has none.
+    pub(crate) initial: Vec<u8>,
+}
+
+impl PartialEq for Variant {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.fields) == (&other.name, &other.fields)
+    }
 }
 
 impl Shape {
@@ -50,6 +67,8 @@ impl Shape {
             Self::Asset { kind, .. } => return format!("the id of a {kind:?} asset"),
             Self::Array(_) => "an array",
             Self::Struct(_) => "a struct",
+            Self::Union(_) => "an option or an enum with data",
+            Self::Text => "a text",
         })
     }
 }
@@ -115,6 +134,32 @@ impl Schema {
         Self::of::<T>(Shape::Enum(variants))
     }
 
+    /// A packed enum `T`, from each variant's name and each of its fields' name, schema and default.
+    #[doc(hidden)]
+    pub fn tagged_union<T>(
+        variants: impl IntoIterator<Item = (&'static str, Vec<(&'static str, Self, Vec<u8>)>)>,
+    ) -> Self {
+        let size = size_of::<T>() - 1;
+        let variants = variants.into_iter().map(|(name, described)| {
+            let (mut fields, mut initial) = (Vec::new(), Vec::new());
+            for (name, schema, default) in described.into_iter().filter(|it| it.1.size > 0) {
+                fields.push(Field { name: name.into(), offset: initial.len(), schema });
+                initial.extend(default);
+            }
+            assert!(
+                initial.len() <= size,
+                "the variant {name} is larger than its type's name suggests"
+            );
+            initial.resize(size, 0);
+            Variant {
+                name: name.into(),
+                fields: Self { size, shape: Shape::Struct(fields) },
+                initial,
+            }
+        });
+        Self::of::<T>(Shape::Union(variants.collect()))
+    }
+
     /// Marks every plain integer inside as fixed point, with at most 120 fraction bits.
     #[must_use]
     pub fn with_fraction_bits(mut self, bits: u8) -> Self {
@@ -127,6 +172,7 @@ impl Schema {
             Shape::Integer { scale: scale @ Scale::Plain, .. } => *scale = Scale::Marked(bits),
             Shape::Array(element) => element.mark(bits),
             Shape::Struct(fields) => fields.iter_mut().for_each(|field| field.schema.mark(bits)),
+            Shape::Union(variants) => variants.iter_mut().for_each(|it| it.fields.mark(bits)),
             _ => {}
         }
     }
@@ -153,6 +199,51 @@ impl Schema {
     /// The size of a value in bytes.
     pub fn size(&self) -> usize {
         self.size
+    }
+
+    /// A struct's fields. Other types have none.
+    pub(crate) fn fields(&self) -> &[Field] {
+        if let Shape::Struct(fields) = &self.shape { fields } else { &[] }
+    }
+
+    /// The offset and the kind of each asset id in `elements`, which are values of this type.
+    pub(crate) fn asset_ids(&self, elements: &[u8]) -> Vec<(usize, &str)> {
+        let mut found = Vec::new();
+        if self.may_hold_asset_id() {
+            let starts = (0..elements.len()).step_by(self.size);
+            starts.for_each(|start| self.find_asset_ids(elements, start, &mut found));
+        }
+        found
+    }
+
+    fn may_hold_asset_id(&self) -> bool {
+        match &self.shape {
+            Shape::Asset { .. } => true,
+            Shape::Array(element) => self.size > 0 && element.may_hold_asset_id(),
+            Shape::Struct(fields) => fields.iter().any(|it| it.schema.may_hold_asset_id()),
+            Shape::Union(variants) => variants.iter().any(|it| it.fields.may_hold_asset_id()),
+            _ => false,
+        }
+    }
+
+    fn find_asset_ids<'a>(&'a self, bytes: &[u8], start: usize, found: &mut Vec<(usize, &'a str)>) {
+        match &self.shape {
+            Shape::Asset { kind, .. } => found.push((start, kind)),
+            Shape::Array(element) => (start..start + self.size)
+                .step_by(element.size.max(1))
+                .for_each(|start| element.find_asset_ids(bytes, start, found)),
+            Shape::Struct(fields) => {
+                fields
+                    .iter()
+                    .for_each(|it| it.schema.find_asset_ids(bytes, start + it.offset, found));
+            }
+            Shape::Union(variants) => {
+                if let Some(variant) = variants.get(usize::from(bytes[start])) {
+                    variant.fields.find_asset_ids(bytes, start + 1, found);
+                }
+            }
+            _ => {}
+        }
     }
 
     /// The path of the field that holds a byte, such as `.corners[2].x`.

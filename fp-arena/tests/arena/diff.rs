@@ -116,3 +116,16 @@ proptest! {
         prop_assert_eq!(before.diff(&arena, 1)[0].b.to_string().parse(), Ok(value));
     }
 }
+
+#[test]
+fn a_saved_worlds_label_names_its_element() {
+    let saved = |speeds: [u8; 2]| {
+        let mut arena = fp_arena::Arena::new();
+        arena.add_list("bodies").unwrap().extend_from_slice(&mut arena, &speeds).unwrap();
+        fp_arena::SavedWorld::new(arena)
+    };
+    let file = saved([3, 4]).with_label("bodies", 1, "car\n3").to_bytes().unwrap();
+    let differences = saved([1, 2]).diff(&fp_arena::SavedWorld::from_bytes(&file).unwrap(), 9);
+    let lines: Vec<_> = differences.iter().map(ToString::to_string).collect();
+    assert_eq!(lines, ["bodies[0]: 1 != 3", r"bodies[1]: 2 != 4 (car\n3)"]);
+}

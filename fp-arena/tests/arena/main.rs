@@ -3,9 +3,11 @@
 mod allocation;
 mod diff;
 mod entities;
+mod lists;
 mod loops;
 mod models;
 mod older_files;
+mod packed;
 mod private;
 mod saved;
 mod snapshots;

@@ -48,6 +48,25 @@ macro_rules! fp {
     };
 }
 
+/// One argument of a vector's macro.
+///
+/// ```
+/// use fp_math::{Vec3, fp, vec3};
+///
+/// let x = fp!(1.5);
+/// assert_eq!(vec3!(-x, -0.25, x * 2), Vec3::new(fp!(-1.5), fp!(-0.25), fp!(3)));
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __component {
+    ($number:literal) => {
+        $crate::fp!($number)
+    };
+    ($value:expr) => {
+        $value
+    };
+}
+
 const FRACTION_MASK: i64 = Fp::ONE.0 - 1;
 
 impl Fp {

@@ -14,11 +14,11 @@ pub struct Vec2 {
     pub y: Fp,
 }
 
-/// A [`Vec2`] from two number literals, as in `vec2!(0, -9.81)`.
+/// A [`Vec2`] from two number literals or `Fp` expressions, as in `vec2!(0, -9.81)`.
 #[macro_export]
 macro_rules! vec2 {
-    ($x:literal, $y:literal $(,)?) => {
-        $crate::Vec2::new($crate::fp!($x), $crate::fp!($y))
+    ($x:expr, $y:expr $(,)?) => {
+        $crate::Vec2::new($crate::__component!($x), $crate::__component!($y))
     };
 }
 

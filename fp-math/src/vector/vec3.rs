@@ -17,11 +17,15 @@ pub struct Vec3 {
     pub z: Fp,
 }
 
-/// A [`Vec3`] from three number literals, as in `vec3!(0, -9.81, 0)`.
+/// A [`Vec3`] from three number literals or `Fp` expressions, as in `vec3!(0, -9.81, 0)`.
 #[macro_export]
 macro_rules! vec3 {
-    ($x:literal, $y:literal, $z:literal $(,)?) => {
-        $crate::Vec3::new($crate::fp!($x), $crate::fp!($y), $crate::fp!($z))
+    ($x:expr, $y:expr, $z:expr $(,)?) => {
+        $crate::Vec3::new(
+            $crate::__component!($x),
+            $crate::__component!($y),
+            $crate::__component!($z),
+        )
     };
 }
 

@@ -17,21 +17,19 @@ use crate::{
     polygon::{Edge, MAX_EDGES, Outline, Polygon},
 };
 use alloc::vec::Vec;
-use fp_arena::Asset;
+use fp_arena::{Asset, bytes::Reader};
 use fp_math::{Fp, Vec3};
 use twox_hash::XxHash3_64;
 
 const MAGIC: &[u8; 8] = b"FPNAVMSH";
 const VERSION: u32 = 1;
 
-struct Reader<'a>(&'a [u8]);
+/// Reads the fields of the file, and checks their ranges.
+struct Parser<'a>(Reader<'a>);
 
-impl Reader<'_> {
+impl Parser<'_> {
     fn take<const N: usize>(&mut self) -> Result<[u8; N], Error> {
-        let (head, rest) = (self.0.split_first_chunk())
-            .ok_or_else(|| Error::Invalid("the navmesh file is cut short".into()))?;
-        self.0 = rest;
-        Ok(*head)
+        self.0.array().map_err(|_| Error::Invalid("the navmesh file is cut short".into()))
     }
 
     fn u32(&mut self) -> Result<u32, Error> {
@@ -101,7 +99,7 @@ impl NavMesh {
             bytes.starts_with(MAGIC),
             "this is not a baked navmesh: it lacks the FPNAVMSH mark"
         );
-        let version = Reader(&bytes[MAGIC.len()..]).u32()?;
+        let version = Parser(Reader(&bytes[MAGIC.len()..])).u32()?;
         ensure!(
             version == VERSION,
             "the navmesh has version {version}; this release reads {VERSION}"
@@ -110,7 +108,7 @@ impl NavMesh {
         let is_intact = checksum == XxHash3_64::oneshot(body).to_le_bytes();
         ensure!(is_intact, "the navmesh file is damaged or cut short: its checksum is wrong");
 
-        let mut reader = Reader(body);
+        let mut reader = Parser(Reader(body));
         reader.take::<12>()?;
         let frame = MeshFrame::new(Vec3::new(reader.fp()?, reader.fp()?, reader.fp()?))?;
         let fit = AgentSize {

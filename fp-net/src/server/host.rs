@@ -48,6 +48,14 @@ pub trait Host<G: Game>: Send + Sync + 'static {
         Ok(())
     }
 
+    /// What the game is told about a player who has just taken `seat`, at the start or later: a name
+    /// and a loadout that you have checked, say. It arrives as
+    /// [`Tick::authority_command`](fp_rollback::Tick::authority_command), before the seat's first input.
+    fn player_data(&self, applicant: &Applicant, seat: usize) -> Option<G::Command> {
+        let _ = (applicant, seat);
+        None
+    }
+
     /// Receives a match's result, once. It is `None` if all left or the server shut down.
     fn finished(&self, lineup: &Lineup, ending: Option<&Ending<G::Outcome>>) {
         let _ = (lineup, ending);

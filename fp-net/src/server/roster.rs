@@ -1,7 +1,7 @@
 //! The clients of one match, and their right to its seats.
 
 use super::{
-    Lineup,
+    Host, Lineup,
     connection::{Admission, InboundDatagram, PendingClient},
     rate_limit::RateLimiter,
 };
@@ -65,7 +65,12 @@ impl Roster {
     }
 
     /// Finds a place for a client that comes to the running match.
-    pub(super) fn receive<G: Game>(&mut self, authority: &mut Authority<G>, client: PendingClient) {
+    pub(super) fn receive<G: Game>(
+        &mut self,
+        authority: &mut Authority<G>,
+        host: &dyn Host<G>,
+        client: PendingClient,
+    ) {
         match client.applicant.join.clone() {
             Join::Reclaim(token) => {
                 let digest = token.digest();
@@ -80,7 +85,7 @@ impl Roster {
             {
                 client.refuse("the match has too many spectators");
             }
-            Join::Watch(_) => self.seat(authority, client, Vec::new()),
+            Join::Watch(_) => self.seat(authority, host, client, Vec::new()),
             _ => {
                 let free =
                     (0..self.lineup.seats.len()).filter(|&it| self.lineup.seats[it].is_none());
@@ -88,7 +93,7 @@ impl Roster {
                 if seats.len() < client.applicant.seats {
                     return client.refuse("the room has too few free seats");
                 }
-                self.seat(authority, client, seats);
+                self.seat(authority, host, client, seats);
             }
         }
     }
@@ -96,12 +101,20 @@ impl Roster {
     pub(super) fn seat<G: Game>(
         &mut self,
         authority: &mut Authority<G>,
+        host: &dyn Host<G>,
         client: PendingClient,
         seats: Vec<usize>,
     ) {
         self.last_peer += 1;
         let peer = PeerId(self.last_peer);
-        if let Err(error) = authority.admit(peer, &seats) {
+        let admitted = authority.admit(peer, &seats).and_then(|()| {
+            seats.iter().try_for_each(|&seat| {
+                let data = host.player_data(&client.applicant, seat);
+                data.map_or(Ok(()), |data| authority.command(seat, data))
+            })
+        });
+        if let Err(error) = admitted {
+            authority.remove(peer);
             return client.refuse(&error.to_string());
         }
         seats.iter().for_each(|&seat| self.lineup.seats[seat] = Some(client.applicant.clone()));

@@ -48,7 +48,7 @@ pub(super) async fn run<G: Game>(
         }
     };
     for (client, seats) in seated {
-        running.roster.seat(&mut running.authority, client, seats);
+        running.roster.seat(&mut running.authority, &*running.host, client, seats);
     }
     let rate = running.authority.setup().tick_rate.max(running.shared.settings.session.packet_rate);
     let mut ticks = interval(Duration::from_secs(1) / rate);
@@ -56,7 +56,7 @@ pub(super) async fn run<G: Game>(
     let reason = loop {
         ticks.tick().await;
         match clients.try_recv() {
-            Ok(client) => running.roster.receive(&mut running.authority, client),
+            Ok(client) => running.roster.receive(&mut running.authority, &*running.host, client),
             Err(TryRecvError::Empty) => {}
             Err(TryRecvError::Disconnected) => break SHUTTING_DOWN,
         }
@@ -119,6 +119,10 @@ impl<G: Game> RunningMatch<G> {
         let match_id = self.roster.lineup.match_id;
         match event {
             AuthorityEvent::Started => tracing::info!(match_id, "match started"),
+            AuthorityEvent::AssetsDiffer { peer, names } if !names.is_empty() => {
+                let names = &names[..names.len().min(3)];
+                self.roster.disconnect(peer, &format!("the assets differ: {names:?}"));
+            }
             AuthorityEvent::Refused { peer, reason } => {
                 self.roster.disconnect(peer, &reason.to_string());
             }

@@ -4,5 +4,6 @@ mod guards;
 mod links;
 mod matches;
 mod matchmaking;
+mod player_data;
 mod proxy;
 mod support;

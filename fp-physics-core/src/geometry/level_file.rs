@@ -11,7 +11,7 @@ use super::{
 };
 use crate::foundation::{Error, Length, Unit, Vector, require};
 use alloc::vec::Vec;
-use fp_arena::Asset;
+use fp_arena::{Asset, bytes::Reader};
 use fp_math::Fp;
 
 const VERSION: i64 = 1;
@@ -34,7 +34,7 @@ impl<const D: usize, S: Dimension<D>> Asset for Level<D, S> {
     }
 
     fn from_bytes(bytes: &[u8]) -> Result<Self, fp_arena::Error> {
-        Reader(bytes).level().map_err(fp_arena::Error::invalid)
+        Parser(Reader(bytes)).level().map_err(fp_arena::Error::invalid)
     }
 }
 
@@ -87,14 +87,11 @@ impl Writer {
     }
 }
 
-struct Reader<'a>(&'a [u8]);
+struct Parser<'a>(Reader<'a>);
 
-impl Reader<'_> {
+impl Parser<'_> {
     fn word(&mut self) -> Result<i64, Error> {
-        let cut = || Error::invalid("the shape asset is cut short");
-        let (word, rest) = self.0.split_first_chunk().ok_or_else(cut)?;
-        self.0 = rest;
-        Ok(i64::from_le_bytes(*word))
+        self.0.i64().map_err(|_| Error::invalid("the shape asset is cut short"))
     }
 
     fn number<T: TryFrom<i64>>(&mut self) -> Result<T, Error> {

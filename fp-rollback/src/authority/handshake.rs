@@ -2,7 +2,7 @@
 
 use super::{Authority, AuthorityEvent, seat::Seat};
 use crate::{
-    CloseReason, Ending, Game, PeerId,
+    CloseReason, Ending, Game, Mismatch, PeerId,
     clock::UpdateClock,
     identity::Identity,
     link::Connection,
@@ -120,6 +120,10 @@ impl<G: Game> Authority<G> {
         let Some(client) = self.clients.get(&from) else { return };
         let is_unanswered = client.link.as_ref().is_some_and(|it| !it.connection.has_received());
         let reply = if let Err(mismatch) = self.identity.compare(theirs) {
+            if mismatch == Mismatch::Assets {
+                let names = theirs.asset_digests.lacking(&self.asset_names);
+                self.events.push(AuthorityEvent::AssetsDiffer { peer: from, names });
+            }
             let reason = CloseReason::Mismatch(mismatch);
             self.events.push(AuthorityEvent::Refused { peer: from, reason });
             Control::Refuse(self.identity)

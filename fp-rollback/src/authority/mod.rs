@@ -9,6 +9,7 @@ mod transfer;
 use crate::{
     AuthorityStats, CloseReason, Ending, Error, Game, LinkStats, Packet, PeerId, SeatStatus,
     Settings, Setup,
+    asset_digests::{AssetNames, asset_names},
     clock::UpdateClock,
     error::check_range,
     event::Queue,
@@ -39,6 +40,9 @@ pub enum AuthorityEvent<O> {
     Connected { peer: PeerId },
     /// A client's handshake failed.
     Refused { peer: PeerId, reason: CloseReason },
+    /// Comes before a `Refused` over assets. `names` are those here that the client lacks or has
+    /// with other contents.
+    AssetsDiffer { peer: PeerId, names: Vec<String> },
     /// A client's connection ended. After a time-out or leaving, it may connect again.
     Disconnected { peer: PeerId, reason: CloseReason },
     /// The countdown to tick 0 has begun.
@@ -60,6 +64,7 @@ pub struct Authority<G: Game> {
     setup: Setup<G::Config>,
     settings: Settings,
     identity: Identity,
+    asset_names: AssetNames,
     /// `None` in a relay.
     world: Option<World<G>>,
     /// A relay's rows from tick 0, until they outgrow a transfer.
@@ -90,9 +95,10 @@ impl<G: Game> Authority<G> {
     /// and repairs a client that desyncs.
     pub fn simulating(setup: Setup<G::Config>, settings: Settings) -> Result<Self, Error> {
         settings.validate()?;
-        let world = World::start(setup)?;
+        let world = World::start(setup, &settings.resources)?;
         Ok(Self {
             identity: Identity::of(&world),
+            asset_names: asset_names(world.arena.view()),
             recorder: Recorder::if_wanted(&world, &settings),
             world: Some(world),
             history: None,
@@ -143,6 +149,14 @@ impl<G: Game> Authority<G> {
             AdmittedClient { seats, epoch, link: None, next_transfer: Duration::ZERO },
         );
         Ok(())
+    }
+
+    /// Tells the game something about a seat that the server has checked, such as its player's name
+    /// and loadout. It arrives as [`Tick::authority_command`](crate::Tick::authority_command) on the
+    /// next tick, taken or not. Each tick carries one, and at most 64 wait.
+    pub fn command(&mut self, seat: usize, command: G::Command) -> Result<(), Error> {
+        check_range("a seat", seat, 0..=self.seats.len() - 1)?;
+        self.seats[seat].command(command)
     }
 
     /// Ends a client's admission, and frees its seats.

@@ -2,7 +2,7 @@
 
 use super::{Authority, AuthorityEvent, handshake::PendingTransfer, seat::Seat};
 use crate::{
-    CloseReason, Ending, Game, HASH_INTERVAL, SeatStatus,
+    CloseReason, Ending, Game, HASH_INTERVAL,
     clock::{UpdateTime, from_tick, to_ticks, whole},
     link::Connection,
     wire::MAX_TRANSFER_BYTES,
@@ -82,7 +82,7 @@ impl<G: Game> Authority<G> {
         }
         let slowest = ready().map(|(_, it)| it.estimator.round_trip).max().unwrap_or_default();
         for seat in ready().flat_map(|(seats, _)| seats.iter()) {
-            self.seats[seat] = Seat::new(SeatStatus::Playing);
+            self.seats[seat].start_playing();
         }
         let countdown = to_ticks(COUNTDOWN + 2 * slowest, self.setup.tick_rate);
         self.position = Some(-countdown.min(MAX_COUNTDOWN));

@@ -1,6 +1,11 @@
 //! One seat's inputs, as they reach the authority.
 
-use crate::{Game, HORIZON, SeatStatus, seat_input::SeatInput, wire::Fault};
+use crate::{
+    Error, Game, HORIZON, MAX_WAITING_COMMANDS, SeatStatus,
+    error::check_range,
+    seat_input::{SeatInput, Source},
+    wire::Fault,
+};
 use std::collections::VecDeque;
 
 pub(super) struct Seat<G: Game> {
@@ -12,13 +17,22 @@ pub(super) struct Seat<G: Game> {
     /// Inputs that are not due yet, by rising tick.
     early: VecDeque<(u32, SeatInput<G>)>,
     /// Commands that are due. A late one takes the next free tick.
-    commands: VecDeque<G::Command>,
+    commands: VecDeque<(G::Command, Source)>,
 }
 
 impl<G: Game> Seat<G> {
     pub(super) fn new(status: SeatStatus) -> Self {
         let latest = (SeatInput::<G>::idle(status).input, 0);
         Self { latest, status, has_ended: false, early: VecDeque::new(), commands: VecDeque::new() }
+    }
+
+    /// Clears the seat for tick 0, but for what the authority has to say about it.
+    pub(super) fn start_playing(&mut self) {
+        self.commands.retain(|command| command.1 == Source::Authority);
+        *self = Self {
+            commands: core::mem::take(&mut self.commands),
+            ..Self::new(SeatStatus::Playing)
+        };
     }
 
     pub(super) fn vacate(&mut self) {
@@ -48,6 +62,14 @@ impl<G: Game> Seat<G> {
         } else {
             self.early.push_back((tick, seat_input));
         }
+        Ok(())
+    }
+
+    /// Queues a command of the authority's, before the player's own.
+    pub(super) fn command(&mut self, command: G::Command) -> Result<(), Error> {
+        let waiting = self.commands.iter().take_while(|it| it.1 == Source::Authority).count();
+        check_range("the number of waiting commands", waiting + 1, 0..=MAX_WAITING_COMMANDS)?;
+        self.commands.insert(waiting, (command, Source::Authority));
         Ok(())
     }
 

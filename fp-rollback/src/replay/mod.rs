@@ -12,8 +12,9 @@ pub(crate) use recorder::Recorder;
 use crate::{
     Error, Game, MAX_TICKS,
     identity::Identity,
-    wire::{Fault, Reader},
+    wire::{Fault, ReadTick, Reader},
 };
+use fp_arena::Resources;
 use record::{END, FORMAT_VERSION, HASH, HEADER, JUMP, KEYFRAME, MAX_ROWS, ROWS, SIGNATURE, TYPES};
 use std::collections::BTreeMap;
 use types::Types;
@@ -166,13 +167,11 @@ impl Replay {
     /// Starts to simulate the match again. If another build of the game or the engine recorded it,
     /// playback is approximate between keyframes: see [`Playback::is_exact`].
     pub fn play<G: Game>(&self) -> Result<Playback<'_, G>, Error> {
-        Playback::new(self)
+        self.play_with(&Resources::new())
     }
 
-    /// As [`play`](Self::play), for checking a result: it refuses a replay of any other build.
-    pub fn play_exact<G: Game>(&self) -> Result<Playback<'_, G>, Error> {
-        Identity::of_build::<G>().compare_build(&self.identity).map_err(Error::Incompatible)?;
-        let playback = self.play()?;
-        playback.mismatch.map_or(Ok(playback), |mismatch| Err(Error::Incompatible(mismatch)))
+    /// As [`play`](Self::play), for a game whose start takes resources.
+    pub fn play_with<G: Game>(&self, resources: &Resources) -> Result<Playback<'_, G>, Error> {
+        Playback::new(self, resources)
     }
 }

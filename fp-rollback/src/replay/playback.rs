@@ -14,7 +14,7 @@ use crate::{
     world::World,
 };
 use fp_arena::{
-    Arena, SavedWorld, Snapshot, View,
+    Arena, Resources, SavedWorld, Snapshot, View,
     migration::{load_keyframe, read_version_1_state},
 };
 
@@ -28,7 +28,7 @@ pub struct Playback<'a, G: Game> {
     start: Snapshot,
     types: Types,
     /// The first thing in which the recording build differs.
-    pub(super) mismatch: Option<Mismatch>,
+    mismatch: Option<Mismatch>,
     differences: Vec<String>,
     can_load_keyframes: bool,
     recorded_outcome: Option<G::Outcome>,
@@ -41,7 +41,7 @@ pub struct Playback<'a, G: Game> {
 }
 
 impl<'a, G: Game> Playback<'a, G> {
-    pub(super) fn new(replay: &'a Replay) -> Result<Self, Error> {
+    pub(super) fn new(replay: &'a Replay, resources: &Resources) -> Result<Self, Error> {
         let (ours, theirs) = (Identity::of_build::<G>(), &replay.identity);
         let is_fatal = |mismatch: &Mismatch| {
             *mismatch == Mismatch::Game || *mismatch == Mismatch::Types && replay.types.is_none()
@@ -51,7 +51,7 @@ impl<'a, G: Game> Playback<'a, G> {
         }
         let types = replay.types.clone().unwrap_or_else(Types::of::<G>);
         let changed_types = types.changes::<G>().map_err(unplayable)?;
-        let world = World::<G>::start(types.setup::<G>(&replay.setup)?)?;
+        let world = World::<G>::start(types.setup::<G>(&replay.setup)?, resources)?;
         let outcome = replay.outcome.as_ref().map(|it| types.outcome.convert("outcome", it));
         let mismatch = Identity::of(&world).compare_simulation(theirs).err();
         let mut playback = Self {
@@ -98,6 +98,17 @@ impl<'a, G: Game> Playback<'a, G> {
     /// are approximate, and no hash is checked.
     pub fn is_exact(&self) -> bool {
         self.mismatch.is_none()
+    }
+
+    /// For checking a result: refuses to go on if another build recorded it.
+    pub fn require_exact(self) -> Result<Self, Error> {
+        self.mismatch.map_or(Ok(self), |mismatch| Err(Error::Incompatible(mismatch)))
+    }
+
+    /// Goes on from this build's own start, and loads no keyframe but a jump.
+    pub(crate) fn inputs_only(mut self) -> Result<Self, Error> {
+        self.can_load_keyframes = false;
+        self.load(0).map(|()| self)
     }
 
     /// What differs from the recording build, a line each: versions, fields and assets by name.

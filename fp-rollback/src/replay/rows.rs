@@ -4,14 +4,15 @@
 use super::types::{Types, damaged, unplayable};
 use crate::{
     Error, Game, SeatStatus,
-    seat_input::SeatInput,
-    wire::{Fault, Reader},
+    seat_input::{SeatInput, Source},
+    wire::{Fault, Reader, command},
 };
 
 /// A seat and its status.
 const STATUS: u8 = 1;
 /// A seat and its command.
 const COMMAND: u8 = 2;
+const AUTHORITY_COMMAND: u8 = 0x20;
 /// Plus the seat. For each eight bytes: a mask of those that changed, then their new values.
 const INPUT: u8 = 0x40;
 /// Plus the count less one: the row stands for that many ticks, and its commands for the first.
@@ -59,11 +60,13 @@ pub(super) fn read<G: Game>(
                 let status = STATUSES.get(usize::from(reader.u8().map_err(damaged)?));
                 row[seat].status = *status.ok_or_else(|| damaged("a status is unknown"))?;
             }
-            COMMAND => {
+            COMMAND | AUTHORITY_COMMAND => {
                 let seat = seat(reader.u8())?;
-                let bytes = reader.take(types.command.initial().len()).map_err(damaged)?;
-                let command = types.command.convert("command", bytes).map_err(unplayable)?;
-                row[seat].command = Some(command);
+                let mut bytes = types.command.initial().to_vec();
+                command::read(&mut reader, &mut bytes).map_err(damaged)?;
+                let command = types.command.convert("command", &bytes).map_err(unplayable)?;
+                let source = if tag == COMMAND { Source::Player } else { Source::Authority };
+                row[seat].command = Some((command, source));
             }
             _ => return Err(damaged("a message is of an unknown kind")),
         }

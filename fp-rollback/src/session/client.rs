@@ -93,7 +93,7 @@ impl<G: Game> Client<G> {
             }
             Control::Refuse(theirs) if is_connecting => {
                 if let Err(mismatch) = common.identity.compare(&theirs) {
-                    common.close(CloseReason::Mismatch(mismatch));
+                    common.close_mismatched(mismatch, &theirs);
                 }
             }
             Control::Close { epoch, why } if epoch == self.epoch => match why {

@@ -2,12 +2,14 @@
 
 use super::timeline::Timeline;
 use crate::{
-    CloseReason, Desync, Ending, Error, Event, Game, PeerId, Prompt, SeatStatus, Settings, Setup,
+    CloseReason, Desync, Ending, Error, Event, Game, Mismatch, PeerId, Prompt, SeatStatus,
+    Settings, Setup,
+    asset_digests::asset_names,
     clock::{from_tick, whole},
     event::EventOf,
     identity::Identity,
     link::PacketQueue,
-    seat_input::{SeatInput, Seats},
+    seat_input::{SeatInput, Seats, Source},
     world::World,
 };
 use fp_math::Fp;
@@ -63,7 +65,7 @@ impl<G: Game> Common<G> {
         seats: &[usize],
     ) -> Result<Self, Error> {
         settings.validate()?;
-        let world = World::start(setup)?;
+        let world = World::start(setup, &settings.resources)?;
         let seats = Seats::from_list(seats, setup.players)?;
         let previous = SeatInput::<G>::idle(SeatStatus::Playing).input;
         let player = |seat| LocalPlayer { seat, commands: VecDeque::new(), previous };
@@ -112,6 +114,15 @@ impl<G: Game> Common<G> {
         }
     }
 
+    pub(super) fn close_mismatched(&mut self, mismatch: Mismatch, theirs: &Identity) {
+        if mismatch == Mismatch::Assets && !self.is_over() {
+            let names =
+                theirs.asset_digests.lacking(&asset_names(self.timeline.world.arena.view()));
+            self.emit(Event::AssetsDiffer { names });
+        }
+        self.close(CloseReason::Mismatch(mismatch));
+    }
+
     pub(super) fn finish(&mut self, ending: Ending<G::Outcome>) {
         self.ending.get_or_insert(ending);
         self.stop(Phase::Finished, Event::Finished(ending));
@@ -143,7 +154,7 @@ impl<G: Game> Common<G> {
             let (game, view) = (&self.timeline.world.game, self.timeline.world.arena.view());
             let (seat, tick) = (*seat, self.next_input);
             *previous = controls(&Prompt { game, view, seat, tick, previous: *previous });
-            let (input, command) = (*previous, commands.pop_front());
+            let (input, command) = (*previous, commands.pop_front().map(|it| (it, Source::Player)));
             on_input(
                 &mut self.timeline,
                 seat,

@@ -4,7 +4,6 @@ use super::common::Common;
 use crate::{
     CloseReason, Desync, Ending, Event, Game, HORIZON, PeerId,
     link::ReceiveBuffer,
-    seat_input::Seats,
     wire::{Fault, MAX_TRANSFER_BYTES, Message, RowReader, decompress},
 };
 use std::collections::VecDeque;
@@ -38,7 +37,7 @@ impl<G: Game> Downlink<G> {
     pub(super) fn new(players: usize) -> Self {
         Self {
             end: EndState { ending: None, is_reported: false, is_beyond_repair: false },
-            reader: RowReader::new(players, Seats::all(players)),
+            reader: RowReader::of_authority(players),
             unpacked: ReceiveBuffer::default(),
             transfers: VecDeque::new(),
             awaits_transfer: false,

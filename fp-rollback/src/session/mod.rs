@@ -15,8 +15,8 @@ mod view;
 pub use common::Phase;
 
 use crate::{
-    CloseReason, Ending, Error, Event, Game, LinkStats, Packet, PeerId, Prompt, Settings, Setup,
-    Stats,
+    CloseReason, Ending, Error, Event, Game, LinkStats, MAX_WAITING_COMMANDS, Packet, PeerId,
+    Prompt, Settings, Setup, Stats,
     clock::{UpdateClock, whole},
     error::check_range,
     replay::Recorder,
@@ -26,9 +26,6 @@ use client::Client;
 use common::Common;
 use core::time::Duration;
 use mesh::Mesh;
-
-/// The most commands of one seat that wait for a tick.
-const MAX_WAITING_COMMANDS: usize = 64;
 
 enum Role<G: Game> {
     Client(Box<Client<G>>),

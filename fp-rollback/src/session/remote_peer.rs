@@ -86,7 +86,7 @@ impl<G: Game> RemotePeer<G> {
             {
                 if let (true, Err(mismatch)) = (is_new, common.identity.compare(&identity)) {
                     common.packets.send_redundantly(self.id, Control::Refuse(common.identity));
-                    common.close(CloseReason::Mismatch(mismatch));
+                    common.close_mismatched(mismatch, &identity);
                 }
             }
             Control::Hello { seats, .. } if seats == self.seats => {

@@ -142,6 +142,11 @@ impl<G: Game> Simulation<G> {
         self.authority.as_ref()
     }
 
+    /// The authority, to give it commands.
+    pub fn authority_mut(&mut self) -> Option<&mut Authority<G>> {
+        self.authority.as_mut()
+    }
+
     /// Whether every machine is done, or no tick has been confirmed for two minutes.
     pub fn is_over(&self) -> bool {
         self.machines.iter().all(|machine| machine.session.is_done())
@@ -190,7 +195,8 @@ impl<G: Game> Simulation<G> {
         report.kbit_per_s = self.busiest_bytes() as f64 / 125.0 / self.now.as_secs_f64();
 
         let replay = Replay::from_bytes(&report.replay)?;
-        let mut reference = replay.play_exact::<G>()?;
+        let mut reference =
+            replay.play_with::<G>(&self.plan.settings.resources)?.require_exact()?;
         while reference.step_unchecked()? {}
         (report.ticks, report.reference_hash) = (reference.tick(), reference.view().hash());
         report.state_bytes = reference.arena().state_bytes().len();

@@ -1,11 +1,15 @@
 //! Finds what a game keeps outside its arena, by simulating every tick more than once.
 
 use crate::{
-    Ending, Error, Game, Prompt, SeatStatus, Setup, error::check_range, game::Output,
-    seat_input::SeatInput, settings::MAX_PREDICTION, world::World,
+    Ending, Error, Game, Prompt, SeatStatus, Setup,
+    error::check_range,
+    game::Output,
+    seat_input::{SeatInput, Source},
+    settings::MAX_PREDICTION,
+    world::World,
 };
 use core::fmt;
-use fp_arena::{Difference, Snapshot, SnapshotRing, View};
+use fp_arena::{Difference, Resources, Snapshot, SnapshotRing, View};
 use fp_math::Rng;
 use std::collections::VecDeque;
 
@@ -59,8 +63,17 @@ fn compare<G: Game>(first: &Snapshot, hash: u64, again: &World<G>) -> Result<(),
 impl<G: Game> SyncTest<G> {
     /// Starts the game. Each tick will roll back `depth` ticks, 1 to 120.
     pub fn new(setup: Setup<G::Config>, depth: u32) -> Result<Self, Error> {
+        Self::with_resources(setup, depth, &Resources::new())
+    }
+
+    /// As [`new`](Self::new), for a game whose start takes resources.
+    pub fn with_resources(
+        setup: Setup<G::Config>,
+        depth: u32,
+        resources: &Resources,
+    ) -> Result<Self, Error> {
         check_range("the depth of a sync test", depth, 1..=MAX_PREDICTION)?;
-        let (world, twin) = (World::<G>::start(setup)?, World::start(setup)?);
+        let (world, twin) = (World::<G>::start(setup, resources)?, World::start(setup, resources)?);
         compare(&world.arena.snapshot(), world.arena.hash(), &twin)?;
         let mut ring = SnapshotRing::new(depth as usize + 1);
         ring.save(0, &world.arena);
@@ -91,7 +104,13 @@ impl<G: Game> SyncTest<G> {
 
     /// Sets a seat's command for the next tick.
     pub fn command(&mut self, seat: usize, command: G::Command) -> Result<(), Error> {
-        self.seat_input(seat).map(|seat_input| seat_input.command = Some(command))
+        self.seat_input(seat).map(|seat_input| seat_input.command = Some((command, Source::Player)))
+    }
+
+    /// Sets a seat's [command from the authority](crate::Tick::authority_command) for the next tick.
+    pub fn authority_command(&mut self, seat: usize, command: G::Command) -> Result<(), Error> {
+        self.seat_input(seat)
+            .map(|seat_input| seat_input.command = Some((command, Source::Authority)))
     }
 
     /// Sets a seat's status from the next tick on.

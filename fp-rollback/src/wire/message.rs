@@ -1,11 +1,11 @@
 //! The messages of a connection's ordered stream.
 
-use super::{Fault, Put, Reader};
+use super::{Fault, Put, ReadTick, Reader, command};
 use crate::{
     Ending, Game, SeatStatus,
-    seat_input::{SeatInput, Seats},
+    seat_input::{SeatInput, Seats, Source},
 };
-use fp_arena::bytes_of;
+use fp_arena::{State, bytes_of};
 
 const STATUS: u8 = 1;
 const COMMAND: u8 = 2;
@@ -17,6 +17,7 @@ const RELIABLE_TRANSFER: u8 = 7;
 const ENDED: u8 = 8;
 const DESYNC: u8 = 9;
 const DROPPED: u8 = 10;
+const AUTHORITY_COMMAND: u8 = 0x20;
 /// Plus the seat, 0 to 63.
 const INPUT: u8 = 0x40;
 /// Plus the count less one, 0 to 127.
@@ -37,6 +38,7 @@ pub(crate) enum Message<'a, G: Game> {
     Command {
         seat: usize,
         command: G::Command,
+        source: Source,
     },
     /// The next row is for this tick.
     Skip(u32),
@@ -83,7 +85,13 @@ impl<'a, G: Game> Message<'a, G> {
                 Self::Input { seat, input: read_input::<G>(reader, &row[seat].input)? }
             }
             STATUS => Self::Status { seat: seat(reader.u8()?)?, status: read_status(reader)? },
-            COMMAND => Self::Command { seat: seat(reader.u8()?)?, command: reader.state()? },
+            tag @ (COMMAND | AUTHORITY_COMMAND) => {
+                let source = if tag == COMMAND { Source::Player } else { Source::Authority };
+                let (seat, mut bytes) =
+                    (seat(reader.u8()?)?, bytes_of(&G::Command::initial()).to_vec());
+                command::read(reader, &mut bytes)?;
+                Self::Command { seat, command: Reader(&bytes).state()?, source }
+            }
             SKIP => Self::Skip(reader.tick()?),
             HASH => Self::Hash { tick: reader.tick()?, hash: reader.u64()? },
             STATE => {
@@ -185,10 +193,11 @@ impl MessageBuffer {
             let code = STATUSES.iter().position(|&status| status == new.status).unwrap_or(0);
             self.begin(STATUS).put(&[seat as u8, code as u8]);
         }
-        if let Some(command) = &new.command {
-            let out = self.begin(COMMAND);
+        if let Some((command, source)) = &new.command {
+            let out =
+                self.begin(if *source == Source::Player { COMMAND } else { AUTHORITY_COMMAND });
             out.push(seat as u8);
-            out.put_state(command);
+            command::write(out, bytes_of(command), bytes_of(&G::Command::initial()));
         }
     }
 

@@ -1,11 +1,12 @@
 //! The bytes of packets and of the messages inside them.
 
 mod bytes;
+pub(crate) mod command;
 mod message;
 mod packet;
 mod rows;
 
-pub(crate) use bytes::{Fault, Put, Reader, compress, decompress, hash_bytes};
+pub(crate) use bytes::{Fault, Put, ReadTick, Reader, compress, decompress, hash_bytes};
 pub(crate) use message::{Message, MessageBuffer};
 pub(crate) use packet::{CloseCode, Control, Data, Incoming, Segment};
 pub(crate) use rows::{RowReader, RowWriter};

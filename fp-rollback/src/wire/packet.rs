@@ -1,7 +1,10 @@
 //! Packets: a kind, a body and a checksum.
 
 use super::{Fault, Put, Reader, hash_bytes};
-use crate::{CloseReason, MAX_PACKET_BYTES, identity::Identity, seat_input::Seats};
+use crate::{
+    CloseReason, MAX_PACKET_BYTES, asset_digests::AssetDigests, identity::Identity,
+    seat_input::Seats,
+};
 use fp_math::Fp;
 use smallvec::SmallVec;
 
@@ -114,10 +117,12 @@ impl Control {
                 identity.write(&mut out);
                 out.put_u32(epoch);
                 out.put_u64(seats.0);
+                identity.asset_digests.write(&mut out);
             }
             Self::Refuse(identity) => {
                 out.push(REFUSE);
                 identity.write(&mut out);
+                identity.asset_digests.write(&mut out);
             }
             Self::Accept { epoch } => {
                 out.push(ACCEPT);
@@ -148,10 +153,16 @@ impl Control {
         use CloseCode::{Left, Removed, TimedOut, TooLate, WrongSeats};
         Ok(match kind {
             HELLO => {
-                let identity = Identity::read(reader)?;
-                Self::Hello { identity, epoch: reader.u32()?, seats: Seats(reader.u64()?) }
+                let mut identity = Identity::read(reader)?;
+                let (epoch, seats) = (reader.u32()?, Seats(reader.u64()?));
+                identity.asset_digests = AssetDigests::read(reader);
+                Self::Hello { identity, epoch, seats }
             }
-            REFUSE => Self::Refuse(Identity::read(reader)?),
+            REFUSE => {
+                let mut identity = Identity::read(reader)?;
+                identity.asset_digests = AssetDigests::read(reader);
+                Self::Refuse(identity)
+            }
             ACCEPT => Self::Accept { epoch: reader.u32()? },
             RESET => Self::Reset { epoch: reader.u32()?, next: reader.u32()? },
             OVERLOADED => {

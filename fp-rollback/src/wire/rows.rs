@@ -3,7 +3,7 @@
 use super::{Fault, Message, MessageBuffer};
 use crate::{
     Game, MAX_TICKS,
-    seat_input::{SeatInput, Seats},
+    seat_input::{SeatInput, Seats, Source},
 };
 
 /// A delta encoder. It keeps the last row written, which is the one that the reader has.
@@ -39,11 +39,17 @@ pub(crate) struct RowReader<G: Game> {
     /// The tick of the next row.
     pub(crate) tick: u32,
     seats: Seats,
+    writer: Source,
 }
 
 impl<G: Game> RowReader<G> {
     pub(crate) fn new(players: usize, seats: Seats) -> Self {
-        Self { row: SeatInput::blank_row(players), tick: 0, seats }
+        Self { row: SeatInput::blank_row(players), tick: 0, seats, writer: Source::Player }
+    }
+
+    /// Follows the authority, which speaks for every seat and for itself.
+    pub(crate) fn of_authority(players: usize) -> Self {
+        Self { writer: Source::Authority, ..Self::new(players, Seats::all(players)) }
     }
 
     /// Follows a message about rows, and calls `on_row` for each tick that it completes. Any other
@@ -56,7 +62,11 @@ impl<G: Game> RowReader<G> {
         match message {
             Message::Input { seat, input } => self.seat_input(seat)?.input = input,
             Message::Status { seat, status } => self.seat_input(seat)?.status = status,
-            Message::Command { seat, command } => self.seat_input(seat)?.command = Some(command),
+            Message::Command { seat, command, source } => {
+                let is_own = source == Source::Player || self.writer == Source::Authority;
+                Fault::unless(is_own, "a player spoke for the authority")?;
+                self.seat_input(seat)?.command = Some((command, source));
+            }
             Message::Skip(tick) => {
                 Fault::unless(tick >= self.tick, "a skip goes back in time")?;
                 self.tick = tick;
@@ -77,5 +87,40 @@ impl<G: Game> RowReader<G> {
     fn seat_input(&mut self, seat: usize) -> Result<&mut SeatInput<G>, Fault> {
         Fault::unless(self.seats.contains(seat), "a peer spoke for a seat that is not its own")?;
         Ok(&mut self.row[seat])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Setup, StartError, Tick};
+    use fp_arena::Arena;
+
+    struct Idle;
+
+    impl Game for Idle {
+        const NAME: &'static str = "idle";
+        type Input = ();
+        type Config = ();
+        type Command = u8;
+        type Event = ();
+        type Outcome = ();
+
+        fn start(_: &mut Arena, _: &Setup<()>) -> Result<Self, StartError> {
+            Ok(Self)
+        }
+
+        fn tick(&self, _: &mut Arena, _: &mut Tick<'_, Self>) {}
+    }
+
+    #[test]
+    fn only_the_authority_gives_its_commands() {
+        let follow = |mut reader: RowReader<Idle>| {
+            let message = Message::Command { seat: 0, command: 1, source: Source::Authority };
+            reader.apply(message, |_, _| Ok(()))
+        };
+        assert_eq!(follow(RowReader::of_authority(1)), Ok(()));
+        let forged = follow(RowReader::new(1, Seats::all(1)));
+        assert_eq!(forged, Err(Fault::Invalid("a player spoke for the authority")));
     }
 }

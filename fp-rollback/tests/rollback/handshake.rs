@@ -3,8 +3,8 @@
 use crate::game::{Tally, exchange, ms, pad, peer, reseal, setup};
 use fp_arena::{Arena, Asset, SIMULATION_VERSION, State};
 use fp_rollback::{
-    Authority, AuthorityEvent, CloseReason, Game, Mismatch, PeerId, Phase, Session, Settings,
-    Setup, StartError, Tick,
+    Authority, AuthorityEvent, CloseReason, Event, Game, Mismatch, PeerId, Phase, Session,
+    Settings, Setup, StartError, Tick,
 };
 
 struct Level([u8; 1]);
@@ -36,6 +36,7 @@ impl<const N: u8, I: State> Game for Build<N, I> {
     fn start(arena: &mut Arena, _: &Setup<()>) -> Result<Self, StartError> {
         arena.add_value(if N == 3 { "points" } else { "score" }, u8::from(N == 5))?;
         arena.add_asset("level", Level([u8::from(N == 4)]))?;
+        arena.add_asset("sky", Level([9]))?;
         Ok(Self(core::marker::PhantomData))
     }
 
@@ -85,6 +86,28 @@ fn a_handshake_says_what_differs() {
     assert_eq!(meet::<Build<5>>(0), refused(Mismatch::StartingState));
     assert_eq!(meet::<Build<0, i8>>(0), refused(Mismatch::Types));
     assert_eq!(meet::<Build<0>>(1), refused(Mismatch::Setup));
+}
+
+#[test]
+fn both_sides_name_the_asset_that_differs() {
+    let setup = Setup::new(2, ());
+    let mut authority = Authority::<Build<0>>::relay(setup, Settings::default()).unwrap();
+    authority.admit(PeerId(1), &[0]).unwrap();
+    let mut client = Session::<Build<4>>::client(setup, Settings::default(), &[0]).unwrap();
+    connect(&mut authority, &mut client);
+    let told = AuthorityEvent::AssetsDiffer { peer: PeerId(1), names: vec!["level".into()] };
+    assert_eq!(authority.poll_event(), Some(told));
+
+    let mut a = peer::<Build<4>>(setup, Settings::default(), 0);
+    let mut b = peer::<Build<0>>(setup, Settings::default(), 1);
+    a.update(ms(0), |prompt| prompt.previous);
+    exchange(&mut a, &mut b, ms(0));
+    for event in [client.poll_event(), a.poll_event(), b.poll_event()] {
+        assert!(
+            matches!(&event, Some(Event::AssetsDiffer { names }) if names == &["level"]),
+            "{event:?}"
+        );
+    }
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! Whole sessions, through the public API.
 
+mod army;
 mod desync;
 mod events;
 mod faults;
 mod game;
+mod golden;
 mod handshake;
 mod lag;
 mod link;

@@ -79,7 +79,7 @@ fn another_simulation_version_plays_and_says_so() {
     let replay = Replay::from_bytes(&file).unwrap();
     assert_eq!((replay.simulation_version(), replay.ticks(), replay.players()), (999, 330, 2));
     let expected = Mismatch::SimulationVersion { ours: SIMULATION_VERSION, theirs: 999 };
-    let refusal = replay.play_exact::<Tally>().err();
+    let refusal = replay.play::<Tally>().unwrap().require_exact().err();
     assert!(matches!(refusal, Some(Error::Incompatible(found)) if found == expected));
     let mut playback = replay.play::<Tally>().unwrap();
     playback.run_to_end().unwrap();

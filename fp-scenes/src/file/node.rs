@@ -1,4 +1,7 @@
 //! A JSON value that knows its place in the file.
+//!
+//! Serde's derive does not serve: which keys are allowed depends on `dimensions`, wherever that
+//! stands, and its tagged enums buffer their contents, which loses the path to a fault in them.
 
 use crate::{Dimensions, Error};
 use fp_math::{Fp, Vec3};

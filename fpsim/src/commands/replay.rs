@@ -49,9 +49,9 @@ pub(crate) fn run(Arguments { file, seek, save }: Arguments, options: &Options) 
     let exact = differences.is_empty();
     if !exact {
         output::log(format_args!(
-            "note: another build recorded {name}, so it is approximate between keyframes:\n  {}",
-            differences.join("\n  ")
+            "note: another build recorded {name}, so it is approximate between keyframes:"
         ));
+        differences.iter().for_each(|line| output::log(format_args!("  {line}")));
     }
     if options.json {
         output::json(&serde_json::json!({
