@@ -65,3 +65,5 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup target add ${{ matrix.target }}
       - run: cargo build --locked -p fp-verify -p fp-rollback --target ${{ matrix.target }}
+      - run: .ci/check-net ${{ matrix.target }}
+        if: startsWith(matrix.target, 'aarch64')
