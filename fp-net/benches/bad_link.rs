@@ -1,7 +1,7 @@
 //! Times late joins and recoveries from outages, through a UDP proxy on loopback.
 //!
 //! ```sh
-//! cargo bench -p fp-net --bench bad_link
+//! cargo bench -p fp-net --bench bad_link --profile dev
 //! ```
 
 #[path = "../tests/net/proxy.rs"]
