@@ -28,6 +28,7 @@ jobs:
           - instructions
           - playground
           - integrations
+          - new_game
           - targets
     steps:
       - uses: actions/checkout@v4

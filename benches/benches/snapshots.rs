@@ -1,7 +1,7 @@
 //! Saving, restoring and hashing by each method of `fpsim bench snapshot`, with criterion's statistics.
 
 #[allow(dead_code)]
-#[path = "../../fpsim/src/commands/bench/methods.rs"]
+#[path = "../../fp-cli/src/commands/bench/methods.rs"]
 mod methods;
 
 use criterion::BenchmarkId;

@@ -176,15 +176,12 @@ impl Golden {
         Ok(reports.collect())
     }
 
-    /// The body of a test. It also answers `fp-cli`'s `verify --targets`, which sets `FP_GOLDEN`.
+    /// The body of a test. [`golden_test!`](crate::golden_test) writes one that runs on other CPUs too.
     ///
     /// # Panics
     ///
     /// If a scene cannot run or differs from its pins.
     pub fn assert(&self, pins: &str) {
-        if let Ok(request) = std::env::var("FP_GOLDEN") {
-            return print!("{}", self.answer(&request).unwrap_or_else(|cause| panic!("{cause}")));
-        }
         let reports = self.check(pins).unwrap_or_else(|cause| panic!("{cause}"));
         let failures = reports.iter().filter(|it| !it.passed());
         let failures: Vec<_> = failures.map(ToString::to_string).collect();
@@ -214,6 +211,45 @@ impl Golden {
         }
         Ok(text)
     }
+}
+
+/// Defines the test of a [`Golden`](crate::testing::Golden) and its pins, for `tests/golden.rs`.
+///
+/// `verify --targets` builds it for other CPUs and asks it for every tick's hash: through the
+/// variable `FP_GOLDEN`, or on bare wasm, which has no environment and no output, through exports.
+#[macro_export]
+macro_rules! golden_test {
+    ($golden:expr, $pins:expr $(,)?) => {
+        fn fp_golden_reply(request: &str) -> ::std::string::String {
+            let answer = $crate::testing::Golden::answer(&$golden, request);
+            answer.unwrap_or_else(|cause| ::std::format!("\nfp-error {cause}\n"))
+        }
+
+        #[test]
+        fn the_golden_scenes_have_their_pinned_hashes() {
+            match ::std::env::var("FP_GOLDEN") {
+                Ok(request) => ::std::print!("{}", fp_golden_reply(&request)),
+                Err(_) => $crate::testing::Golden::assert(&$golden, $pins),
+            }
+        }
+
+        #[cfg(all(target_family = "wasm", target_os = "unknown"))]
+        const _: () = {
+            static REQUEST: ::std::sync::Mutex<Vec<u8>> = ::std::sync::Mutex::new(Vec::new());
+
+            #[unsafe(no_mangle)]
+            extern "C" fn fp_golden_request(byte: u8) {
+                REQUEST.lock().unwrap().push(byte);
+            }
+
+            /// Text that ends with a zero.
+            #[unsafe(no_mangle)]
+            extern "C" fn fp_golden_answer() -> *const u8 {
+                let request = String::from_utf8_lossy(&REQUEST.lock().unwrap()).into_owned();
+                (fp_golden_reply(&request) + "\0").leak().as_ptr()
+            }
+        };
+    };
 }
 
 fn parse(file: &str) -> Result<Hashes, Error> {

@@ -4,6 +4,7 @@ mod bench;
 mod diff;
 mod nav;
 mod network;
+mod new;
 mod outputs;
 mod play;
 mod run;

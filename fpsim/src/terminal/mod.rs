@@ -1,6 +1,7 @@
 //! The screen and the keyboard. It draws on standard error, which leaves standard output to results.
 
-use super::picture;
+mod picture;
+
 use crossterm::{
     cursor::{Hide, MoveTo, Show},
     event::{self, KeyCode, KeyModifiers},
@@ -8,6 +9,7 @@ use crossterm::{
     style::Print,
     terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen},
 };
+use fp_cli::Frontend;
 use fp_rollback::Session;
 use fp_samples::{Shove, shove::Input};
 use std::{
@@ -17,29 +19,22 @@ use std::{
 };
 
 /// Takes the terminal over until it is dropped.
-pub(super) struct Terminal {
+pub(crate) struct Terminal {
     /// Most terminals do not report that a key was let go, so a direction holds until the next.
     input: Input,
     shown: Vec<String>,
 }
 
 impl Terminal {
-    pub(super) fn open() -> io::Result<Self> {
+    pub(crate) fn open() -> io::Result<Self> {
         terminal::enable_raw_mode()?;
         let terminal = Self { input: Input::default(), shown: Vec::new() };
         execute!(io::stderr(), EnterAlternateScreen, Hide)?;
         Ok(terminal)
     }
 
-    /// The input for one tick.
-    pub(super) fn input(&mut self) -> Input {
-        let input = self.input;
-        self.input.dash = false;
-        input
-    }
-
     /// Takes in the keys that were pressed, and breaks if the player leaves.
-    pub(super) fn read_keys(&mut self) -> io::Result<ControlFlow<()>> {
+    fn read_keys(&mut self) -> io::Result<ControlFlow<()>> {
         while event::poll(Duration::ZERO)? {
             let event = event::read()?;
             if event.is_resize() {
@@ -65,7 +60,7 @@ impl Terminal {
     }
 
     /// Draws the lines that have changed.
-    pub(super) fn draw(&mut self, session: &Session<Shove>) -> io::Result<()> {
+    fn draw(&mut self, session: &Session<Shove>) -> io::Result<()> {
         let (columns, rows) = terminal::size()?;
         // Writing the last column would wrap.
         let lines = picture::lines(session, usize::from(columns).saturating_sub(1), rows.into());
@@ -80,6 +75,19 @@ impl Terminal {
         }
         self.shown = lines;
         io::stderr().write_all(&frame)
+    }
+}
+
+impl Frontend<Shove> for Terminal {
+    fn input(&mut self) -> Input {
+        let input = self.input;
+        self.input.dash = false;
+        input
+    }
+
+    fn frame(&mut self, session: &Session<Shove>) -> anyhow::Result<ControlFlow<()>> {
+        self.draw(session)?;
+        Ok(self.read_keys()?)
     }
 }
 

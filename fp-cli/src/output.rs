@@ -15,7 +15,7 @@ static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Whether nobody reads the result any more. Work that only prints may then stop; work that writes
 /// a file or decides the exit status may not.
-pub(crate) fn is_closed() -> bool {
+pub fn is_closed() -> bool {
     IS_CLOSED.load(Relaxed)
 }
 
@@ -32,7 +32,7 @@ fn printable(text: impl Display) -> String {
 }
 
 /// Prints one line of the result. A closed pipe is no error.
-pub(crate) fn line(text: impl Display) -> Result<()> {
+pub fn line(text: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{}", printable(text)) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => {
             IS_CLOSED.store(true, Relaxed);
@@ -43,12 +43,12 @@ pub(crate) fn line(text: impl Display) -> Result<()> {
 }
 
 /// Prints one object of a `--json` result.
-pub(crate) fn json(object: &impl serde::Serialize) -> Result<()> {
+pub fn json(object: &impl serde::Serialize) -> Result<()> {
     line(serde_json::to_string(object)?)
 }
 
 /// Prints rows in aligned columns.
-pub(crate) fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Result<()> {
+pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Result<()> {
     let rows: Vec<_> = rows.into_iter().map(|row| row.map(printable)).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
     // One very long name must not stretch every row.
@@ -60,17 +60,17 @@ pub(crate) fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>)
 }
 
 /// Prints one line to standard error.
-pub(crate) fn log(text: impl Display) {
+pub fn log(text: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
 /// A hash as it is always printed: 16 hexadecimal digits.
-pub(crate) fn hex(hash: u64) -> String {
+pub fn hex(hash: u64) -> String {
     format!("{hash:016x}")
 }
 
 /// A bar that shows only on a terminal, and disappears when dropped.
-pub(crate) fn progress(unit: &'static str, total: u64) -> ProgressBar {
+pub fn progress(unit: &'static str, total: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}, {eta} left");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(total)

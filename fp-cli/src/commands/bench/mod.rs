@@ -1,4 +1,4 @@
-//! `fpsim bench`: measurements on this machine.
+//! `bench`: measurements on this machine.
 
 mod methods;
 

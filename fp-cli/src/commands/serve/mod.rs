@@ -1,11 +1,11 @@
-//! `fpsim serve`: a match server for the demo game.
+//! `serve`: a match server.
 
 mod log;
 
-use crate::{Options, Outcome, files, output};
+use crate::{Options, Outcome, Playable, files, output};
 use anyhow::{Context, Result};
 use fp_net::{Certificate, Limits, Lineup, Server, ServerSettings, matchmaking::Rules};
-use fp_samples::{Shove, shove::Config};
+use fp_rollback::{Authority, Game};
 use std::{net::SocketAddr, path::PathBuf, sync::mpsc, time::Duration};
 
 #[derive(clap::Args)]
@@ -13,15 +13,14 @@ pub(crate) struct Arguments {
     /// The UDP address. 0.0.0.0:4433 is open to the network, and port 0 takes a free one
     #[arg(long, default_value = "127.0.0.1:4433", value_name = "ADDR")]
     listen: SocketAddr,
-    /// Seats in a match. An even number makes two teams for matchmaking
-    #[arg(long, default_value_t = 4, value_name = "N")]
+    /// Seats in a match. An even number makes two teams for matchmaking [default: the game's own]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=64))]
-    players: u8,
-    /// Crates on the pitch
-    #[arg(long, default_value_t = 40, value_name = "N")]
-    #[arg(value_parser = clap::value_parser!(u32).range(0..=i64::from(Config::MAX_CRATES)))]
-    bodies: u32,
-    /// The length of a match, at 60 ticks a second
+    players: Option<u8>,
+    /// The size of the match, for a game that has this choice
+    #[arg(long, value_name = "N")]
+    bodies: Option<u32>,
+    /// The length of a match
     #[arg(long, default_value_t = 18_000, value_name = "N")]
     ticks: u32,
     /// Start a match with bots in its free seats after this wait
@@ -54,19 +53,28 @@ impl Arguments {
         certificate.map(Some).with_context(|| format!("{} and {}", chain.display(), key.display()))
     }
 
-    fn rules(&self) -> Rules {
-        let players = usize::from(self.players);
-        let teams = if players % 2 == 0 { 2 } else { players };
+    fn rules(&self, players: usize) -> Rules {
+        let teams = if players.is_multiple_of(2) { 2 } else { players };
         let rules = Rules::default().with_teams(teams).with_team_size(players / teams);
         rules.with_bots_after(Duration::from_secs(self.bots_after.into()))
     }
 }
 
-pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
+pub(crate) fn run<G: Game>(
+    game: &Playable<G>,
+    arguments: Arguments,
+    program: &str,
+    options: &Options,
+) -> Result<Outcome> {
+    let setup = game.setup(arguments.players, arguments.bodies)?;
+    // A game that cannot start should say so now, and not to its first players.
+    Authority::<G>::simulating(setup, game.settings()).context("check --players and --bodies")?;
     let settings = ServerSettings::default()
         .with_listen(arguments.listen)
         .with_certificate(arguments.certificate()?)
-        .with_rules(arguments.rules())
+        .with_rules(arguments.rules(setup.players))
+        .with_session(game.settings())
+        .with_tick_rate(setup.tick_rate)
         .with_relay(arguments.relay)
         .with_ticks(arguments.ticks)
         .with_replays(arguments.replays)
@@ -76,14 +84,13 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
     ctrlc::set_handler(move || interrupt.send(()).unwrap_or_default())?;
     let _log = log::Log::start()?;
 
-    let config = Config { crates: arguments.bodies };
-    let server = Server::start::<Shove>(settings, move |_: &Lineup| config)?;
+    let server = Server::start::<G>(settings, move |_: &Lineup| setup.config)?;
     let (listening, fingerprint) = (server.address(), server.fingerprint().to_string());
     if options.json {
         output::json(&serde_json::json!({ "listening": listening, "fingerprint": fingerprint }))?;
     } else {
         output::line(format_args!("Listening on {listening}. Ctrl-C stops the server. To play:"))?;
-        output::line(format_args!("  fpsim join {listening} --fingerprint {fingerprint}"))?;
+        output::line(format_args!("  {program} join {listening} --fingerprint {fingerprint}"))?;
     }
     interrupted.recv()?;
     Ok(Outcome::Success)

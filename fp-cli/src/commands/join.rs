@@ -1,20 +1,15 @@
-//! `fpsim join`: plays the demo game on a server, in the terminal or as a bot.
+//! `join`: plays on a server, as a bot or through the game's frontend.
 
-mod picture;
-mod terminal;
-
-use crate::{Options, Outcome, output};
+use crate::{Options, Outcome, Playable, output};
 use anyhow::{Context, Result, bail, ensure};
 use fp_math::Rng;
 use fp_net::{Client, ClientSettings, Fingerprint, Join, Place, Token, Trust};
-use fp_rollback::{Event, testing::LinkProfile};
-use fp_samples::Shove;
+use fp_rollback::{Event, Game, testing::LinkProfile};
 use std::{
     io::IsTerminal,
     net::{SocketAddr, ToSocketAddrs},
     time::{Duration, Instant},
 };
-use terminal::Terminal;
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
@@ -56,7 +51,7 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    fn connect(&self) -> Result<Client<Shove>> {
+    fn connect<G: Game>(&self, game: &Playable<G>) -> Result<Client<G>> {
         let not_found = || format!("cannot find {}, which must be HOST:PORT", self.address);
         // A name may stand for both families, and a server listens on IPv4 by default.
         let found = self.address.to_socket_addrs().with_context(not_found)?;
@@ -74,6 +69,7 @@ impl Arguments {
         let [round_trip, jitter] = [self.rtt_ms, self.jitter_ms].map(Duration::from_millis);
         let link = Some(LinkProfile::new(round_trip, jitter, self.loss));
         let settings = ClientSettings::new(trust)
+            .with_session(game.settings())
             .with_join(join.unwrap_or_default())
             .with_link(link.filter(|link| *link != LinkProfile::default()));
         Ok(Client::connect_any(&addresses, settings)?)
@@ -87,12 +83,21 @@ struct Reached {
     desync: Option<String>,
 }
 
-pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
+pub(crate) fn run<G: Game>(
+    game: &Playable<G>,
+    arguments: Arguments,
+    options: &Options,
+) -> Result<Outcome> {
+    ensure!(
+        arguments.bot || game.frontend.is_some(),
+        "{} has no controls here: use --bot",
+        G::NAME
+    );
     let has_terminal = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
     ensure!(arguments.bot || has_terminal, "playing needs a terminal: use --bot without one");
-    let mut client = arguments.connect()?;
+    let mut client = arguments.connect(game)?;
     let place = wait_for_place(&mut client, &arguments)?;
-    let Reached { tick, hash, desync } = play(&mut client, &arguments)?;
+    let Reached { tick, hash, desync } = play(game, &mut client, &arguments)?;
 
     let (id, seat, hash) = (place.match_id, place.seats.first(), output::hex(hash));
     if options.json {
@@ -106,7 +111,7 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
     Ok(desync.map_or(Outcome::Success, Outcome::CheckFailed))
 }
 
-fn wait_for_place(client: &mut Client<Shove>, arguments: &Arguments) -> Result<Place> {
+fn wait_for_place<G: Game>(client: &mut Client<G>, arguments: &Arguments) -> Result<Place> {
     output::log("waiting for a match");
     loop {
         match client.update(|prompt| prompt.previous) {
@@ -125,8 +130,12 @@ fn wait_for_place(client: &mut Client<Shove>, arguments: &Arguments) -> Result<P
     }
 }
 
-fn play(client: &mut Client<Shove>, arguments: &Arguments) -> Result<Reached> {
-    let mut terminal = (!arguments.bot).then(Terminal::open).transpose()?;
+fn play<G: Game>(
+    game: &Playable<G>,
+    client: &mut Client<G>,
+    arguments: &Arguments,
+) -> Result<Reached> {
+    let mut frontend = game.frontend.filter(|_| !arguments.bot).map(|open| open()).transpose()?;
     let (mut rng, mut desync) = (Rng::new(std::process::id().into()), None);
     if let Some((session, tick)) = client.session_mut().zip(arguments.ticks) {
         session.request_hash(tick);
@@ -134,7 +143,7 @@ fn play(client: &mut Client<Shove>, arguments: &Arguments) -> Result<Reached> {
     let mut next_frame = Instant::now();
     loop {
         client.update(|prompt| {
-            terminal.as_mut().map_or_else(|| prompt.bot(&mut rng), Terminal::input)
+            frontend.as_mut().map_or_else(|| prompt.bot(&mut rng), |it| it.input())
         })?;
         let session = client.session_mut().context("the client has no session")?;
         while let Some(event) = session.poll_event() {
@@ -156,12 +165,11 @@ fn play(client: &mut Client<Shove>, arguments: &Arguments) -> Result<Reached> {
                 _ => {}
             }
         }
-        if let Some(terminal) = &mut terminal {
-            terminal.draw(session)?;
-            if terminal.read_keys()?.is_break() {
-                let (tick, hash) = (session.confirmed_tick(), session.confirmed().hash());
-                return Ok(Reached { tick, hash, desync });
-            }
+        if let Some(frontend) = &mut frontend
+            && frontend.frame(session)?.is_break()
+        {
+            let (tick, hash) = (session.confirmed_tick(), session.confirmed().hash());
+            return Ok(Reached { tick, hash, desync });
         }
         next_frame = (next_frame + FRAME).max(Instant::now());
         std::thread::sleep(next_frame.saturating_duration_since(Instant::now()));

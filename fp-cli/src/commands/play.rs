@@ -1,13 +1,13 @@
-//! `fpsim match`: bots play a sample game, each on its own world, over a simulated link.
+//! `match`: bots play a game, each on its own world, over a simulated link.
 
-use crate::{Options, Outcome, files, output};
-use anyhow::{Context, Result, anyhow};
-use clap::{Parser, builder::PossibleValuesParser, value_parser};
+use crate::{Options, Outcome, Playable, files, output};
+use anyhow::Result;
+use clap::{Parser, value_parser};
+use fp_arena::Resources;
 use fp_rollback::{
-    Game, MAX_PLAYERS, MAX_TICKS, Replay, Setup,
+    Game, MAX_PLAYERS, MAX_TICKS, Replay,
     testing::{LinkProfile, Match, MatchReport, Topology},
 };
-use fp_samples::{Sample, Visitor};
 use std::{
     path::PathBuf,
     time::{Duration, Instant},
@@ -17,16 +17,15 @@ use std::{
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Arguments {
     /// The game
-    #[arg(long, default_value = fp_samples::NAMES[0], value_name = "NAME")]
-    #[arg(value_parser = PossibleValuesParser::new(fp_samples::NAMES))]
-    game: String,
+    #[arg(long, value_name = "NAME")]
+    pub(super) game: Option<String>,
     /// Seats, at most 64 [default: the game's own]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_PLAYERS as i64))]
     players: Option<u8>,
-    /// Crates in the demo game, at most 20,000 [default: 200]
+    /// The size of the match, for a game that has this choice
     #[arg(long, value_name = "N")]
     bodies: Option<u32>,
-    /// The length of the match, at 60 ticks a second
+    /// The length of the match
     #[arg(long, default_value_t = 600, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(MAX_TICKS)))]
     ticks: u32,
@@ -73,66 +72,53 @@ impl Default for Arguments {
     }
 }
 
-pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
+pub(crate) fn run<G: Game>(
+    game: &Playable<G>,
+    arguments: &Arguments,
+    options: &Options,
+) -> Result<Outcome> {
     arguments.record.as_deref().map(files::check_writable).transpose()?;
-    fp_samples::visit(&arguments.game, Play(&arguments, options)).context("no such game")?
-}
-
-struct Play<'a>(&'a Arguments, &'a Options);
-
-impl Visitor for Play<'_> {
-    type Output = Result<Outcome>;
-
-    fn visit<G: Sample>(self) -> Result<Outcome> {
-        let Self(arguments, options) = self;
-        let mut simulation = plan::<G>(arguments)?.start()?;
-        let progress = output::progress("ticks", arguments.ticks.into());
-        while !simulation.is_over() {
-            simulation.step();
-            progress.set_position(simulation.confirmed_tick().into());
-        }
-        let report = match simulation.finish() {
-            Err(error @ fp_rollback::Error::Unfinished(_)) => {
-                return Ok(Outcome::CheckFailed(error.to_string()));
-            }
-            finished => finished?,
-        };
-        drop(progress);
-        if let Some(path) = &arguments.record {
-            files::write(path, &report.replay)?;
-        }
-        if let Some(needed) = report.needed_kbit_per_s {
-            output::log(format_args!(
-                "warning: the match fell behind, as its inputs need {needed} kbit/s"
-            ));
-        }
-        if options.json {
-            print_json(&report, options)?;
-        } else {
-            print_table::<G>(&report, arguments, options)?;
-        }
-        Ok(match report.is_in_sync() {
-            true => Outcome::Success,
-            false => Outcome::CheckFailed("the players fell out of sync".into()),
-        })
+    let mut simulation = plan(game, arguments)?.start()?;
+    let progress = output::progress("ticks", arguments.ticks.into());
+    while !simulation.is_over() {
+        simulation.step();
+        progress.set_position(simulation.confirmed_tick().into());
     }
+    let report = match simulation.finish() {
+        Err(error @ fp_rollback::Error::Unfinished(_)) => {
+            return Ok(Outcome::CheckFailed(error.to_string()));
+        }
+        finished => finished?,
+    };
+    drop(progress);
+    if let Some(path) = &arguments.record {
+        files::write(path, &report.replay)?;
+    }
+    if let Some(needed) = report.needed_kbit_per_s {
+        output::log(format_args!(
+            "warning: the match fell behind, as its inputs need {needed} kbit/s"
+        ));
+    }
+    if options.json {
+        print_json(&report, options)?;
+    } else {
+        print_table(game, &report, arguments, options)?;
+    }
+    Ok(match report.is_in_sync() {
+        true => Outcome::Success,
+        false => Outcome::CheckFailed("the players fell out of sync".into()),
+    })
 }
 
-fn plan<G: Sample>(arguments: &Arguments) -> Result<Match<G>> {
-    let config = match arguments.bodies {
-        Some(bodies) => {
-            G::with_bodies(bodies).ok_or_else(|| anyhow!("{} takes no --bodies", G::NAME))?
-        }
-        None => fp_arena::State::initial(),
-    };
-    let setup = Setup::new(arguments.players.map_or(G::PLAYERS, usize::from), config);
+fn plan<G: Game>(game: &Playable<G>, arguments: &Arguments) -> Result<Match<G>> {
+    let setup = game.setup(arguments.players, arguments.bodies)?;
     let topology = match arguments.topology {
         Wiring::Authority => Topology::Authority,
         Wiring::Mesh => Topology::Mesh,
     };
     let link = LinkProfile::new(arguments.rtt_ms, arguments.jitter_ms, arguments.loss);
     let setup = setup.with_seed(arguments.seed).with_ticks(arguments.ticks);
-    Ok(Match::new(setup).with_topology(topology).with_link(link))
+    Ok(Match::new(setup).with_topology(topology).with_link(link).with_settings(game.settings()))
 }
 
 /// It holds no times, so that the same arguments always print the same line.
@@ -154,6 +140,7 @@ fn print_json(report: &MatchReport, options: &Options) -> Result<()> {
 }
 
 fn print_table<G: Game>(
+    game: &Playable<G>,
     report: &MatchReport,
     arguments: &Arguments,
     options: &Options,
@@ -169,7 +156,7 @@ fn print_table<G: Game>(
         let verdict = if hash == report.reference_hash { "same" } else { "DIFFERENT" };
         [format!("player {seat}"), format!("{}  {verdict}", output::hex(hash))]
     });
-    let [step, save, restore] = time_one_world::<G>(&report.replay)?;
+    let [step, save, restore] = time_one_world::<G>(&report.replay, &game.resources)?;
     let figures = [
         ("no rollback", output::hex(report.reference_hash)),
         ("", String::new()),
@@ -190,9 +177,9 @@ fn print_table<G: Game>(
 }
 
 /// The mean times of a step, a save and a restore over the first ten seconds of the match.
-fn time_one_world<G: Game>(replay: &[u8]) -> Result<[Duration; 3]> {
+fn time_one_world<G: Game>(replay: &[u8], resources: &Resources) -> Result<[Duration; 3]> {
     let replay = Replay::from_bytes(replay)?;
-    let mut playback = replay.play::<G>()?;
+    let mut playback = replay.play_with::<G>(resources)?;
     let (mut copy, mut snapshot) = (playback.arena().clone(), playback.arena().snapshot());
     let (mut totals, ticks) = ([Duration::ZERO; 3], replay.ticks().clamp(1, 600));
     for _ in 0..ticks {

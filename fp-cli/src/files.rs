@@ -7,7 +7,7 @@ use std::{fs::File, io::Read, path::Path};
 const MAX_BYTES: u64 = 2 << 30;
 
 /// Reads a file of at most 2 GiB.
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     let read = || {
         let (file, mut bytes) = (File::open(path)?, Vec::new());
         ensure!(file.metadata()?.len() <= MAX_BYTES, "it is larger than 2 GiB");
@@ -20,7 +20,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// Reads a file and hands its bytes to a parser.
-pub(crate) fn parse<T, E: Into<anyhow::Error>>(
+pub fn parse<T, E: Into<anyhow::Error>>(
     path: &Path,
     parser: impl FnOnce(&[u8]) -> Result<T, E>,
 ) -> Result<T> {
@@ -28,13 +28,13 @@ pub(crate) fn parse<T, E: Into<anyhow::Error>>(
 }
 
 /// Replaces a file, so that it holds either its old contents or all of the new.
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     fp_arena::write_atomically(path, bytes)
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Catches a mistyped path for [`write()`] before the long work whose result it would lose.
-pub(crate) fn check_writable(path: &Path) -> Result<()> {
+pub fn check_writable(path: &Path) -> Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     ensure!(folder.is_none_or(Path::is_dir), "cannot write {}: no such folder", path.display());
     ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
@@ -42,7 +42,7 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
 }
 
 /// Refuses an output that would replace `other`, whatever spelling or link leads to it.
-pub(crate) fn check_distinct(output: &Path, other: &Path) -> Result<()> {
+pub fn check_distinct(output: &Path, other: &Path) -> Result<()> {
     // A file that does not exist yet is known by its folder and name.
     let resolve = |path: &Path| {
         let in_folder =

@@ -1,25 +1,28 @@
-//! `fpsim replay`: simulating a recorded match again, against its hashes.
+//! `replay`: simulating a recorded match again, against its hashes.
 
-use crate::{Options, Outcome, files, output};
+use crate::{Options, Outcome, Playable, Program, files, output};
 use anyhow::{Context, Result, ensure};
 use fp_arena::SavedWorld;
-use fp_rollback::{Error, Replay};
-use fp_samples::{Sample, Visitor};
+use fp_rollback::{Error, Game, Replay};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// What `fpsim match --record` wrote
+    /// What `match --record` wrote
     file: PathBuf,
     /// Go to this tick from the nearest keyframe, instead of playing all of it
     #[arg(long, value_name = "TICK")]
     seek: Option<u32>,
-    /// Write the state at that tick as a saved world, for `fpsim diff`
+    /// Write the state at that tick as a saved world, for `diff`
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
 }
 
-pub(crate) fn run(Arguments { file, seek, save }: Arguments, options: &Options) -> Result<Outcome> {
+pub(crate) fn run(
+    program: &Program,
+    Arguments { file, seek, save }: Arguments,
+    options: &Options,
+) -> Result<Outcome> {
     if let Some(path) = &save {
         files::check_writable(path)?;
         files::check_distinct(path, &file)?;
@@ -31,7 +34,8 @@ pub(crate) fn run(Arguments { file, seek, save }: Arguments, options: &Options) 
         "{name} ends at tick {last}, before that of --seek"
     );
 
-    let played = fp_samples::visit(game, Watch { replay: &replay, seek });
+    let known = program.find(Some(game)).ok();
+    let played = known.map(|game| game.watch(&replay, seek));
     let Reached { tick, hash, world, differences, outcome } =
         match played.with_context(|| format!("{name} is of the unknown game {game:?}"))? {
             Err(error @ Error::ReplayDiverged { .. }) => {
@@ -65,7 +69,7 @@ pub(crate) fn run(Arguments { file, seek, save }: Arguments, options: &Options) 
     Ok(Outcome::Success)
 }
 
-struct Reached {
+pub(crate) struct Reached {
     tick: u32,
     hash: u64,
     world: SavedWorld,
@@ -74,30 +78,25 @@ struct Reached {
     outcome: Option<String>,
 }
 
-struct Watch<'a> {
-    replay: &'a Replay,
+pub(crate) fn watch<G: Game>(
+    game: &Playable<G>,
+    replay: &Replay,
     seek: Option<u32>,
-}
-
-impl Visitor for Watch<'_> {
-    type Output = Result<Reached, Error>;
-
-    fn visit<G: Sample>(self) -> Self::Output {
-        let mut playback = self.replay.play::<G>()?;
-        if let Some(tick) = self.seek {
-            playback.seek(tick)?;
-        } else {
-            let progress = output::progress("ticks", self.replay.ticks().into());
-            while playback.step()? {
-                progress.set_position(playback.tick().into());
-            }
+) -> Result<Reached, Error> {
+    let mut playback = replay.play_with::<G>(&game.resources)?;
+    if let Some(tick) = seek {
+        playback.seek(tick)?;
+    } else {
+        let progress = output::progress("ticks", replay.ticks().into());
+        while playback.step()? {
+            progress.set_position(playback.tick().into());
         }
-        Ok(Reached {
-            tick: playback.tick(),
-            hash: playback.view().hash(),
-            world: SavedWorld::new(playback.view()),
-            differences: playback.differences().to_vec(),
-            outcome: playback.outcome().map(|outcome| format!("{outcome:?}")),
-        })
     }
+    Ok(Reached {
+        tick: playback.tick(),
+        hash: playback.view().hash(),
+        world: playback.game().saved_world(playback.view()),
+        differences: playback.differences().to_vec(),
+        outcome: playback.outcome().map(|outcome| format!("{outcome:?}")),
+    })
 }

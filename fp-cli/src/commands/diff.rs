@@ -1,4 +1,4 @@
-//! `fpsim diff`: the fields in which two saved worlds differ.
+//! `diff`: the fields in which two saved worlds differ.
 
 use crate::{Options, Outcome, files, output};
 use anyhow::Result;
@@ -39,11 +39,13 @@ pub(crate) fn run(Arguments { a, b, limit }: Arguments, options: &Options) -> Re
 }
 
 /// Written by hand, because a number may have more digits than `serde_json` keeps.
-fn as_json(Difference { path, a, b, .. }: &Difference) -> String {
+fn as_json(Difference { path, a, b, label, .. }: &Difference) -> String {
     let value = |value: &FieldValue| match value {
         FieldValue::Absent => Value::Null.to_string(),
         FieldValue::Bool(_) | FieldValue::Number(_) => value.to_string(),
         _ => Value::from(value.to_string()).to_string(),
     };
-    format!(r#"{{"path":{},"a":{},"b":{}}}"#, Value::from(path.as_str()), value(a), value(b))
+    let label = label.as_deref().map(|it| format!(r#","label":{}"#, Value::from(it)));
+    let (path, label) = (Value::from(path.as_str()), label.unwrap_or_default());
+    format!(r#"{{"path":{path},"a":{},"b":{}{label}}}"#, value(a), value(b))
 }
