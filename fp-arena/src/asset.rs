@@ -138,14 +138,14 @@ impl AssetKind {
 pub(crate) type Kinds = Vec<AssetKind>;
 
 #[derive(Clone)]
-pub(crate) struct Stored {
+pub(crate) struct StoredAsset {
     pub(crate) hash: u64,
     pub(crate) name: String,
     pub(crate) kind: AssetKind,
     pub(crate) value: Shared,
 }
 
-impl Stored {
+impl StoredAsset {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         (self.kind.to_bytes)(&self.value)
     }
@@ -160,18 +160,18 @@ impl Stored {
 #[derive(Clone, Default)]
 pub(crate) struct Assets {
     /// In order of hash.
-    sorted: Vec<Stored>,
+    sorted: Vec<StoredAsset>,
     /// The sum of the hashes.
     hash: u64,
 }
 
 impl Assets {
     #[inline]
-    pub(crate) fn get(&self, hash: u64) -> Option<&Stored> {
+    pub(crate) fn get(&self, hash: u64) -> Option<&StoredAsset> {
         self.sorted.get(self.sorted.binary_search_by_key(&hash, |asset| asset.hash).ok()?)
     }
 
-    pub(crate) fn iter(&self) -> core::slice::Iter<'_, Stored> {
+    pub(crate) fn iter(&self) -> core::slice::Iter<'_, StoredAsset> {
         self.sorted.iter()
     }
 
@@ -179,7 +179,7 @@ impl Assets {
         self.hash
     }
 
-    pub(crate) fn insert(&mut self, asset: Stored) {
+    pub(crate) fn insert(&mut self, asset: StoredAsset) {
         if let Err(position) = self.sorted.binary_search_by_key(&asset.hash, |it| it.hash) {
             self.hash = self.hash.wrapping_add(asset.hash);
             self.sorted.insert(position, asset);
@@ -228,7 +228,12 @@ impl Arena {
 
         let hash = content_hash(kind.name, &bytes);
         if self.assets.get(hash).is_none() {
-            Arc::make_mut(&mut self.assets).insert(Stored { hash, name: name.into(), kind, value });
+            Arc::make_mut(&mut self.assets).insert(StoredAsset {
+                hash,
+                name: name.into(),
+                kind,
+                value,
+            });
         }
         Ok(AssetId::from_bits(hash).unwrap_or_default())
     }

@@ -14,13 +14,13 @@ pub(crate) type Cleanups = Vec<(u32, Arc<dyn Any + Send + Sync>)>;
 
 /// The despawns that cleanups have asked for. A queue, so that a long chain needs no deep stack.
 #[derive(Default)]
-pub(crate) struct Cascade {
+pub(crate) struct DespawnQueue {
     is_running: bool,
-    waiting: VecDeque<Doomed>,
+    waiting: VecDeque<PendingDespawn>,
 }
 
 /// A record of any pool.
-struct Doomed {
+struct PendingDespawn {
     column: u32,
     id: Id<()>,
     remove: fn(&mut Arena, u32, Id<()>),
@@ -60,14 +60,15 @@ impl<T: State> Pool<T> {
         if !arena.get(self).contains(id) {
             return false;
         }
-        let cascade = &mut arena.scratch.cascade;
-        let doomed = Doomed { column: self.column, id: id.cast(), remove: remove_and_clean::<T> };
-        cascade.waiting.push_back(doomed);
-        if !core::mem::replace(&mut cascade.is_running, true) {
-            while let Some(next) = arena.scratch.cascade.waiting.pop_front() {
+        let despawns = &mut arena.scratch.despawns;
+        let pending =
+            PendingDespawn { column: self.column, id: id.cast(), remove: remove_and_clean::<T> };
+        despawns.waiting.push_back(pending);
+        if !core::mem::replace(&mut despawns.is_running, true) {
+            while let Some(next) = arena.scratch.despawns.waiting.pop_front() {
                 (next.remove)(arena, next.column, next.id);
             }
-            arena.scratch.cascade.is_running = false;
+            arena.scratch.despawns.is_running = false;
         }
         true
     }

@@ -3,8 +3,8 @@
 use crate::{
     Arena, MapMut, MapRef, PoolMut, PoolRef, State, View,
     id::{Marker, by_field},
-    map::Link,
-    memory::{Column, Others},
+    map::ChainLink,
+    memory::{Column, SiblingColumns},
     pool::Slot,
     region::Kind,
 };
@@ -31,7 +31,7 @@ pub trait Handle: Copy + Sealed {
     #[doc(hidden)]
     fn read(self, view: View<'_>) -> Self::Ref<'_>;
     #[doc(hidden)]
-    fn write<'a>(elements: &'a mut [Self::Element], others: Others<'a>) -> Self::Mut<'a>;
+    fn write<'a>(elements: &'a mut [Self::Element], others: SiblingColumns<'a>) -> Self::Mut<'a>;
 }
 
 /// How a handle maps onto columns. Only the first column is ever lent for writing.
@@ -97,7 +97,7 @@ handle! {
 handle! {
     /// Names a hash map. Entries stand in the order they were inserted, except that a removal
     /// moves the last entry into the gap.
-    Map<K, V>, [V, K, Link]
+    Map<K, V>, [V, K, ChainLink]
 }
 
 impl<T: State> Handle for Value<T> {
@@ -110,7 +110,7 @@ impl<T: State> Handle for Value<T> {
     }
 
     #[inline]
-    fn write<'a>(elements: &'a mut [T], _: Others<'a>) -> &'a mut T {
+    fn write<'a>(elements: &'a mut [T], _: SiblingColumns<'a>) -> &'a mut T {
         &mut elements[0]
     }
 }
@@ -125,7 +125,7 @@ impl<T: State> Handle for List<T> {
     }
 
     #[inline]
-    fn write<'a>(elements: &'a mut [T], _: Others<'a>) -> &'a mut [T] {
+    fn write<'a>(elements: &'a mut [T], _: SiblingColumns<'a>) -> &'a mut [T] {
         elements
     }
 }
@@ -136,11 +136,11 @@ impl<T: State> Handle for Pool<T> {
 
     #[inline]
     fn read(self, view: View<'_>) -> PoolRef<'_, T> {
-        PoolRef::new(view.reader.slice(self.column), Others::new(view.reader, self.column))
+        PoolRef::new(view.reader.slice(self.column), SiblingColumns::new(view.reader, self.column))
     }
 
     #[inline]
-    fn write<'a>(records: &'a mut [T], others: Others<'a>) -> PoolMut<'a, T> {
+    fn write<'a>(records: &'a mut [T], others: SiblingColumns<'a>) -> PoolMut<'a, T> {
         PoolMut::new(records, others)
     }
 }
@@ -151,11 +151,11 @@ impl<K: State, V: State> Handle for Map<K, V> {
 
     #[inline]
     fn read(self, view: View<'_>) -> MapRef<'_, K, V> {
-        MapRef::new(view.reader.slice(self.column), Others::new(view.reader, self.column))
+        MapRef::new(view.reader.slice(self.column), SiblingColumns::new(view.reader, self.column))
     }
 
     #[inline]
-    fn write<'a>(values: &'a mut [V], others: Others<'a>) -> MapMut<'a, K, V> {
+    fn write<'a>(values: &'a mut [V], others: SiblingColumns<'a>) -> MapMut<'a, K, V> {
         MapMut::new(values, others)
     }
 }
@@ -186,7 +186,7 @@ macro_rules! lend_tuples {
                 let taken = ($(lender.take::<$handle::Element>(columns[$position]),)+);
                 let reader = lender.rest();
                 let lent = ($(
-                    $handle::write(taken.$position, Others::new(reader, columns[$position])),
+                    $handle::write(taken.$position, SiblingColumns::new(reader, columns[$position])),
                 )+);
                 (lent, View { reader, assets: &arena.assets })
             }

@@ -36,7 +36,7 @@ impl<T: State> List<T> {
         let elements = &mut arena[self];
         elements.copy_within(index..len, index + 1);
         elements[index] = value;
-        arena.scratch.visits.follow(self.column, |at| Some(at + usize::from(at >= index)));
+        arena.scratch.loops.follow(self.column, |at| Some(at + usize::from(at >= index)));
         Ok(())
     }
 
@@ -52,7 +52,7 @@ impl<T: State> List<T> {
     #[inline]
     pub fn truncate(self, arena: &mut Arena, len: usize) {
         arena.memory.truncate::<T>(self.column, len);
-        arena.scratch.visits.follow(self.column, |at| (at < len).then_some(at));
+        arena.scratch.loops.follow(self.column, |at| (at < len).then_some(at));
     }
 
     /// Removes every element, and keeps the capacity.
@@ -73,7 +73,7 @@ impl<T: State> List<T> {
         elements[index] = elements[last];
         arena.memory.truncate::<T>(self.column, last);
         let moved = |at| (at != index).then_some(if at == last { index } else { at });
-        arena.scratch.visits.follow(self.column, moved);
+        arena.scratch.loops.follow(self.column, moved);
         removed
     }
 
@@ -87,7 +87,7 @@ impl<T: State> List<T> {
         let (removed, last) = (elements[index], elements.len() - 1);
         elements.copy_within(index + 1.., index);
         arena.memory.truncate::<T>(self.column, last);
-        arena.scratch.visits.follow(self.column, closing_gap(index));
+        arena.scratch.loops.follow(self.column, closing_gap(index));
         removed
     }
 
@@ -100,7 +100,7 @@ impl<T: State> List<T> {
                 elements[kept] = elements[index];
                 kept += 1;
             } else {
-                arena.scratch.visits.follow(self.column, closing_gap(kept));
+                arena.scratch.loops.follow(self.column, closing_gap(kept));
             }
         }
         arena.memory.truncate::<T>(self.column, kept);

@@ -208,7 +208,7 @@ impl<Owner: State, T: State> Lists<Owner, T> {
                 self.spans.remove(arena, &owner);
             }
         }
-        let mut order = arena.take_scratch::<Order>();
+        let mut order = arena.take_scratch::<SpanOrder>();
         let ((mut spans, elements), _) = arena.lend((self.spans, self.elements));
         let (spans, mut end) = (spans.values_mut(), 0);
         order.0.clear();
@@ -229,7 +229,7 @@ impl<Owner: State, T: State> Lists<Owner, T> {
 
 /// The entries of the map of spans, by start.
 #[derive(Default)]
-struct Order(Vec<usize>);
+struct SpanOrder(Vec<usize>);
 
 struct Rules<Owner, T>(Lists<Owner, T>, alloc::string::String);
 

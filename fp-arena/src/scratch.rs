@@ -1,6 +1,6 @@
 //! Working memory that is reused between ticks and is no part of the state.
 
-use crate::{Arena, Deferred, despawn::Cascade, visit::Visits};
+use crate::{Arena, Deferred, despawn::DespawnQueue, visit::ActiveLoops};
 use alloc::{boxed::Box, vec::Vec};
 use core::any::Any;
 
@@ -8,8 +8,8 @@ use core::any::Any;
 pub(crate) struct Scratch {
     /// At most one of each type.
     boxes: Vec<Box<dyn Any + Send + Sync>>,
-    pub(crate) visits: Visits,
-    pub(crate) cascade: Cascade,
+    pub(crate) loops: ActiveLoops,
+    pub(crate) despawns: DespawnQueue,
     /// Empty queues, kept for their capacity.
     pub(crate) deferred: Vec<Deferred>,
 }

@@ -6,28 +6,28 @@ use core::convert::Infallible;
 
 /// What the running loops have yet to visit.
 #[derive(Default)]
-pub(crate) struct Visits {
+pub(crate) struct ActiveLoops {
     /// The outermost first.
-    running: Vec<Loop>,
+    running: Vec<ActiveLoop>,
     /// The buffers of finished loops.
-    spare: Vec<Places>,
+    spare: Vec<Positions>,
 }
 
 /// List indices or the bits of ids, the current one last. `None` where an element was removed.
-type Places = Vec<Option<u64>>;
+type Positions = Vec<Option<u64>>;
 
-struct Loop {
+struct ActiveLoop {
     column: u32,
-    places: Places,
+    positions: Positions,
 }
 
-impl Visits {
+impl ActiveLoops {
     /// Keeps the loops over a list on their elements as those move.
     #[inline]
     pub(crate) fn follow(&mut self, column: u32, moved: impl Fn(usize) -> Option<usize>) {
         for running in self.running.iter_mut().filter(|running| running.column == column) {
-            for place in &mut running.places {
-                *place = place.and_then(|at| moved(at as usize)).map(|at| at as u64);
+            for position in &mut running.positions {
+                *position = position.and_then(|at| moved(at as usize)).map(|at| at as u64);
             }
         }
     }
@@ -35,35 +35,35 @@ impl Visits {
 
 fn run<T: State, E>(
     arena: &mut Arena,
-    running: Loop,
+    running: ActiveLoop,
     locate: impl Fn(&mut Arena, u64) -> Option<&mut T>,
     mut body: impl FnMut(&mut Arena, u64, &mut T) -> Result<(), E>,
 ) -> Result<(), E> {
-    let (depth, turns) = (arena.scratch.visits.running.len(), running.places.len());
-    arena.scratch.visits.running.push(running);
-    let result = (0..turns).rev().try_for_each(|turn| {
-        let place = |arena: &mut Arena| {
-            let places = &mut arena.scratch.visits.running.get_mut(depth)?.places;
-            places.truncate(turn + 1);
-            *places.get(turn)?
+    let (depth, count) = (arena.scratch.loops.running.len(), running.positions.len());
+    arena.scratch.loops.running.push(running);
+    let result = (0..count).rev().try_for_each(|index| {
+        let position = |arena: &mut Arena| {
+            let positions = &mut arena.scratch.loops.running.get_mut(depth)?.positions;
+            positions.truncate(index + 1);
+            *positions.get(index)?
         };
-        let Some(before) = place(arena) else { return Ok(()) };
+        let Some(before) = position(arena) else { return Ok(()) };
         let Some(mut record) = locate(arena, before).copied() else { return Ok(()) };
         let result = body(arena, before, &mut record);
-        if let Some(home) = place(arena).and_then(|after| locate(arena, after)) {
-            *home = record;
+        if let Some(stored) = position(arena).and_then(|after| locate(arena, after)) {
+            *stored = record;
         }
         result
     });
-    let Visits { running, spare } = &mut arena.scratch.visits;
-    spare.extend(running.drain(depth.min(running.len())..).map(|finished| finished.places));
+    let ActiveLoops { running, spare } = &mut arena.scratch.loops;
+    spare.extend(running.drain(depth.min(running.len())..).map(|finished| finished.positions));
     result
 }
 
-fn empty_places(arena: &mut Arena) -> Places {
-    let mut places = arena.scratch.visits.spare.pop().unwrap_or_default();
-    places.clear();
-    places
+fn empty_positions(arena: &mut Arena) -> Positions {
+    let mut positions = arena.scratch.loops.spare.pop().unwrap_or_default();
+    positions.clear();
+    positions
 }
 
 impl<T: State> Pool<T> {
@@ -85,12 +85,12 @@ impl<T: State> Pool<T> {
         arena: &mut Arena,
         mut body: impl FnMut(&mut Arena, Id<T>, &mut T) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut places = empty_places(arena);
-        places.extend(arena.get(self).ids().rev().map(|id| Some(id.to_bits())));
+        let mut positions = empty_positions(arena);
+        positions.extend(arena.get(self).ids().rev().map(|id| Some(id.to_bits())));
         let id = |bits| Id::from_bits(bits).unwrap_or_default();
         run(
             arena,
-            Loop { column: self.column, places },
+            ActiveLoop { column: self.column, positions },
             |arena, bits| arena.get_mut(self).into_mut(id(bits)),
             |arena, bits, record| body(arena, id(bits), record),
         )
@@ -115,11 +115,11 @@ impl<T: State> List<T> {
         arena: &mut Arena,
         mut body: impl FnMut(&mut Arena, usize, &mut T) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut places = empty_places(arena);
-        places.extend((0..arena[self].len() as u64).rev().map(Some));
+        let mut positions = empty_positions(arena);
+        positions.extend((0..arena[self].len() as u64).rev().map(Some));
         run(
             arena,
-            Loop { column: self.column, places },
+            ActiveLoop { column: self.column, positions },
             |arena, index| arena[self].get_mut(index as usize),
             |arena, index, element| body(arena, index as usize, element),
         )

@@ -1,6 +1,6 @@
 //! Matching the elements of two containers.
 
-use super::{Differ, FieldValue, GO_ON, Walk, fields::Typed, pair_up};
+use super::{CONTINUE, Differ, FieldValue, Walk, fields::Typed, pair_up};
 use crate::{
     contents::{Contents, Elements},
     lists::Owners,
@@ -24,7 +24,7 @@ impl Differ {
             }
         };
         if a.columns == b.columns {
-            return GO_ON;
+            return CONTINUE;
         }
         let first = Columns::new(a.columns[0], b.columns[0]);
         match a.kind {
@@ -105,7 +105,7 @@ impl Differ {
                 self.compare(format_args!("[{key}].(position)"), a, b)?;
             }
         }
-        GO_ON
+        CONTINUE
     }
 }
 

@@ -1,6 +1,6 @@
 //! Matching the fields of two elements.
 
-use super::{Differ, FieldValue, GO_ON, Walk, pair_up};
+use super::{CONTINUE, Differ, FieldValue, Walk, pair_up};
 use crate::{
     Schema,
     schema::{Field, Shape},
@@ -45,7 +45,7 @@ impl Differ {
             return self.within(step, |differ| differ.fields(Some(a), Some(b), same_schema));
         }
         match a.zip(b).map(|(a, b)| (a, b, &a.schema.shape, &b.schema.shape)) {
-            Some((a, b, ..)) if same_schema && a.bytes == b.bytes => GO_ON,
+            Some((a, b, ..)) if same_schema && a.bytes == b.bytes => CONTINUE,
             Some((a, b, Shape::Struct(of_a), Shape::Struct(of_b))) => {
                 let pairs = pair_up(of_a, of_b, |field| field.name.as_str());
                 pairs.into_iter().try_for_each(|(name, in_a, in_b)| {

@@ -66,7 +66,7 @@ impl View<'_> {
 
 /// `Break` once the limit is reached.
 pub(crate) type Walk = ControlFlow<()>;
-const GO_ON: Walk = ControlFlow::Continue(());
+const CONTINUE: Walk = ControlFlow::Continue(());
 
 /// Walks two states side by side.
 pub(crate) struct Differ {
@@ -100,7 +100,7 @@ impl Differ {
             let path = alloc::format!("{}{step}", self.path);
             self.found.push(Difference { path, a, b, label: None });
         }
-        if self.found.len() < self.limit { GO_ON } else { ControlFlow::Break(()) }
+        if self.found.len() < self.limit { CONTINUE } else { ControlFlow::Break(()) }
     }
 
     pub(crate) fn regions(&mut self, a: &[Contents<'_>], b: &[Contents<'_>]) -> Walk {
@@ -116,7 +116,7 @@ impl Differ {
                 self.within(step, |differ| differ.owned_lists(a, b, &owners))?;
                 // Otherwise it is the spare capacity that differs, which is shown as it is stored.
                 if self.found.len() > before || owners.0.places != owners.1.places {
-                    return GO_ON;
+                    return CONTINUE;
                 }
             }
             self.within(format_args!("{}", name.escape_debug()), |differ| differ.region(a, b))

@@ -1,9 +1,9 @@
 //! A borrowed map.
 
-use super::{Link, chains::candidates};
+use super::{ChainLink, chains::candidates};
 use crate::{
     State,
-    memory::{Others, bytes_of},
+    memory::{SiblingColumns, bytes_of},
 };
 use core::fmt;
 
@@ -12,12 +12,12 @@ use core::fmt;
 pub struct MapRef<'a, K, V> {
     values: &'a [V],
     keys: &'a [K],
-    links: &'a [Link],
+    links: &'a [ChainLink],
 }
 
 impl<'a, K: State, V: State> MapRef<'a, K, V> {
     #[inline]
-    pub(crate) fn new(values: &'a [V], others: Others<'a>) -> Self {
+    pub(crate) fn new(values: &'a [V], others: SiblingColumns<'a>) -> Self {
         Self { values, keys: others.beside(1), links: others.beside(2) }
     }
 
@@ -74,12 +74,12 @@ impl<'a, K: State, V: State> MapRef<'a, K, V> {
 pub struct MapMut<'a, K, V> {
     values: &'a mut [V],
     keys: &'a [K],
-    links: &'a [Link],
+    links: &'a [ChainLink],
 }
 
 impl<'a, K: State, V: State> MapMut<'a, K, V> {
     #[inline]
-    pub(crate) fn new(values: &'a mut [V], others: Others<'a>) -> Self {
+    pub(crate) fn new(values: &'a mut [V], others: SiblingColumns<'a>) -> Self {
         Self { values, keys: others.beside(1), links: others.beside(2) }
     }
 

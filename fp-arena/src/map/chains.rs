@@ -5,7 +5,7 @@ use crate::{hash_bytes, state};
 
 /// Entry `i` and bucket `i` share a link. Both fields are an entry's index plus one, or zero.
 #[state]
-pub(crate) struct Link {
+pub(crate) struct ChainLink {
     /// The first entry in this bucket.
     head: u32,
     /// The entry after this one in its bucket.
@@ -26,20 +26,20 @@ fn parent_of(bucket: usize) -> Option<usize> {
 }
 
 #[inline]
-fn entries_of(links: &[Link], bucket: usize) -> impl Iterator<Item = usize> {
+fn entries_of(links: &[ChainLink], bucket: usize) -> impl Iterator<Item = usize> {
     let follow = |link: u32| (link as usize).checked_sub(1);
     core::iter::successors(follow(links[bucket].head), move |&at| follow(links.get(at)?.next))
 }
 
 /// The entries that may have this key.
 #[inline]
-pub(super) fn candidates(links: &[Link], key: &[u8]) -> Option<impl Iterator<Item = usize>> {
+pub(super) fn candidates(links: &[ChainLink], key: &[u8]) -> Option<impl Iterator<Item = usize>> {
     (!links.is_empty()).then(|| entries_of(links, bucket_of(key, links.len())))
 }
 
 /// The links of a map, and a way to read its keys.
 pub(super) struct Chains<'a, F> {
-    pub(super) links: &'a mut [Link],
+    pub(super) links: &'a mut [ChainLink],
     pub(super) key: F,
 }
 
@@ -91,7 +91,7 @@ impl<'k, F: Fn(usize) -> &'k [u8]> Chains<'_, F> {
 }
 
 /// Whether every entry is in its own bucket, once.
-pub(super) fn are_sound<'k>(links: &[Link], key: impl Fn(usize) -> &'k [u8]) -> bool {
+pub(super) fn are_sound<'k>(links: &[ChainLink], key: impl Fn(usize) -> &'k [u8]) -> bool {
     let len = links.len();
     let mut seen = 0;
     // A cycle, the only way to meet an entry twice, runs into the bound on `seen`.

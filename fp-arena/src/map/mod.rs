@@ -4,7 +4,7 @@ mod borrow;
 mod chains;
 
 pub use borrow::{MapMut, MapRef};
-pub(crate) use chains::Link;
+pub(crate) use chains::ChainLink;
 
 use crate::{
     Arena, Error, Map, State,
@@ -17,7 +17,7 @@ use chains::Chains;
 
 impl<K: State, V: State> Map<K, V> {
     /// The live bytes that one more entry takes.
-    pub const ENTRY_BYTES: usize = size_of::<K>() + size_of::<V>() + size_of::<Link>();
+    pub const ENTRY_BYTES: usize = size_of::<K>() + size_of::<V>() + size_of::<ChainLink>();
 
     /// The columns of values, keys and links.
     #[inline]
@@ -41,7 +41,7 @@ impl<K: State, V: State> Map<K, V> {
         let [values, keys, links] = self.parts();
         arena.memory.push(values, value)?;
         arena.memory.push(keys, key)?;
-        arena.memory.push(links, Link::ZERO)?;
+        arena.memory.push(links, ChainLink::ZERO)?;
         self.chains(arena).add_last();
         Ok(None)
     }
@@ -67,7 +67,7 @@ impl<K: State, V: State> Map<K, V> {
         let [values, keys, links] = self.parts();
         arena.memory.truncate::<V>(values, len);
         arena.memory.truncate::<K>(keys, len);
-        arena.memory.truncate::<Link>(links, len);
+        arena.memory.truncate::<ChainLink>(links, len);
     }
 
     /// Keeps the entries that `keep` accepts, asking from the last to the first.
@@ -92,13 +92,13 @@ impl<K: State, V: State> Map<K, V> {
         arena.memory.ensure_room(additional, Self::ENTRY_BYTES)?;
         arena.memory.reserve::<V>(values, additional)?;
         arena.memory.reserve::<K>(keys, additional)?;
-        arena.memory.reserve::<Link>(links, additional).map(drop)
+        arena.memory.reserve::<ChainLink>(links, additional).map(drop)
     }
 }
 
 /// The bytes of the links that lead to these keys.
 pub(crate) fn index_of(keys: &[u8], key_size: usize) -> Vec<u8> {
-    let mut links = alloc::vec![Link::ZERO; keys.len() / key_size];
+    let mut links = alloc::vec![ChainLink::ZERO; keys.len() / key_size];
     let key = |entry: usize| &keys[entry * key_size..][..key_size];
     (1..=links.len()).for_each(|len| Chains { links: &mut links[..len], key }.add_last());
     links.iter().flat_map(bytes_of).copied().collect()
@@ -109,7 +109,7 @@ pub(crate) fn validate(reader: Reader<'_>, region: &Region) -> Result<(), Error>
     let (name, column) = (&region.name, region.first_column);
     let elements = |at| reader.bytes(at).chunks_exact(reader.layout().column(at).size());
     let mut keys: Vec<_> = elements(column + 1).collect();
-    let links = reader.slice::<Link>(column + 2);
+    let links = reader.slice::<ChainLink>(column + 2);
     let is_even = elements(column).len() == keys.len() && links.len() == keys.len();
     ensure!(is_even, "the map {name:?} has unequal keys and values");
     ensure!(chains::are_sound(links, |entry| keys[entry]), "the index of {name:?} is damaged");

@@ -124,12 +124,12 @@ fn refuse_write(layout: &Layout, column: u32) -> ! {
 
 /// Reads the columns beside one that is borrowed exclusively.
 #[derive(Clone, Copy)]
-pub struct Others<'a> {
+pub struct SiblingColumns<'a> {
     reader: Reader<'a>,
     borrowed: u32,
 }
 
-impl<'a> Others<'a> {
+impl<'a> SiblingColumns<'a> {
     #[inline]
     pub(crate) fn new(reader: Reader<'a>, borrowed: u32) -> Self {
         Self { reader, borrowed }
@@ -182,12 +182,12 @@ impl<'a> Lender<'a> {
 impl Memory {
     /// One column to write, and the others to read.
     #[inline]
-    pub(crate) fn split<T: State>(&mut self, column: u32) -> (&mut [T], Others<'_>) {
+    pub(crate) fn split<T: State>(&mut self, column: u32) -> (&mut [T], SiblingColumns<'_>) {
         let (base, layout) = (self.image.blocks.as_mut_ptr(), &*self.image.layout);
-        // SAFETY: `self` is borrowed exclusively, and `Others` keeps the reader off this column.
+        // SAFETY: `self` is borrowed exclusively, and `SiblingColumns` keeps the reader off this column.
         unsafe {
             let reader = Reader::new(base.cast(), &layout.type_ids, layout);
-            (reader.slice_mut(column), Others::new(reader, column))
+            (reader.slice_mut(column), SiblingColumns::new(reader, column))
         }
     }
 

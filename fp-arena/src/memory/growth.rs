@@ -88,14 +88,14 @@ impl Memory {
         self.image.allocate(bytes)?;
 
         // The table grows first, so that it is never shorter than the layout says.
-        self.image.open(gap.clone());
+        self.image.insert_gap(gap.clone());
         Arc::make_mut(&mut self.image.layout).push(region, columns, key);
         self.lending_ids.extend(columns.iter().map(Column::type_id));
         let end = self.image.bytes().len() as u32;
         let (old, new) = self.image.table_mut().1.split_at_mut(old_columns);
         old.iter_mut().for_each(|entry| entry.offset += gap.len() as u32);
         new.fill(Entry { offset: end, ..Entry::default() });
-        self.image.stamp();
+        self.image.write_header();
         Ok(())
     }
 
@@ -136,7 +136,7 @@ impl Memory {
             return Err(Error::OutOfMemory);
         }
         self.image.allocate(gap.len())?;
-        self.image.open(gap.clone());
+        self.image.insert_gap(gap.clone());
         let entries = self.image.table_mut().1;
         entries[column].capacity = wanted as u32;
         entries[column + 1..].iter_mut().for_each(|later| later.offset += gap.len() as u32);

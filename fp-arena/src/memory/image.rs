@@ -55,13 +55,13 @@ pub(crate) struct Image {
 impl Default for Image {
     fn default() -> Self {
         let mut image = Self { blocks: vec![Block([0; BLOCK])], layout: Arc::default() };
-        image.stamp();
+        image.write_header();
         image
     }
 }
 
 impl Image {
-    pub(super) fn stamp(&mut self) {
+    pub(super) fn write_header(&mut self) {
         let layout_hash = self.layout.hash();
         let header = self.table_mut().0;
         *header = Header { magic: MAGIC, version: SIMULATION_VERSION, layout_hash, ..*header };
@@ -115,15 +115,15 @@ impl Image {
         self.table().0.live_bytes as usize
     }
 
-    /// Makes sure that `bytes` more can be opened without failing.
+    /// Makes sure that `bytes` more can be inserted without failing.
     pub(super) fn allocate(&mut self, bytes: usize) -> Result<(), Error> {
         let blocks = bytes / BLOCK;
         let amortised = self.blocks.try_reserve(blocks);
         amortised.or_else(|_| self.blocks.try_reserve_exact(blocks)).map_err(|_| Error::OutOfMemory)
     }
 
-    /// Inserts zeros over `gap` and slides what follows up. The caller mends the table.
-    pub(super) fn open(&mut self, gap: Range<usize>) {
+    /// Inserts zeros over `gap` and slides what follows up. The caller updates the table.
+    pub(super) fn insert_gap(&mut self, gap: Range<usize>) {
         let (start, end, old_len) = (gap.start / BLOCK, gap.end / BLOCK, self.blocks.len());
         self.blocks.resize(old_len + end - start, Block([0; BLOCK]));
         self.blocks.copy_within(start..old_len, end);

@@ -26,7 +26,7 @@ pub(crate) mod packed;
 mod state;
 mod untrusted;
 
-pub(crate) use access::{Others, Reader};
+pub(crate) use access::{Reader, SiblingColumns};
 pub(crate) use growth::{MAX_REGIONS, Memory};
 pub(crate) use image::Image;
 pub(crate) use layout::{Column, Layout, key_of};

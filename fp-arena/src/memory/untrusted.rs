@@ -1,4 +1,4 @@
-//! Images from bytes that nobody vouches for. This is where the invariants are established.
+//! Images from untrusted bytes. This is where the invariants are established.
 
 use super::{
     Image, Memory,
@@ -15,7 +15,7 @@ impl Memory {
     fn blank_image(&self, bytes: usize) -> Result<Image, Error> {
         let mut image = Image { blocks: Vec::new(), layout: self.image.layout.clone() };
         image.allocate(bytes)?;
-        image.open(0..bytes);
+        image.insert_gap(0..bytes);
         Ok(image)
     }
 
@@ -27,7 +27,7 @@ impl Memory {
         let mut offset = table_end(self.lending_ids.len());
         let end = offset + columns.iter().map(|column| capacity(&column.0)).sum::<usize>();
         let mut image = self.blank_image(end)?;
-        image.stamp();
+        image.write_header();
         image.table_mut().0.live_bytes = live_bytes;
         for (column, (bytes, extra)) in columns.iter().enumerate() {
             image.table_mut().1[column] = Entry {

@@ -2,7 +2,7 @@
 
 use crate::{
     SavedWorld, View,
-    asset::{DANGLING_BITS, Stored, only},
+    asset::{DANGLING_BITS, StoredAsset, only},
     contents::{Contents, Elements},
     saved::replace_asset_ids,
     wire::unsigned,
@@ -49,13 +49,14 @@ pub(super) fn substitute_assets(
         .filter(|(hash, ..)| arena.assets.get(*hash).is_none())
         .collect();
 
-    let is_known =
-        |ours: &Stored| keyframe.assets.contains_key(&ours.hash) || used.contains_key(&ours.hash);
+    let is_known = |ours: &StoredAsset| {
+        keyframe.assets.contains_key(&ours.hash) || used.contains_key(&ours.hash)
+    };
     let used_at_start = if missing.is_empty() { BTreeMap::new() } else { uses(&start.contents()) };
     let (mut ids, mut changes) = (BTreeMap::new(), Vec::new());
     for (hash, kind, name) in missing {
         let candidates = || start.assets.iter().filter(|it| it.kind.name == kind && !is_known(it));
-        let is_in_same_place = |ours: &&Stored| {
+        let is_in_same_place = |ours: &&StoredAsset| {
             let places = used.get(&hash).zip(used_at_start.get(&ours.hash));
             places.is_some_and(|(theirs, ours)| theirs.place == ours.place)
         };

@@ -1,7 +1,7 @@
 //! A borrowed pool.
 
 use super::Slot;
-use crate::{Id, State, memory::Others};
+use crate::{Id, State, memory::SiblingColumns};
 use core::{
     fmt,
     ops::{Index, IndexMut},
@@ -17,7 +17,7 @@ struct Occupancy<'a> {
 
 impl<'a> Occupancy<'a> {
     #[inline]
-    fn new(others: Others<'a>) -> Self {
+    fn new(others: SiblingColumns<'a>) -> Self {
         Self { slots: others.beside(1), free: others.extra(0), first_free: others.extra(1) }
     }
 
@@ -53,7 +53,7 @@ pub struct PoolRef<'a, T> {
 
 impl<'a, T: State> PoolRef<'a, T> {
     #[inline]
-    pub(crate) fn new(records: &'a [T], others: Others<'a>) -> Self {
+    pub(crate) fn new(records: &'a [T], others: SiblingColumns<'a>) -> Self {
         Self { records, occupancy: Occupancy::new(others) }
     }
 
@@ -125,7 +125,7 @@ pub struct PoolMut<'a, T> {
 
 impl<'a, T: State> PoolMut<'a, T> {
     #[inline]
-    pub(crate) fn new(records: &'a mut [T], others: Others<'a>) -> Self {
+    pub(crate) fn new(records: &'a mut [T], others: SiblingColumns<'a>) -> Self {
         Self { records, occupancy: Occupancy::new(others) }
     }
 

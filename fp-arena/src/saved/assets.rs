@@ -3,7 +3,7 @@
 use super::{SavedAsset, SavedWorld};
 use crate::{
     Arena, Error, Schema,
-    asset::{DANGLING_BITS, Stored, content_hash, only},
+    asset::{DANGLING_BITS, StoredAsset, content_hash, only},
     wire::unsigned,
 };
 use alloc::{
@@ -72,14 +72,14 @@ pub(super) fn import(world: &SavedWorld, arena: &mut Arena) -> Result<Imported, 
 }
 
 /// `None` if the file lacks the contents, or the arena their kind.
-fn decode(hash: u64, asset: &SavedAsset, arena: &Arena) -> Option<Result<Stored, Error>> {
+fn decode(hash: u64, asset: &SavedAsset, arena: &Arena) -> Option<Result<StoredAsset, Error>> {
     let SavedAsset { name, kind, bytes } = asset;
     let kind = *arena.asset_kinds.iter().find(|known| known.name == kind)?;
     let value = (kind.from_bytes)(bytes.as_ref()?)
         .map_err(|cause| Error::Invalid(format!("the asset {name:?} is invalid: {cause}")));
     Some(value.map(|value| {
-        let stored = Stored { hash, name: name.clone(), kind, value };
-        Stored { hash: content_hash(kind.name, &stored.to_bytes()), ..stored }
+        let stored = StoredAsset { hash, name: name.clone(), kind, value };
+        StoredAsset { hash: content_hash(kind.name, &stored.to_bytes()), ..stored }
     }))
 }
 

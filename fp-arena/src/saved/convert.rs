@@ -44,7 +44,7 @@ pub(crate) struct NewVariant<'a> {
 }
 
 /// Why a value has no counterpart, and the offset of its field in the new element.
-pub(crate) type Fault = (usize, String);
+pub(crate) type FieldError = (usize, String);
 
 impl<'a> Conversion<'a> {
     /// Appends a line to `changes` for each field that is added or dropped.
@@ -131,7 +131,7 @@ impl<'a> Conversion<'a> {
     }
 
     /// Writes the fields of `old` over those of `new`, and leaves the others as they are.
-    pub(crate) fn apply(&self, old: &[u8], new: &mut [u8]) -> Result<(), Fault> {
+    pub(crate) fn apply(&self, old: &[u8], new: &mut [u8]) -> Result<(), FieldError> {
         let shifted = |by: usize| move |(offset, cause)| (by + offset, cause);
         let value = match self {
             Self::Copy => {

@@ -6,7 +6,7 @@ use alloc::{string::String, vec::Vec};
 use core::ops::Range;
 
 /// A rule for some bytes of a value. Integers need none, so most types have few.
-pub(crate) struct Check<'a> {
+pub(crate) struct ByteCheck<'a> {
     pub(crate) range: Range<usize>,
     rule: Rule<'a>,
 }
@@ -18,10 +18,10 @@ enum Rule<'a> {
     Id,
     Text,
     /// The checks of each variant, on the bytes after the tag.
-    Union(Vec<Vec<Check<'a>>>),
+    Union(Vec<Vec<ByteCheck<'a>>>),
 }
 
-impl Check<'_> {
+impl ByteCheck<'_> {
     /// What is wrong with `value`, if it breaks the rule.
     pub(crate) fn fault(&self, value: &[u8]) -> Option<&'static str> {
         let bytes = &value[self.range.clone()];
@@ -49,13 +49,13 @@ impl Schema {
         bytes.len() == self.size && self.checks().iter().all(|check| check.fault(bytes).is_none())
     }
 
-    pub(crate) fn checks(&self) -> Vec<Check<'_>> {
+    pub(crate) fn checks(&self) -> Vec<ByteCheck<'_>> {
         let mut checks = Vec::new();
         self.collect_checks(0, &mut checks);
         checks
     }
 
-    fn collect_checks<'a>(&'a self, start: usize, checks: &mut Vec<Check<'a>>) {
+    fn collect_checks<'a>(&'a self, start: usize, checks: &mut Vec<ByteCheck<'a>>) {
         let end = start + self.size;
         let (range, rule) = match &self.shape {
             Shape::Integer { .. }
@@ -77,7 +77,7 @@ impl Schema {
                 for field in fields {
                     if covered < start + field.offset {
                         let range = covered..start + field.offset;
-                        checks.push(Check { range, rule: Rule::Padding });
+                        checks.push(ByteCheck { range, rule: Rule::Padding });
                     }
                     field.schema.collect_checks(start + field.offset, checks);
                     covered = start + field.range().end;
@@ -86,7 +86,7 @@ impl Schema {
             }
         };
         if !range.is_empty() {
-            checks.push(Check { range, rule });
+            checks.push(ByteCheck { range, rule });
         }
     }
 }

@@ -32,7 +32,7 @@ pub struct Playback<'a, G: Game> {
     differences: Vec<String>,
     can_load_keyframes: bool,
     recorded_outcome: Option<G::Outcome>,
-    /// What the game has finished with since the last keyframe that it did not finish at.
+    /// The first outcome that the game has given since the last keyframe was loaded.
     simulated_outcome: Option<G::Outcome>,
     /// The rows of one record, end to end, and the tick of the first.
     inputs: Vec<SeatInput<G>>,

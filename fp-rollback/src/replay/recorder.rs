@@ -54,7 +54,7 @@ impl<G: Game> Recorder<G> {
                 keyframe_interval,
                 keyframes,
             };
-            // Another build may start otherwise.
+            // A later build may make another starting state.
             recorder.keyframe(KEYFRAME, world.arena.view());
             recorder
         })
@@ -85,7 +85,7 @@ impl<G: Game> Recorder<G> {
         (self.writer, self.first) = (RowWriter::new(self.players), self.tick);
     }
 
-    fn note(&mut self, kind: u8, tick: u32, bytes: &[u8]) {
+    fn write_at_tick(&mut self, kind: u8, tick: u32, bytes: &[u8]) {
         record::write(&mut self.out, kind, |body| {
             body.put_varint(tick.into());
             body.put(bytes);
@@ -93,7 +93,7 @@ impl<G: Game> Recorder<G> {
     }
 
     pub(crate) fn hash(&mut self, tick: u32, hash: u64) {
-        self.note(HASH, tick, &hash.to_le_bytes());
+        self.write_at_tick(HASH, tick, &hash.to_le_bytes());
     }
 
     /// Offers the state that the last row led to, with its hash if that is known.
@@ -118,7 +118,7 @@ impl<G: Game> Recorder<G> {
         let fits = |bytes: &Vec<u8>| kind == JUMP || bytes.len() <= MAX_TRANSFER_BYTES;
         if let Some(bytes) = self.keyframes.write(state).ok().filter(fits) {
             self.flush();
-            self.note(kind, self.tick, &compress(&bytes));
+            self.write_at_tick(kind, self.tick, &compress(&bytes));
         }
     }
 
@@ -128,7 +128,7 @@ impl<G: Game> Recorder<G> {
             let mut body = hash.to_le_bytes().to_vec();
             body.push(outcome.is_some().into());
             outcome.iter().for_each(|outcome| body.put_state(outcome));
-            self.note(END, *tick, &body);
+            self.write_at_tick(END, *tick, &body);
         }
     }
 }
