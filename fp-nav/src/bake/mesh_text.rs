@@ -27,6 +27,8 @@ enum Adjacent {
     /// A polygon that may not be entered from here.
     Barred,
     Polygon(u32),
+    /// The file lists no neighbours. These are the numbers of the edge's vertices.
+    Unlisted(u32, u32),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +42,9 @@ struct FileEdge {
 impl NavMesh {
     /// Reads a Polyanya `.mesh` file of format 2 or 3, for an agent of radius 0.
     ///
-    /// An edge with no neighbour is a wall, unless it forms a T-junction with others of its kind.
+    /// Polygons may leave out their neighbours, as the `polyanya` crate writes them: those that
+    /// share two vertices are then joined. An edge with no neighbour is a wall,
+    /// unless it forms a T-junction with others of its kind.
     pub fn from_mesh_text(text: &str) -> Result<Self, Error> {
         let mut tokens = Tokens::new(text);
         tokens.keyword("mesh")?;
@@ -53,7 +57,7 @@ impl NavMesh {
             points.push(Vec2::new(tokens.number("a vertex's x")?, tokens.number("a vertex's y")?));
             if !is_third {
                 for _ in 0..tokens.integer("the number of polygons at a vertex", 0..=limit)? {
-                    tokens.integer("a polygon at a vertex", -1..=polygon_count - 1)?;
+                    tokens.index_or_none("a polygon at a vertex", -1..=polygon_count - 1)?;
                 }
             }
         }
@@ -81,13 +85,16 @@ fn read_polygons(
     let last_vertex = vertices.len() as i64 - 1 + first;
     let neighbours = if is_third { -count..=count } else { -1..=count - 1 };
     let (mut sides, mut walkable, mut ring) = (Vec::new(), Vec::new(), Vec::new());
+    let (is_unlisted, mut numbers) = (!is_third && lists_only_vertices(*tokens, count), Vec::new());
     for polygon in 0..count as u32 {
         let is_walkable = !is_third || tokens.integer("a polygon's walkable flag", 0..=1)? == 1;
         walkable.push(is_walkable);
         ring.clear();
+        numbers.clear();
         for _ in 0..tokens.integer("a polygon's number of vertices", 3..=vertices.len() as i64)? {
             let index = tokens.integer("a polygon's vertex", first..=last_vertex)? - first;
             ring.push(vertices[index as usize].at);
+            numbers.push(index as u32);
         }
         let perimeter: i64 = ring_pairs(&ring).map(|(a, b)| a.distance(b)).sum();
         if is_walkable && ring_area(&ring) < -i128::from(perimeter * i64::from(ROUNDING)) {
@@ -95,13 +102,16 @@ fn read_polygons(
         }
         // Each neighbour lies across the edge that ends at its vertex.
         ring.rotate_right(1);
-        for (a, b) in ring_pairs(&ring) {
-            let adjacent =
-                match tokens.integer("a polygon's neighbour", neighbours.clone())? - first {
-                    -1 => Adjacent::Nothing,
-                    ..-1 => Adjacent::Barred,
-                    other => Adjacent::Polygon(other as u32),
-                };
+        numbers.rotate_right(1);
+        for ((a, b), (from, to)) in ring_pairs(&ring).zip(ring_pairs(&numbers)) {
+            let mut listed = || tokens.index_or_none("a polygon's neighbour", neighbours.clone());
+            let adjacent = match (!is_unlisted).then(&mut listed).transpose()?.map(|it| it - first)
+            {
+                None => Adjacent::Unlisted(from, to),
+                Some(-1) => Adjacent::Nothing,
+                Some(..-1) => Adjacent::Barred,
+                Some(other) => Adjacent::Polygon(other as u32),
+            };
             sides.extend((is_walkable && a != b).then_some(FileEdge {
                 ends: (a, b),
                 polygon,
@@ -111,6 +121,15 @@ fn read_polygons(
         }
     }
     Ok((sides, walkable))
+}
+
+/// Whether the rest of the file is just this many polygons, each a count and that many numbers.
+fn lists_only_vertices(mut tokens: Tokens<'_>, count: i64) -> bool {
+    let mut skip_polygon = || {
+        let corners: usize = tokens.next()?.parse().ok()?;
+        (0..corners).try_for_each(|_| tokens.next().map(drop))
+    };
+    (0..count).all(|_| skip_polygon().is_some()) && tokens.next().is_none()
 }
 
 /// The outline of the walkable polygons. `first` is the number that the file counts from.
@@ -131,7 +150,9 @@ fn walls(sides: &[FileEdge], walkable: &[bool], first: u32) -> Result<Vec<Segmen
                     return Err(Error::Syntax { line: side.line, cause });
                 }
             }
-            Adjacent::Nothing if facing.next().is_none() => {
+            Adjacent::Unlisted(from, to)
+                if facing.clone().any(|it| it.adjacent == Adjacent::Unlisted(to, from)) => {}
+            Adjacent::Nothing | Adjacent::Unlisted(..) if facing.next().is_none() => {
                 loose.push((Vertex::new(a, 0), Vertex::new(b, 0)))
             }
             _ => segments.push(Segment { is_wall: true, ..Segment::new(a, b, 0) }),

@@ -11,6 +11,7 @@ pub(super) fn quoted(word: &str) -> String {
     format!("{shown:?}{}", if shown.len() < word.len() { "…" } else { "" })
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Tokens<'a> {
     rest: &'a str,
     /// The line of the last word.
@@ -77,6 +78,20 @@ impl<'a> Tokens<'a> {
                 "{what} is {word}, but must be an integer from {low} to {high}"
             ))
         })
+    }
+
+    /// An integer, where -1 may also be written as an unsigned one of 32 bits.
+    pub(super) fn index_or_none(
+        &mut self,
+        what: &str,
+        range: RangeInclusive<i64>,
+    ) -> Result<i64, Error> {
+        let mut after = *self;
+        if after.next() == Some("4294967295") {
+            *self = after;
+            return Ok(-1);
+        }
+        self.integer(what, range)
     }
 
     pub(super) fn number(&mut self, what: &str) -> Result<Fp, Error> {

@@ -100,3 +100,15 @@ fn garbled_text_is_refused_or_makes_a_sound_mesh() {
         }
     }
 }
+
+#[test]
+fn a_mesh_without_neighbours_is_joined_by_its_vertices() {
+    let vertices =
+        ["0 0", "1 0", "1 1", "0 1", "1 1"].map(|it| format!("{it} 2 0 4294967295\n")).concat();
+    // The second triangle has the first's corner, or one of its own in the same place.
+    for (corner, is_joined) in [(2, true), (4, false)] {
+        let text = format!("mesh\n2\n5 2\n{vertices}3 0 1 2\n3 0 {corner} 3\n");
+        let mesh = NavMesh::from_mesh_text(&text).unwrap();
+        assert_eq!(mesh.query().path(at(0.9, 0.1), at(0.1, 0.9)).unwrap().is_complete(), is_joined);
+    }
+}

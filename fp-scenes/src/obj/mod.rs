@@ -13,6 +13,8 @@ pub struct Obj {
     pub vertices: Vec<Vec3>,
     /// The faces cut into triangles that turn the same way. Indices count from 0.
     pub triangles: Vec<[u32; 3]>,
+    /// The first few kinds of statement that were skipped as unknown, each with its first line.
+    pub unknown_statements: Vec<(usize, String)>,
 }
 
 /// Statements that hold nothing solid.
@@ -23,7 +25,7 @@ impl Obj {
     /// The most vertices, and the most triangles, in a file.
     pub const MAX_COUNT: usize = 1 << 24;
     /// The most vertices in one face.
-    pub const MAX_FACE: usize = 256;
+    pub const MAX_FACE: usize = 2048;
 
     /// Reads a file's text. An error's place is its line.
     pub fn parse(text: &str) -> Result<Self, Error> {
@@ -45,10 +47,7 @@ impl Obj {
                     faces.push((line, face(corners, obj.vertices.len()).map_err(at(line))?))
                 }
                 [word, ..] if !SKIPPED.split(' ').any(|known| known.eq_ignore_ascii_case(word)) => {
-                    return Err(at(line)(format!(
-                        "{} is no statement of an .obj file",
-                        quoted(word)
-                    )));
+                    obj.note_unknown(line, word).map_err(at(line))?
                 }
                 _ => {}
             }
@@ -73,11 +72,28 @@ impl Obj {
                 return Err(at(line)(format!("there are over {} triangles", Self::MAX_COUNT)));
             }
         }
-        if obj.triangles.is_empty() {
-            return Err(Error::new("the file has no faces"));
+        match obj.unknown_statements.first() {
+            _ if !obj.triangles.is_empty() => Ok(obj),
+            Some((line, word)) => Err(at(*line)(no_statement(word))),
+            None => Err(Error::new("the file has no faces")),
         }
-        Ok(obj)
     }
+
+    /// Exporters add statements of their own. What is no keyword at all is damage.
+    fn note_unknown(&mut self, line: usize, word: &str) -> Result<(), String> {
+        if word.len() > 24 || !word.bytes().all(|it| it.is_ascii_alphabetic() || it == b'_') {
+            return Err(no_statement(word));
+        }
+        let known = &mut self.unknown_statements;
+        if known.len() < 8 && known.iter().all(|it| it.1 != word) {
+            known.push((line, word.into()));
+        }
+        Ok(())
+    }
+}
+
+fn no_statement(word: &str) -> String {
+    format!("{} is no statement of an .obj file", quoted(word))
 }
 
 fn quoted(word: &str) -> String {
@@ -140,6 +156,25 @@ mod tests {
     }
 
     #[test]
+    fn a_star_of_1000_corners_is_covered_exactly() {
+        let corner = |index: i64| {
+            let reach = Fp::from_int(if index % 2 == 0 { 100 } else { 60 });
+            fp_math::Vec2::from_angle(-Fp::TAU * Fp::from_ratio(index, 1000)) * reach
+        };
+        let points: String =
+            (0..1000).map(corner).map(|it| format!("v {} 0 {}\n", it.x, it.y)).collect();
+        let face: String = (1..=1000).map(|index| format!(" {index}")).collect();
+        let obj = Obj::parse(&format!("{points}f{face}")).unwrap();
+        let twice_area = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|index| obj.vertices[index as usize].xz());
+            (b - a).perp_dot_wide(c - a).abs()
+        };
+        let ring: i128 =
+            (0..1000).map(|it| corner((it + 1) % 1000).perp_dot_wide(corner(it))).sum();
+        assert_eq!(obj.triangles.iter().map(twice_area).sum::<i128>(), ring);
+    }
+
+    #[test]
     fn errors_name_the_line_and_the_cause() {
         for (text, message) in [
             ("v 0 0", "line 1: a vertex needs 3 coordinates"),
@@ -148,6 +183,7 @@ mod tests {
             ("v 0 0 0\nf 1 0 1", "line 2: \"0\" names no vertex"),
             ("v 0 0 0\nf 1 -2 1", "line 2: \"-2\" names no vertex"),
             ("solid cube", "line 1: \"solid\" is no statement"),
+            ("v 0 0 0\nf1 1 1", "line 2: \"f1\" is no statement"),
             ("v 0 0 0", "the file has no faces"),
         ] {
             let error = Obj::parse(text).unwrap_err().to_string();

@@ -2,7 +2,11 @@
 
 use crate::{
     Options, Outcome, files,
-    nav::{Source, svg},
+    nav::{
+        Source,
+        axes::{self, Up},
+        svg,
+    },
     output,
 };
 use anyhow::{Context, Result, ensure};
@@ -14,7 +18,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Arguments {
-    /// An .obj level with y up, a .map grid, or a .mesh
+    /// An .obj level, a .map grid, or a .mesh
     input: PathBuf,
     /// The baked file to write
     #[arg(long, value_name = "FILE")]
@@ -35,6 +39,12 @@ pub(crate) struct Arguments {
     /// 1/16 of the height]
     #[arg(long, value_name = "SIZE")]
     cell_size: Option<Fp>,
+    /// The axis that points up in an .obj file. With z, its (x, y, z) becomes (x, z, -y) [default: y]
+    #[arg(long, value_name = "AXIS", ignore_case = true)]
+    up: Option<Up>,
+    /// Multiply an .obj file's coordinates by this. Other lengths are in the new units [default: 1]
+    #[arg(long, value_name = "FACTOR")]
+    scale: Option<Fp>,
     /// The .obj file is a finished navmesh: only mend and merge it
     #[arg(long)]
     ready: bool,
@@ -77,7 +87,22 @@ impl Arguments {
         }
     }
 
-    fn bake(&self, source: Source) -> Result<NavMesh> {
+    fn prepare(&self, obj: &mut Obj) -> Result<()> {
+        let name = self.input.display();
+        for (line, word) in &obj.unknown_statements {
+            output::log(format_args!(
+                "note: {name}: line {line}: {word:?} is an unknown statement, and is skipped"
+            ));
+        }
+        if self.up.is_none() && axes::looks_z_up(obj) {
+            output::log(format_args!(
+                "warning: {name} looks as if z were up: if so, pass --up z; if not, --up y"
+            ));
+        }
+        axes::convert(obj, self.up.unwrap_or(Up::Y), self.scale.unwrap_or(Fp::ONE))
+    }
+
+    fn bake(&self, mut source: Source) -> Result<NavMesh> {
         let is_obj = matches!(source, Source::Level(_));
         ensure!(is_obj || !self.ready, "--ready applies only to an .obj file");
         ensure!(
@@ -85,6 +110,13 @@ impl Arguments {
                 || self.height.or(self.step).or(self.slope).or(self.cell_size).is_none(),
             "--height, --step, --slope and --cell-size apply only to an .obj level"
         );
+        ensure!(
+            is_obj || self.up.is_none() && self.scale.is_none(),
+            "--up and --scale apply only to an .obj file"
+        );
+        if let Source::Level(obj) = &mut source {
+            self.prepare(obj)?;
+        }
         let radius = self.radius.unwrap_or(Fp::ZERO);
         Ok(match source {
             Source::Level(obj) if self.ready => import(&obj).agent_radius(radius).bake()?,

@@ -28,9 +28,13 @@ pub(crate) struct Arguments {
     /// Answer every query of a .scen file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     scen: Option<PathBuf>,
-    /// Fail unless each length is the .scen file's, within 0.002 + 0.00001 × length
+    /// Fail unless each length is the .scen file's, within 0.002 + 0.00001 × length. If all of the
+    /// file's lengths are of walks in 8 directions, as Moving AI's are, a shorter path passes too
     #[arg(long, conflicts_with = "from")]
     check: bool,
+    /// With --check, fail for a shorter path in any case
+    #[arg(long, requires = "check")]
+    exact: bool,
     /// Also draw the mesh and the paths
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -74,7 +78,11 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
     } else {
         print_table(&answers)?;
     }
-    Ok(if arguments.check { check(&scenarios, &answers) } else { Outcome::Success })
+    Ok(if arguments.check {
+        check(&scenarios, &answers, arguments.exact)
+    } else {
+        Outcome::Success
+    })
 }
 
 fn answer_one(mesh: &NavMesh, from: &[Fp], to: &[Fp]) -> Result<Answer> {
@@ -116,10 +124,15 @@ fn print_table(answers: &[Answer]) -> Result<()> {
     )
 }
 
-fn check(scenarios: &[Scenario], answers: &[Answer]) -> Outcome {
+fn check(scenarios: &[Scenario], answers: &[Answer], is_exact: bool) -> Outcome {
+    let is_bound = !is_exact && !scenarios.is_empty() && scenarios.iter().all(Scenario::is_octile);
+    if is_bound {
+        output::log("note: the lengths are for 8 directions, so they are checked as upper bounds");
+    }
     let is_wrong = |(wanted, found): &(&Scenario, &Answer)| {
-        !found.complete
-            || (found.length - wanted.length).abs() > fp!(0.002) + wanted.length / fp!(100000)
+        let excess = found.length - wanted.length;
+        let excess = if is_bound { excess - wanted.precision / 2 } else { excess.abs() };
+        !found.complete || excess > fp!(0.002) + wanted.length / fp!(100000)
     };
     let mut wrong = scenarios.iter().zip(answers).filter(is_wrong);
     wrong.next().map_or(Outcome::Success, |(Scenario { line, length, .. }, found)| {

@@ -1,5 +1,6 @@
 //! What `bake` and `path` share: navigation files and pictures.
 
+pub(crate) mod axes;
 pub(crate) mod queries;
 pub(crate) mod svg;
 

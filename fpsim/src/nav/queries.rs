@@ -20,11 +20,31 @@ impl std::str::FromStr for Coordinates {
     }
 }
 
+/// Bounds the work on an absurd length.
+const MAX_DIAGONALS: i64 = 1 << 16;
+
 pub(crate) struct Scenario {
     pub(crate) line: usize,
     pub(crate) from: Vec2,
     pub(crate) to: Vec2,
     pub(crate) length: Fp,
+    /// One in the last decimal place that the length was written with.
+    pub(crate) precision: Fp,
+}
+
+impl Scenario {
+    /// Whether its length could be that of a walk between cells in 8 directions: a + b√2.
+    pub(crate) fn is_octile(&self) -> bool {
+        let (span, slack) =
+            ((self.to - self.from).abs(), self.precision / 2 + self.length / 500_000);
+        let diagonal = |count: i64| Fp::from_ratio(2 * count * count, 1);
+        let diagonals = (0..MAX_DIAGONALS).map(|count| diagonal(count).sqrt());
+        let least = span.x.max(span.y) + span.x.min(span.y) * (Fp::TWO.sqrt() - Fp::ONE);
+        [self.from, self.to].iter().all(|it| it.floor() == *it)
+            && self.length + slack + least / 50_000 >= least
+            && (diagonals.map(|it| self.length - it).take_while(|&rest| rest >= -slack))
+                .any(|rest| (rest - rest.round()).abs() <= slack)
+    }
 }
 
 pub(crate) fn parse_scenarios(bytes: &[u8]) -> Result<Vec<Scenario>> {
@@ -57,5 +77,8 @@ fn scenario(line: usize, words: &[&str]) -> Result<Scenario> {
     };
     let from = Vec2::new(number("sx", x)?, number("sy", y)?);
     let to = Vec2::new(number("gx", to_x)?, number("gy", to_y)?);
-    Ok(Scenario { line, from, to, length: number("length", length)? })
+    // A whole number is exact, and `Fp` resolves no more than four places.
+    let places = length.split_once('.').map_or(4, |it| it.1.len().clamp(2, 4));
+    let precision = Fp::from_ratio(1, 10_i64.pow(places as u32));
+    Ok(Scenario { line, from, to, length: number("length", length)?, precision })
 }

@@ -83,3 +83,49 @@ fn bad_input_names_the_file_the_place_and_the_cause() {
     folder.refuses("path a.map --from 0 --to 1,1", &["X,Y"]);
     assert!(!folder.path("x").exists());
 }
+
+#[test]
+fn a_level_with_z_up_or_other_units_is_noticed_and_converted() {
+    let folder = Folder::new();
+    folder.write("y.obj", LEVEL);
+    let turned = LEVEL.lines().map(|line| match line.split(' ').collect::<Vec<_>>()[..] {
+        ["v", x, y, z] => format!("v {x}00 -{z}00 {y}00\n"),
+        _ => format!("{line}\n"),
+    });
+    let turned: String = turned.collect();
+    folder.write("z.obj", turned.replace("00 ", " ").replace("00\n", "\n"));
+    folder.write("cm.obj", turned);
+    assert!(folder.run("bake z.obj --out z.nav").stderr.contains("--up z"));
+    assert_eq!(folder.run("bake y.obj --out y.nav").stderr, "");
+    assert_eq!(folder.json("bake z.obj --out z.nav --up z"), folder.json("bake y.obj --out y.nav"));
+    folder.json("bake cm.obj --out cm.nav --up z --scale 0.01");
+    let path = &folder.json("path cm.nav --from -5,0,1 --to 5,0,1")[0];
+    assert!((16.4..17.6).contains(&path["length"].as_f64().unwrap()), "{path}");
+    folder.refuses("bake y.obj --out x --scale 0", &["--scale is 0"]);
+}
+
+#[test]
+fn unknown_statements_are_skipped_with_a_note() {
+    let folder = Folder::new();
+    folder.write("a.obj", format!("vw 1 0 0.5\nt crease 2/1/0 1 2 3.0\nvw 2 0 1\n{LEVEL}"));
+    let ran = folder.run("bake a.obj --out a.nav");
+    assert!(ran.status == 0 && ran.stderr.contains("line 2: \"t\""), "{}", ran.stderr);
+    assert_eq!(ran.stderr.lines().count(), 2);
+}
+
+#[test]
+fn lengths_for_8_directions_are_upper_bounds() {
+    let folder = Folder::new();
+    folder.write("a.map", MAP);
+    // 2 + √2, written to 5 and to 2 places; then a true length, and a way through the wall.
+    for (rows, status) in [
+        (&["0 0 3 1 3.41421", "0 0 3 1 3.41"][..], 0),
+        (&["0 0 3 1 3.41421", "0 0 3 1 3.16228"], 1),
+        (&["0 0 3 1 3.41421", "1 1 9 1 8"], 1),
+    ] {
+        let rows: String = rows.iter().map(|row| format!("0\ta.map\t10\t6\t{row}\n")).collect();
+        folder.write("a.scen", format!("version 1\n{rows}"));
+        assert_eq!(folder.run("path a.map --scen a.scen --check").status, status, "{rows}");
+        assert_eq!(folder.run("path a.map --scen a.scen --check --exact").status, 1);
+    }
+}
