@@ -207,3 +207,42 @@ fn bad_levels_are_refused() {
     assert_refused(soup.bake(&BakeSettings::new().step(fp!(2))), "less than the height");
     assert_refused(soup.bake(&BakeSettings::new().slope(fp!(45))), "in radians");
 }
+
+#[test]
+fn no_floor_is_left_inside_a_sunken_block() {
+    let faces = [
+        [2, 6, 3],
+        [7, 3, 6],
+        [0, 1, 4],
+        [5, 4, 1],
+        [0, 4, 2],
+        [6, 2, 4],
+        [1, 3, 5],
+        [7, 5, 3],
+        [0, 2, 1],
+        [3, 1, 2],
+        [4, 5, 6],
+        [7, 6, 5],
+    ];
+    let corners = |low: Vec3, high: Vec3| {
+        let pick =
+            |index: usize, axis: usize| if index >> axis & 1 == 1 { high[axis] } else { low[axis] };
+        (0..8)
+            .map(|index| Vec3::from_array([0, 1, 2].map(|axis| pick(index, axis))))
+            .collect::<Vec<_>>()
+    };
+    let floor = [vec3!(0, 0, 0), vec3!(0, 0, 20), vec3!(20, 0, 20), vec3!(20, 0, 0)];
+    for depth in [fp!(0), fp!(0.01), fp!(0.5), fp!(5)] {
+        let mut soup = Soup::new();
+        soup.add(&floor, &[[0, 1, 2], [0, 2, 3]]).unwrap();
+        soup.add(&corners(Vec3::new(fp!(4), -depth, fp!(4)), vec3!(16, 8, 16)), &faces).unwrap();
+        let is_floor =
+            |soup: &Soup, point| soup.bake(&BakeSettings::new()).unwrap().query().contains(point);
+        assert!(!is_floor(&soup, vec3!(10, 0, 10)) && is_floor(&soup, vec3!(10, 8, 10)), "{depth}");
+        assert!(is_floor(&soup, vec3!(2, 0, 2)));
+        // A room inside it, whose faces look inwards, is no solid.
+        soup.add(&corners(vec3!(6, 1, 6), vec3!(14, 5, 14)), &faces.map(|[a, b, c]| [a, c, b]))
+            .unwrap();
+        assert!(is_floor(&soup, vec3!(10, 1, 10)), "{depth}");
+    }
+}

@@ -5,6 +5,7 @@ mod heightfield;
 mod raster;
 mod regions;
 mod settings;
+mod solids;
 mod tessellate;
 
 use crate::{

@@ -3,6 +3,7 @@
 use super::{
     heightfield::{CellGrid, Heightfield, Span},
     settings::Sizes,
+    solids::{are_closed, winding},
 };
 use crate::{
     Error,
@@ -37,10 +38,18 @@ struct Fragment {
     /// [`NONE`] if it cannot be walked on.
     label: u32,
     facing: Option<Facing>,
+    /// Its [`winding`] over the middle of the column, if it bounds a closed body.
+    winding: i8,
+}
+
+struct Triangle {
+    corners: [Vertex; 3],
+    label: u32,
+    is_closed: bool,
 }
 
 pub(super) fn find_floors(
-    mut triangles: Vec<([Vertex; 3], u32)>,
+    triangles: Vec<([Vertex; 3], u32)>,
     sizes: &Sizes,
 ) -> Result<Heightfield, Error> {
     let Bounds { min, max } = Bounds::of(triangles.iter().flat_map(|it| it.0).map(|it| it.at));
@@ -52,23 +61,26 @@ pub(super) fn find_floors(
         "the level takes {width} × {depth} cells of {cell:.3}, past the limit of {MAX_COLUMNS}: \
          raise the cell size"
     );
-    for (corners, label) in &mut triangles {
-        *label = if is_walkable(*corners, sizes.gradient) { *label } else { NONE };
-    }
+    let closed = are_closed(&triangles.iter().map(|it| it.0).collect::<Vec<_>>());
+    let classify = |((corners, label), is_closed)| {
+        let label = if is_walkable(corners, sizes.gradient) { label } else { NONE };
+        Triangle { corners, label, is_closed }
+    };
+    let mut triangles: Vec<_> = triangles.into_iter().zip(closed).map(classify).collect();
     let rows =
         |corners: &[Vertex; 3]| covered(corners.iter().map(|it| it.at.z - min.z), sizes.cell);
-    triangles.sort_by_cached_key(|triangle| *rows(&triangle.0).start());
+    triangles.sort_by_cached_key(|triangle| *rows(&triangle.corners).start());
 
     let mut floors = Heightfield { lattice, width, cells: Vec::new(), columns: alloc::vec![0] };
-    let (mut waiting, mut active) =
-        (triangles.iter().peekable(), Vec::<&([Vertex; 3], u32)>::new());
+    let (mut waiting, mut active) = (triangles.iter().peekable(), Vec::<&Triangle>::new());
     let (mut fragments, mut total) = (Vec::new(), 0);
     for z in 0..depth {
-        active.extend(core::iter::from_fn(|| waiting.next_if(|it| *rows(&it.0).start() <= z)));
-        active.retain(|triangle| *rows(&triangle.0).end() >= z);
+        active
+            .extend(core::iter::from_fn(|| waiting.next_if(|it| *rows(&it.corners).start() <= z)));
+        active.retain(|triangle| *rows(&triangle.corners).end() >= z);
         fragments.clear();
-        for &&(corners, label) in &active {
-            cut_row(corners, label, lattice, z, &mut fragments);
+        for triangle in &active {
+            cut_row(triangle, lattice, z, &mut fragments);
             let fits = total + fragments.len() <= MAX_FRAGMENTS && fragments.len() <= MAX_CELLS;
             ensure!(fits, "the triangles cover too many cells of {cell:.3}: raise the cell size");
         }
@@ -117,7 +129,8 @@ fn clip(ring: &[Vertex], depth: impl Fn(Xz) -> i32) -> Ring {
     kept
 }
 
-fn cut_row(corners: [Vertex; 3], label: u32, lattice: CellGrid, z: i32, out: &mut Vec<Fragment>) {
+fn cut_row(triangle: &Triangle, lattice: CellGrid, z: i32, out: &mut Vec<Fragment>) {
+    let Triangle { corners, label, is_closed } = *triangle;
     let (near, cell) = (lattice.corner(Xz::new(0, z)), lattice.cell);
     let strip = clip(&clip(&corners, |at| at.z - near.z), |at| near.z + cell - at.z);
     if strip.is_empty() {
@@ -141,7 +154,8 @@ fn cut_row(corners: [Vertex; 3], label: u32, lattice: CellGrid, z: i32, out: &mu
             (false, true) => Some(Facing::Down),
             _ => None,
         };
-        out.push(Fragment { x, low, high, label, facing });
+        let winding = if is_closed { winding([a, b, c], centre) } else { 0 };
+        out.push(Fragment { x, low, high, label, facing, winding });
     }
 }
 
@@ -165,9 +179,10 @@ fn add_floors(mut column: &[Fragment], place: Xz, sizes: &Sizes, cells: &mut Vec
     }
 }
 
-/// Whether a floor is inside a closed body that stands on it: between its bottom and its top.
+/// Whether a floor is inside a closed body, or between the bottom and top of any that stands on it.
 fn is_buried(below: &[Fragment], above: &[Fragment]) -> bool {
     let floor = below.iter().filter_map(|it| Some((it.high, it.facing?))).max();
     let roof = above.iter().filter_map(|it| Some((-it.low, it.facing?))).max();
-    matches!((floor, roof), (Some((_, Facing::Down)), Some((_, Facing::Up))))
+    above.iter().map(|it| i32::from(it.winding)).sum::<i32>() > 0
+        || matches!((floor, roof), (Some((_, Facing::Down)), Some((_, Facing::Up))))
 }
