@@ -24,7 +24,7 @@ pub enum Error {
     #[error("no part of the mesh is open")]
     NoOpenSurface,
     /// The id names no agent, obstacle, link or filter. The text says which was wanted.
-    #[error("no such {0}: it was removed, or never added")]
+    #[error("no such {0}: it was removed, never added, or belongs to another navigation")]
     NotFound(&'static str),
     /// The arena refused.
     #[error(transparent)]

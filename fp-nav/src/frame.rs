@@ -65,8 +65,16 @@ impl Vertex {
     }
 }
 
+impl Xz {
+    /// The sum, clamped to [`RANGE`] on each axis.
+    pub(crate) fn offset_in_range(self, offset: Xz) -> Xz {
+        let add = |a: i32, b: i32| a.saturating_add(b).clamp(-RANGE, RANGE);
+        Xz::new(add(self.x, offset.x), add(self.z, offset.z))
+    }
+}
+
 /// A point to look for on the mesh.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct QueryPoint {
     pub(crate) vertex: Vertex,
     /// Without a height, any floor matches.

@@ -37,11 +37,14 @@ mod plane;
 mod polygon;
 mod query;
 mod surface;
+mod tag;
 mod validate;
 
 pub use bake::{BakeSettings, Grid, Outlines, Polygons, Soup};
 pub use changes::{Link, LinkId, Obstacle, ObstacleId, Traversal};
-pub use crowd::{Agent, AgentId, AgentState, AgentStatus, CrowdSettings, Event, EventKind};
+pub use crowd::{
+    Agent, AgentId, AgentIndex, AgentState, AgentStatus, CrowdSettings, Event, EventKind, Formation,
+};
 pub use error::Error;
 pub use filter::{AREAS, Filter, FilterId, Mark};
 pub use frame::Point;

@@ -38,7 +38,7 @@ pub(crate) struct Edge {
     /// Whether a path could turn at `start`, given some filter or closed region.
     pub(crate) may_turn: bool,
     /// Whether this is a bridge of the polygon graph, with a dead end behind it.
-    pub(crate) leads_to_pocket: bool,
+    pub(crate) leads_to_dead_end: bool,
 }
 
 impl Edge {

@@ -3,11 +3,12 @@
 
 use crate::{
     NavMesh,
-    changes::{Carved, LinkEdge},
+    bounds::Bounds,
+    changes::{Carved, ComponentLabel, LinkEdge},
     plane::{NONE, Vertex, Xz, orient},
     polygon::{Edge, EdgeRef, Location, Outline, Polygon},
 };
-use core::{iter::successors, ops::Range};
+use core::iter::successors;
 use smallvec::{SmallVec, smallvec};
 
 /// The few polygons that meet in a point.
@@ -38,6 +39,7 @@ pub(crate) struct Surface<'a> {
     pub(crate) closed: &'a [u16],
     /// Usable links, in order of the polygon they leave.
     pub(crate) jumps: &'a [LinkEdge],
+    pub(crate) components: &'a [ComponentLabel],
     /// One bit for each forbidden area.
     excluded: u32,
     /// Whether all polygons are the baked ones, and open.
@@ -46,20 +48,26 @@ pub(crate) struct Surface<'a> {
 
 impl<'a> Surface<'a> {
     pub(crate) fn baked(mesh: &'a NavMesh) -> Self {
-        Self::new(mesh, Carved::default(), &[], &[])
+        Self::new(mesh, Carved::default())
     }
 
-    pub(crate) fn new(
-        mesh: &'a NavMesh,
-        carved: Carved<'a>,
+    /// With all regions open, and no links.
+    pub(crate) fn new(mesh: &'a NavMesh, carved: Carved<'a>) -> Self {
+        let is_plain = carved.is_empty();
+        Self { mesh, carved, closed: &[], jumps: &[], components: &[], excluded: 0, is_plain }
+    }
+
+    pub(crate) fn with(
+        self,
         closed: &'a [u16],
         jumps: &'a [LinkEdge],
+        components: &'a [ComponentLabel],
     ) -> Self {
-        Self { mesh, carved, closed, jumps, excluded: 0, is_plain: false }.excluding(0)
+        Self { closed, jumps, components, ..self }.excluding(self.excluded)
     }
 
     pub(crate) fn excluding(self, excluded: u32) -> Self {
-        let is_whole = self.carved.replaced.is_empty() && self.closed.is_empty();
+        let is_whole = self.carved.is_empty() && self.closed.is_empty();
         Self { excluded, is_plain: is_whole && excluded & self.mesh.areas == 0, ..self }
     }
 
@@ -98,9 +106,31 @@ impl<'a> Surface<'a> {
         self.outline(side.polygon).ends(side.index.into())
     }
 
-    /// What stands in the place of a baked polygon: itself, or its pieces.
-    pub(crate) fn pieces(&self, base: u32) -> Range<u32> {
-        self.carved.pieces(base).unwrap_or(base..base + 1)
+    /// Whether a polygon is a piece in use, or baked and not carved.
+    pub(crate) fn is_live(&self, polygon: u32) -> bool {
+        match self.is_piece(polygon) {
+            true => (polygon as usize) < self.polygon_count() && self.polygon(polygon).base != NONE,
+            false => !self.carved.is_carved(polygon),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self, polygon: u32) -> Bounds {
+        Bounds::of(self.outline(polygon).points())
+    }
+
+    /// What stands in the place of a baked polygon, itself or its pieces, in order and with boxes.
+    #[inline]
+    pub(crate) fn pieces(&self, base: u32) -> impl Iterator<Item = (u32, Bounds)> + use<'a> {
+        let is_carved = self.carved.is_carved(base);
+        let pieces = if is_carved { self.carved.pieces(base) } else { &[] };
+        let whole = (!is_carved).then(|| (base, self.bounds(base)));
+        whole.into_iter().chain(pieces.iter().map(|it| (it.piece, it.bounds)))
+    }
+
+    /// One bit for each area type that may occur, on the surface or on a link.
+    pub(crate) fn areas(&self) -> u32 {
+        self.jumps.iter().fold(self.mesh.areas | self.carved.areas, |all, it| all | 1 << it.area)
     }
 
     #[inline]
@@ -110,7 +140,7 @@ impl<'a> Surface<'a> {
 
     #[inline]
     pub(crate) fn is_open(&self, polygon: u32) -> bool {
-        self.is_plain || {
+        self.excluded == 0 && self.closed.is_empty() || {
             let Polygon { area, region, .. } = self.polygon(polygon);
             self.allows(*area) && self.closed.binary_search(region).is_err()
         }
@@ -132,10 +162,10 @@ impl<'a> Surface<'a> {
         if self.is_plain {
             return Some(twin);
         }
-        if !self.is_piece(side.polygon) {
-            twin = self.carved.door(self.edge_id(side)).unwrap_or(twin);
+        if !self.is_piece(side.polygon) && self.carved.is_carved(twin.polygon) {
+            twin = self.carved.override_of(self.edge_id(side))?;
         }
-        (twin.polygon != NONE && self.is_open(twin.polygon)).then_some(twin)
+        self.is_open(twin.polygon).then_some(twin)
     }
 
     /// The edge that ends where `side` starts.
@@ -168,7 +198,7 @@ impl<'a> Surface<'a> {
     /// False if the start of an edge is surely no corner.
     #[inline]
     pub(crate) fn may_turn(&self, edge: &Edge) -> bool {
-        edge.may_turn || !self.carved.replaced.is_empty()
+        edge.may_turn || !self.carved.is_empty()
     }
 
     /// The corner at a vertex, if it is one.

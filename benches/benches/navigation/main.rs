@@ -1,11 +1,13 @@
 //! Paths against polyanya, crowds against Detour, and the cost of carving.
 //!
 //! ```sh
-//! cargo bench -p benches --features navigation --bench navigation -- [paths [MESH SCEN] | crowds | carving]
+//! cargo bench -p benches --features navigation --bench navigation -- [paths [MESH SCEN] | crowds | carving | army [MAP]]
 //! ```
 //!
-//! `paths` takes a `.mesh` file of format 2 and its `.scen` file, or makes a map of its own.
+//! `paths` takes a `.mesh` file of format 2 and its `.scen` file, and `army` a Moving AI `.map`
+//! file. Without, each makes a map of its own.
 
+mod army;
 mod carving;
 mod crowds;
 mod detour;
@@ -18,12 +20,16 @@ type Fallible<T = ()> = Result<T, Box<dyn std::error::Error>>;
 fn main() -> Fallible {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [] => paths::generated().and_then(|()| crowds::run()).and_then(|()| carving::run()),
+        [] => [paths::generated, crowds::run, carving::run, || army::run(None)]
+            .iter()
+            .try_for_each(|run| run()),
+        ["army"] => army::run(None),
+        ["army", map] => army::run(Some(map)),
         ["paths"] => paths::generated(),
         ["paths", mesh, scenarios] => paths::from_files(mesh, scenarios),
         ["crowds"] => crowds::run(),
         ["carving"] => carving::run(),
-        _ => Err("expected `paths [MESH SCEN]`, `crowds` or `carving`".into()),
+        _ => Err("expected `paths [MESH SCEN]`, `crowds`, `carving` or `army [MAP]`".into()),
     }
 }
 

@@ -1,59 +1,32 @@
-//! Changing the surface at run time. Each change takes effect at once.
+//! Changing the surface at run time: obstacles, links, regions and the mesh itself.
 
-mod carve;
+mod carve_clusters;
+mod carve_local;
 mod carved;
+mod components;
 mod link;
 mod obstacle;
+mod obstacle_set;
+mod obstacles;
+mod patch;
 mod stitch;
+mod store;
 
-use crate::{Error, NavMesh, Navigation, bounds::Bounds, error::ensure, plane::NONE};
+use crate::{Error, NavMesh, Navigation, error::ensure, polygon::EdgeRef, surface::Surface};
 use alloc::vec::Vec;
-pub(crate) use carved::{Carved, Carving, EdgeOverride, Replaced};
-use fp_arena::{Arena, AsView, IntoAsset, List, Pool, State};
+pub(crate) use carved::{Carved, EdgeOverride, FreePiece, PieceEntry};
+pub(crate) use components::ComponentLabel;
+use components::Seed;
+use fp_arena::{Arena, AsView, IntoAsset, Pool};
 pub(crate) use link::LinkEdge;
 pub use link::{Link, LinkId, Traversal};
 pub use obstacle::{Obstacle, ObstacleId};
+pub(crate) use obstacle_set::PendingObstacle;
+pub(crate) use store::replace;
 
 impl Navigation {
-    /// The most obstacles in one navigation.
-    pub const MAX_OBSTACLES: usize = 1 << 14;
     /// The most links in one navigation.
     pub const MAX_LINKS: usize = 1 << 14;
-
-    /// Cuts an obstacle out of the mesh. Agents under it step aside.
-    pub fn add_obstacle(&self, arena: &mut Arena, obstacle: Obstacle) -> Result<ObstacleId, Error> {
-        let (pool, limit) = (arena.get(self.obstacles), Self::MAX_OBSTACLES);
-        ensure!(pool.len() < limit, "a navigation holds at most {limit} obstacles");
-        self.change_obstacle(arena, pool.next_id(), Some(obstacle))?;
-        Ok(self.obstacles.insert(arena, obstacle)?)
-    }
-
-    /// Moves or reshapes an obstacle.
-    pub fn set_obstacle(
-        &self,
-        arena: &mut Arena,
-        id: ObstacleId,
-        obstacle: Obstacle,
-    ) -> Result<(), Error> {
-        if self.obstacle(arena, id)? != obstacle {
-            self.change_obstacle(arena, id, Some(obstacle))?;
-            arena.get_mut(self.obstacles)[id] = obstacle;
-        }
-        Ok(())
-    }
-
-    /// Gives back the surface under an obstacle.
-    pub fn remove_obstacle(&self, arena: &mut Arena, id: ObstacleId) -> Result<(), Error> {
-        self.obstacle(arena, id)?;
-        self.change_obstacle(arena, id, None)?;
-        self.obstacles.remove(arena, id);
-        Ok(())
-    }
-
-    /// An obstacle, unless it was removed.
-    pub fn obstacle(&self, state: &impl AsView, id: ObstacleId) -> Result<Obstacle, Error> {
-        state.view().get(self.obstacles).get(id).copied().ok_or(Error::NotFound("obstacle"))
-    }
 
     /// Adds a way between two points that is not over the surface.
     ///
@@ -62,25 +35,27 @@ impl Navigation {
         link.check()?;
         let limit = Self::MAX_LINKS;
         ensure!(arena.get(self.links).len() < limit, "a navigation holds at most {limit} links");
-        arena.ensure_room(Pool::<Link>::SLOT_BYTES + self.room_for_jumps(arena, 1))?;
+        arena.ensure_room(Pool::<Link>::SLOT_BYTES + self.room_for_links(arena, 1))?;
         let id = self.links.insert(arena, link)?;
-        self.attach_links(arena, None).map(|()| id)
+        self.attach_links(arena).map(|()| self.tag(arena.view()).flip(id))
     }
 
     /// Switches a link on or off. An agent that is on it still gets across.
     pub fn set_link_open(&self, arena: &mut Arena, id: LinkId, is_open: bool) -> Result<(), Error> {
-        arena.ensure_room(self.room_for_jumps(arena, 0))?;
+        arena.ensure_room(self.room_for_links(arena, 0))?;
+        let id = self.tag(arena.view()).flip(id);
         let link = arena.get_mut(self.links).into_mut(id).ok_or(Error::NotFound("link"))?;
         if core::mem::replace(&mut link.is_closed, !is_open) == is_open {
-            self.attach_links(arena, None)?;
+            self.attach_links(arena)?;
         }
         Ok(())
     }
 
     /// Removes a link. An agent that is on it still gets across.
     pub fn remove_link(&self, arena: &mut Arena, id: LinkId) -> Result<(), Error> {
+        let id = self.tag(arena.view()).flip(id);
         self.links.remove(arena, id).ok_or(Error::NotFound("link"))?;
-        self.attach_links(arena, None)
+        self.attach_links(arena)
     }
 
     /// Whether a link exists, is switched on, and has both ends on the open surface.
@@ -96,15 +71,21 @@ impl Navigation {
         region: u16,
         is_open: bool,
     ) -> Result<(), Error> {
-        arena.ensure_room(size_of::<u16>() + self.room_for_jumps(arena, 0))?;
+        arena.ensure_room(size_of::<u16>() + self.room_for_links(arena, 0))?;
         match (arena[self.closed].binary_search(&region), is_open) {
             (Ok(index), true) => drop(self.closed.remove(arena, index)),
             (Err(index), false) => self.closed.insert(arena, index, region)?,
             _ => return Ok(()),
         }
-        let everywhere = self.mesh(arena).tree.bounds();
-        self.attach_links(arena, Some(everywhere))?;
-        self.relocate_agents(arena, |_| None);
+        self.attach_links(arena)?;
+        let surface = self.surface(arena.view());
+        let (members, seeds) = surface.seeds_around_region(region);
+        let bases: Vec<_> = members.iter().map(|&id| surface.polygon(id).base).collect();
+        let walls = members.iter().filter(|_| !is_open).map(|&id| surface.bounds(id));
+        let walls: Vec<_> = walls.collect();
+        self.relocate_agents(arena, |id| members.binary_search(&id).ok().map(|it| bases[it]));
+        self.note_new_walls(arena, &walls);
+        self.update_components(arena, &members, seeds);
         Ok(())
     }
 
@@ -123,101 +104,46 @@ impl Navigation {
     ) -> Result<(), Error> {
         let mesh = mesh.into_shared();
         let carving = self.carve_all(arena, &mesh)?;
-        arena.ensure_room(self.room_for(arena, &carving))?;
         let (old, new) = (self.mesh(arena).frame, mesh.frame);
         arena[self.mesh] = arena.add_asset(name, mesh)?;
         for (_, agent) in arena.get_mut(self.agents).iter_mut() {
             agent.move_to_frame(old, new);
         }
-        self.store_and_relocate_all(arena, &carving)
+        self.store_all(arena, carving)
     }
 
-    pub(crate) fn carve_all(&self, arena: &Arena, mesh: &NavMesh) -> Result<Carving, Error> {
-        let obstacles: Vec<_> = arena.get(self.obstacles).iter().map(|it| it.1).collect();
-        let footprints: Vec<_> =
-            obstacles.iter().map(|obstacle| obstacle.footprint(mesh)).collect();
-        carve::carve(mesh, Carved::default(), &obstacles, &footprints)
-    }
-
-    /// Stores a carving whose polygon ids are unrelated to the old ones, and locates each agent anew.
-    pub(crate) fn store_and_relocate_all(
-        &self,
-        arena: &mut Arena,
-        carving: &Carving,
-    ) -> Result<(), Error> {
-        self.store(arena, carving, self.mesh(arena).tree.bounds())?;
-        for (_, agent) in arena.get_mut(self.agents).iter_mut() {
-            agent.spot.polygon = NONE;
-        }
-        self.relocate_agents(arena, |_| None);
-        Ok(())
-    }
-
-    /// Carves as if the pool held `new` under this id, and leaves room for that.
-    fn change_obstacle(
-        &self,
-        arena: &mut Arena,
-        id: ObstacleId,
-        new: Option<Obstacle>,
-    ) -> Result<(), Error> {
-        new.iter().try_for_each(Obstacle::check)?;
-        let (mesh, pool) = (self.mesh(arena), arena.get(self.obstacles));
-        let changed: Vec<_> =
-            pool.get(id).into_iter().chain(&new).map(|it| it.footprint(mesh)).collect();
-        let others = pool.iter().filter(|other| other.0 != id).map(|other| other.1);
-        let obstacles: Vec<_> = others.chain(&new).collect();
-        let carving = carve::carve(mesh, self.carved(arena.view()), &obstacles, &changed)?;
-        let slot = if pool.contains(id) { 0 } else { Pool::<Obstacle>::SLOT_BYTES };
-        arena.ensure_room(slot + self.room_for(arena, &carving))?;
-
-        let baked = mesh.polygons.len();
-        let bases: Vec<_> = arena[self.pieces].iter().map(|piece| piece.base).collect();
-        let bounds = changed.iter().map(|footprint| footprint.bounds).reduce(Bounds::union);
-        self.store(arena, &carving, bounds.unwrap_or_default())?;
-        self.relocate_agents(arena, |polygon| match (polygon as usize).checked_sub(baked) {
-            Some(piece) => bases.get(piece).copied(),
-            None => Some(polygon),
-        });
-        Ok(())
-    }
-
-    /// The most that the list of jumps can grow by, in bytes.
-    fn room_for_jumps(&self, arena: &Arena, new_links: usize) -> usize {
+    /// The most that the list of usable links can grow by, in bytes.
+    fn room_for_links(&self, arena: &Arena, new_links: usize) -> usize {
         let most = 2 * (arena.get(self.links).len() + new_links);
         most.saturating_sub(arena[self.jumps].len()) * size_of::<LinkEdge>()
     }
 
-    fn room_for(&self, arena: &Arena, carving: &Carving) -> usize {
-        fn growth<T: State>(arena: &Arena, list: List<T>, new: &[T]) -> usize {
-            size_of_val(new).saturating_sub(size_of_val(&arena[list]))
-        }
-        growth(arena, self.replaced, &carving.replaced)
-            + growth(arena, self.pieces, &carving.polygons)
-            + growth(arena, self.piece_edges, &carving.edges)
-            + growth(arena, self.doors, &carving.doors)
-            + self.room_for_jumps(arena, 0)
-    }
-
-    fn store(&self, arena: &mut Arena, carving: &Carving, changed: Bounds) -> Result<(), Error> {
-        replace(arena, self.replaced, &carving.replaced)?;
-        replace(arena, self.pieces, &carving.polygons)?;
-        replace(arena, self.piece_edges, &carving.edges)?;
-        replace(arena, self.doors, &carving.doors)?;
-        self.attach_links(arena, Some(changed))
-    }
-
-    /// Called after every change: attaches the links again, and tells the crowd where walls moved.
-    fn attach_links(&self, arena: &mut Arena, walls: Option<Bounds>) -> Result<(), Error> {
+    /// Called after every change: attaches the links again, and tells the crowd.
+    fn attach_links(&self, arena: &mut Arena) -> Result<(), Error> {
         let (surface, links) = (self.surface(arena.view()), arena.get(self.links));
+        let tag = self.tag(arena.view());
         let mut jumps: Vec<_> =
-            links.iter().flat_map(|(id, link)| link.jumps(id, &surface)).collect();
+            links.iter().flat_map(|(id, link)| link.jumps(tag.flip(id), &surface)).collect();
         jumps.sort_by_key(|jump| jump.from.polygon);
-        arena[self.crowd].note_change(walls);
+        arena[self.crowd].has_changed = true;
         replace(arena, self.jumps, &jumps)
     }
 }
 
-fn replace<T: State>(arena: &mut Arena, list: List<T>, new: &[T]) -> Result<(), Error> {
-    list.clear(arena);
-    Ok(list.extend_from_slice(arena, new)?)
+impl Surface<'_> {
+    /// The polygons of a region in order, and the seeds from which to label the surface again.
+    fn seeds_around_region(&self, region: u16) -> (Vec<u32>, Vec<Seed>) {
+        let bases = self.mesh.polygons.iter().filter(|it| it.region == region);
+        let mut members: Vec<_> =
+            bases.flat_map(|it| self.pieces(it.base)).map(|it| it.0).collect();
+        members.sort_unstable();
+        let mut seeds = Vec::new();
+        for &polygon in &members {
+            seeds.push(Seed { polygon, is_new: true });
+            let sides = (0..self.outline(polygon).0.len()).map(|it| EdgeRef::new(polygon, it));
+            let beside = sides.filter_map(|side| self.cross(side));
+            seeds.extend(beside.map(|twin| Seed { polygon: twin.polygon, is_new: false }));
+        }
+        (members, seeds)
+    }
 }

@@ -4,6 +4,7 @@ use crate::{
     Error, NavMesh, Point,
     bounds::Bounds,
     error::{ensure, raw_within},
+    filter::check_area,
     planar::{convex_hull, grow_convex},
     plane::{UNIT, Vertex, Xz, gap_squared, orient, ring_pairs, root},
     polygon::Outline,
@@ -18,7 +19,7 @@ pub type ObstacleId = Id<Obstacle>;
 /// From here an obstacle of the largest size neither reaches a mesh nor leaves the exact range.
 const FARTHEST: i32 = 15_700 * UNIT;
 /// A polygon this near to an obstacle is carved, in raw units, since rounding may touch it.
-const NEAR: i32 = 4;
+pub(super) const NEAR: i32 = 4;
 
 /// A convex footprint that is cut out of the mesh, grown by the mesh's agent radius.
 ///
@@ -34,6 +35,8 @@ pub struct Obstacle {
     points: [Xz; 12],
     point_count: u8,
     has_height: bool,
+    /// The area type that it paints, plus one, or 0 for a hole.
+    paint: u8,
 }
 
 impl Obstacle {
@@ -82,7 +85,15 @@ impl Obstacle {
         Self { height, ..self }
     }
 
+    /// Makes it give the surface under it an area type, rather than cut a hole: mud, fire or a
+    /// road. Where such footprints overlap, the highest type holds.
+    #[must_use]
+    pub const fn area(self, area: u8) -> Self {
+        Self { paint: area.saturating_add(1), ..self }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
+        check_area(self.paint.saturating_sub(1))?;
         let (count, most) = (usize::from(self.point_count), Self::MAX_POINTS);
         ensure!((1..=most).contains(&count), "an obstacle has from 1 to {most} points");
         raw_within("the obstacle's height", self.height, Fp::ZERO, NavMesh::MAX_EXTENT)?;
@@ -128,7 +139,13 @@ impl Obstacle {
         let above = self.height.raw().max((mesh.agent_size.height / 4).into());
         let heights = (level - i64::from(mesh.agent_size.height) + 1, level + above);
         let bounds = Bounds::of(ring.iter().copied()).grown(NEAR);
-        Footprint { ring, bounds, centre, heights: self.has_height.then_some(heights) }
+        Footprint {
+            ring,
+            bounds,
+            centre,
+            area: self.paint.checked_sub(1),
+            heights: self.has_height.then_some(heights),
+        }
     }
 }
 
@@ -137,21 +154,32 @@ pub(super) struct Footprint {
     /// Convex and counter-clockwise.
     pub(super) ring: Vec<Xz>,
     pub(super) bounds: Bounds,
+    /// What it paints, unless it is a hole.
+    pub(super) area: Option<u8>,
     centre: Xz,
     /// The lowest and the highest floor that it cuts.
     heights: Option<(i64, i64)>,
 }
 
 impl Footprint {
+    /// Whether it overlaps a polygon in plan, or nearly: a separating axis test.
+    pub(super) fn is_near(&self, polygon: Outline<'_>) -> bool {
+        self.ring.len() >= 3
+            && Bounds::of(polygon.points()).overlaps(self.bounds)
+            && !ring_pairs(&self.ring).any(|(a, b)| separates(a, b, polygon.points()))
+            && !polygon.segments().any(|(_, a, b)| separates(a, b, self.ring.iter().copied()))
+    }
+
+    /// The same for a segment, in either direction.
+    pub(super) fn is_near_segment(&self, a: Xz, b: Xz) -> bool {
+        self.ring.len() >= 3
+            && Bounds::of([a, b]).overlaps(self.bounds)
+            && ![(a, b), (b, a)].iter().any(|&(a, b)| separates(a, b, self.ring.iter().copied()))
+            && !ring_pairs(&self.ring).any(|(c, d)| separates(c, d, [a, b].into_iter()))
+    }
+
     pub(super) fn cuts(&self, polygon: Outline<'_>) -> bool {
-        if self.ring.len() < 3 || !Bounds::of(polygon.points()).overlaps(self.bounds) {
-            return false;
-        }
-        let margin = |a: Xz, b: Xz| -a.distance(b) * i64::from(NEAR);
-        let parts_polygon = |(a, b)| polygon.points().all(|it| orient(a, b, it) < margin(a, b));
-        let parts_ring = |(_, a, b)| self.ring.iter().all(|&it| orient(a, b, it) < margin(a, b));
-        !ring_pairs(&self.ring).any(parts_polygon)
-            && !polygon.segments().any(parts_ring)
+        self.is_near(polygon)
             && self.heights.is_none_or(|(low, high)| {
                 let height = |at: Xz| {
                     i64::from(polygon.with_height(polygon.snap_inside(polygon.closest(at))).height)
@@ -161,10 +189,17 @@ impl Footprint {
             })
     }
 
-    /// Whether a polygon is inside, and too far from the outline for rounding to matter.
+    /// Whether a polygon is inside a hole, and too far from the outline for rounding to matter.
     pub(super) fn covers(&self, polygon: Outline<'_>) -> bool {
         let is_behind =
             |a, b, it| orient(a, b, it) > 0 && gap_squared(a, b, it) > i64::from(NEAR * NEAR);
-        ring_pairs(&self.ring).all(|(a, b)| polygon.points().all(|it| is_behind(a, b, it)))
+        self.area.is_none()
+            && ring_pairs(&self.ring).all(|(a, b)| polygon.points().all(|it| is_behind(a, b, it)))
     }
+}
+
+/// Whether all points are more than [`NEAR`] to the right of the line `a`, `b`.
+fn separates(a: Xz, b: Xz, points: impl Iterator<Item = Xz>) -> bool {
+    let nearest = points.map(|it| orient(a, b, it)).fold(i64::MIN, i64::max);
+    nearest < 0 && nearest < -a.distance(b) * i64::from(NEAR)
 }

@@ -1,10 +1,11 @@
 //! An agent as the game defines it and sees it.
 
 use crate::{
-    Error, FilterId, LinkId,
+    Error, FilterId, LinkId, NavMesh,
     error::{ensure, raw_within},
     mesh::AgentSize,
     plane::UNIT,
+    tag::IdTag,
 };
 use fp_arena::{Id, PoolRef, state};
 use fp_math::{Fp, Vec3, fp};
@@ -16,6 +17,7 @@ pub type AgentId = Id<Agent>;
 #[state]
 pub struct Agent {
     pub(crate) filter: Option<FilterId>,
+    pub(crate) user_data: u64,
     #[state(fraction_bits = 16)]
     pub(crate) radius: i32,
     #[state(fraction_bits = 16)]
@@ -27,6 +29,16 @@ pub struct Agent {
     pub(crate) layers: u16,
     pub(crate) avoids: u16,
     pub(crate) priority: u8,
+    pub(crate) wall_clearance: WallClearance,
+}
+
+/// Whether an agent keeps its own radius from walls.
+#[state]
+pub(crate) enum WallClearance {
+    /// If the mesh states a radius. One of 0 may have been shrunk elsewhere.
+    IfStated,
+    Always,
+    Never,
 }
 
 /// Saturates, so that [`Agent::check`] still refuses what is too large.
@@ -50,9 +62,10 @@ impl Agent {
         }
     }
 
-    /// Sets the room it keeps from other agents, from 0.001 to 128. The default is 0.5.
+    /// Sets its radius, from 0.001 to 128. The default is 0.5.
     ///
-    /// The room it keeps from walls is the radius that the mesh was baked with.
+    /// Bake the mesh for the smallest agent. A wider one [keeps](Self::wall_clearance) the rest of
+    /// its radius from the walls, and takes only the gaps that it fits.
     #[must_use]
     pub fn radius(self, radius: Fp) -> Self {
         Self { radius: narrow(radius), ..self }
@@ -97,7 +110,35 @@ impl Agent {
         Self { filter: Some(filter), ..self }
     }
 
-    pub(super) fn check(&self, filters: PoolRef<'_, crate::Filter>) -> Result<(), Error> {
+    /// Sets whether it keeps its own radius from walls, or only the mesh's. By default it does,
+    /// unless the mesh has a radius of 0, as one that was shrunk by another tool has.
+    #[must_use]
+    pub const fn wall_clearance(self, keeps_own_radius: bool) -> Self {
+        let wall_clearance =
+            if keeps_own_radius { WallClearance::Always } else { WallClearance::Never };
+        Self { wall_clearance, ..self }
+    }
+
+    /// Sets a number for the game's own use, such as the [bits](Id::to_bits) of a unit's id.
+    #[must_use]
+    pub const fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
+    }
+
+    /// The room that it keeps from the mesh's walls.
+    #[inline]
+    pub(super) fn clearance(&self, mesh: &NavMesh) -> i32 {
+        match (self.wall_clearance, mesh.agent_size.radius) {
+            (WallClearance::Never, _) | (WallClearance::IfStated, 0) => 0,
+            (_, baked) => (self.radius - baked).max(0),
+        }
+    }
+
+    pub(super) fn check(
+        &self,
+        filters: PoolRef<'_, crate::Filter>,
+        tag: IdTag,
+    ) -> Result<(), Error> {
         let check =
             |name, raw: i32, low, high| raw_within(name, Fp::from_raw(raw.into()), low, high);
         check("the agent's radius", self.radius, fp!(0.001), AgentSize::MAX_RADIUS)?;
@@ -105,7 +146,7 @@ impl Agent {
         check("the agent's acceleration", self.acceleration, fp!(0.01), fp!(30000))?;
         check("the agent's arrival distance", self.arrival_distance, Fp::ZERO, fp!(1000))?;
         ensure!(
-            self.filter.is_none_or(|id| filters.contains(id)),
+            self.filter.is_none_or(|id| filters.contains(tag.flip(id))),
             "the agent's filter does not exist"
         );
         Ok(())
@@ -130,6 +171,8 @@ pub enum AgentStatus {
     Arrived,
     /// It is as near as it can get to its goal, and goes on if the way opens.
     Unreachable,
+    /// It keeps the [velocity](crate::Navigation::steer) that the game gave it.
+    Steering,
 }
 
 /// An agent at one tick.
@@ -148,22 +191,52 @@ pub struct AgentState {
     pub waypoint: Option<Vec3>,
     /// The link that it is on.
     pub link: Option<LinkId>,
+    /// The goal that it was given, while it is on its way or has settled there. Its height is 0 if
+    /// it was a `Vec2`.
+    pub goal: Option<Vec3>,
+    /// The agent that it [follows](crate::Navigation::follow).
+    pub target: Option<AgentId>,
+    /// The way that it has left, in plan, while it has a route.
+    pub remaining_distance: Option<Fp>,
+    /// Its [radius](Agent::radius).
+    pub radius: Fp,
+    /// Its [top speed](Agent::speed).
+    pub max_speed: Fp,
+    /// Its [acceleration](Agent::acceleration).
+    pub acceleration: Fp,
+    /// Its [arrival distance](Agent::arrival_distance).
+    pub arrival_distance: Fp,
+    /// Its [priority](Agent::priority).
+    pub priority: u8,
+    /// The [layers](Agent::layers) that it is in.
+    pub layers: u16,
+    /// The layers whose agents it avoids.
+    pub avoids: u16,
+    /// Its [filter](Agent::filter).
+    pub filter: Option<FilterId>,
+    /// Its [user data](Agent::user_data).
+    pub user_data: u64,
 }
 
 /// What happened to an agent.
 #[state]
 #[non_exhaustive]
 pub enum EventKind {
-    /// It got to its goal.
+    /// It got to its goal, or to its place among others that did.
     Arrived,
     /// It got as near as it can to a goal that is out of reach.
     Unreachable,
-    /// It has made no headway for a while. It keeps trying; this comes again only after it moved.
+    /// Neither it nor the queue that it is in has made progress for a while. It keeps trying, and
+    /// this comes again only after it has got on.
     Stuck,
     /// It set out on a link.
     LinkStarted,
     /// It got across a link.
     LinkFinished,
+    /// It came within its arrival distance of the agent that it follows.
+    Caught,
+    /// The agent that it followed was removed, and it is idle.
+    TargetLost,
 }
 
 /// Something that happened in the last step.

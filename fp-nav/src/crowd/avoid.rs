@@ -6,7 +6,7 @@
 
 use super::{
     linear_program::{HalfPlane, nearest_allowed},
-    neighbours::{MAX_NEIGHBOURS, Neighbour, NeighbourGrid},
+    neighbours::{MAX_NEIGHBOURS, Neighbour},
     record::{AgentRecord, HOPS},
     settings::CrowdSettings,
 };
@@ -21,6 +21,8 @@ use core::cmp::{Ordering, Reverse};
 const CLOSE: i32 = 4;
 /// An overlap of more than the sum of the radii over this is deep, and is resolved first.
 const DEEP_OVERLAP: i32 = 128;
+/// Among agents that go the same way, the horizon is shorter by this factor.
+const STREAM_HASTE: i64 = 4;
 const MAX_WALLS: usize = 4;
 /// The sine and cosine of 14°. An agent that must dodge bears right by this much, which breaks
 /// the tie of a head-on meeting and sorts streams into lanes.
@@ -50,53 +52,79 @@ impl HalfPlanes {
     }
 }
 
-pub(super) struct Avoidance<'a> {
-    grid: &'a NeighbourGrid,
+/// The agents around one.
+#[derive(Clone, Copy)]
+pub(super) struct Others<'a> {
+    pub(super) near: &'a [&'a Neighbour],
+    /// By slot: where each is now, which for some is after this tick's move.
+    pub(super) positions: &'a [Xz],
+    /// The slot of the one that it chases, and so does not dodge.
+    pub(super) quarry: u32,
+}
+
+pub(super) struct Avoidance {
     tick_rate: i64,
     /// In seconds, and its inverse, with 16 fractional bits.
     horizon: i64,
     inverse_horizon: i64,
 }
 
-impl<'a> Avoidance<'a> {
-    pub(super) fn new(grid: &'a NeighbourGrid, settings: &CrowdSettings) -> Self {
+impl Avoidance {
+    pub(super) fn new(settings: &CrowdSettings) -> Self {
         let (horizon, inverse_horizon) = (settings.horizon.raw(), settings.horizon.recip().raw());
-        Self { grid, tick_rate: settings.tick_rate.into(), horizon, inverse_horizon }
+        Self { tick_rate: settings.tick_rate.into(), horizon, inverse_horizon }
     }
 
-    /// Sets an agent's intent and velocity for this tick, given the velocity its route asks for.
+    /// The fastest that an agent may go. One that was just given a lower top speed takes time to
+    /// slow down.
+    fn top_speed(own: &Neighbour, record: &AgentRecord) -> i32 {
+        let is_too_fast = own.velocity.length_squared() > square(record.agent.speed);
+        if is_too_fast { own.velocity.length() as i32 - 1 } else { record.agent.speed }
+    }
+
+    /// How far past its rim an agent looks for others.
+    pub(super) fn sight(&self, own: &Neighbour, record: &AgentRecord) -> i32 {
+        let speed = i64::from(Self::top_speed(own, record));
+        let sight = ((2 * speed * self.horizon) >> 16).min(i64::from(own.radius) * SIGHT_RADII);
+        sight.max(2 * (speed / self.tick_rate + 1)) as i32
+    }
+
+    /// Sets an agent's intent and velocity for this tick.
     pub(super) fn steer(
         &self,
         surface: &Surface<'_>,
         own: &Neighbour,
         record: &mut AgentRecord,
+        others: Others<'_>,
         wanted: Xz,
     ) {
-        let agent = record.agent;
-        // An agent that was just given a lower top speed takes time to slow down.
-        let is_too_fast = own.velocity.length_squared() > square(agent.speed);
-        let speed = if is_too_fast { own.velocity.length() as i32 - 1 } else { agent.speed };
+        let (agent, speed) = (record.agent, Self::top_speed(own, record));
         let stride = i64::from(speed) / self.tick_rate + 1;
-        let sight =
-            ((2 * i64::from(speed) * self.horizon) >> 16).min(i64::from(own.radius) * SIGHT_RADII);
         let mut contacts = HalfPlanes::default();
-        self.add_walls(surface, record, stride, &mut contacts);
+        match agent.clearance(surface.mesh) {
+            0 => self.add_walls(surface, record, stride, &mut contacts),
+            clearance => self.add_wide_walls(surface, record, clearance, stride, &mut contacts),
+        }
         let (mut ahead, walls, mut pusher) = (contacts, contacts.len, NONE);
-        for other in
-            self.grid.nearest(own, sight.max(2 * stride) as i32, surface.mesh.agent_size.height)
-        {
+        record.is_in_throng = false;
+        for &other in others.near {
             let distance = (other.vertex.at - own.vertex.at).length_squared();
             let (touching, is_mutual) =
                 (own.radius + other.radius, other.can_move && other.avoids & own.layers != 0);
-            if distance < square(touching + 2 * stride as i32) {
-                let contact = self.contact(own, other, is_mutual);
+            let away = own.vertex.at - others.positions[other.slot as usize];
+            record.is_in_throng |= distance < square(touching + 2 * stride as i32);
+            if away.length_squared() < square(touching + stride as i32) {
+                let contact = self.contact(own, other, away);
                 contacts.push(contact);
-                if distance < square(touching - touching / DEEP_OVERLAP) {
+                if away.length_squared() < square(touching - touching / DEEP_OVERLAP) {
                     // The best claim, so that its neighbours yield while it separates.
                     ahead.push(contact);
                     pusher = 0;
                     continue;
                 }
+            }
+            if other.slot == others.quarry {
+                continue;
             }
             let is_close = distance <= square(touching + touching / CLOSE);
             let is_jam = is_close || own.claim.min(other.claim) != NONE;
@@ -112,7 +140,18 @@ impl<'a> Avoidance<'a> {
                     }
                 }
                 _ if distance <= square(touching) => {}
-                order => ahead.push(self.orca_half_plane(own, other, order == Ordering::Greater)),
+                order => {
+                    // Those that go the same way may follow each other closely.
+                    let is_in_stream = other.intent.dot(wanted) > square(agent.speed) / 4;
+                    let inverse_horizon =
+                        self.inverse_horizon * if is_in_stream { STREAM_HASTE } else { 1 };
+                    ahead.push(orca_half_plane(
+                        own,
+                        other,
+                        inverse_horizon,
+                        order == Ordering::Greater,
+                    ));
+                }
             }
         }
 
@@ -162,40 +201,63 @@ impl<'a> Avoidance<'a> {
         }
     }
 
-    /// Lets an agent close its share of a gap, or makes it back out of an overlap.
-    fn contact(&self, own: &Neighbour, other: &Neighbour, is_mutual: bool) -> HalfPlane {
-        let away = own.vertex.at - other.vertex.at;
-        let gap = away.length() - i64::from(own.radius + other.radius);
-        let normal = if away == Xz::ZERO { scatter(own.slot, other.slot) } else { away.unit() };
-        let rate = if gap > 0 { self.tick_rate } else { self.tick_rate.min(SEPARATION_RATE) };
-        HalfPlane { normal, bound: (-gap * rate / (1 + i64::from(is_mutual))).clamp(-FAR, FAR) }
+    /// Adds the nearest walls that an agent wider than the mesh's own could touch this tick.
+    fn add_wide_walls(
+        &self,
+        surface: &Surface<'_>,
+        record: &AgentRecord,
+        clearance: i32,
+        stride: i64,
+        limits: &mut HalfPlanes,
+    ) {
+        for wall in
+            surface.nearest_walls(record.spot, clearance + stride as i32).iter().take(MAX_WALLS)
+        {
+            let gap = i64::from(wall.distance - clearance);
+            let rate = if gap > 0 { self.tick_rate } else { self.tick_rate.min(SEPARATION_RATE) };
+            let bound = (-gap * rate).min((record.agent.speed / 4).into());
+            limits.push(HalfPlane { normal: wall.normal, bound });
+        }
     }
 
-    /// The half-plane that keeps two agents, which do not touch, apart until the horizon.
-    ///
-    /// The relative velocities that would collide form a cone around the offset, cut off by a
-    /// circle. The half-plane's edge is the tangent nearest to the relative velocity that they have.
-    fn orca_half_plane(&self, own: &Neighbour, other: &Neighbour, yields: bool) -> HalfPlane {
-        let (offset, closing) = (other.vertex.at - own.vertex.at, own.velocity - other.velocity);
-        let touching = own.radius + other.radius;
-        let over_horizon =
-            |length: i32| ((i64::from(length) * self.inverse_horizon) >> 16).clamp(-FAR, FAR);
-        let from_centre =
-            closing - Xz::new(over_horizon(offset.x) as i32, over_horizon(offset.z) as i32);
-        let outward = from_centre.unit();
-        let (normal, shortfall) = if offset.along(outward) < -i64::from(touching) {
-            (outward, over_horizon(touching) - from_centre.along(outward))
-        } else {
-            let (axis, leg) = (offset.unit(), root(offset.length_squared() - square(touching)));
-            let side = if offset.cross(from_centre) > 0 { axis.left() } else { -axis.left() };
-            let slope = Xz::new(leg as i32, touching).unit();
-            let normal = side.times(slope.x.into()) - axis.times(slope.z.into());
-            (normal, -closing.along(normal))
-        };
-        HalfPlane {
-            normal,
-            bound: own.velocity.along(normal) + if yields { shortfall } else { shortfall / 2 },
-        }
+    /// Lets an agent close the gap to another, or makes it back out of an overlap.
+    fn contact(&self, own: &Neighbour, other: &Neighbour, away: Xz) -> HalfPlane {
+        let gap = away.length() - i64::from(own.radius + other.radius);
+        let normal = if away == Xz::ZERO { scatter(own.slot, other.slot) } else { away.unit() };
+        // Each of the two backs out of half of an overlap.
+        let rate = if gap > 0 { 2 * self.tick_rate } else { self.tick_rate.min(SEPARATION_RATE) };
+        HalfPlane { normal, bound: (-gap * rate / 2).clamp(-FAR, FAR) }
+    }
+}
+
+/// The half-plane that keeps two agents, which do not touch, apart until the horizon.
+///
+/// The relative velocities that would collide form a cone around the offset, cut off by a
+/// circle. The half-plane's edge is the tangent nearest to the relative velocity that they have.
+fn orca_half_plane(
+    own: &Neighbour,
+    other: &Neighbour,
+    inverse_horizon: i64,
+    yields: bool,
+) -> HalfPlane {
+    let (offset, closing) = (other.vertex.at - own.vertex.at, own.velocity - other.velocity);
+    let touching = own.radius + other.radius;
+    let over_horizon = |length: i32| ((i64::from(length) * inverse_horizon) >> 16).clamp(-FAR, FAR);
+    let from_centre =
+        closing - Xz::new(over_horizon(offset.x) as i32, over_horizon(offset.z) as i32);
+    let outward = from_centre.unit();
+    let (normal, shortfall) = if offset.along(outward) < -i64::from(touching) {
+        (outward, over_horizon(touching) - from_centre.along(outward))
+    } else {
+        let (axis, leg) = (offset.unit(), root(offset.length_squared() - square(touching)));
+        let side = if offset.cross(from_centre) > 0 { axis.left() } else { -axis.left() };
+        let slope = Xz::new(leg as i32, touching).unit();
+        let normal = side.times(slope.x.into()) - axis.times(slope.z.into());
+        (normal, -closing.along(normal))
+    };
+    HalfPlane {
+        normal,
+        bound: own.velocity.along(normal) + if yields { shortfall } else { shortfall / 2 },
     }
 }
 
@@ -207,8 +269,13 @@ fn make_way(own: &Neighbour, other: &Neighbour, speed: i32) -> HalfPlane {
 
 /// Opposite directions for two agents in the same place, and other ones for other pairs.
 fn scatter(own: u32, other: u32) -> Xz {
-    let bits =
-        (own.min(other).wrapping_mul(0x85eb_ca6b) ^ own.max(other)).wrapping_mul(0x9e37_79b9);
-    let direction = Xz::new((bits >> 16) as i16 as i32 | 1, (bits as i16).into()).unit();
+    let direction = random_direction(own.min(other).wrapping_mul(0x85eb_ca6b) ^ own.max(other));
     direction.times(if own < other { 1 << FINE } else { -1 << FINE })
+}
+
+/// A unit vector that a hash of the seed picks.
+pub(super) fn random_direction(seed: u32) -> Xz {
+    let bits = seed.wrapping_mul(0x9e37_79b9);
+    let bits = (bits ^ bits >> 15).wrapping_mul(0x85eb_ca6b);
+    Xz::new((bits >> 16) as i16 as i32 | 1, ((bits ^ bits >> 13) as i16).into()).unit()
 }

@@ -2,9 +2,13 @@
 
 use super::{
     agent::{AgentStatus, EventKind},
+    avoid::random_direction,
+    orders::Order,
+    plan::lookahead,
     record::AgentRecord,
     route::{Route, RouteEnd},
     settings::CrowdSettings,
+    surroundings::{Activity, Surroundings},
 };
 use crate::{
     Traversal,
@@ -15,29 +19,43 @@ use crate::{
 
 /// Ticks between checks that the next waypoint is still in sight.
 const LOOK_EVERY: u32 = 16;
-/// The sine and cosine of 60°. An agent that leans by this much still moves on if its way opens.
-const LEAN: (i64, i64) = (929_887_697, 536_870_912);
+/// An agent that is pushed this many radii from where it last made progress measures from there.
+const SETBACK_RADII: i32 = 3;
 
 impl AgentRecord {
     /// The velocity that its route asks for.
-    pub(super) fn wanted_velocity(&self, settings: &CrowdSettings) -> Xz {
-        let Some((next, later)) = self.route.on_foot().split_first() else { return Xz::ZERO };
-        let (offset, mut speed) = (next.at - self.spot.at(), i64::from(self.agent.speed));
+    pub(super) fn preferred_velocity(
+        &self,
+        heading: Xz,
+        settings: &CrowdSettings,
+        phase: u32,
+    ) -> Xz {
+        let (agent, mut speed) = (&self.agent, i64::from(self.agent.speed));
+        // One that follows at a distance waits there. One that follows to touch keeps up.
+        if self.order == Order::Caught && agent.arrival_distance > agent.radius / 4 {
+            return Xz::ZERO;
+        }
+        let must_stop =
+            !self.route.is_detour && (self.route.end != RouteEnd::Goal || !self.is_pursuing());
         // Only the last two legs can be short enough to matter, nearly always.
-        if let [] | [_] = later {
-            let rest = offset.length() + later.first().map_or(0, |last| last.at.distance(next.at));
+        if must_stop && self.route.on_foot().len() <= 2 {
+            let rest = self.route.length_from(self.spot.at());
             // The speed from which it can just stop, with a quarter of its brakes to spare.
-            let stoppable =
-                root((rest.min(RANGE.into()) * 3 / 2) * i64::from(self.agent.acceleration));
+            let stoppable = root((rest.min(RANGE.into()) * 3 / 2) * i64::from(agent.acceleration));
             speed = speed.min(stoppable).min(rest * i64::from(settings.tick_rate));
         }
-        // One that stays stuck leans to each side in turn, which loosens those wedged around it.
-        let ahead = offset.unit().times(speed);
-        match self.waited / settings.patience_ticks() / 2 % 3 {
-            0 => ahead,
-            1 => ahead.turned_right(LEAN),
-            _ => ahead.turned_right((-LEAN.0, LEAN.1)),
+        // Avoidance is local, so agents can wedge. One that stays stuck tries a random direction
+        // now and then, which in the end loosens any wedge that can be undone.
+        let (spell, into_spell) =
+            (self.waited / settings.patience_ticks(), self.waited % settings.patience_ticks());
+        if spell >= 3
+            && spell % 2 == 1
+            && u32::from(self.jam_ticks) >= settings.patience_ticks() / 4
+        {
+            return random_direction(phase.wrapping_sub(into_spell).wrapping_mul(spell))
+                .times((agent.speed / 2).into());
         }
+        heading.times(speed)
     }
 
     /// Moves by its velocity for one tick, as far as the walls allow.
@@ -64,44 +82,94 @@ impl AgentRecord {
         &mut self,
         surface: &Surface<'_>,
         settings: &CrowdSettings,
+        activity: &Activity,
+        seen: &Surroundings<'_>,
         phase: u32,
     ) -> Option<EventKind> {
         let (at, before) = (self.spot.at(), self.route.ahead().len());
-        self.route.pass_corners(at);
+        self.pass_corners(surface);
         let Some(&next) = self.route.on_foot().first() else {
             self.lose_route();
             return None;
         };
+        let is_guided =
+            self.guide != 0 && !self.route.is_detour && self.route.end == RouteEnd::More;
         if self.route.on_foot().len() == 1 {
-            let reach = match self.route.end {
-                RouteEnd::Goal | RouteEnd::Closest => self.agent.arrival_distance,
-                RouteEnd::More | RouteEnd::Landing => self.agent.radius / 2,
-            };
-            // A tick's move is rounded, so it can come no nearer than this for sure.
-            if (next.at - at).length_squared() <= square(reach.max(2))
-                && surface.sees(self.spot, next)
-            {
+            // A tick's move is rounded, so it can come no nearer than 2 for sure.
+            let reach = self.reach(surface, settings).max(2);
+            if (next.at - at).length_squared() <= square(reach) && surface.sees(self.spot, next) {
                 return self.end_route(surface);
             }
-            self.needs_plan |= before > 1 && self.route.end == RouteEnd::More;
+            if seen.blocker.is_none() && self.is_held_by_walls(surface, settings) {
+                return Some(self.settle(AgentStatus::Unreachable));
+            }
+            self.needs_plan |= before > 1 && self.route.end == RouteEnd::More && !is_guided;
         }
-        if phase.is_multiple_of(LOOK_EVERY) && !self.needs_plan && !surface.sees(self.spot, next) {
-            self.needs_plan = true;
+        if phase.is_multiple_of(LOOK_EVERY) && !self.needs_plan {
+            self.needs_plan = is_guided && self.is_due_on_guide() || !surface.sees(self.spot, next);
         }
-        self.detect_stall(settings)
+        self.detect_stall(settings, activity, seen)
     }
 
-    fn detect_stall(&mut self, settings: &CrowdSettings) -> Option<EventKind> {
-        let patience = settings.patience_ticks();
-        let headway = ((i64::from(self.agent.speed) * settings.patience.raw()) >> 19)
+    /// Whether it is half-way to the point of its guide that it planned to, or has the goal in range.
+    fn is_due_on_guide(&self) -> bool {
+        let reach = lookahead(&self.agent);
+        self.route.length_from(self.spot.at()) < reach / 2 || self.remaining() < reach
+    }
+
+    /// Whether a wide agent, alone on its last leg, has run into a nook that narrows to nothing.
+    /// Before it gives up on its real goal, it has planned once more.
+    fn is_held_by_walls(&self, surface: &Surface<'_>, settings: &CrowdSettings) -> bool {
+        let quarters = match self.route.end {
+            RouteEnd::Closest => 1,
+            RouteEnd::Goal => 5,
+            RouteEnd::More | RouteEnd::Landing => return false,
+        };
+        self.waited > settings.patience_ticks() * quarters / 4
+            && !self.is_in_throng
+            && self.remaining() < 16 * i64::from(self.agent.clearance(surface.mesh))
+    }
+
+    /// How near to the end of its route counts as there.
+    fn reach(&self, surface: &Surface<'_>, settings: &CrowdSettings) -> i32 {
+        let (agent, clearance) = (&self.agent, self.agent.clearance(surface.mesh));
+        let stride = agent.speed / settings.tick_rate as i32;
+        match self.route.end {
+            RouteEnd::More if self.route.is_detour => agent.radius.max(stride) + clearance,
+            RouteEnd::More | RouteEnd::Landing => agent.radius / 2 + clearance * 3 / 2,
+            // Walls may keep a wide agent from the end itself.
+            _ if clearance > 0 && self.waited >= settings.patience_ticks() / 4 => {
+                agent.arrival_distance + 2 * clearance
+            }
+            RouteEnd::Goal | RouteEnd::Closest => agent.arrival_distance,
+        }
+    }
+
+    /// Only a move along its route is progress, and not one to and fro, or to the side.
+    fn detect_stall(
+        &mut self,
+        settings: &CrowdSettings,
+        activity: &Activity,
+        seen: &Surroundings<'_>,
+    ) -> Option<EventKind> {
+        let (patience, moved) = (settings.patience_ticks(), self.spot.at() - self.anchor);
+        let enough = ((i64::from(self.agent.speed) * settings.patience.raw()) >> 19)
             .min(self.agent.radius.into());
-        if (self.spot.at() - self.anchor).length_squared() > headway * headway {
-            (self.anchor, self.waited) = (self.spot.at(), 0);
+        if moved.along(activity.heading) > enough || self.order == Order::Caught {
+            (self.anchor, self.waited, self.jam_ticks, self.is_stuck) =
+                (self.spot.at(), 0, 0, false);
             return None;
         }
-        self.waited = self.waited.saturating_add(1);
-        self.needs_plan |= self.waited.is_multiple_of(patience);
-        (self.waited == patience).then_some(EventKind::Stuck)
+        if moved.length_squared() > square(SETBACK_RADII * self.agent.radius) {
+            self.anchor = self.spot.at();
+        }
+        (self.waited, self.jam_ticks) =
+            (self.waited.saturating_add(1), seen.jam_ticks.saturating_add(1));
+        let is_jammed = u32::from(self.jam_ticks) >= patience;
+        if self.waited.is_multiple_of(patience) && (is_jammed || self.route.is_detour) {
+            (self.needs_plan, self.route.is_detour) = (true, false);
+        }
+        (is_jammed && !core::mem::replace(&mut self.is_stuck, true)).then_some(EventKind::Stuck)
     }
 
     fn end_route(&mut self, surface: &Surface<'_>) -> Option<EventKind> {
@@ -112,17 +180,15 @@ impl AgentRecord {
             (self.velocity, self.crossed, self.needs_plan) = (Xz::ZERO, 0, true);
             return Some(EventKind::LinkStarted);
         }
-        let (status, event) = match self.route.end {
-            RouteEnd::Goal => (AgentStatus::Arrived, EventKind::Arrived),
-            RouteEnd::Closest => (AgentStatus::Unreachable, EventKind::Unreachable),
+        match self.route.end {
+            RouteEnd::Goal if self.is_pursuing() => None,
+            RouteEnd::Goal => Some(self.settle(AgentStatus::Arrived)),
+            RouteEnd::Closest => Some(self.settle(AgentStatus::Unreachable)),
             RouteEnd::More | RouteEnd::Landing => {
                 self.lose_route();
-                return None;
+                None
             }
-        };
-        (self.status, self.route) = (status, Route::default());
-        self.needs_plan &= status == AgentStatus::Unreachable;
-        Some(event)
+        }
     }
 
     /// How the link that its route ends in is crossed, if that is still where it was.
@@ -159,6 +225,6 @@ impl AgentRecord {
     /// On a link, `needs_plan` says whether it has a goal to go on to.
     pub(super) fn leave_link(&mut self) {
         (self.route, self.crossed, self.waited) = (Route::default(), 0, 0);
-        self.status = if self.needs_plan { AgentStatus::Planning } else { AgentStatus::Idle };
+        self.status = if self.needs_plan { AgentStatus::Planning } else { self.idle_status() };
     }
 }

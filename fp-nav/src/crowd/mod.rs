@@ -1,20 +1,37 @@
 //! Agents that follow paths and avoid each other.
 
 mod agent;
+mod arrival;
 mod avoid;
+mod detour;
 mod follow;
+mod formation;
+mod index;
+mod lanes;
 mod linear_program;
 mod neighbours;
+mod orders;
+mod plan;
 mod record;
 mod route;
 mod settings;
 mod step;
+mod surroundings;
 
-use crate::{Error, Navigation, Point, Query, Traversal, error::ensure, plane::Xz};
+use crate::{
+    Error, Navigation, Point, Query, Traversal,
+    error::ensure,
+    plane::{NONE, Xz},
+};
 pub use agent::{Agent, AgentId, AgentState, AgentStatus, Event, EventKind};
+use alloc::vec::Vec;
+pub use formation::Formation;
 use fp_arena::{Arena, AsView, View};
+use fp_math::Vec3;
+pub use index::AgentIndex;
+pub(crate) use orders::Pursuit;
+pub(crate) use plan::{Guide, GuidePoint, LongSearch};
 pub(crate) use record::AgentRecord;
-use route::Route;
 pub(crate) use settings::Crowd;
 pub use settings::CrowdSettings;
 use step::AgentSurfaces;
@@ -30,58 +47,34 @@ impl Navigation {
         position: impl Point,
         agent: Agent,
     ) -> Result<AgentId, Error> {
-        agent.check(arena.get(self.filters))?;
+        agent.check(arena.get(self.filters), self.tag(arena.view()))?;
         let limit = Self::MAX_AGENTS;
         ensure!(arena.get(self.agents).len() < limit, "a navigation holds at most {limit} agents");
         let mut record = AgentRecord { agent, ..AgentRecord::default() };
         record.spot = self
             .surfaces(arena.view())
-            .query(&record)
+            .query(&agent)
             .locate(position)
             .ok_or(Error::NoOpenSurface)?;
-        Ok(self.agents.insert(arena, record)?.cast())
+        Ok(self.tag(arena.view()).flip(self.agents.insert(arena, record)?.cast()))
     }
 
     /// Removes an agent.
     pub fn remove_agent(&self, arena: &mut Arena, id: AgentId) -> Result<(), Error> {
-        self.agents.remove(arena, id.cast()).map(drop).ok_or(Error::NotFound("agent"))
+        let id = self.tag(arena.view()).flip(id);
+        self.agents.remove(arena, id.cast()).ok_or(Error::NotFound("agent"))?;
+        self.pursuits.remove(arena, &id);
+        Ok(())
     }
 
     /// Changes an agent's definition. It keeps its place and its goal.
     pub fn set_agent(&self, arena: &mut Arena, id: AgentId, agent: Agent) -> Result<(), Error> {
-        agent.check(arena.get(self.filters))?;
+        agent.check(arena.get(self.filters), self.tag(arena.view()))?;
         self.edit(arena, id, |record, surfaces| {
-            if core::mem::replace(&mut record.agent, agent).filter != agent.filter {
+            let (old, mesh) =
+                (core::mem::replace(&mut record.agent, agent), surfaces.all.surface.mesh);
+            if (old.filter, old.clearance(mesh)) != (agent.filter, agent.clearance(mesh)) {
                 record.restart(&surfaces.surface(record));
-            }
-            Ok(())
-        })
-    }
-
-    /// Sends an agent to a goal. Until its turn to plan comes, it keeps to the route it has.
-    pub fn set_goal(&self, arena: &mut Arena, id: AgentId, goal: impl Point) -> Result<(), Error> {
-        self.edit(arena, id, |record, surfaces| {
-            let probe = surfaces.all.surface.mesh.frame.probe(goal);
-            (record.goal, record.goal_has_height, record.needs_plan) =
-                (probe.vertex, probe.has_height, true);
-            match record.status {
-                AgentStatus::Crossing | AgentStatus::Planning => {}
-                AgentStatus::Moving => record.route.forget_goal(),
-                _ => {
-                    (record.status, record.anchor, record.waited) =
-                        (AgentStatus::Planning, record.spot.at(), 0)
-                }
-            }
-            Ok(())
-        })
-    }
-
-    /// Takes an agent's goal away. It brakes, or first gets across the link that it is on.
-    pub fn stop(&self, arena: &mut Arena, id: AgentId) -> Result<(), Error> {
-        self.edit(arena, id, |record, _| {
-            record.needs_plan = false;
-            if record.status != AgentStatus::Crossing {
-                (record.status, record.route) = (AgentStatus::Idle, Route::default());
             }
             Ok(())
         })
@@ -95,12 +88,13 @@ impl Navigation {
         position: impl Point,
     ) -> Result<(), Error> {
         self.edit(arena, id, |record, surfaces| {
-            record.spot = surfaces.query(record).locate(position).ok_or(Error::NoOpenSurface)?;
+            record.spot =
+                surfaces.query(&record.agent).locate(position).ok_or(Error::NoOpenSurface)?;
             record.velocity = Xz::ZERO;
             if record.status == AgentStatus::Crossing {
                 record.leave_link();
             }
-            record.lose_route();
+            record.restart(&surfaces.surface(record));
             Ok(())
         })
     }
@@ -137,9 +131,14 @@ impl Navigation {
 
     /// An agent, unless it was removed.
     pub fn agent(&self, state: &impl AsView, id: AgentId) -> Result<AgentState, Error> {
-        let record =
-            state.view().get(self.agents).get(id.cast()).ok_or(Error::NotFound("agent"))?;
-        Ok(record.state(self.mesh(state).frame))
+        let view = state.view();
+        Ok(self.agent_state(view, id, self.record(view, id)?, self.mesh(state).frame))
+    }
+
+    /// The waypoints that an agent has planned and not passed: at most the next eight.
+    pub fn route(&self, state: &impl AsView, id: AgentId) -> Result<Vec<Vec3>, Error> {
+        let (record, frame) = (self.record(state.view(), id)?, self.mesh(state).frame);
+        Ok(record.route.ahead().iter().map(|&it| frame.world(it)).collect())
     }
 
     /// All agents, in order of id.
@@ -147,12 +146,12 @@ impl Navigation {
         &self,
         state: &'a S,
     ) -> impl Iterator<Item = (AgentId, AgentState)> + use<'a, S> {
-        let frame = self.mesh(state).frame;
-        state
-            .view()
-            .get(self.agents)
-            .iter()
-            .map(move |(id, record)| (id.cast(), record.state(frame)))
+        let (navigation, view, frame) = (*self, state.view(), self.mesh(state).frame);
+        let tag = self.tag(view);
+        view.get(self.agents).iter().map(move |(id, record)| {
+            let id = tag.flip(id.cast());
+            (id, navigation.agent_state(view, id, record, frame))
+        })
     }
 
     /// What happened in the last step, in order of agent.
@@ -166,7 +165,29 @@ impl Navigation {
     }
 
     fn surfaces<'a>(&self, view: View<'a>) -> AgentSurfaces<'a> {
-        AgentSurfaces { all: Query::new(self.surface(view)), filters: view.get(self.filters) }
+        AgentSurfaces {
+            all: Query::new(self.surface(view)),
+            filters: view.get(self.filters),
+            tag: self.tag(view),
+        }
+    }
+
+    fn record<'a>(&self, view: View<'a>, id: AgentId) -> Result<&'a AgentRecord, Error> {
+        view.get(self.agents).get(self.tag(view).flip(id).cast()).ok_or(Error::NotFound("agent"))
+    }
+
+    fn agent_state(
+        &self,
+        view: View<'_>,
+        id: AgentId,
+        record: &AgentRecord,
+        frame: crate::frame::MeshFrame,
+    ) -> AgentState {
+        let target = || {
+            let tag = self.tag(view);
+            Some(tag.flip(view.get(self.pursuits).get(&tag.flip(id))?.target?))
+        };
+        record.state(frame, record.is_pursuing().then(target).flatten())
     }
 
     fn edit(
@@ -176,16 +197,33 @@ impl Navigation {
         change: impl FnOnce(&mut AgentRecord, &AgentSurfaces<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let ((agents,), view) = arena.lend((self.agents,));
-        change(agents.into_mut(id.cast()).ok_or(Error::NotFound("agent"))?, &self.surfaces(view))
+        change(
+            agents.into_mut(self.tag(view).flip(id).cast()).ok_or(Error::NotFound("agent"))?,
+            &self.surfaces(view),
+        )
     }
 
-    /// Keeps agents on the surface after a change. If pieces were numbered anew, `base` gives the
-    /// baked polygon of an old id.
+    /// Keeps agents on the surface after a change. `base` gives the baked polygon of each polygon
+    /// that the change took away.
     pub(crate) fn relocate_agents(&self, arena: &mut Arena, base: impl Fn(u32) -> Option<u32>) {
         let ((mut agents,), view) = arena.lend((self.agents,));
         let surfaces = self.surfaces(view);
         for (_, record) in agents.iter_mut() {
-            record.relocate(&surfaces.surface(record), base(record.spot.polygon));
+            let base = base(record.spot.polygon);
+            if base.is_some() || !record.is_placed() {
+                record.relocate(&surfaces.surface(record), base);
+            }
+        }
+    }
+
+    /// Puts all agents on a surface whose polygon ids are all new, and has them plan again.
+    pub(crate) fn restart_agents(&self, arena: &mut Arena) {
+        self.clear_plans(arena);
+        let ((mut agents,), view) = arena.lend((self.agents,));
+        let surfaces = self.surfaces(view);
+        for (_, record) in agents.iter_mut() {
+            record.spot.polygon = NONE;
+            record.restart(&surfaces.surface(record));
         }
     }
 }

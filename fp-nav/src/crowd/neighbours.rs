@@ -95,7 +95,32 @@ impl NeighbourGrid {
         own: &Neighbour,
         sight: i32,
         rise: i32,
-    ) -> impl Iterator<Item = &Neighbour> {
+    ) -> impl Iterator<Item = &Neighbour> + use<'_> {
+        let found = self.search(own, sight, rise, |_| true);
+        (0..found.1).map(move |place| &self.bodies[found.0[place].1 as usize])
+    }
+
+    /// The same, among those that `accept` takes.
+    pub(super) fn nearest_where(
+        &self,
+        own: &Neighbour,
+        sight: i32,
+        rise: i32,
+        accept: fn(&Neighbour) -> bool,
+    ) -> impl Iterator<Item = &Neighbour> + use<'_> {
+        let found = self.search(own, sight, rise, accept);
+        (0..found.1).map(move |place| &self.bodies[found.0[place].1 as usize])
+    }
+
+    /// The rank and index of each one found, and their number.
+    #[inline]
+    fn search(
+        &self,
+        own: &Neighbour,
+        sight: i32,
+        rise: i32,
+        accept: impl Fn(&Neighbour) -> bool,
+    ) -> ([(i64, u32); MAX_NEIGHBOURS], usize) {
         let (at, reach) = (own.vertex.at, i64::from(own.radius + sight + self.largest_radius));
         let side = 1 << self.side_bits;
         let cells = |centre: i32| {
@@ -118,6 +143,7 @@ impl NeighbourGrid {
                     if distance > square(touching + sight)
                         || count == MAX_NEIGHBOURS && rank >= best[MAX_NEIGHBOURS - 1].0
                         || other.slot == own.slot
+                        || !accept(other)
                         || other.layers & own.avoids == 0
                         || (other.vertex.height - own.vertex.height).abs() >= rise
                     {
@@ -132,6 +158,6 @@ impl NeighbourGrid {
                 }
             }
         }
-        (0..count).map(move |place| &self.bodies[best[place].1 as usize])
+        (best, count)
     }
 }

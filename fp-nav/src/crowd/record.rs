@@ -2,21 +2,33 @@
 
 use super::{
     agent::{Agent, AgentState, AgentStatus, MAX_SPEED},
+    orders::Order,
     route::Route,
 };
 use crate::{
-    Error, Filter, Traversal,
+    AgentId, Error, Filter, Traversal,
     error::ensure,
     frame::{MeshFrame, QueryPoint, direction},
     plane::{NONE, Vertex, Xz, fraction, square},
     polygon::Location,
     surface::Surface,
+    tag::IdTag,
 };
 use fp_arena::{Pool, PoolRef, state};
-use fp_math::Vec3;
+use fp_math::{Fp, Vec3};
 
 /// The low bits of a claim count how often it was passed on.
 pub(super) const HOPS: u32 = 15;
+
+/// Which kind of search an agent's next plan gets.
+#[state]
+pub(super) enum PlanStage {
+    Quick,
+    /// Its order is new, and others may have the same.
+    New,
+    /// A quick search was not enough.
+    Long,
+}
 
 #[state]
 pub(crate) struct AgentRecord {
@@ -31,13 +43,37 @@ pub(crate) struct AgentRecord {
     /// Priority inheritance: the [`claim`](Self::claim) of the agent that it yields to, plus one, or 0.
     pub(super) borrowed_claim: u32,
     pub(super) goal: Vertex,
-    /// Where it last made progress, for stuck detection.
+    /// Its offset from the goal in a formation, or zero.
+    pub(super) place: Xz,
+    /// The way left after its route, or from where it settled. `u32::MAX` if it is not known.
+    #[state(fraction_bits = 8)]
+    pub(super) beyond_route: u32,
+    /// Where it last made progress, or settled.
     pub(super) anchor: Xz,
-    /// Ticks since then.
+    /// Ticks since then. With no route, the ticks for which it still steps out of a corner.
     pub(super) waited: u32,
     /// How far along its link it is.
     #[state(fraction_bits = 16)]
     pub(super) crossed: u32,
+    /// Its group's guide: an index plus one, or 0.
+    pub(super) guide: u16,
+    /// Ticks since it, or a chain of its moving neighbours, made progress.
+    pub(super) jam_ticks: u16,
+    /// How wide of its next corner it wants to run, and may: see [`lanes`](super::lanes).
+    pub(super) lane: u16,
+    pub(super) room: u8,
+    /// How many detours it has made lately.
+    pub(super) detours: u8,
+    pub(super) order: Order,
+    pub(super) stage: PlanStage,
+    /// Whether its place is only a hint, given to it as one of a packed group.
+    pub(super) is_packed: bool,
+    /// Whether it has reported being stuck, and has not got on since.
+    pub(super) is_stuck: bool,
+    /// Whether its goal was set since the last tick.
+    pub(super) goal_has_moved: bool,
+    /// Whether another agent was within a stride or two in the last tick.
+    pub(super) is_in_throng: bool,
     pub(super) goal_has_height: bool,
     pub(super) status: AgentStatus,
     pub(super) traversal: Traversal,
@@ -45,8 +81,7 @@ pub(crate) struct AgentRecord {
     pub(super) needs_plan: bool,
 }
 
-// A pool has up to an eighth to spare, which snapshots copy too.
-const _: () = assert!(Pool::<AgentRecord>::SLOT_BYTES * 9 / 8 <= 256);
+const _: () = assert!(Pool::<AgentRecord>::SLOT_BYTES <= 256);
 
 impl AgentRecord {
     pub(super) fn is_placed(&self) -> bool {
@@ -62,15 +97,44 @@ impl AgentRecord {
     pub(super) fn claim(&self, patience: u32) -> u32 {
         let (points, slow) = (self.route.on_foot(), square(self.agent.speed / 2));
         let borrowed = if self.borrowed_claim == 0 { NONE } else { self.borrowed_claim };
+        if points.is_empty() && self.waited > 0 && self.status != AgentStatus::Moving {
+            return 0;
+        }
         if points.is_empty() || self.velocity.length_squared() >= slow {
             return borrowed;
         }
-        let legs = points
-            .iter()
-            .scan(self.spot.at(), |from, to| Some(core::mem::replace(from, to.at).distance(to.at)));
-        let way = (legs.sum::<i64>() >> 4) as u32;
+        let way = self.rank_by_way();
         // Reversed in every other period of patience: the agent that goes first may be the blocker.
         borrowed.min(if self.waited / patience % 2 == 1 { !way } else { way } & !HOPS)
+    }
+
+    /// When it moves in a tick, lowest first. A chaser goes last, to close up on its quarry.
+    pub(super) fn rank_in_throng(&self) -> u32 {
+        match self.status {
+            _ if !self.is_in_throng => 0,
+            AgentStatus::Moving if self.is_pursuing() || self.goal_has_moved => {
+                1 << 31 | self.rank_by_way()
+            }
+            AgentStatus::Moving => self.rank_by_way(),
+            _ => 0,
+        }
+    }
+
+    /// The way that it has left, in the bits above [`HOPS`].
+    fn rank_by_way(&self) -> u32 {
+        (self.remaining() >> 8).min(i64::from(u32::MAX >> 5)) as u32 * (HOPS + 1)
+    }
+
+    /// The way that it has left. Until its group's path is known, that is taken to be straight.
+    pub(super) fn remaining(&self) -> i64 {
+        match self.beyond_route {
+            u32::MAX => self.spot.at().distance(self.goal.at),
+            beyond => self.route.length_from(self.spot.at()) + (i64::from(beyond) << 8),
+        }
+    }
+
+    pub(super) fn set_beyond_route(&mut self, way: i64) {
+        self.beyond_route = (way >> 8).clamp(0, (u32::MAX - 1).into()) as u32;
     }
 
     pub(super) fn goal(&self) -> QueryPoint {
@@ -89,22 +153,27 @@ impl AgentRecord {
     pub(crate) fn restart(&mut self, surface: &Surface<'_>) {
         self.relocate(surface, None);
         self.lose_route();
+        (self.guide, self.stage) = (0, PlanStage::New);
     }
 
     /// Finds its polygon after a change. With `base`, pieces may have been numbered anew.
     pub(super) fn relocate(&mut self, surface: &Surface<'_>, base: Option<u32>) {
         let (Location { vertex, polygon }, is_placed) = (self.spot, self.is_placed());
-        let mut candidates = match base {
-            Some(base) => surface.pieces(base),
-            None => polygon..polygon.saturating_add(1),
-        };
         let holds = |&it: &u32| surface.is_open(it) && surface.outline(it).contains(vertex.at);
-        if let Some(polygon) = candidates.find(holds) {
+        let found = match base {
+            Some(base) => surface
+                .pieces(base)
+                .filter(|it| it.1.gap_squared(vertex.at) == 0)
+                .map(|it| it.0)
+                .find(holds),
+            None => is_placed.then_some(polygon).filter(holds),
+        };
+        if let Some(polygon) = found {
             self.spot.polygon = polygon;
             return;
         }
         // Prefer its own island, so that it is not moved through a wall.
-        let island = |polygon: u32| surface.mesh.dead_ends.island(surface.polygon(polygon).base);
+        let island = |polygon: u32| surface.island(polygon);
         let home = is_placed.then(|| island(base.unwrap_or(polygon)));
         let found = (surface
             .nearest_among(vertex.into(), |it| home.is_none_or(|home| island(it) == home)))
@@ -121,15 +190,42 @@ impl AgentRecord {
             .for_each(convert);
     }
 
-    pub(super) fn state(&self, frame: MeshFrame) -> AgentState {
-        let (mut position, waypoint) = (self.spot.vertex, self.route.ahead().first().copied());
-        let is_crossing = self.status == AgentStatus::Crossing;
-        if let Some(end) = waypoint.filter(|_| is_crossing) {
-            position = position.mix(end, fraction(self.crossed.into(), position.distance(end)));
+    /// Where it is, which on a link is not where its `spot` is.
+    pub(super) fn position(&self) -> Vertex {
+        let start = self.spot.vertex;
+        match self.route.ahead().first().filter(|_| self.status == AgentStatus::Crossing) {
+            Some(&end) => start.mix(end, fraction(self.crossed.into(), start.distance(end))),
+            None => start,
         }
+    }
+
+    pub(super) fn state(&self, frame: MeshFrame, target: Option<AgentId>) -> AgentState {
+        let (agent, waypoint) = (self.agent, self.route.ahead().first().copied());
+        let is_crossing = self.status == AgentStatus::Crossing;
+        let has_goal = match self.status {
+            AgentStatus::Idle | AgentStatus::Steering => false,
+            AgentStatus::Crossing => self.needs_plan,
+            _ => true,
+        };
+        let goal: Vec3 = frame.world(self.goal);
+        let goal = if self.goal_has_height { goal } else { Vec3::new(goal.x, Fp::ZERO, goal.z) };
+        let number = |raw: i32| Fp::from_raw(raw.into());
         AgentState {
-            agent: self.agent,
-            position: frame.world(position),
+            agent,
+            goal: has_goal.then_some(goal),
+            target,
+            remaining_distance: (self.status == AgentStatus::Moving)
+                .then(|| Fp::from_raw(self.remaining())),
+            radius: number(agent.radius),
+            max_speed: number(agent.speed),
+            acceleration: number(agent.acceleration),
+            arrival_distance: number(agent.arrival_distance),
+            priority: agent.priority,
+            layers: agent.layers,
+            avoids: agent.avoids,
+            filter: agent.filter,
+            user_data: agent.user_data,
+            position: frame.world(self.position()),
             velocity: direction(self.velocity, 0),
             status: self.status,
             waypoint: waypoint.map(|vertex| frame.world(vertex)),
@@ -137,10 +233,11 @@ impl AgentRecord {
         }
     }
 
-    pub(crate) fn check(&self, filters: PoolRef<'_, Filter>) -> Result<(), Error> {
-        self.agent.check(filters)?;
+    pub(crate) fn check(&self, filters: PoolRef<'_, Filter>, tag: IdTag) -> Result<(), Error> {
+        self.agent.check(filters, tag)?;
         let is_slow = |speed: i32| i64::from(speed).abs() <= 2 * MAX_SPEED.raw();
-        let places = [self.spot.vertex, self.goal, Vertex::new(self.anchor, 0)];
+        let places =
+            [self.spot.vertex, self.goal, Vertex::new(self.anchor, 0), Vertex::new(self.place, 0)];
         let is_sound = places.iter().all(|vertex| vertex.is_in_range())
             && [self.velocity, self.intent].iter().all(|it| is_slow(it.x) && is_slow(it.z))
             && self.route.is_valid();

@@ -1,12 +1,10 @@
 //! The part of its path that an agent remembers.
 
 use crate::{
-    LinkId, PathStatus,
-    bounds::Bounds,
+    LinkId,
     path::Waypoint,
     plane::{Vertex, Xz, orient},
     polygon::Location,
-    query::Walk,
     surface::Surface,
 };
 use fp_arena::state;
@@ -32,11 +30,13 @@ pub(super) struct Route {
     next: u8,
     len: u8,
     pub(super) end: RouteEnd,
+    /// Whether it leads around agents that hold their position, rather than to the goal.
+    pub(super) is_detour: bool,
 }
 
 impl Route {
     /// Takes as much of a path as fits, up to the end of its first link.
-    pub(super) fn new(path: &[Waypoint], status: PathStatus) -> Self {
+    pub(super) fn new(path: &[Waypoint], end: RouteEnd) -> Self {
         let mut route = Self::default();
         // The start is no waypoint, unless it is also the end or the start of a link.
         let first = usize::from(path.len() > 1 && path[0].link.is_none());
@@ -50,11 +50,7 @@ impl Route {
             Some(takeoff) => takeoff.min(room),
             None if path.len() - first > room => room,
             None => {
-                route.end = match status {
-                    PathStatus::Complete => RouteEnd::Goal,
-                    PathStatus::Partial => RouteEnd::Closest,
-                    PathStatus::OutOfSteps => RouteEnd::More,
-                };
+                route.end = end;
                 path.len() - first
             }
         };
@@ -66,6 +62,15 @@ impl Route {
             route.turns_left |= u16::from(orient(a, b, c) > 0) << index;
         }
         Self { len: count as u8, ..route }
+    }
+
+    /// A straight walk that more will follow.
+    pub(super) fn towards(point: Vertex) -> Self {
+        Self::new(&[point.into()], RouteEnd::More)
+    }
+
+    pub(super) fn detour(point: Vertex) -> Self {
+        Self { is_detour: true, ..Self::towards(point) }
     }
 
     /// The points not yet passed.
@@ -86,42 +91,50 @@ impl Route {
     /// Keeps the waypoints, but marks the route as ending short of the goal.
     pub(super) fn forget_goal(&mut self) {
         self.len = self.next + self.on_foot().len() as u8;
-        (self.end, self.link) = (RouteEnd::More, None);
+        (self.end, self.link, self.is_detour) = (RouteEnd::More, None, false);
+    }
+
+    /// Moves the goal, if it is the only point left.
+    pub(super) fn move_goal_in_sight(&mut self, goal: Vertex) -> bool {
+        let is_in_sight = self.end == RouteEnd::Goal && self.ahead().len() == 1;
+        if is_in_sight {
+            self.points[usize::from(self.next)] = goal;
+        }
+        is_in_sight
     }
 
     pub(super) fn advance(&mut self) {
         self.next = (self.next + 1).min(self.len);
     }
 
-    /// Passes the corners that no longer hide the point after them.
-    pub(super) fn pass_corners(&mut self, at: Xz) {
-        while let [corner, after, ..] = *self.on_foot() {
-            let side = orient(corner.at, after.at, at);
-            if if self.turns_left >> self.next & 1 == 1 { side > 0 } else { side < 0 } {
-                break;
-            }
-            self.advance();
-        }
+    /// Which way it turns at the next point: 1 for left, -1 for right, or 0 at the last on foot.
+    #[inline]
+    pub(super) fn turn(&self) -> i8 {
+        self.turn_at(0)
     }
 
-    /// Whether walls that moved within `changed` are in the way.
-    pub(super) fn is_cut(
-        &self,
-        surface: &Surface<'_>,
-        mut from: Location,
-        changed: Bounds,
-    ) -> bool {
-        let points = self.on_foot();
-        if !Bounds::of(points.iter().map(|point| point.at).chain([from.at()])).overlaps(changed) {
-            return false;
+    /// The same, this many points later.
+    #[inline]
+    pub(super) fn turn_at(&self, later: usize) -> i8 {
+        if later + 1 >= self.on_foot().len() {
+            return 0;
         }
-        points.iter().any(|&vertex| match surface.walk(from, vertex.at) {
-            Walk::Arrived(polygon) => {
-                from = Location { vertex, polygon };
-                false
-            }
-            Walk::Blocked(_) => true,
-        })
+        if self.turns_left >> (usize::from(self.next) + later) & 1 == 1 { 1 } else { -1 }
+    }
+
+    /// The segments that are left to walk.
+    pub(super) fn legs_from(&self, at: Xz) -> impl Iterator<Item = (Xz, Xz)> {
+        self.on_foot().iter().scan(at, |from, to| Some((core::mem::replace(from, to.at), to.at)))
+    }
+
+    pub(super) fn length_from(&self, at: Xz) -> i64 {
+        self.legs_from(at).map(|(a, b)| a.distance(b)).sum()
+    }
+
+    /// Whether a wall is in the way.
+    pub(super) fn is_cut(&self, surface: &Surface<'_>, from: Location) -> bool {
+        let walk = |from, to: &Vertex| surface.location_in_sight(from, to.at);
+        self.on_foot().iter().try_fold(from, walk).is_none()
     }
 
     pub(super) fn is_valid(&self) -> bool {

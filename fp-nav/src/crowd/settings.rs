@@ -15,22 +15,37 @@ pub struct CrowdSettings {
     pub(super) patience: Fp,
     pub(super) tick_rate: u32,
     pub(super) step_budget: u32,
+    pub(crate) carve_budget: u32,
 }
 
 impl CrowdSettings {
     /// For a crowd that is stepped `tick_rate` times a second, from 1 to 1,000.
     pub fn new(tick_rate: u32) -> Self {
-        Self { horizon: Fp::ONE, patience: Fp::TWO, tick_rate, step_budget: 1 << 16 }
+        Self {
+            horizon: Fp::ONE,
+            patience: Fp::TWO,
+            tick_rate,
+            step_budget: 1 << 14,
+            ..Self::default()
+        }
     }
 
     /// Sets the [search steps](Query::max_steps) that all agents together may take in a tick, from
-    /// 16 to [`Query::MAX_STEPS`]. The default is 65,536.
+    /// 16 to [`Query::MAX_STEPS`]. The default is 16,384.
     ///
-    /// Agents take turns. One whose search needs more than all of it walks to the most promising
-    /// point found, and searches again from there.
+    /// Half of it is for short searches. Long ones take turns, and carry on in the next tick.
     #[must_use]
     pub const fn step_budget(self, step_budget: u32) -> Self {
         Self { step_budget, ..self }
+    }
+
+    /// Has changes of obstacles wait for [`step`](crate::Navigation::step), which carves them in
+    /// turn until it has dropped and made this many polygons. A tree takes about 20.
+    ///
+    /// With 0, the default, each change takes effect at once.
+    #[must_use]
+    pub const fn carve_budget(self, carve_budget: u32) -> Self {
+        Self { carve_budget, ..self }
     }
 
     /// Sets how far ahead agents avoid each other, from 0.1 to 10 seconds. The default is 1.
@@ -68,6 +83,8 @@ pub(crate) struct Crowd {
     pub(crate) tick: u32,
     /// The slot of the agent that plans first.
     pub(crate) turn: u32,
+    /// The slot of the waiting obstacle that is carved first.
+    pub(crate) carve_turn: u32,
     /// The search steps that the last tick took.
     pub(crate) steps: u32,
     /// Around the walls that moved since the last tick, if `has_new_walls`.
@@ -75,14 +92,4 @@ pub(crate) struct Crowd {
     pub(crate) has_new_walls: bool,
     /// Whether anything changed since the last tick, links included.
     pub(crate) has_changed: bool,
-}
-
-impl Crowd {
-    pub(crate) fn note_change(&mut self, walls: Option<Bounds>) {
-        self.has_changed = true;
-        if let Some(walls) = walls {
-            self.new_walls = if self.has_new_walls { self.new_walls.union(walls) } else { walls };
-            self.has_new_walls = true;
-        }
-    }
 }

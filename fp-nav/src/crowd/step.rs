@@ -1,21 +1,30 @@
-//! One tick of a crowd: review routes, plan, steer and move.
+//! One tick of a crowd: carve, review routes, plan, steer and move.
 
 use super::{
-    agent::{AgentStatus, Event},
-    avoid::Avoidance,
-    neighbours::{Neighbour, NeighbourGrid},
+    agent::{AgentStatus, Event, EventKind},
+    arrival::Packs,
+    avoid::{Avoidance, Others},
+    neighbours::{MAX_NEIGHBOURS, Neighbour, NeighbourGrid},
+    orders::Pursuit,
+    plan::Planning,
     record::AgentRecord,
-    route::{Route, RouteEnd},
     settings::Crowd,
+    surroundings::{Activity, Surroundings},
 };
-use crate::{Error, Filter, Navigation, PathStatus, Query, path::Planner, surface::Surface};
+use crate::{AgentId, Error, Filter, Navigation, Query, plane::Xz, surface::Surface, tag::IdTag};
 use alloc::vec::Vec;
-use fp_arena::{Arena, PoolMut, PoolRef};
+use fp_arena::{Arena, MapRef, PoolMut, PoolRef};
+use smallvec::SmallVec;
 
 #[derive(Default)]
 struct Scratch {
-    planner: Planner,
+    planning: Planning,
     grid: NeighbourGrid,
+    /// By slot.
+    activities: Vec<Activity>,
+    positions: Vec<Xz>,
+    /// A rank, and a place in the grid's unsorted list.
+    order: Vec<(u32, u32)>,
     events: Vec<Event>,
 }
 
@@ -24,39 +33,42 @@ struct Scratch {
 pub(super) struct AgentSurfaces<'a> {
     pub(super) all: Query<'a>,
     pub(super) filters: PoolRef<'a, Filter>,
+    pub(super) tag: IdTag,
 }
 
 impl<'a> AgentSurfaces<'a> {
     #[inline]
-    pub(super) fn query(&self, record: &AgentRecord) -> Query<'a> {
-        let filter = record.agent.filter.and_then(|id| self.filters.get(id));
+    pub(super) fn query(&self, agent: &crate::Agent) -> Query<'a> {
+        let filter = agent.filter.and_then(|id| self.filters.get(self.tag.flip(id)));
         filter.map_or(self.all, |filter| self.all.filter(filter))
     }
 
     #[inline]
     pub(super) fn surface(&self, record: &AgentRecord) -> Surface<'a> {
-        self.query(record).surface
+        self.query(&record.agent).surface
     }
 }
 
 impl Navigation {
     /// Advances all agents by one tick, and replaces the [events](Self::events).
     ///
-    /// It fails, and does nothing, only if the arena has no room for an event from each agent.
+    /// It fails, and does nothing, only if the arena has no room for an event from each agent, or
+    /// for the next obstacle that [waits](Self::pending_obstacles) to be carved.
     pub fn step(&self, arena: &mut Arena) -> Result<(), Error> {
-        let most_events = arena.get(self.agents).len().saturating_sub(arena[self.events].len());
-        arena.ensure_room(most_events * size_of::<Event>())?;
-        let mut scratch = arena.take_scratch::<Scratch>();
-        let ((crowd, mut agents), view) = arena.lend((self.crowd, self.agents));
-        let surfaces = self.surfaces(view);
+        let most_events = arena.get(self.agents).len() + arena.get(self.pursuits).len();
+        let room = most_events.saturating_sub(arena[self.events].len()) * size_of::<Event>();
+        arena.ensure_room(room)?;
+        self.carve_pending(arena, room)?;
 
-        if crowd.has_changed {
-            review_routes(crowd, &mut agents, &surfaces);
-        }
-        plan(crowd, &mut agents, &surfaces, &mut scratch.planner);
-        advance(crowd, &mut agents, &surfaces, &mut scratch);
+        let mut scratch = arena.take_scratch::<Scratch>();
+        scratch.events.clear();
+        self.pursue(arena, &mut scratch.events);
+        self.plan(arena, &mut scratch.planning, room);
+        let ((crowd, mut agents), view) = arena.lend((self.crowd, self.agents));
+        advance(crowd, &mut agents, &self.surfaces(view), view.get(self.pursuits), &mut scratch);
         crowd.tick = crowd.tick.wrapping_add(1);
 
+        scratch.events.sort_by_key(|event| event.agent);
         self.events.clear(arena);
         let stored = self.events.extend_from_slice(arena, &scratch.events);
         arena.put_scratch(scratch);
@@ -64,105 +76,96 @@ impl Navigation {
     }
 }
 
-/// Finds the agents whose way a change has cut, or may have opened.
-fn review_routes(
-    crowd: &mut Crowd,
-    agents: &mut PoolMut<'_, AgentRecord>,
-    surfaces: &AgentSurfaces<'_>,
-) {
-    for (_, record) in agents.iter_mut().filter(|it| it.1.is_walking()) {
-        let (surface, route) = (surfaces.surface(record), &record.route);
-        record.needs_plan |=
-            record.status == AgentStatus::Unreachable || route.end == RouteEnd::Closest;
-        if route.end == RouteEnd::Landing && record.usable_link(&surface).is_none()
-            || crowd.has_new_walls && route.is_cut(&surface, record.spot, crowd.new_walls)
-        {
-            record.lose_route();
-        }
-    }
-    (crowd.has_changed, crowd.has_new_walls, crowd.new_walls) = Default::default();
-}
-
-/// Gives routes to the agents that want one, in turn, until the budget is spent.
-fn plan(
-    crowd: &mut Crowd,
-    agents: &mut PoolMut<'_, AgentRecord>,
-    surfaces: &AgentSurfaces<'_>,
-    planner: &mut Planner,
-) {
-    let (slots, budget) = (agents.slots_mut(), crowd.settings.step_budget);
-    let first = (crowd.turn as usize).min(slots.len());
-    crowd.steps = 0;
-    for slot in (first..slots.len()).chain(0..first) {
-        let record = &mut slots[slot];
-        if !record.needs_plan || !record.is_walking() {
-            continue;
-        }
-        crowd.turn = slot as u32;
-        if crowd.steps == budget {
-            return;
-        }
-        let query = surfaces.query(record).max_steps(budget - crowd.steps);
-        let outcome =
-            planner.plan(&query, record.spot, &query.surface.touching(record.spot), record.goal());
-        let had_all = crowd.steps == 0;
-        crowd.steps = (crowd.steps + outcome.steps.max(1)).min(budget);
-        if outcome.status == PathStatus::OutOfSteps && !had_all {
-            // It goes first next tick, with the whole budget.
-            return;
-        }
-        crowd.turn += 1;
-        record.take_route(Route::new(&planner.route, outcome.status));
-    }
-}
-
-impl AgentRecord {
-    fn take_route(&mut self, route: Route) {
-        self.needs_plan = false;
-        let reach = i64::from(self.agent.arrival_distance + self.agent.radius);
-        let is_no_better = route.end == RouteEnd::Closest
-            && matches!(route.ahead(), [end] if end.at.distance(self.spot.at()) <= reach);
-        if self.status != AgentStatus::Unreachable || !is_no_better {
-            (self.status, self.route) = (AgentStatus::Moving, route);
-        }
-    }
-}
-
-/// Each agent steers by where the others were when the tick began, so their order is no matter.
+/// Each agent chooses its velocity by how things stood when the tick began. They then move one
+/// after the other, each as far as the others' latest positions allow. Those in a throng go in
+/// order of the way they have left, so that each finds the room that the one ahead has just left.
 fn advance(
     crowd: &Crowd,
     agents: &mut PoolMut<'_, AgentRecord>,
     surfaces: &AgentSurfaces<'_>,
+    pursuits: MapRef<'_, AgentId, Pursuit>,
     scratch: &mut Scratch,
 ) {
-    let (Scratch { grid, events, .. }, settings) = (scratch, &crowd.settings);
-    let walking = agents.iter().filter(|it| it.1.is_walking());
+    let Scratch { grid, activities, positions, order, events, .. } = scratch;
     grid.unsorted.clear();
-    grid.unsorted.extend(
-        walking.map(|(id, record)| Neighbour::of(id.index(), record, settings.patience_ticks())),
-    );
-    grid.sort();
-    let (avoidance, mut bodies) = (Avoidance::new(grid, settings), grid.unsorted.iter());
-    events.clear();
+    order.clear();
+    activities.resize(agents.slots().len(), Activity::default());
+    positions.resize(agents.slots().len(), Xz::ZERO);
+    let mut report = |id: AgentId, link, kind| {
+        events.push(Event { agent: surfaces.tag.flip(id), link, kind, ..Event::default() });
+    };
     for (id, record) in agents.iter_mut().filter(|it| it.1.is_placed()) {
-        let (surface, link) = (surfaces.surface(record), record.route.link);
-        let was_crossing = record.status == AgentStatus::Crossing;
-        let event = if was_crossing {
-            record.cross(&surface, settings)
-        } else {
-            avoidance.steer(
-                &surface,
-                bodies.next().expect("each walker has a body"),
-                record,
-                record.wanted_velocity(settings),
-            );
-            record.walk(&surface, settings);
-            let phase = crowd.tick.wrapping_add(id.index());
-            (record.status == AgentStatus::Moving)
-                .then(|| record.update_progress(&surface, settings, phase))
-                .flatten()
-        };
-        let link = link.filter(|_| was_crossing || record.status == AgentStatus::Crossing);
-        events.extend(event.map(|kind| Event { agent: id.cast(), link, kind, ..Event::default() }));
+        let (slot, link) = (id.index(), record.route.link);
+        if record.status == AgentStatus::Crossing {
+            if let Some(kind) = record.cross(&surfaces.surface(record), &crowd.settings) {
+                report(id.cast(), link, kind);
+            }
+            continue;
+        }
+        let pursuit = record.is_pursuing().then(|| pursuits.get(&id.cast())).flatten();
+        let phase = crowd.tick.wrapping_add(slot);
+        activities[slot as usize] =
+            Activity::of(record, pursuit, &surfaces.all.surface, &crowd.settings, phase);
+        positions[slot as usize] = record.spot.at();
+        order.push((record.rank_in_throng(), grid.unsorted.len() as u32));
+        grid.unsorted.push(Neighbour::of(slot, record, crowd.settings.patience_ticks()));
+    }
+    grid.sort();
+    order.sort_unstable();
+
+    let avoidance = Avoidance::new(&crowd.settings);
+    let tick = Tick { crowd, grid, activities, avoidance, packs: Packs::new(grid, activities) };
+    for own in order.iter().map(|it| &grid.unsorted[it.1 as usize]) {
+        let record = &mut agents.slots_mut()[own.slot as usize];
+        let event = tick.walk(&surfaces.surface(record), own, record, positions);
+        (positions[own.slot as usize], record.goal_has_moved) = (record.spot.at(), false);
+        let link = record.route.link.filter(|_| record.status == AgentStatus::Crossing);
+        if let Some(kind) = event
+            && let Some(id) = agents.id_at(own.slot)
+        {
+            report(id.cast(), link, kind);
+        }
+    }
+}
+
+/// What all agents read as they move.
+struct Tick<'a> {
+    crowd: &'a Crowd,
+    grid: &'a NeighbourGrid,
+    activities: &'a [Activity],
+    avoidance: Avoidance,
+    packs: Packs<'a>,
+}
+
+impl Tick<'_> {
+    fn walk(
+        &self,
+        surface: &Surface<'_>,
+        own: &Neighbour,
+        record: &mut AgentRecord,
+        positions: &[Xz],
+    ) -> Option<EventKind> {
+        let (settings, activity) = (&self.crowd.settings, &self.activities[own.slot as usize]);
+        if !own.can_move && own.velocity == Xz::ZERO && record.status != AgentStatus::Moving {
+            return None;
+        }
+        let (sight, rise) = (self.avoidance.sight(own, record), surface.mesh.agent_size.height);
+        let near: SmallVec<[_; MAX_NEIGHBOURS]> = self.grid.nearest(own, sight, rise).collect();
+        let seen = Surroundings::of(own, record, &near, self.activities);
+        let others = Others { near: &near, positions, quarry: seen.quarry };
+        let preferred = record.skirting(surface, activity.preferred, &seen, settings);
+        self.avoidance.steer(surface, own, record, others, preferred);
+        record.walk(surface, settings);
+        if record.status != AgentStatus::Moving {
+            record.notice_pressure(&seen, settings);
+            return None;
+        }
+        if let Some(status) = self.packs.settles(record, activity, &seen, settings) {
+            return Some(record.settle(status));
+        }
+        let phase = self.crowd.tick.wrapping_add(own.slot);
+        record.update_lane(surface, &seen, settings, phase);
+        record.consider_detour(surface, self.grid, own, &seen, phase);
+        record.update_progress(surface, settings, activity, &seen, phase)
     }
 }

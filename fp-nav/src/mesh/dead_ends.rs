@@ -30,7 +30,7 @@ struct Visit {
 }
 
 impl DeadEnds {
-    /// Also sets [`Edge::leads_to_pocket`].
+    /// Also sets [`Edge::leads_to_dead_end`].
     pub(crate) fn find(polygons: &[Polygon], edges: &mut [Edge]) -> Self {
         let mut entries = vec![Entry { number: NONE, end: 0, island: 0 }; polygons.len()];
         let mut stack: Vec<Visit> = Vec::new();
@@ -66,7 +66,7 @@ impl DeadEnds {
                 let (entry, lowest) = (&mut entries[visit.polygon as usize], visit.lowest);
                 entry.end = count;
                 if let Some(way_in) = visit.way_in {
-                    edges[way_in].leads_to_pocket = lowest == entry.number;
+                    edges[way_in].leads_to_dead_end = lowest == entry.number;
                 }
                 stack.pop();
                 if let Some(parent) = stack.last_mut() {

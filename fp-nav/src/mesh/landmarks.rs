@@ -4,6 +4,7 @@
 //! where d is the true shortest distance. Obstacles and filters only lengthen paths, so the bound
 //! survives them; links do not.
 
+use super::DRIFT;
 use crate::{
     NavMesh,
     path::distances_from,
@@ -97,6 +98,25 @@ impl Landmarks {
             }
         }
         Some(all)
+    }
+
+    /// A lower bound on the way from any point of a polygon, by the corners of its baked polygon.
+    pub(crate) fn bound_in(
+        &self,
+        surface: &Surface<'_>,
+        polygon: u32,
+        point: Xz,
+        goal: &GoalDistances,
+    ) -> i64 {
+        let base = &surface.mesh.polygons[surface.polygon(polygon).base as usize];
+        surface.mesh.edges[base.edges()].iter().fold(0, |best, edge| {
+            let from_corner = self.bound(edge.corner, goal);
+            if from_corner <= best {
+                best
+            } else {
+                best.max(from_corner - edge.start.at.distance(point) - i64::from(DRIFT))
+            }
+        })
     }
 
     /// A lower bound on the way from a corner to the goal, in raw units.

@@ -1,7 +1,9 @@
-//! Paths over areas with costs: A* from edge to edge finds a corridor, which is then pulled taut.
+//! Paths over areas with costs, and for wide agents: A* from edge to edge finds a corridor, which
+//! is then string-pulled.
 
 use super::{
     Request, SearchResult, Waypoint,
+    clearance::Barriers,
     interval::Interval,
     is_dead_end,
     open_list::{BestCosts, OpenList},
@@ -10,7 +12,8 @@ use super::{
 };
 use crate::{
     Query,
-    plane::{FINE, NONE, Vertex, Xz, crossing},
+    mesh::GoalDistances,
+    plane::{FINE, NONE, Vertex, Xz, crossing, fraction},
     polygon::EdgeRef,
 };
 use alloc::vec::Vec;
@@ -43,92 +46,160 @@ pub(super) struct Buffers {
     open_list: OpenList,
     best: BestCosts,
     corridor: Corridor,
+    barriers: Barriers,
+    steps: u32,
+    /// The cost and the last node of the best path so far.
+    found: (i64, u32),
+    /// For a wide agent, the nearest point to the goal so far: its squared distance and its node.
+    nearest: (i64, u32, Xz),
+}
+
+/// What stays the same throughout a search.
+struct Problem<'a> {
+    query: &'a Query<'a>,
+    request: Request<'a>,
+    landmarks: Option<GoalDistances>,
+    shortcut: i64,
+    cheapest: i64,
+}
+
+fn price(distance: i64, rate: i64) -> i64 {
+    (distance * rate) >> COARSE
 }
 
 impl Buffers {
-    /// Gives the ending and the steps taken. `cheapest` is the lowest rate of any allowed area.
+    /// Begins a search or resumes it. Gives the result, and the steps since it began. `cheapest`
+    /// is the lowest rate of any allowed area.
     pub(super) fn search(
         &mut self,
         query: &Query<'_>,
         request: Request<'_>,
         cheapest: i64,
+        is_new: bool,
         route: &mut Vec<Waypoint>,
     ) -> (SearchResult, u32) {
-        let (surface, goal) = (&query.surface, request.goal.at);
+        let surface = &query.surface;
+        let (landmarks, shortcut) =
+            (request.landmarks(surface), shortcut_bound(surface, request.goal.at));
+        let problem = Problem { query, request, landmarks, shortcut, cheapest };
+        if is_new {
+            self.begin(&problem);
+        }
+        let result = self.run(&problem);
+        let end = match result {
+            SearchResult::Found => Some((self.found.1, request.goal)),
+            SearchResult::Nearest | SearchResult::OutOfSteps => {
+                let nodes = (0..).zip(&self.nodes).map(|(id, it)| (id, it.vertex));
+                let (last, at) = match result {
+                    SearchResult::Nearest => (self.nearest.1, self.nearest.2),
+                    _ => nodes
+                        .min_by_key(|it| it.1.distance(request.goal))
+                        .map_or((NONE, Xz::ZERO), |it| (it.0, it.1.at)),
+                };
+                self.nodes.get(last as usize).map(|it| (last, surface.spot(it.polygon, at).vertex))
+            }
+            SearchResult::Exhausted | SearchResult::Paused => None,
+        };
+        if let Some((last, end)) = end {
+            self.write(query, last, end, route);
+        }
+        (result, self.steps.min(request.max_steps))
+    }
+
+    fn begin(&mut self, problem: &Problem<'_>) {
         self.nodes.clear();
         self.open_list.clear();
         self.best.clear();
-        let shortcut = shortcut_bound(surface, goal);
-        let price = |distance: i64, rate: i64| (distance * rate) >> COARSE;
-        let offer = |buffers: &mut Self, key: u32, mut node: Node| {
-            let entry = buffers.best.entry(key);
-            if node.cost < buffers.best.costs[entry] || matches!(node.entered_by, EnteredBy::Start)
-            {
-                (buffers.best.costs[entry], node.entry) = (node.cost, entry as u32);
-                let rest = price(node.vertex.at.distance(goal).min(shortcut), cheapest);
-                buffers.open_list.push(node.cost + rest, buffers.nodes.len());
-                buffers.nodes.push(node);
-            }
-        };
-        for &polygon in request.starts {
-            let (vertex, entered_by) = (request.start, EnteredBy::Start);
-            offer(
-                self,
-                NONE - 1,
-                Node { vertex, polygon, entered_by, parent: NONE, entry: 0, cost: 0 },
-            );
+        self.barriers.clear();
+        (self.steps, self.found, self.nearest) = (0, (i64::MAX, NONE), (i64::MAX, NONE, Xz::ZERO));
+        for &polygon in problem.request.starts {
+            let (vertex, entered_by) = (problem.request.start, EnteredBy::Start);
+            let node = Node { vertex, polygon, entered_by, parent: NONE, entry: 0, cost: 0 };
+            self.offer(problem, NONE - 1, node);
         }
+    }
 
-        let (mut steps, mut found) = (0, (i64::MAX, NONE));
-        while let Some((_, index)) = self.open_list.pop().filter(|next| next.0 < found.0) {
+    fn run(&mut self, problem: &Problem<'_>) -> SearchResult {
+        while self.steps < problem.request.pause_at {
+            let Some((_, index)) = self.open_list.pop().filter(|next| next.0 < self.found.0) else {
+                return match (self.found.1, self.nearest.1) {
+                    (NONE, NONE) => SearchResult::Exhausted,
+                    (NONE, _) => SearchResult::Nearest,
+                    _ => SearchResult::Found,
+                };
+            };
             let node = self.nodes[index];
             if self.best.costs[node.entry as usize] < node.cost {
                 continue;
             }
-            if steps == request.max_steps || self.nodes.len() > OpenList::MAX_NODES {
-                let distance_key = |&index: &usize| self.nodes[index].vertex.distance(request.goal);
-                let last = (0..self.nodes.len()).min_by_key(distance_key).unwrap_or(index);
-                let end = surface.spot(self.nodes[last].polygon, self.nodes[last].vertex.at);
-                self.write(query, last as u32, end.vertex, route);
-                return (SearchResult::OutOfSteps, steps);
+            if self.steps >= problem.request.max_steps || self.nodes.len() > OpenList::MAX_NODES {
+                return SearchResult::OutOfSteps;
             }
-            steps += 1;
-            let (parent, rate) =
-                (index as u32, query.filter.rate(surface.polygon(node.polygon).area));
-            let cost_to = |point: Xz| node.cost + price(node.vertex.at.distance(point), rate);
-            if request.goals.contains(&node.polygon) {
-                found = found.min((cost_to(goal), parent));
-            }
-            for (index, edge) in surface.outline(node.polygon).0.iter().enumerate() {
-                let side = EdgeRef::new(node.polygon, index);
-                let is_useless = matches!(node.entered_by, EnteredBy::Edge(entry) if entry == side.index)
-                    || edge.leads_to_pocket && is_dead_end(surface, edge.neighbour, request.goals);
-                let Some(twin) = surface.cross(side).filter(|_| !is_useless) else { continue };
-                let (polygon, entered_by) = (twin.polygon, EnteredBy::Edge(twin.index));
-                // One point an edge would misjudge long edges: keep both ends too.
-                let (a, b) = surface.ends(side);
-                let points = [a, b, a.mix(b, best_crossing(a.at, b.at, node.vertex.at, goal))];
-                for (key, vertex) in (surface.edge_id(side) * 3..).zip(points) {
+            self.expand(problem, index as u32, node);
+        }
+        SearchResult::Paused
+    }
+
+    fn offer(&mut self, problem: &Problem<'_>, key: u32, mut node: Node) {
+        let entry = self.best.entry(key);
+        if node.cost < self.best.costs[entry] || matches!(node.entered_by, EnteredBy::Start) {
+            (self.best.costs[entry], node.entry) = (node.cost, entry as u32);
+            let (surface, at) = (&problem.query.surface, node.vertex.at);
+            let around_walls = (problem.landmarks.as_ref())
+                .map_or(0, |goal| surface.mesh.landmarks.bound_in(surface, node.polygon, at, goal));
+            let rest = at.distance(problem.request.goal.at).max(around_walls).min(problem.shortcut);
+            let rest = price(problem.request.weighted(rest), problem.cheapest);
+            self.open_list.push(node.cost + rest, self.nodes.len());
+            self.nodes.push(node);
+        }
+    }
+
+    fn expand(&mut self, problem: &Problem<'_>, parent: u32, node: Node) {
+        let Problem { query, request, .. } = problem;
+        let (surface, at, goal) = (&query.surface, node.vertex.at, request.goal.at);
+        let (outline, clearance) = (surface.outline(node.polygon), request.options.clearance);
+        let rate = query.filter.rate(surface.polygon(node.polygon).area);
+        let cost_to = |point: Xz| node.cost + price(at.distance(point), rate);
+        self.steps += 1;
+        let mut barriers = 0..0;
+        if clearance > 0 {
+            barriers = self.barriers.find(surface, node.polygon, clearance, &mut self.steps);
+            let near = self.barriers.stop_short(&barriers, at, outline.closest(goal));
+            self.nearest = self.nearest.min(((near - goal).length_squared(), parent, near));
+        }
+        if request.goals.contains(&node.polygon) && !self.barriers.block(&barriers, at, goal) {
+            self.found = self.found.min((cost_to(goal), parent));
+        }
+        for (index, edge) in outline.0.iter().enumerate() {
+            let side = EdgeRef::new(node.polygon, index);
+            let is_useless = matches!(node.entered_by, EnteredBy::Edge(entry) if entry == side.index)
+                || edge.leads_to_dead_end && is_dead_end(surface, edge.neighbour, request.goals);
+            let Some(twin) = surface.cross(side).filter(|_| !is_useless) else { continue };
+            let (polygon, entered_by) = (twin.polygon, EnteredBy::Edge(twin.index));
+            let points = crossing_points(surface.ends(side), at, goal, clearance);
+            for (key, vertex) in (surface.edge_id(side) * 3..).zip(points) {
+                if !self.barriers.block(&barriers, at, vertex.at) {
                     let cost = cost_to(vertex.at);
-                    offer(self, key, Node { vertex, polygon, entered_by, parent, entry: 0, cost });
+                    self.offer(
+                        problem,
+                        key,
+                        Node { vertex, polygon, entered_by, parent, entry: 0, cost },
+                    );
                 }
             }
-            for (index, jump) in surface.jumps_from(node.polygon) {
+        }
+        for (index, jump) in surface.jumps_from(node.polygon) {
+            if !self.barriers.block(&barriers, at, jump.from.at()) {
                 let cost = cost_to(jump.from.at()) + price(jump.cost, query.filter.rate(jump.area));
                 let (vertex, polygon, entered_by) =
                     (jump.to.vertex, jump.to.polygon, EnteredBy::LinkEdge(index));
-                offer(
-                    self,
+                self.offer(
+                    problem,
                     NONE - 2 - index,
                     Node { vertex, polygon, entered_by, parent, entry: 0, cost },
                 );
             }
         }
-        if found.1 == NONE {
-            return (SearchResult::Exhausted, steps);
-        }
-        self.write(query, found.1, request.goal, route);
-        (SearchResult::Found, steps)
     }
 
     /// Pulls each stretch between links taut, from the end backwards.
@@ -155,6 +226,27 @@ impl Buffers {
         }
         route.reverse();
     }
+}
+
+/// Where a search may cross an edge. One point would misjudge long edges, so there are three.
+///
+/// A wide agent's are `clearance` from the ends and in the middle. They do not depend on where it
+/// comes from, so one behind a barrier never takes the place of one in front.
+fn crossing_points(
+    (a, b): (Vertex, Vertex),
+    origin: Xz,
+    goal: Xz,
+    clearance: i32,
+) -> impl Iterator<Item = Vertex> {
+    if clearance == 0 {
+        return [a, b, a.mix(b, best_crossing(a.at, b.at, origin, goal))].into_iter().take(3);
+    }
+    let (half, inset) = (1 << (FINE - 1), fraction(clearance.into(), a.at.distance(b.at)));
+    [a.mix(b, half), a.mix(b, inset), b.mix(a, inset)].into_iter().take(if inset < half {
+        3
+    } else {
+        1
+    })
 }
 
 /// Where the shortest way from `origin` to `goal` meets an edge, as a fraction of it.

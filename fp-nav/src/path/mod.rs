@@ -1,21 +1,26 @@
-//! Planning: choosing a search, and finding a partial path when the goal is unreachable.
+//! Path searches, and what they share.
 
+mod clearance;
 mod corridor;
 mod funnel;
 mod interval;
 mod open_list;
+mod planner;
+mod reach;
 mod refract;
 mod result;
 mod shortest;
 
 use crate::{
-    LinkId, Query,
-    frame::QueryPoint,
+    LinkId,
+    mesh::GoalDistances,
     plane::{NONE, Vertex, Xz},
-    polygon::{EdgeRef, Location},
     surface::Surface,
 };
 use alloc::vec::Vec;
+pub(crate) use open_list::BestCosts;
+pub(crate) use planner::{Planner, SearchOptions};
+pub(crate) use reach::{Reach, Target};
 pub use result::{Path, PathStatus};
 pub(crate) use shortest::distances_from;
 
@@ -40,15 +45,35 @@ struct Request<'a> {
     starts: &'a [u32],
     goal: Vertex,
     goals: &'a [u32],
+    options: SearchOptions,
     max_steps: u32,
+    /// Once it has taken this many steps, it stops where it can be resumed.
+    pause_at: u32,
 }
 
-/// The result of a search. Unless it is `Exhausted`, it has written a route.
+impl Request<'_> {
+    /// The goal's distances to the landmarks, where those give a lower bound.
+    fn landmarks(&self, surface: &Surface<'_>) -> Option<GoalDistances> {
+        let is_sound = surface.jumps.is_empty() && !self.goals.is_empty();
+        is_sound.then(|| surface.mesh.landmarks.locate(surface, self.goals, self.goal.at))?
+    }
+
+    /// The weight of the heuristic: 1, or 9/8 for weighted A*.
+    #[inline]
+    fn weighted(&self, estimate: i64) -> i64 {
+        if self.options.is_greedy { estimate + (estimate >> 3) } else { estimate }
+    }
+}
+
+/// The result of a search. Unless it is `Exhausted` or `Paused`, it has written a route.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum SearchResult {
     Found,
+    /// A wide agent cannot get there. The route ends at the nearest point that it can get to.
+    Nearest,
     OutOfSteps,
     Exhausted,
+    Paused,
 }
 
 /// What planning came to, besides the route.
@@ -58,118 +83,7 @@ pub(crate) struct Outcome {
     pub(crate) steps: u32,
 }
 
-/// The working memory of searches. Nothing in it outlives a plan but the route.
-#[derive(Default)]
-pub(crate) struct Planner {
-    shortest: shortest::Buffers,
-    corridor: corridor::Buffers,
-    reached: Vec<bool>,
-    queue: Vec<u32>,
-    pub(crate) route: Vec<Waypoint>,
-}
-
-impl Planner {
-    /// Writes a route of at least one point, from a location that the polygons `starts` hold.
-    pub(crate) fn plan(
-        &mut self,
-        query: &Query<'_>,
-        start: Location,
-        starts: &[u32],
-        wanted: QueryPoint,
-    ) -> Outcome {
-        let surface = &query.surface;
-        let areas = surface.jumps.iter().fold(surface.mesh.areas, |all, it| all | 1 << it.area);
-        let (cheapest, dearest) = query.filter.rates(areas);
-        let is_weighted = cheapest < dearest;
-        let mut steps = 0;
-        let search = |planner: &mut Self, goal: Location, steps: &mut u32, by_corridor: bool| {
-            let (goals, max_steps) = (&surface.holding(goal), query.max_steps - *steps);
-            let request =
-                Request { start: start.vertex, starts, goal: goal.vertex, goals, max_steps };
-            planner.route.clear();
-            let (result, spent) = if !may_connect(surface, starts, goals) {
-                (SearchResult::Exhausted, 0)
-            } else if by_corridor {
-                planner.corridor.search(query, request, cheapest, &mut planner.route)
-            } else {
-                planner.shortest.search(surface, request, &mut planner.route)
-            };
-            *steps += spent;
-            result
-        };
-
-        let mut goal = surface.nearest(wanted).unwrap_or(start);
-        let mut is_complete = surface.is_within_snap(goal.vertex, wanted);
-        let mut result = search(self, goal, &mut steps, is_weighted);
-        if result == SearchResult::Exhausted {
-            goal = self.nearest_reachable(query, starts, wanted, &mut steps).unwrap_or(start);
-            // Asking again from the end of a partial path must not creep along the wall.
-            let distance_key = |spot: Location| surface.closest_in(spot.polygon, wanted).0;
-            if goal.at().distance(start.at()) <= 2 && distance_key(goal) >= distance_key(start) {
-                goal = start;
-            }
-            is_complete = false;
-            result = search(self, goal, &mut steps, is_weighted);
-        }
-        if result == SearchResult::Exhausted {
-            // A mesh that overlaps itself at a vertex can hide a corner, but not a corridor.
-            result = search(self, goal, &mut steps, true);
-        }
-        if self.route.is_empty() {
-            self.route.push(start.vertex.into());
-        }
-        straighten(&mut self.route);
-        let status = match result {
-            SearchResult::OutOfSteps => PathStatus::OutOfSteps,
-            SearchResult::Found if is_complete => PathStatus::Complete,
-            _ => PathStatus::Partial,
-        };
-        Outcome { status, steps }
-    }
-
-    fn nearest_reachable(
-        &mut self,
-        query: &Query<'_>,
-        starts: &[u32],
-        wanted: QueryPoint,
-        steps: &mut u32,
-    ) -> Option<Location> {
-        let surface = &query.surface;
-        if surface.is_plain && surface.jumps.is_empty() {
-            return surface
-                .nearest_among(wanted, |polygon| may_connect(surface, starts, &[polygon]));
-        }
-        let Self { reached, queue, .. } = self;
-        reached.clear();
-        reached.resize(surface.polygon_count(), false);
-        starts.iter().for_each(|&polygon| reached[polygon as usize] = true);
-        queue.clear();
-        queue.extend(starts);
-        let mut next = 0;
-        // Half of the steps that are left are kept for the search that follows.
-        let allowed = (query.max_steps - *steps) as usize / 2;
-        while let Some(&polygon) = queue.get(next).filter(|_| next < allowed) {
-            next += 1;
-            let sides = (0..surface.outline(polygon).0.len()).map(|it| EdgeRef::new(polygon, it));
-            let walked = sides.filter_map(|side| surface.cross(side)).map(|twin| twin.polygon);
-            for other in walked.chain(surface.jumps_from(polygon).map(|it| it.1.to.polygon)) {
-                if !core::mem::replace(&mut reached[other as usize], true) {
-                    queue.push(other);
-                }
-            }
-        }
-        *steps += next as u32;
-        surface.nearest_among(wanted, |polygon| reached[polygon as usize])
-    }
-}
-
-/// False if the two sets of polygons are surely on different islands.
-fn may_connect(surface: &Surface<'_>, starts: &[u32], goals: &[u32]) -> bool {
-    let island = |&polygon: &u32| surface.mesh.dead_ends.island(surface.polygon(polygon).base);
-    !surface.jumps.is_empty() || starts.iter().any(|a| goals.iter().any(|b| island(a) == island(b)))
-}
-
-/// Whether an edge with [`leads_to_pocket`](crate::polygon::Edge) hides no goal and no link.
+/// Whether an edge with [`leads_to_dead_end`](crate::polygon::Edge) hides no goal and no link.
 #[inline]
 fn is_dead_end(surface: &Surface<'_>, entrance: u32, goals: &[u32]) -> bool {
     debug_assert_ne!(entrance, NONE);

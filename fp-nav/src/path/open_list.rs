@@ -37,14 +37,14 @@ impl OpenList {
 
 /// The least cost found for each key. Its size follows the search, not the mesh.
 #[derive(Default)]
-pub(super) struct BestCosts {
+pub(crate) struct BestCosts {
     /// Open addressing: a key and its place in `costs`.
     slots: Vec<(u32, u32)>,
     pub(super) costs: Vec<i64>,
 }
 
 impl BestCosts {
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.costs.clear();
         self.costs.reserve(64);
         self.slots.clear();
@@ -64,7 +64,7 @@ impl BestCosts {
 
     /// The key's place in `costs`. A new key costs `i64::MAX`.
     #[inline(always)]
-    pub(super) fn entry(&mut self, key: u32) -> usize {
+    pub(crate) fn entry(&mut self, key: u32) -> usize {
         let slot = Self::probe(&self.slots, key);
         if self.slots[slot].0 == key {
             return self.slots[slot].1 as usize;

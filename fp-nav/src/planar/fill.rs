@@ -111,6 +111,16 @@ impl LabelledTriangles {
         self.labelled().filter(|&it| is_border(it) && !is_joined[it as usize]).map(run).collect()
     }
 
+    /// Each edge with another label on its right, or none. Its layer is the label on its left.
+    pub(crate) fn label_edges(&self) -> impl Iterator<Item = Segment> {
+        let is_wall = |edge: u32| self.walls[edge as usize];
+        let borders = self.labelled().filter(|&edge| self.label(edge) != self.label(edge ^ 1));
+        borders.map(move |edge| {
+            let (from, to) = self.ends(edge);
+            Segment { from, to, layer: self.label(edge), is_wall: is_wall(edge) }
+        })
+    }
+
     /// Each edge with no surface on its right, and the end of the next such edge.
     pub(crate) fn boundary_edges(&self) -> impl Iterator<Item = [Xz; 3]> {
         let is_rim = |edge: u32| self.label(edge ^ 1) == NONE;

@@ -89,10 +89,12 @@ impl HalfEdgeMesh {
         self.faces.iter().filter(|face| face.edge_count > 0)
     }
 
-    /// Each face's vertices, and whether a wall starts there.
-    pub(crate) fn rings(&self) -> impl Iterator<Item = impl Iterator<Item = (Vertex, bool)>> {
+    /// Each face's label and vertices, and whether a wall starts there.
+    pub(crate) fn rings(
+        &self,
+    ) -> impl Iterator<Item = (u32, impl Iterator<Item = (Vertex, bool)>)> {
         let side = |edge: u32| (self.edge(edge).start, self.edge(edge).is_wall);
-        self.live_faces().map(move |face| self.ring(face.edge).map(side))
+        self.live_faces().map(move |face| (face.label, self.ring(face.edge).map(side)))
     }
 
     /// Joins and merges the faces, whose labels are [marks](Mark::label), into a mesh.

@@ -74,6 +74,12 @@ impl<'a> Query<'a> {
         Self { max_steps: steps.min(Self::MAX_STEPS), ..self }
     }
 
+    /// Whether the allowed areas differ in cost.
+    pub(crate) fn is_weighted(&self) -> bool {
+        let (cheapest, dearest) = self.filter.rates(self.surface.areas());
+        cheapest < dearest
+    }
+
     pub(crate) fn locate(&self, point: impl Point) -> Option<Location> {
         self.surface.nearest(self.surface.mesh.frame.probe(point))
     }
@@ -86,7 +92,7 @@ impl<'a> Query<'a> {
         let (a, b) = self.surface.ends(wall);
         let normal = direction((b.at - a.at).unit().left().times(UNIT.into()), 0);
         Hit {
-            point: self.world(spot),
+            point: self.world(self.surface.on_own_side(spot)),
             normal,
             distance: Fp::from_raw(from.at().distance(spot.at())),
         }
@@ -129,10 +135,12 @@ impl<'a> Query<'a> {
     }
 
     /// Where a short move ends, if it slides along the walls that it meets: at most four.
+    ///
+    /// It stops just short of a wall of no thickness, so that the next move starts on the same side.
     pub fn move_along_surface<P: Point>(&self, from: P, to: P) -> Option<P> {
         let from = self.locate(from)?;
         let target = self.surface.mesh.frame.ray_end(from.at(), to);
-        Some(self.world(self.surface.slide(from, target).0))
+        Some(self.world(self.surface.on_own_side(self.surface.slide(from, target).0)))
     }
 
     /// The nearest wall of the same floor, if one is within `max_distance`.
@@ -182,7 +190,7 @@ impl<'a> Query<'a> {
     pub fn path<P: Point>(&self, from: P, to: P) -> Option<Path<P>> {
         let (frame, start) = (self.surface.mesh.frame, self.locate(from)?);
         let mut planner = Planner::default();
-        let outcome = planner.plan(self, start, &self.surface.holding(start), frame.probe(to));
+        let outcome = planner.plan(self, start, frame.probe(to));
         Some(Path::new(frame, &planner.route, outcome))
     }
 
@@ -204,7 +212,7 @@ impl<'a> Query<'a> {
 }
 
 /// `None` for a negative radius.
-fn radius_squared(radius: Fp) -> Option<i64> {
+pub(crate) fn radius_squared(radius: Fp) -> Option<i64> {
     let is_small = radius.raw() < i64::from(RANGE) * 2;
     (!radius.is_negative()).then(|| if is_small { square(radius.raw() as i32) } else { i64::MAX })
 }

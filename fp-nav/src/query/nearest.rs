@@ -3,7 +3,7 @@
 use crate::{
     bounds::Bounds,
     frame::QueryPoint,
-    plane::{FINE, Vertex, orient, square},
+    plane::{FINE, Vertex, centre, orient, square},
     polygon::Location,
     surface::{PolygonList, Surface},
 };
@@ -44,9 +44,11 @@ impl Surface<'_> {
         let mut best: Option<(DistanceKey, Location)> = None;
         let limit = |best: Option<(DistanceKey, Location)>| best.map_or(i64::MAX, |it| it.0.0);
         self.mesh.tree.nearest(probe.vertex.at, |base| {
-            for polygon in self.pieces(base).filter(|&it| self.is_open(it) && accept(it)) {
-                let bounds = Bounds::of(self.outline(polygon).points());
-                if bounds.gap_squared(probe.vertex.at) <= limit(best) {
+            for (polygon, bounds) in self.pieces(base) {
+                if bounds.gap_squared(probe.vertex.at) <= limit(best)
+                    && self.is_open(polygon)
+                    && accept(polygon)
+                {
                     let (distance_key, vertex) = self.closest_in(polygon, probe);
                     if best.is_none_or(|(least, _)| distance_key < least) {
                         best = Some((distance_key, Location { vertex, polygon }));
@@ -73,7 +75,7 @@ impl Surface<'_> {
             return found;
         }
         self.mesh.tree.overlapping(Bounds::of([point]), |base| {
-            for polygon in self.pieces(base) {
+            for (polygon, _) in self.pieces(base).filter(|it| it.1.gap_squared(point) == 0) {
                 let outline = self.outline(polygon);
                 if self.is_open(polygon)
                     && !found.contains(&polygon)
@@ -85,6 +87,22 @@ impl Surface<'_> {
             }
         });
         found
+    }
+
+    /// A location, moved into its polygon if it lies on a wall with open surface right behind.
+    /// A bare point there would not tell which side it is on.
+    pub(crate) fn on_own_side(&self, location: Location) -> Location {
+        if self.holding(location).len() == self.touching(location).len() {
+            return location;
+        }
+        let (outline, at) = (self.outline(location.polygon), location.at());
+        let middle = centre(outline.points());
+        let beside = at.block(1).filter(|it| it.x == at.x || it.z == at.z);
+        let mut candidates =
+            beside.chain(at.block(1)).chain((0..=FINE).map(|bits| at.mix(middle, 1 << bits)));
+        let inside =
+            candidates.find(|&it| outline.segments().all(|(_, a, b)| orient(a, b, it) > 0));
+        inside.map_or(location, |it| self.spot(location.polygon, it))
     }
 
     /// A point of a polygon, evenly distributed in plan.
@@ -128,7 +146,8 @@ impl Surface<'_> {
     }
 
     pub(crate) fn open_polygons(&self) -> impl Iterator<Item = u32> + use<'_> {
-        let all = (0..self.mesh.polygons.len() as u32).flat_map(|base| self.pieces(base));
+        let all =
+            (0..self.mesh.polygons.len() as u32).flat_map(|base| self.pieces(base)).map(|it| it.0);
         all.filter(|&polygon| self.is_open(polygon))
     }
 }

@@ -1,15 +1,26 @@
 //! Walking over the surface in a straight line, and sliding along its walls.
 
 use crate::{
+    bounds::Bounds,
     frame::RANGE,
-    plane::{Vertex, Xz, crossing, orient, project},
+    plane::{Vertex, Xz, crossing, gap_squared, orient, project, square},
     polygon::{EdgeRef, Location},
     surface::Surface,
 };
 use alloc::{collections::BTreeSet, vec};
+use smallvec::SmallVec;
 
 /// How many walls one move may slide along.
 const MAX_SLIDES: usize = 4;
+/// How many polygons a look for the walls around a wide agent may enter.
+const MAX_FLOOD: usize = 1024;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct NearWall {
+    pub(crate) distance: i32,
+    /// The unit direction away from it.
+    pub(crate) normal: Xz,
+}
 
 /// Where a straight walk ends.
 #[derive(Clone, Copy)]
@@ -70,6 +81,67 @@ impl Surface<'_> {
     pub(crate) fn impact(&self, wall: EdgeRef, origin: Xz, target: Xz) -> Location {
         let (a, b) = self.ends(wall);
         self.spot(wall.polygon, a.at.mix(b.at, crossing(a.at, b.at, origin, target - origin)))
+    }
+
+    /// Where a straight walk ends, unless a wall stops it.
+    pub(crate) fn location_in_sight(&self, from: Location, target: Xz) -> Option<Location> {
+        let Walk::Arrived(polygon) = self.walk(from, target) else { return None };
+        Some(Location { vertex: self.outline(polygon).with_height(target), polygon })
+    }
+
+    /// Where a straight walk by `offset` ends: there, or at the first wall.
+    pub(crate) fn walk_by(&self, from: Location, offset: Xz) -> Location {
+        let target = from.at().offset_in_range(offset);
+        match self.walk(from, target) {
+            Walk::Arrived(polygon) => self.spot(polygon, target),
+            Walk::Blocked(wall) => self.impact(wall, from.at(), target),
+        }
+    }
+
+    /// Floods from a polygon across the edges that `is_near` takes, and visits the walls among
+    /// them. Returns the number of polygons entered, which is at most [`MAX_FLOOD`].
+    pub(crate) fn walls_near(
+        &self,
+        polygon: u32,
+        is_near: impl Fn(Xz, Xz) -> bool,
+        mut wall: impl FnMut(EdgeRef, Xz, Xz),
+    ) -> u32 {
+        let (mut entered, mut next) = (SmallVec::<[u32; 32]>::from_slice(&[polygon]), 0);
+        while let Some(&polygon) = entered.get(next) {
+            next += 1;
+            for (index, a, b) in self.outline(polygon).segments().filter(|it| is_near(it.1, it.2)) {
+                let side = EdgeRef::new(polygon, index);
+                match self.cross(side) {
+                    None => wall(side, a, b),
+                    Some(twin) if entered.len() == MAX_FLOOD || entered.contains(&twin.polygon) => {
+                    }
+                    Some(twin) => entered.push(twin.polygon),
+                }
+            }
+        }
+        next as u32
+    }
+
+    /// The walls within `reach` of a location, nearest first. Two that meet at their nearest point
+    /// count as one.
+    pub(crate) fn nearest_walls(&self, from: Location, reach: i32) -> SmallVec<[NearWall; 8]> {
+        let (at, mut found) = (from.at(), SmallVec::<[NearWall; 8]>::new());
+        let is_near = |a, b| {
+            Bounds::of([a, b]).gap_squared(at) <= square(reach)
+                && gap_squared(a, b, at) <= square(reach)
+        };
+        self.walls_near(from.polygon, is_near, |_, a, b| {
+            let away = at - a.mix(b, project(a, b, at));
+            // Rounding hides the direction from a point that is on the wall.
+            let normal =
+                if away.length_squared() < 64 { (b - a).unit().left() } else { away.unit() };
+            if orient(a, b, at) >= 0 {
+                found.push(NearWall { distance: away.length() as i32, normal });
+            }
+        });
+        found.sort_unstable();
+        found.dedup();
+        found
     }
 
     /// Whether a straight walk reaches a point, on the same floor.

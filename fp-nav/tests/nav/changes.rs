@@ -34,7 +34,7 @@ fn obstacles_that_come_and_go_leave_nothing_behind() {
         nav.remove_obstacle(&mut arena, id).unwrap();
         sizes.push((arena.state_bytes().len(), arena.live_bytes()));
     }
-    assert!(sizes.iter().all(|&size| size == sizes[0]));
+    assert_eq!(sizes.iter().max(), sizes.first());
     assert!(nav.query(&arena).faces().eq(nav.mesh(&arena).query().faces()));
 }
 

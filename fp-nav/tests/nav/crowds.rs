@@ -10,7 +10,7 @@ struct Run {
     arena: Arena,
     nav: Navigation,
     events: Vec<Event>,
-    goals: [Vec2; 40],
+
     /// The least distance between two agents so far.
     closest: Fp,
 }
@@ -23,13 +23,13 @@ impl Run {
     fn with(mesh: NavMesh, settings: CrowdSettings) -> Self {
         let mut arena = Arena::new();
         let nav = Navigation::install(&mut arena, "nav", mesh, settings).unwrap();
-        Self { arena, nav, events: Vec::new(), goals: [Vec2::MAX; 40], closest: Fp::MAX }
+        Self { arena, nav, events: Vec::new(), closest: Fp::MAX }
     }
 
     fn send(&mut self, agent: Agent, from: Vec2, to: Vec2) -> AgentId {
         let id = self.nav.add_agent(&mut self.arena, from, agent).unwrap();
         self.nav.set_goal(&mut self.arena, id, to).unwrap();
-        self.goals[id.index() as usize] = to;
+
         id
     }
 
@@ -60,7 +60,10 @@ impl Run {
     #[track_caller]
     fn finish(&mut self, seconds: u32) -> f64 {
         let late = |run: &Self| {
-            run.nav.agents(&run.arena).filter(|it| !run.is_done(it.0, &it.1)).collect::<Vec<_>>()
+            run.nav
+                .agents(&run.arena)
+                .filter(|it| it.1.status != AgentStatus::Arrived)
+                .collect::<Vec<_>>()
         };
         for tick in 1..=seconds * 60 {
             self.step();
@@ -69,14 +72,6 @@ impl Run {
             }
         }
         panic!("some are late: {:?}", late(self));
-    }
-
-    /// An idle agent that was shoved into a corner can take up another's goal for good.
-    fn is_done(&self, id: AgentId, agent: &AgentState) -> bool {
-        let was_stuck =
-            || self.events.iter().any(|it| (it.agent, it.kind) == (id, EventKind::Stuck));
-        let is_beside_goal = agent.position.xz().distance(self.goals[id.index() as usize]) < fp!(1);
-        agent.status == AgentStatus::Arrived || is_beside_goal && was_stuck()
     }
 
     fn kinds(&self) -> Vec<EventKind> {
@@ -168,8 +163,14 @@ fn a_lone_agent_takes_little_longer_than_its_path() {
         let [from, to] = [(); 2].map(|()| mesh.query().random_point(&mut rng).unwrap());
         let path = mesh.query().path(from, to).unwrap();
         let mut run = Run::new(mesh);
-        run.send(Agent::new().speed(fp!(2)), from, *path.points().last().unwrap());
-        assert!(run.finish(60) < float(path.length()) / 2.0 * 1.25 + 1.0, "seed {seed}");
+        // No wider than the mesh was baked for, or that would not be its path.
+        run.send(
+            Agent::new().radius(fp!(0.25)).speed(fp!(2)),
+            from,
+            *path.points().last().unwrap(),
+        );
+        let (seconds, length) = (run.finish(60), float(path.length()));
+        assert!(seconds < length / 2.0 * 1.25 + 1.0, "seed {seed}: {seconds} s for {length}");
         assert_eq!(run.kinds(), [EventKind::Arrived], "seed {seed}");
     }
 }

@@ -77,3 +77,24 @@ fn random_points_are_even_and_reachable() {
         assert!(point.y <= fp!(1) && point.distance(vec2!(1, 1)) <= fp!(3) && point != vec2!(1, 1));
     }
 }
+
+#[test]
+fn short_moves_never_cross_a_wall_of_no_thickness() {
+    let text = "mesh\n2\n6 2\n0 0 0\n4 0 0\n8 0 0\n0 8 0\n4 8 0\n8 8 0\n\
+                4 0 1 4 3 -1 -1 -1 -1\n4 1 2 5 4 -1 -1 -1 -1\n";
+    let rooms = fp_nav::NavMesh::from_mesh_text(text).unwrap();
+    let tiles = fp_nav::Grid::from_fn(8, 8, |x, y| ((x < 4) == (y < 4)).then(fp_nav::Mark::new));
+    for mesh in [rooms, tiles.unwrap().bake(fp!(0)).unwrap()] {
+        for (seed, mut rng) in crate::shortest::seeds(200) {
+            let side = if seed % 2 == 0 { 1.0 } else { -1.0 };
+            let mut here = at(4.0 + side, 4.0 + side);
+            // In eighths, so that moves end exactly on the wall and on the tiles' corner.
+            let [x, y] = [(); 2].map(|()| f64::from(rng.range(0..4)) / 8.0);
+            for _ in 0..24 {
+                here =
+                    mesh.query().move_along_surface(here, here - at(side * x, side * y)).unwrap();
+                assert!((float(here.x) - 4.0) * side >= 0.0, "seed {seed}: {here}");
+            }
+        }
+    }
+}

@@ -52,6 +52,12 @@ impl Town {
                 .and_then(|id| Ok(obstacles.push(arena, id)?)),
             (8, _) => obstacles.pop(arena).map_or(Ok(()), |id| nav.remove_obstacle(arena, id)),
             (9, _) => nav.set_region_open(arena, 1, tick.is_multiple_of(2)),
+            (10, _) => {
+                let formation = [Formation::Packed, Formation::Kept, Formation::Ranks(3)];
+                nav.set_group_goal(arena, &ids, place, formation[tick as usize % 3])
+            }
+            (11, Some(&id)) if id != ids[0] => nav.follow(arena, id, ids[0]),
+            (12, Some(&id)) => nav.steer(arena, id, place),
             (_, Some(&id)) => nav.set_goal(arena, id, place),
         };
         // Damage can leave an id that names nothing.

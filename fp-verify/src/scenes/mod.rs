@@ -51,6 +51,8 @@ pub(crate) const ALL: &[Golden] = &[
     Golden { name: "nav-baking", ticks: 6, start: navigation::baking },
     Golden { name: "nav-carving", ticks: 120, start: navigation::carving },
     Golden { name: "nav-crowd", ticks: 360, start: navigation::crowd },
+    Golden { name: "nav-army", ticks: 300, start: navigation::army },
+    Golden { name: "nav-forest", ticks: 150, start: navigation::forest },
     Golden { name: "fighter", ticks: 900, start: games::start::<fp_samples::Fighter> },
     Golden { name: "dodgeball", ticks: 600, start: games::start::<fp_samples::Dodgeball> },
 ];

@@ -4,8 +4,8 @@ use crate::run::{Fallible, Step};
 use fp_arena::Arena;
 use fp_math::{Fp, Quat, Rng, Vec2, Vec3, fp, vec2, vec3};
 use fp_nav::{
-    Agent, AgentStatus, BakeSettings, CrowdSettings, Filter, Grid, Link, Mark, NavMesh, Navigation,
-    Obstacle, Outlines, Soup,
+    Agent, AgentStatus, BakeSettings, CrowdSettings, Filter, Formation, Grid, Link, Mark, NavMesh,
+    Navigation, Obstacle, Outlines, Soup,
 };
 use fp_physics_core::Simd;
 
@@ -109,6 +109,64 @@ pub(super) fn crowd(arena: &mut Arena, _: Simd) -> Fallible<Step> {
         if tick % 90 == 45 {
             let place = anywhere(&mut arena[rng]);
             nav.add_obstacle(arena, Obstacle::circle(place, fp!(1.5)))?;
+        }
+        Ok(nav.step(arena)?)
+    }))
+}
+
+/// A field that a wall with a narrow and a wide gate divides.
+fn field() -> Fallible<NavMesh> {
+    let cell = |x, y| (x != 32 || y == 14 || (24..30).contains(&y)).then_some(Mark::new());
+    Ok(Grid::from_fn(64, 32, cell)?.bake(fp!(0.4))?)
+}
+
+/// Groups of two sizes in each formation, a line that holds, a chaser, and one that is steered.
+pub(super) fn army(arena: &mut Arena, _: Simd) -> Fallible<Step> {
+    let nav = Navigation::install(arena, "nav", field()?, CrowdSettings::new(30).step_budget(256))?;
+    let (unit, mut ids) =
+        (Agent::new().radius(fp!(0.4)).speed(fp!(6)).acceleration(fp!(30)), Vec::new());
+    for index in 0..72 {
+        let place = Vec2::new((index % 6).into(), (index / 6).into()) * fp!(1.5) + Vec2::ONE;
+        ids.push(nav.add_agent(
+            arena,
+            place,
+            if index % 9 == 0 { unit.radius(fp!(0.7)) } else { unit },
+        )?);
+    }
+    for index in 0..8 {
+        nav.add_agent(arena, vec2!(20, 10) + Vec2::Y * index, unit.speed(Fp::ZERO))?;
+    }
+    Ok(Box::new(move |arena, tick| {
+        match tick {
+            0 => nav.set_group_goal(arena, &ids[..48], vec2!(44, 20), Formation::Packed)?,
+            5 => nav.set_group_goal(arena, &ids[48..], vec2!(26, 6), Formation::Ranks(6))?,
+            150 => nav.set_group_goal(arena, &ids[48..70], vec2!(8, 24), Formation::Kept)?,
+            160 => nav.follow(arena, ids[70], ids[50])?,
+            170 => nav.steer(arena, ids[71], vec2!(4, -1))?,
+            _ => {}
+        }
+        Ok(nav.step(arena)?)
+    }))
+}
+
+/// A group crosses a wood that is planted, painted and felled under a carving budget.
+pub(super) fn forest(arena: &mut Arena, _: Simd) -> Fallible<Step> {
+    let (mut dice, settings) = (Rng::new(10), CrowdSettings::new(30).carve_budget(120));
+    let nav = Navigation::install(arena, "nav", field()?, settings.step_budget(200))?;
+    let mut tree = |index: u8| {
+        let tree = Obstacle::circle(anywhere(&mut dice) + vec2!(12, 0), fp!(0.6));
+        if index.is_multiple_of(10) { tree.area(1) } else { tree }
+    };
+    let trees = nav.add_obstacles(arena, &(0..120).map(&mut tree).collect::<Vec<_>>())?;
+    let unit = Agent::new().radius(fp!(0.4)).speed(fp!(8)).acceleration(fp!(40));
+    let ids = (1..13).map(|y| nav.add_agent(arena, Vec2::new(fp!(4), y.into()), unit));
+    let ids = ids.collect::<Result<Vec<_>, _>>()?;
+    Ok(Box::new(move |arena, tick| {
+        if tick == 20 {
+            nav.set_group_goal(arena, &ids, vec2!(60, 8), Formation::Packed)?;
+        }
+        if tick % 3 == 0 {
+            nav.remove_obstacle(arena, trees[tick as usize / 3])?;
         }
         Ok(nav.step(arena)?)
     }))

@@ -152,7 +152,7 @@ impl Search<'_> {
             let cost = root.cost + origin.distance(jump.from.at()) + jump.cost;
             let entry = self.buffers.best.entry(NONE - 2 - index);
             if cost < self.buffers.best.costs[entry] {
-                self.add_root(id, jump.to.vertex, Sector::Landing(index), entry, cost, NONE);
+                self.add_root(id, jump.to.vertex, Sector::Landing(index), entry, cost, 0);
             }
         }
     }
@@ -161,7 +161,7 @@ impl Search<'_> {
     fn pass(&mut self, side: EdgeRef, edge: &Edge, right: End, left: End) {
         let Some(side) = self.surface.cross_edge(side, edge) else { return };
         let goals = self.request.goals;
-        if edge.leads_to_pocket
+        if edge.leads_to_dead_end
             && !goals.is_empty()
             && is_dead_end(self.surface, edge.neighbour, goals)
         {
@@ -206,7 +206,14 @@ impl Search<'_> {
             _ => None,
         };
         match sector {
-            Some(sector) => self.add_root(id, corner.vertex, sector, entry, cost, baked),
+            Some(sector) => {
+                let (landmarks, at) = (&self.surface.mesh.landmarks, corner.vertex.at);
+                let around_walls = self.landmarks.as_ref().map_or(0, |goal| match baked {
+                    NONE => landmarks.bound_in(self.surface, corner.first.polygon, at, goal),
+                    _ => landmarks.bound(baked, goal),
+                });
+                self.add_root(id, corner.vertex, sector, entry, cost, around_walls);
+            }
             None => self.buffers.best.costs[entry] = best.min(cost + MARGIN),
         }
         NONE_SHORTER

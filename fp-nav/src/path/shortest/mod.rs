@@ -8,7 +8,7 @@
 mod expand;
 
 use super::{
-    Request, SearchResult, Waypoint,
+    Request, SearchOptions, SearchResult, Waypoint,
     interval::Interval,
     open_list::{BestCosts, OpenList},
     shortcut_bound,
@@ -82,6 +82,8 @@ pub(super) struct Buffers {
     successors: Vec<Successor>,
     open_list: OpenList,
     best: BestCosts,
+    /// The [`Search::steps`] and [`Search::found`] of a search that paused.
+    paused: (u32, (i64, u32)),
 }
 
 struct Search<'a> {
@@ -96,19 +98,23 @@ struct Search<'a> {
 }
 
 impl Buffers {
-    /// Gives the ending and the steps taken.
+    /// Begins a search or resumes it. Gives the result, and the steps since it began.
     pub(super) fn search(
         &mut self,
         surface: &Surface<'_>,
         request: Request<'_>,
+        is_new: bool,
         route: &mut Vec<Waypoint>,
     ) -> (SearchResult, u32) {
         let mut search = Search::new(self, surface, request);
+        if is_new {
+            search.begin();
+        }
         let result = search.run();
         match result {
             SearchResult::Found => search.write(search.found.1, request.goal, route),
             SearchResult::OutOfSteps => search.write_most_promising(route),
-            SearchResult::Exhausted => {}
+            _ => search.buffers.paused = (search.steps, search.found),
         }
         (result, search.steps.min(request.max_steps))
     }
@@ -120,8 +126,18 @@ pub(crate) fn distances_from(mesh: &NavMesh, corner: usize, others: &[usize]) ->
     let Corner { vertex, first, .. } = mesh.corners[corner];
     let starts: Vec<_> = surface.fan(first).map(|side| side.polygon).collect();
     let max_steps = Query::MAX_STEPS.min((mesh.edges.len() as u32).saturating_mul(64));
-    let request = Request { start: vertex, starts: &starts, goal: vertex, goals: &[], max_steps };
-    if Search::new(&mut buffers, &surface, request).run() == SearchResult::OutOfSteps {
+    let request = Request {
+        start: vertex,
+        starts: &starts,
+        goal: vertex,
+        goals: &[],
+        options: SearchOptions::default(),
+        max_steps,
+        pause_at: u32::MAX,
+    };
+    let mut search = Search::new(&mut buffers, &surface, request);
+    search.begin();
+    if search.run() == SearchResult::OutOfSteps {
         return None;
     }
     let distance = |&other: &usize| {
@@ -134,6 +150,15 @@ pub(crate) fn distances_from(mesh: &NavMesh, corner: usize, others: &[usize]) ->
 
 impl<'a> Search<'a> {
     fn new(buffers: &'a mut Buffers, surface: &'a Surface<'a>, request: Request<'a>) -> Self {
+        // With no goal, estimates are 0 and roots are settled in order of distance.
+        let shortcut =
+            if request.goals.is_empty() { 0 } else { shortcut_bound(surface, request.goal.at) };
+        let (landmarks, (steps, found)) = (request.landmarks(surface), buffers.paused);
+        Self { buffers, surface, request, landmarks, shortcut, steps, found }
+    }
+
+    fn begin(&mut self) {
+        let buffers = &mut *self.buffers;
         buffers.roots.clear();
         buffers.cones.clear();
         buffers.successors.clear();
@@ -142,22 +167,18 @@ impl<'a> Search<'a> {
         // Enough for a short path, which would otherwise spend a fifth of its time growing these.
         buffers.roots.reserve(64);
         buffers.cones.reserve(128);
-        let landmarks = (surface.jumps.is_empty() && !request.goals.is_empty())
-            .then(|| surface.mesh.landmarks.locate(surface, request.goals, request.goal.at));
-        // With no goal, estimates are 0 and roots are settled in order of distance.
-        let shortcut =
-            if request.goals.is_empty() { 0 } else { shortcut_bound(surface, request.goal.at) };
-        let (landmarks, found) = (landmarks.flatten(), (i64::MAX, NONE));
-        Self { buffers, surface, request, landmarks, shortcut, steps: 0, found }
+        let entry = buffers.best.entry(NONE - 1);
+        (self.steps, self.found) = (0, (i64::MAX, NONE));
+        self.add_root(NONE, self.request.start, Sector::Start, entry, 0, 0);
     }
 
     fn run(&mut self) -> SearchResult {
-        let entry = self.buffers.best.entry(NONE - 1);
-        self.add_root(NONE, self.request.start, Sector::Start, entry, 0, NONE);
-        while let Some((estimate, index)) = self.buffers.open_list.pop() {
-            if estimate >= self.found.0 {
-                break;
+        loop {
+            if self.steps >= self.request.pause_at {
+                return SearchResult::Paused;
             }
+            let next = self.buffers.open_list.pop().filter(|next| next.0 < self.found.0);
+            let Some((_, index)) = next else { break };
             let cone = self.buffers.cones[index];
             let root = self.buffers.roots[cone.root as usize];
             if self.buffers.best.costs[root.entry as usize] < root.cost {
@@ -197,7 +218,10 @@ impl<'a> Search<'a> {
         while let Some(successors) = self.buffers.successors.pop() {
             let way =
                 successors.interval.heuristic(self.request.goal.at - root.vertex.at, root.straight);
-            self.queue(successors.cone(id), root.bound.max(root.cost + way.min(self.shortcut)));
+            self.queue(
+                successors.cone(id),
+                root.bound.max(root.cost + self.request.weighted(way.min(self.shortcut))),
+            );
         }
     }
 
@@ -209,6 +233,7 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// `around_walls` is a lower bound on the way from it to the goal.
     fn add_root(
         &mut self,
         parent: u32,
@@ -216,14 +241,11 @@ impl<'a> Search<'a> {
         sector: Sector,
         entry: usize,
         cost: i64,
-        baked_corner: u32,
+        around_walls: i64,
     ) {
         self.buffers.best.costs[entry] = cost;
         let straight = vertex.at.distance(self.request.goal.at);
-        let landmarks = &self.surface.mesh.landmarks;
-        let around_walls =
-            self.landmarks.as_ref().map_or(0, |it| landmarks.bound(baked_corner, it));
-        let bound = cost + straight.max(around_walls).min(self.shortcut);
+        let bound = cost + self.request.weighted(straight.max(around_walls).min(self.shortcut));
         let root = self.buffers.roots.len() as u32;
         let entry = entry as u32;
         self.buffers.roots.push(Root { vertex, parent, entry, sector, cost, straight, bound });

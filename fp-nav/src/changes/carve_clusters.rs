@@ -1,20 +1,18 @@
-//! Cutting obstacles out of baked polygons.
+//! Carving whole clusters from the baked polygons: slow, but sound however rounding bends them.
 //!
 //! Carved polygons that adjoin form a *cluster*. All its edges are rounded through the same hot
-//! pixels, so its pieces meet exactly, and no edge at its rim is bent. A change carves only the
-//! clusters that it touches, and always from the baked polygons, so errors do not build up.
+//! pixels, so its pieces meet exactly, and no edge at its rim is bent.
 
 use super::{
-    Carved, Carving,
+    Carved,
     obstacle::{Footprint, Obstacle},
-    stitch::{Piece, stitch},
+    patch::{FLOOR, Overlay, Patch},
 };
 use crate::{
-    Error, NavMesh,
+    Error,
     bounds::{Bounds, BoundsTree},
-    planar::{HalfEdgeMesh, HotPixels, LabelledTriangles, Segment, crossings},
-    plane::{NONE, Vertex, Xz, project},
-    polygon::Outline,
+    planar::{HotPixels, Segment, crossings},
+    plane::NONE,
     surface::Surface,
 };
 use alloc::{
@@ -23,10 +21,6 @@ use alloc::{
 };
 use core::cell::OnceCell;
 use smallvec::SmallVec;
-
-/// Layers: the polygon being carved, and all obstacles.
-const FLOOR: u32 = 0;
-const HOLE: u32 = 1;
 
 struct Carver<'a> {
     baked: Surface<'a>,
@@ -43,13 +37,13 @@ struct Carver<'a> {
     carved: BTreeSet<u32>,
 }
 
-/// The carving for `obstacles`, given one that differs only under `changed`.
-pub(super) fn carve(
-    mesh: &NavMesh,
-    old: Carved<'_>,
+/// The patch for `obstacles`, given a surface that differs only under `changed`.
+pub(super) fn carve_clusters(
+    surface: &Surface<'_>,
     obstacles: &[&Obstacle],
     changed: &[Footprint],
-) -> Result<Carving, Error> {
+) -> Result<Patch, Error> {
+    let (mesh, old) = (surface.mesh, surface.carved);
     let tree = BoundsTree::new(obstacles.iter().map(|obstacle| obstacle.loose_bounds(mesh)));
     let footprints = obstacles.iter().map(|_| OnceCell::new()).collect();
     let (affected, followed, carved) = Default::default();
@@ -76,12 +70,19 @@ pub(super) fn carve(
         carver.carved.extend(&bent);
         carver.affect(bent);
     };
-    let mut fresh = BTreeMap::new();
+    let mut patch = Patch::default();
     for &base in carver.affected.keys() {
-        let pieces = carver.carved.contains(&base).then(|| carver.cut(base, &hot));
-        fresh.insert(base, pieces.transpose()?);
+        let is_carved = carver.carved.contains(&base);
+        if is_carved {
+            carver.cut(base, &hot, &mut patch)?;
+        }
+        if is_carved || old.is_carved(base) {
+            patch.bases.push((base, is_carved));
+            patch.dropped.extend(surface.pieces(base).map(|it| it.0));
+        }
     }
-    Ok(stitch(mesh, old, &fresh))
+    patch.dropped.sort_unstable();
+    Ok(patch)
 }
 
 impl Carver<'_> {
@@ -114,17 +115,14 @@ impl Carver<'_> {
                 }
             }
             let neighbours = outline.0.iter().map(|edge| edge.neighbour);
-            open.extend(neighbours.filter(|&other| self.old.pieces(other).is_some()));
+            open.extend(neighbours.filter(|&other| self.old.is_carved(other)));
             self.affected.insert(base, footprints);
         }
     }
 
-    fn holes(&self, footprints: impl Iterator<Item = u32>) -> impl Iterator<Item = Segment> {
-        footprints.flat_map(|index| Segment::ring(&self.footprint(index).ring, HOLE))
-    }
-
     fn hot_pixels(&self) -> Result<HotPixels, Error> {
-        let holes: Vec<_> = self.holes(self.followed.iter().copied()).collect();
+        let holes: Vec<_> =
+            self.followed.iter().flat_map(|&it| self.footprint(it).segments()).collect();
         let edges = self.carved.iter().flat_map(|&base| self.baked.outline(base).segments());
         let all: Vec<_> =
             edges.map(|(_, a, b)| Segment::new(a, b, FLOOR)).chain(holes.clone()).collect();
@@ -147,38 +145,12 @@ impl Carver<'_> {
         bent
     }
 
-    fn cut(&self, base: u32, hot: &HotPixels) -> Result<Vec<Piece>, Error> {
-        let (outline, footprints) = (self.baked.outline(base), &self.affected[&base]);
-        if footprints.iter().any(|&index| self.footprint(index).covers(outline)) {
-            return Ok(Vec::new());
+    fn cut(&self, base: u32, hot: &HotPixels, patch: &mut Patch) -> Result<(), Error> {
+        let footprints = self.affected[&base].iter().map(|&index| self.footprint(index));
+        if !footprints.clone().any(|it| it.covers(self.baked.outline(base))) {
+            let overlay = Overlay::new(&self.baked, base, footprints, hot)?;
+            patch.add_pieces(base, &overlay.triangles, |at| overlay.with_height(at));
         }
-        let (mut segments, mut rim) = (Vec::new(), BTreeMap::new());
-        for (index, edge) in outline.0.iter().enumerate() {
-            let (a, b) = outline.ends(index);
-            for part in hot.bend(Segment::new(a.at, b.at, FLOOR)) {
-                segments.push(Segment { is_wall: edge.neighbour == NONE, ..part });
-                // Both sides of an edge must find the same height.
-                let (low, high) = (a.min(b), a.max(b));
-                rim.entry(part.from)
-                    .or_insert(low.mix(high, project(low.at, high.at, part.from)).height);
-            }
-        }
-        rim.extend(outline.0.iter().map(|edge| (edge.start.at, edge.start.height)));
-        segments
-            .extend(self.holes(footprints.iter().copied()).flat_map(|segment| hot.bend(segment)));
-        let with_height = |at: Xz| {
-            Vertex::new(at, rim.get(&at).copied().unwrap_or_else(|| inner_height(outline, at)))
-        };
-
-        let mut half_edges = HalfEdgeMesh::default();
-        let is_floor = |layers: &[(u32, i32)]| matches!(layers, [(FLOOR, _)]).then_some(0);
-        LabelledTriangles::new(&segments, &[], is_floor)?.add_to(&mut half_edges, with_height);
-        half_edges.join();
-        half_edges.merge(i32::MAX, false);
-        Ok(half_edges.rings().map(Iterator::collect).collect())
+        Ok(())
     }
-}
-
-fn inner_height(outline: Outline<'_>, at: Xz) -> i32 {
-    outline.with_height(outline.snap_inside(at)).height
 }

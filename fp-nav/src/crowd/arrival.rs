@@ -1,0 +1,171 @@
+//! Arriving in a crowd, and standing there.
+//!
+//! Agents with one goal cannot all stand on it. One that meets an agent which has settled there
+//! settles too, once it is within the disc that those before it fill.
+
+use super::{
+    agent::{AgentStatus, EventKind},
+    avoid::random_direction,
+    neighbours::NeighbourGrid,
+    record::AgentRecord,
+    route::{Route, RouteEnd},
+    settings::CrowdSettings,
+    surroundings::{Activity, Surroundings},
+};
+use crate::{
+    plane::{Xz, centre, root, square},
+    surface::Surface,
+};
+use alloc::vec::Vec;
+use core::cell::OnceCell;
+
+/// A member of a formation goes back to its place from at most this many radii away.
+const RETURN_RADII: i32 = 16;
+/// The sine and cosine of 75°.
+const SKIRT: (i64, i64) = (1_037_154_959, 277_904_834);
+
+/// The radius of the disc that agents cover, from the sum of their squared radii. As they come,
+/// they fill about 60% of it.
+pub(super) fn pack_radius(squares: i64) -> i64 {
+    root(squares) * 13 / 10
+}
+
+/// The agents that have settled at one goal.
+struct Pack {
+    goal: Xz,
+    /// The sums of their radii, and of the squares of those.
+    radii: i64,
+    squares: i64,
+}
+
+pub(super) struct Packs<'a> {
+    grid: &'a NeighbourGrid,
+    activities: &'a [Activity],
+    /// In order of goal. Most ticks never need it.
+    packs: OnceCell<Vec<Pack>>,
+}
+
+impl<'a> Packs<'a> {
+    pub(super) fn new(grid: &'a NeighbourGrid, activities: &'a [Activity]) -> Self {
+        Self { grid, activities, packs: OnceCell::new() }
+    }
+
+    fn at(&self, goal: Xz) -> Option<&Pack> {
+        let packs = self.packs.get_or_init(|| {
+            let all =
+                self.grid.unsorted.iter().map(|it| (&self.activities[it.slot as usize], it.radius));
+            let mut settled: Vec<_> =
+                all.filter(|it| it.0.is_settled()).map(|it| (it.0.goal, it.1)).collect();
+            settled.sort_unstable();
+            let pack = |members: &[(Xz, i32)]| Pack {
+                goal: members[0].0,
+                radii: members.iter().map(|it| i64::from(it.1)).sum(),
+                squares: members.iter().fold(0, |sum, it| square(it.1).saturating_add(sum)),
+            };
+            settled.chunk_by(|a, b| a.0 == b.0).map(pack).collect()
+        });
+        packs.binary_search_by_key(&goal, |it| it.goal).ok().map(|index| &packs[index])
+    }
+
+    /// The status with which a moving agent stops short of its goal, if it should.
+    pub(super) fn settles(
+        &self,
+        record: &AgentRecord,
+        activity: &Activity,
+        seen: &Surroundings<'_>,
+        settings: &CrowdSettings,
+    ) -> Option<AgentStatus> {
+        let (radius, has_place) = (i64::from(record.agent.radius), record.has_own_place());
+        if record.is_pursuing() || record.needs_plan && record.goal_has_moved {
+            return None;
+        }
+        if seen.is_goal_taken && !has_place && record.route.on_foot().len() == 1 {
+            return Some(AgentStatus::Arrived);
+        }
+        let (status, pack) = (seen.settled_mate?, self.at(activity.goal)?);
+        let (disc, patience) = (pack_radius(pack.squares), settings.patience_ticks());
+        let near_enough = match record.waited {
+            // One of a formation gives up only on a place that is taken, or that it cannot get to.
+            waited if has_place && waited < patience * 3 / 4 => return None,
+            waited if has_place && waited < 3 * patience => 3 * radius,
+            // Between walls the pack is no disc, but at worst a line.
+            waited if waited >= patience => 3 * pack.radii + 2 * radius,
+            waited if record.is_packed && waited < patience / 2 => 3 * radius + disc / 8,
+            _ => disc + radius,
+        };
+        (record.remaining() <= near_enough).then_some(status)
+    }
+}
+
+impl AgentRecord {
+    /// Whether it is one of a formation.
+    fn has_own_place(&self) -> bool {
+        self.place != Xz::ZERO && !self.is_packed
+    }
+
+    /// One that the pack holds up skirts it, which fills the pack's flanks and not its tail.
+    pub(super) fn skirting(
+        &self,
+        surface: &Surface<'_>,
+        preferred: Xz,
+        seen: &Surroundings<'_>,
+        settings: &CrowdSettings,
+    ) -> Xz {
+        if seen.settled_mate.is_none()
+            || self.has_own_place()
+            || self.waited < settings.patience_ticks() / 16
+        {
+            return preferred;
+        }
+        let side = if preferred.cross(self.velocity) > 0 { -1 } else { 1 };
+        let is_open = |way: &Xz| {
+            let ahead =
+                self.spot.at().offset_in_range(way.unit().times(8 * i64::from(self.agent.radius)));
+            surface.location_in_sight(self.spot, ahead).is_some()
+        };
+        let ways = [side, -side].map(|side| preferred.turned_right((SKIRT.0 * side, SKIRT.1)));
+        ways.into_iter().find(is_open).unwrap_or(preferred)
+    }
+
+    /// Ends its journey where it stands, as `Arrived` or `Unreachable`.
+    pub(super) fn settle(&mut self, status: AgentStatus) -> EventKind {
+        self.set_beyond_route(self.remaining());
+        let place = self.route.ahead().last().filter(|_| self.route.end == RouteEnd::Goal);
+        self.anchor = place.map_or(self.spot.at(), |it| it.at);
+        (self.status, self.route) = (status, Route::default());
+        (self.guide, self.waited, self.lane) = (0, 0, 0);
+        self.needs_plan &= status == AgentStatus::Unreachable;
+        if status == AgentStatus::Arrived { EventKind::Arrived } else { EventKind::Unreachable }
+    }
+
+    /// An idle agent that is pushed into a corner cannot back away. If it holds another up, it
+    /// takes the right of way for a while, which `waited` counts down, and steps out.
+    pub(super) fn notice_pressure(&mut self, seen: &Surroundings<'_>, settings: &CrowdSettings) {
+        let is_cornered =
+            seen.is_pressed && self.velocity.length_squared() < square(self.agent.speed / 8);
+        self.waited = match self.waited {
+            _ if matches!(self.status, AgentStatus::Planning | AgentStatus::Steering) => 0,
+            0 if is_cornered => settings.patience_ticks().div_ceil(2),
+            ticks => ticks.min(settings.patience_ticks()).saturating_sub(1),
+        };
+    }
+
+    /// The preferred velocity of an agent with no route.
+    pub(super) fn idle_velocity(&self, surface: &Surface<'_>, phase: u32) -> Xz {
+        let (at, Self { agent, .. }) = (self.spot.at(), self);
+        if self.waited > 0 {
+            let inward = (centre(surface.outline(self.spot.polygon).points()) - at).unit();
+            // The sum stays the same while it counts down, and so does the direction.
+            let aside = random_direction(phase.wrapping_add(self.waited));
+            let half = i64::from(agent.speed / 2);
+            return (inward.times(half) + aside.times(half)).clamp_length(agent.speed / 2);
+        }
+        let back = self.anchor - at;
+        let is_displaced = (square(agent.radius / 4)..square(agent.radius * RETURN_RADII))
+            .contains(&back.length_squared());
+        if self.status == AgentStatus::Arrived && self.has_own_place() && is_displaced {
+            return (back + back).clamp_length(agent.speed / 2);
+        }
+        Xz::ZERO
+    }
+}

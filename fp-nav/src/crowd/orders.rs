@@ -1,0 +1,227 @@
+//! What the game tells agents to do.
+
+use super::{
+    agent::{AgentId, AgentStatus, Event, EventKind, MAX_SPEED},
+    formation::Formation,
+    record::{AgentRecord, PlanStage},
+    route::Route,
+};
+use crate::{
+    Error, Navigation, Point,
+    error::ensure,
+    frame::QueryPoint,
+    plane::{Xz, square},
+};
+use alloc::vec::Vec;
+use fp_arena::{Arena, state};
+
+/// The kind of order that an agent has.
+#[state]
+pub(super) enum Order {
+    /// Its goal, or none.
+    Goal,
+    Follow,
+    /// It follows, and is within its arrival distance.
+    Caught,
+    Steer,
+}
+
+/// The rest of an order to follow or to steer. Few agents have one, so it is kept apart.
+#[state]
+pub(crate) struct Pursuit {
+    /// An id of the pool.
+    pub(super) target: Option<AgentId>,
+    pub(super) velocity: Xz,
+}
+
+impl Pursuit {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let is_slow = |speed: i32| i64::from(speed).abs() <= MAX_SPEED.raw();
+        ensure!(
+            is_slow(self.velocity.x) && is_slow(self.velocity.z),
+            "a steering velocity is out of range"
+        );
+        Ok(())
+    }
+}
+
+impl Navigation {
+    /// Sends an agent to a goal. Until its turn to plan comes, it keeps to the route it has.
+    ///
+    /// Agents with the very same goal gather around it, as a [group](Self::set_group_goal) does.
+    pub fn set_goal(&self, arena: &mut Arena, id: AgentId, goal: impl Point) -> Result<(), Error> {
+        let goal = self.mesh(arena).frame.probe(goal);
+        self.give_order(arena, id, None, |record| record.set_goal(goal, Xz::ZERO))
+    }
+
+    /// Sends agents to one goal, and each [arrives](EventKind::Arrived) in its place there.
+    ///
+    /// Four or more that stand together, and have one filter and fit the same gaps, share one
+    /// search. If an id names no agent, none is sent.
+    pub fn set_group_goal(
+        &self,
+        arena: &mut Arena,
+        ids: &[AgentId],
+        goal: impl Point,
+        formation: Formation,
+    ) -> Result<(), Error> {
+        let mut ids = ids.to_vec();
+        ids.sort_unstable();
+        ids.dedup();
+        let disc =
+            |&id: &AgentId| self.record(arena.view(), id).map(|it| (it.spot.at(), it.agent.radius));
+        let members = ids.iter().map(disc).collect::<Result<Vec<_>, _>>()?;
+        let goal = self.mesh(arena).frame.probe(goal);
+        for (id, place) in ids.into_iter().zip(formation.places(&members, goal.vertex.at)?) {
+            self.give_order(arena, id, None, |record| record.set_goal(goal, place))?;
+        }
+        Ok(())
+    }
+
+    /// Has an agent chase another at full speed, and stay with it until it gets another order.
+    ///
+    /// It reports [`Caught`](EventKind::Caught) each time that the gap between the two closes to
+    /// its arrival distance, and [`TargetLost`](EventKind::TargetLost) if the other is removed.
+    pub fn follow(&self, arena: &mut Arena, id: AgentId, target: AgentId) -> Result<(), Error> {
+        let goal = self.record(arena.view(), target)?.spot.vertex.into();
+        ensure!(id != target, "agent {id} cannot follow itself");
+        let target = Some(self.tag(arena.view()).flip(target));
+        let pursuit = Pursuit { target, ..Pursuit::default() };
+        let key = self.tag(arena.view()).flip(id);
+        if arena.get(self.pursuits).get(&key) == Some(&pursuit) {
+            return Ok(());
+        }
+        self.give_order(arena, id, Some(pursuit), |record| {
+            record.set_goal(goal, Xz::ZERO);
+            record.order = Order::Follow;
+        })
+    }
+
+    /// Has an agent keep a level velocity, up to its top speed, until it gets another order. It
+    /// still avoids other agents and slides along walls.
+    pub fn steer(&self, arena: &mut Arena, id: AgentId, velocity: impl Point) -> Result<(), Error> {
+        let level = velocity.to_world().xz().clamp_length_max(MAX_SPEED);
+        let narrow = |speed: fp_math::Fp| speed.clamp(-MAX_SPEED, MAX_SPEED).raw() as i32;
+        let pursuit =
+            Pursuit { velocity: Xz::new(narrow(level.x), narrow(level.y)), ..Pursuit::default() };
+        self.give_order(arena, id, Some(pursuit), |record| {
+            record.order = Order::Steer;
+            record.stop();
+        })
+    }
+
+    /// Takes an agent's order away. It brakes, or first gets across the link that it is on.
+    pub fn stop(&self, arena: &mut Arena, id: AgentId) -> Result<(), Error> {
+        self.give_order(arena, id, None, AgentRecord::stop)
+    }
+
+    fn give_order(
+        &self,
+        arena: &mut Arena,
+        id: AgentId,
+        pursuit: Option<Pursuit>,
+        change: impl FnOnce(&mut AgentRecord),
+    ) -> Result<(), Error> {
+        let was_pursuing = self.record(arena.view(), id)?.is_pursuing();
+        let id = self.tag(arena.view()).flip(id);
+        match pursuit {
+            Some(pursuit) => drop(self.pursuits.insert(arena, id, pursuit)?),
+            None if was_pursuing => drop(self.pursuits.remove(arena, &id)),
+            None => {}
+        }
+        let record = &mut arena.get_mut(self.agents)[id.cast()];
+        record.order = Order::Goal;
+        change(record);
+        Ok(())
+    }
+
+    /// Moves each follower's goal to where its target is.
+    pub(super) fn pursue(&self, arena: &mut Arena, events: &mut Vec<Event>) {
+        if arena.get(self.pursuits).is_empty() {
+            return;
+        }
+        let ((mut agents,), view) = arena.lend((self.agents,));
+        let (rise, tag) = (self.surface(view).mesh.agent_size.height, self.tag(view));
+        for (&id, pursuit) in view.get(self.pursuits).iter() {
+            let Some(target) = pursuit.target else { continue };
+            let quarry = agents.get(target.cast()).map(|it| (it.spot.vertex, it.agent.radius));
+            let Some(record) = agents.get_mut(id.cast()) else { continue };
+            let kind = match quarry {
+                Some((vertex, radius)) => {
+                    let is_level = (vertex.height - record.spot.vertex.height).abs() < rise;
+                    record.chase(vertex.into(), radius, is_level)
+                }
+                None => {
+                    record.order = Order::Goal;
+                    record.stop();
+                    Some(EventKind::TargetLost)
+                }
+            };
+            events.extend(kind.map(|kind| Event { agent: tag.flip(id), kind, ..Event::default() }));
+        }
+        for lost in events.iter().filter(|it| it.kind == EventKind::TargetLost) {
+            self.pursuits.remove(arena, &tag.flip(lost.agent));
+        }
+    }
+}
+
+impl AgentRecord {
+    /// Whether it has a [`Pursuit`].
+    pub(super) fn is_pursuing(&self) -> bool {
+        self.order != Order::Goal
+    }
+
+    fn set_goal(&mut self, goal: QueryPoint, place: Xz) {
+        let is_same =
+            goal == self.goal() && place == if self.is_packed { Xz::ZERO } else { self.place };
+        let is_nudged =
+            (goal.vertex.at - self.goal.at).length_squared() < square(4 * self.agent.radius);
+        if !is_same || self.guide == 0 {
+            (self.goal, self.goal_has_height) = (goal.vertex, goal.has_height);
+            (self.place, self.is_packed) = (place, false);
+        }
+        self.goal_has_moved = true;
+        // Repeating an order must not undo the work done for it.
+        if self.route.is_detour && is_nudged || is_same && self.guide != 0 {
+            self.guide = if is_same { self.guide } else { 0 };
+            return;
+        }
+        (self.needs_plan, self.stage, self.guide) = (true, PlanStage::New, 0);
+        self.detours = if is_nudged { self.detours } else { 0 };
+        match self.status {
+            AgentStatus::Crossing | AgentStatus::Planning => {}
+            AgentStatus::Moving => self.route.forget_goal(),
+            _ => {
+                (self.status, self.anchor) = (AgentStatus::Planning, self.spot.at());
+                (self.waited, self.jam_ticks, self.is_stuck) = (0, 0, false);
+            }
+        }
+    }
+
+    fn stop(&mut self) {
+        (self.needs_plan, self.guide) = (false, 0);
+        if self.status != AgentStatus::Crossing {
+            (self.status, self.route, self.waited) = (self.idle_status(), Route::default(), 0);
+        }
+    }
+
+    pub(super) fn idle_status(&self) -> AgentStatus {
+        if self.order == Order::Steer { AgentStatus::Steering } else { AgentStatus::Idle }
+    }
+
+    fn chase(&mut self, quarry: QueryPoint, radius: i32, is_level: bool) -> Option<EventKind> {
+        let distance = self.spot.at().distance(quarry.vertex.at);
+        if !self.needs_plan && self.route.move_goal_in_sight(quarry.vertex) {
+            self.goal = quarry.vertex;
+        } else if self.goal.distance(quarry.vertex) > (distance / 8).max(self.agent.radius.into()) {
+            self.set_goal(quarry, Xz::ZERO);
+        }
+        let reach = i64::from(self.agent.radius + radius + self.agent.arrival_distance);
+        let was_caught = self.order == Order::Caught;
+        // It has to get well away before it can be caught again.
+        let slack = if was_caught { self.agent.radius / 2 } else { 0 };
+        let is_caught = is_level && distance <= reach + i64::from(slack);
+        self.order = if is_caught { Order::Caught } else { Order::Follow };
+        (is_caught && !was_caught).then_some(EventKind::Caught)
+    }
+}

@@ -1,0 +1,151 @@
+//! What an agent wants this tick, and what it learns from its neighbours besides how to avoid them.
+
+use super::{
+    agent::AgentStatus,
+    neighbours::Neighbour,
+    orders::{Order, Pursuit},
+    record::AgentRecord,
+    settings::CrowdSettings,
+};
+use crate::{
+    plane::{FINE, NONE, Xz, gap_squared, square},
+    surface::Surface,
+};
+
+/// What an agent was doing when the tick began.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Activity {
+    /// The velocity that it would take if it were alone.
+    pub(super) preferred: Xz,
+    /// The unit direction in which its route leads, or zero without one.
+    pub(super) heading: Xz,
+    pub(super) goal: Xz,
+    pub(super) status: AgentStatus,
+    /// See [`Route::turn`](super::route::Route::turn).
+    pub(super) turn: i8,
+    /// Whether it has made no progress for half its patience.
+    is_stalled: bool,
+    jam_ticks: u16,
+    /// How wide of its next corner it runs.
+    lane: i32,
+    /// The slot of the agent that it follows, or [`NONE`].
+    quarry: u32,
+}
+
+impl Activity {
+    pub(super) fn of(
+        record: &AgentRecord,
+        pursuit: Option<&Pursuit>,
+        surface: &Surface<'_>,
+        settings: &CrowdSettings,
+        phase: u32,
+    ) -> Self {
+        let heading = record.heading(surface);
+        let preferred = match pursuit {
+            Some(pursuit) if record.order == Order::Steer => {
+                pursuit.velocity.clamp_length(record.agent.speed)
+            }
+            _ if record.status == AgentStatus::Moving => {
+                record.preferred_velocity(heading, settings, phase)
+            }
+            _ => record.idle_velocity(surface, phase),
+        };
+        Self {
+            preferred,
+            heading,
+            goal: record.goal.at,
+            status: record.status,
+            turn: record.route.turn(),
+            is_stalled: record.waited >= settings.patience_ticks().div_ceil(2),
+            jam_ticks: record.jam_ticks,
+            lane: record.lane(),
+            quarry: pursuit.and_then(|it| it.target).map_or(NONE, |id| id.index()),
+        }
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        matches!(self.status, AgentStatus::Arrived | AgentStatus::Unreachable)
+    }
+}
+
+pub(super) struct Surroundings<'a> {
+    /// The slot of the agent that it chases, and so must not dodge, or [`NONE`].
+    pub(super) quarry: u32,
+    /// The status of an agent close by that has settled at the same goal.
+    pub(super) settled_mate: Option<AgentStatus>,
+    /// Whether it is up against an agent that cannot move and stands on its goal.
+    pub(super) is_goal_taken: bool,
+    /// The nearest agent that cannot move and is in the way to the next waypoint.
+    pub(super) blocker: Option<&'a Neighbour>,
+    /// The least of its own and its moving neighbours' ticks without progress.
+    pub(super) jam_ticks: u16,
+    /// The lane that leaves room for those abreast of it on the inside of the turn.
+    pub(super) lane: i64,
+    /// Whether a stalled agent with another goal presses on it.
+    pub(super) is_pressed: bool,
+}
+
+impl<'a> Surroundings<'a> {
+    pub(super) fn of(
+        own: &Neighbour,
+        record: &AgentRecord,
+        near: &[&'a Neighbour],
+        activities: &[Activity],
+    ) -> Self {
+        let (activity, at) = (&activities[own.slot as usize], own.vertex.at);
+        let mut seen = Self {
+            quarry: activity.quarry,
+            settled_mate: None,
+            is_goal_taken: false,
+            blocker: None,
+            jam_ticks: activity.jam_ticks,
+            lane: 0,
+            is_pressed: false,
+        };
+        let waypoint = record.route.on_foot().first().map(|it| it.at);
+        for &other in near {
+            let (offset, touching) = (other.vertex.at - at, own.radius + other.radius);
+            let (theirs, distance) = (&activities[other.slot as usize], offset.length_squared());
+            let is_close = distance <= square(touching + touching / 4);
+            let is_mate = theirs.goal == activity.goal;
+            let Some(waypoint) = waypoint else {
+                let is_pressing = theirs.status == AgentStatus::Moving && theirs.is_stalled;
+                seen.is_pressed |=
+                    is_close && is_pressing && !is_mate && offset.dot(theirs.heading) < 0;
+                continue;
+            };
+            let from_goal = (other.vertex.at - activity.goal).length_squared();
+            if record.goal_has_moved && from_goal < square(other.radius) && seen.quarry == NONE {
+                seen.quarry = other.slot;
+            }
+            if is_close && is_mate && theirs.is_settled() {
+                seen.settled_mate = Some(theirs.status);
+            }
+            if !other.can_move && other.slot != seen.quarry {
+                seen.is_goal_taken |= is_close && from_goal < square(touching);
+                let is_in_the_way = offset.dot(activity.heading) > 0
+                    && gap_squared(at, waypoint, other.vertex.at) < square(touching);
+                seen.blocker = seen.blocker.or(is_in_the_way.then_some(other));
+            }
+            if theirs.status == AgentStatus::Moving && distance <= square(2 * touching) {
+                seen.jam_ticks = seen.jam_ticks.min(theirs.jam_ticks);
+                seen.lane = seen.lane.max(lane_beside(activity, theirs, offset, touching));
+            }
+        }
+        seen
+    }
+}
+
+/// A neighbour's lane plus the distance between the two, if it is on the inside of the same turn.
+fn lane_beside(own: &Activity, other: &Activity, offset: Xz, touching: i32) -> i64 {
+    // Within 60° of each other.
+    let is_alike = own.heading.along(other.heading) > 1 << (FINE - 1);
+    if own.turn == 0 || own.turn != other.turn || !is_alike {
+        return 0;
+    }
+    let inward = offset.along(own.heading.left()) * i64::from(own.turn);
+    if inward < i64::from(touching / 4) || offset.along(own.heading).abs() > i64::from(touching) {
+        return 0;
+    }
+    i64::from(other.lane) + inward.min((touching + touching / 4).into())
+}

@@ -1,0 +1,166 @@
+//! What game code asks of single agents: chasing, steering, looking around and reading back.
+
+use crate::{armies::*, shortest::seeds, support::*};
+use fp_math::{Fp, Vec2, fp, vec2, vec3};
+use fp_nav::*;
+
+#[test]
+fn a_chaser_touches_slower_prey() {
+    for by_follow in [true, false] {
+        let mut field = Field::new(&[]);
+        let (chaser, prey) =
+            (field.add(vec2!(10, 100), unit()), field.add(vec2!(20, 100), unit().speed(fp!(9))));
+        field.nav.set_goal(&mut field.arena, prey, vec2!(290, 100)).unwrap();
+        // A gap of 8 closes at 1 a second.
+        let gaps = (0..9 * 30).map(|_| {
+            let place = field.at(prey);
+            match by_follow {
+                true => field.nav.follow(&mut field.arena, chaser, prey).unwrap(),
+                false => field.nav.set_goal(&mut field.arena, chaser, place).unwrap(),
+            }
+            field.step();
+            field.at(chaser).distance(field.at(prey))
+        });
+        assert_near(gaps.min().unwrap(), 2.0, 0.01);
+        assert_eq!(field.count(EventKind::Caught), usize::from(by_follow));
+    }
+}
+
+#[test]
+fn a_follower_goes_round_walls_keeps_its_distance_and_notices_a_loss() {
+    let mut field = Field::new(&[[46, 0, 54, 60]]);
+    let (archer, prey) = (
+        field.add(vec2!(20, 20), unit().arrival_distance(fp!(8))),
+        field.add(vec2!(80, 20), unit().speed(fp!(3))),
+    );
+    field.nav.set_goal(&mut field.arena, prey, vec2!(110, 20)).unwrap();
+    field.nav.follow(&mut field.arena, archer, prey).unwrap();
+    (0..20 * 30).for_each(|_| field.step());
+    assert_near(field.at(archer).distance(field.at(prey)), 10.0, 1.0);
+    assert_eq!((field.get(archer).target, field.count(EventKind::Stuck)), (Some(prey), 0));
+    assert_refused(field.nav.follow(&mut field.arena, prey, prey), "itself");
+
+    field.nav.remove_agent(&mut field.arena, prey).unwrap();
+    (0..3).for_each(|_| field.step());
+    let state = field.get(archer);
+    assert_eq!(
+        (state.status, state.target, field.count(EventKind::TargetLost)),
+        (AgentStatus::Idle, None, 1)
+    );
+}
+
+#[test]
+fn a_steered_agent_keeps_its_velocity_among_walls_and_others() {
+    let mut field = Field::new(&[]);
+    let (id, post) =
+        (field.add(vec2!(250, 100), unit()), field.add(vec2!(270, 100), unit().speed(Fp::ZERO)));
+    field.nav.steer(&mut field.arena, id, Vec2::X * Fp::MAX).unwrap();
+    for _ in 0..7 * 30 {
+        field.step();
+        assert!(
+            field.at(id).distance(field.at(post)) > fp!(1.99)
+                && field.get(id).velocity.length() <= fp!(10)
+        );
+    }
+    assert_near(field.at(id).x, 299.0, 0.001);
+    field.nav.steer(&mut field.arena, id, vec2!(-3, 4)).unwrap();
+    (0..30).for_each(|_| field.step());
+    assert_eq!(
+        (field.get(id).status, field.get(id).velocity),
+        (AgentStatus::Steering, vec3!(-3, 0, 4))
+    );
+    field.nav.stop(&mut field.arena, id).unwrap();
+    field.until(1, |it| it.status == AgentStatus::Idle && it.velocity.length() == Fp::ZERO);
+}
+
+#[test]
+fn an_agent_tells_its_goal_route_and_options() {
+    let (mut arena, nav) =
+        install(floors(&[[0, 0, 10, 10]]).hole(rectangle([4, 0, 6, 5])).bake(fp!(0)).unwrap());
+    let id = nav
+        .add_agent(
+            &mut arena,
+            vec2!(1, 1),
+            Agent::new().speed(fp!(0)).priority(3).user_data(u64::MAX),
+        )
+        .unwrap();
+    assert_eq!(nav.agent(&arena, id).unwrap().goal, None);
+    nav.set_goal(&mut arena, id, vec2!(9, 1)).unwrap();
+    nav.step(&mut arena).unwrap();
+    let state = nav.agent(&arena, id).unwrap();
+    assert_eq!((state.goal, state.remaining_distance), (Some(vec3!(9, 0, 1)), Some(fp!(12))));
+    assert_eq!((state.radius, state.priority, state.user_data), (fp!(0.5), 3, u64::MAX));
+    assert_eq!(nav.route(&arena, id).unwrap(), [vec3!(4, 0, 5), vec3!(6, 0, 5), vec3!(9, 0, 1)]);
+}
+
+#[test]
+fn the_index_finds_what_a_scan_does() {
+    for (seed, mut rng) in seeds(20) {
+        let (mut arena, nav) = install(mesh(&[[0, 0, 20, 20]]));
+        // On a lattice, so that there are ties, and agents exactly on the rim.
+        let mut anywhere = || Vec2::new(rng.range(0..20).into(), rng.range(0..20).into());
+        for index in 0..seed as u16 * 5 {
+            nav.add_agent(&mut arena, anywhere(), Agent::new().layers(1 << (index % 3), 0))
+                .unwrap();
+        }
+        let (index, a, b, layers) =
+            (nav.agent_index(&arena), anywhere(), anywhere(), seed as u16 % 8);
+        let scan = |accept: &dyn Fn(Vec2) -> bool| -> Vec<_> {
+            let found = nav
+                .agents(&arena)
+                .filter(|it| it.1.layers & layers != 0 && accept(it.1.position.xz()));
+            found.map(|it| it.0).collect()
+        };
+        let near = scan(&|it| it.distance_squared(a) <= fp!(25));
+        assert_eq!(index.within_radius(a, fp!(5), layers), near);
+        assert_eq!(index.within_box(a, b, layers), scan(&|it| it.clamp(a.min(b), a.max(b)) == it));
+        let is_even = |id: AgentId| id.index().is_multiple_of(2);
+        let distance =
+            |&id: &AgentId| nav.agent(&arena, id).unwrap().position.xz().distance_squared(a);
+        assert_eq!(
+            index.nearest(a, fp!(5), layers, is_even),
+            near.into_iter().filter(|&it| is_even(it)).min_by_key(distance)
+        );
+        assert_eq!(index.within_radius(a, Fp::MAX, layers), scan(&|_| true));
+    }
+}
+
+#[test]
+fn an_id_of_another_navigation_is_refused() {
+    let (mut arena, land) = install(mesh(&[[0, 0, 20, 20]]));
+    let sea =
+        Navigation::install(&mut arena, "sea", mesh(&[[0, 0, 20, 20]]), CrowdSettings::new(60))
+            .unwrap();
+    let arena = &mut arena;
+    let ids = [land, sea].map(|nav| {
+        let filter = nav.add_filter(arena, Filter::new()).unwrap();
+        let agent = nav.add_agent(arena, vec2!(1, 1), Agent::new().filter(filter)).unwrap();
+        let obstacle = nav.add_obstacle(arena, Obstacle::circle(vec2!(9, 9), fp!(1))).unwrap();
+        (
+            filter,
+            agent,
+            obstacle,
+            nav.add_link(arena, Link::new(vec2!(2, 2), vec2!(18, 18))).unwrap(),
+        )
+    });
+    for (nav, own, (filter, agent, obstacle, link)) in
+        [(land, ids[0], ids[1]), (sea, ids[1], ids[0])]
+    {
+        let before = arena.hash();
+        assert_refused(nav.agent(arena, agent), "another navigation");
+        assert_refused(
+            nav.set_group_goal(arena, &[own.1, agent], Vec2::X, Formation::Packed),
+            "agent",
+        );
+        assert_refused(nav.follow(arena, own.1, agent), "agent");
+        assert_refused(nav.remove_agent(arena, agent), "agent");
+        assert_refused(nav.remove_obstacles(arena, &[own.2, obstacle]), "obstacle");
+        assert_refused(nav.remove_link(arena, link), "link");
+        assert_refused(nav.set_filter(arena, filter, Filter::new()), "filter");
+        assert_refused(nav.set_agent(arena, own.1, Agent::new().filter(filter)), "filter");
+        assert_eq!(arena.hash(), before);
+        nav.set_goal(arena, own.1, vec2!(1, 1)).unwrap();
+        nav.step(arena).unwrap();
+        assert_eq!((nav.events(arena)[0].agent, nav.is_link_usable(arena, own.3)), (own.1, true));
+    }
+}
