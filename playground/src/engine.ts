@@ -46,6 +46,7 @@ interface Requests {
   step: [{ ticks: number; pointer: Point | null }, number];
   seek: [{ tick: number }, number];
   press: [{ origin: Point; direction: Point }, Point | null];
+  select: [{ rays: [Point, Point][] }, null];
   /** What the camera should take in now, or null if that is what it took in at the start. */
   framing: [object, [Point, Point] | null];
   drawScene: [

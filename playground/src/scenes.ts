@@ -1,5 +1,6 @@
 // The view of one scene: play it, drag its bodies, and scrub back through time.
 
+import { listenForBoxes } from "./box-selection";
 import type { Engine, Point, Setting } from "./engine";
 import { find, hideError, navigate, setText, showError, type View } from "./page";
 import { currentFile, listenForFiles, remember, type SceneFile } from "./scene-files";
@@ -7,6 +8,7 @@ import { StopField } from "./stop-field";
 import { Viewport } from "./viewport";
 
 const FIRST_SCENE = "pyramid-3d";
+const ARMY_SCENE = "army-nav";
 const GROUPS = { "-2d": "2D physics", "-3d": "3D physics", "-nav": "Navigation" };
 /** A frame stops stepping after this long, so that a heavy scene slows down and the page does not. */
 const STEP_BUDGET_MS = 25;
@@ -56,6 +58,7 @@ export class ScenesView implements View {
     });
     this.listenToControls();
     this.listenToPointer();
+    this.listenToSelection();
     listenForFiles((file) => this.load(file) && remember(file, true));
   }
 
@@ -137,7 +140,9 @@ export class ScenesView implements View {
     const help = this.isCrowd
       ? `Click the floor to send the agents there. ${camera}`
       : `Drag a body. ${camera} Until you drag one, "fpsim run ${name} --ticks N" prints the same hash.`;
-    setText("scene-help", help);
+    const armyHelp =
+      "Drag a box to select units, and click the floor to send them. Drag with Shift to pan, and scroll to zoom.";
+    setText("scene-help", name === ARMY_SCENE ? armyHelp : help);
     setText("contacts-name", this.isCrowd ? "Waypoints" : "Contacts");
     setText("bounds-name", this.isCrowd ? "Polygons" : "Bounds");
   }
@@ -192,6 +197,18 @@ export class ScenesView implements View {
       this.engine.ask("seek", { tick: this.scrub.valueAsNumber });
     });
     for (const overlay of ["contacts", "bounds", "sleep"]) on(overlay, "change", () => {});
+  }
+
+  private listenToSelection(): void {
+    const isOn = () => this.source === ARMY_SCENE;
+    listenForBoxes(this.viewport.canvas, isOn, CLICK_PIXELS, (corners) => {
+      const rays = corners.map((corner): [Point, Point] => {
+        const { origin, direction } = this.viewport.ray(corner);
+        return [origin.toArray(), direction.toArray()];
+      });
+      this.engine.ask("select", { rays });
+      this.show();
+    });
   }
 
   private listenToPointer(): void {

@@ -88,7 +88,7 @@ export class Viewport {
   }
 
   /** The ray from the camera through the pointer. */
-  ray(event: MouseEvent): Ray {
+  ray(event: Pick<MouseEvent, "clientX" | "clientY">): Ray {
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
     const [x, y] = [(event.clientX - left) / width, (event.clientY - top) / height];
     const caster = new Raycaster();

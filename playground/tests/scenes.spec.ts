@@ -94,6 +94,22 @@ test("a click on the floor gives agents a new goal", async ({ page }) => {
   await expect(page.locator("#edited")).toBeVisible();
 });
 
+test("a dragged box selects some of an army, and a click sends them", async ({ page }) => {
+  await openPaused(page, "army-nav");
+  const canvas = await page.locator("#scene-canvas").boundingBox();
+  if (!canvas) throw new Error("the canvas is hidden");
+  await page.mouse.move(canvas.x + 20, canvas.y + 20);
+  await page.mouse.down();
+  await page.mouse.move(canvas.x + canvas.width - 20, canvas.y + canvas.height / 2, { steps: 3 });
+  await page.mouse.up();
+  const count = Number(/(\d+) selected/.exec(await page.locator("body").innerText())?.[1]);
+  expect(count).toBeGreaterThan(0);
+  expect(count).toBeLessThan(410);
+  await page.click("#scene-canvas");
+  await expect(page.locator("#tick")).not.toHaveText("0");
+  await expect(page.locator("#error")).toBeHidden();
+});
+
 test("a bad file shows its error as text, and leaves the scene", async ({ page }) => {
   await openPaused(page, "stack-2d");
   const buffer = Buffer.from('{ "dimensions": 2, "<b>gravty</b>": [0, -10] }');

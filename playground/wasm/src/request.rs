@@ -20,6 +20,7 @@ enum Request {
     Step { ticks: u32, pointer: Option<[f64; 3]> },
     Seek { tick: u64 },
     Press { origin: [f64; 3], direction: [f64; 3] },
+    Select { rays: [[[f64; 3]; 2]; 4] },
     Framing,
     DrawScene { overlays: Overlays },
     StartMatch { game: String, seed: u64 },
@@ -67,6 +68,10 @@ impl Playground {
             Request::Press { origin, direction } => {
                 let held = sandbox?.press(point(origin), point(direction))?;
                 json!(held.map(crate::canvas::floats))
+            }
+            Request::Select { rays } => {
+                sandbox?.select(rays.map(|ray| ray.map(point)))?;
+                Value::Null
             }
             Request::Framing => sandbox?.framing(),
             Request::DrawScene { overlays } => sandbox?.draw(&mut self.canvas, overlays),

@@ -16,6 +16,8 @@ pub(super) const NAMES: [&str; 3] = ["circle-nav", "pillars-nav", "bridge-nav"];
 
 const TICK_RATE: u32 = 60;
 const RADIUS: Fp = fp!(0.35);
+/// Lines are drawn this far above the floor.
+const ABOVE: Vec3 = vec3!(0, 0.03, 0);
 
 /// A mesh, and each agent's start and goal.
 type Layout = (NavMesh, Vec<[Vec3; 2]>);
@@ -127,19 +129,8 @@ impl Subject for Crowd {
     }
 
     fn draw(&self, arena: &Arena, canvas: &mut Canvas, overlays: Overlays) -> String {
-        let above = vec3!(0, 0.03, 0);
         canvas.model(self.floor, palette::GROUND, Vec3::ZERO, Quat::IDENTITY, Vec3::ONE);
-        for Face { vertices, walls, .. } in &self.faces {
-            for (index, &is_wall) in walls.iter().enumerate().filter(|it| *it.1 || overlays.bounds)
-            {
-                let colour = if is_wall { palette::WALL } else { palette::BOUNDS };
-                canvas.line(
-                    colour,
-                    vertices[index] + above,
-                    vertices[(index + 1) % vertices.len()] + above,
-                );
-            }
-        }
+        draw_edges(&self.faces, canvas, overlays);
         for (id, agent) in self.navigation.agents(arena) {
             let colour = match agent.status {
                 AgentStatus::Arrived | AgentStatus::Idle if overlays.sleep => palette::ASLEEP,
@@ -152,9 +143,23 @@ impl Subject for Crowd {
                 RADIUS,
             );
             if let Some(waypoint) = agent.waypoint.filter(|_| overlays.contacts) {
-                canvas.line(palette::CONTACT, agent.position + above, waypoint + above);
+                canvas.line(palette::CONTACT, agent.position + ABOVE, waypoint + ABOVE);
             }
         }
         format!("{} agents", self.navigation.agents(arena).count())
+    }
+}
+
+/// The walls, and with the overlay all edges.
+pub(super) fn draw_edges(faces: &[Face], canvas: &mut Canvas, overlays: Overlays) {
+    for Face { vertices, walls, .. } in faces {
+        for (index, &is_wall) in walls.iter().enumerate().filter(|it| *it.1 || overlays.bounds) {
+            let colour = if is_wall { palette::WALL } else { palette::BOUNDS };
+            canvas.line(
+                colour,
+                vertices[index] + ABOVE,
+                vertices[(index + 1) % vertices.len()] + ABOVE,
+            );
+        }
     }
 }

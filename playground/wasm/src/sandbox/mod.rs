@@ -1,5 +1,6 @@
 //! A scene that can be stepped, poked and wound back.
 
+mod army;
 mod bodies;
 mod crowd;
 mod framing;
@@ -36,6 +37,11 @@ trait Subject {
     /// The pointer went down along this ray. Gives the point that it now holds, if any.
     fn press(&self, arena: &mut Arena, origin: Vec3, direction: Vec3) -> Fallible<Option<Vec3>>;
 
+    /// A box was dragged. These are the origins and directions of the rays through its corners.
+    fn select(&self, _: &mut Arena, _: [[Vec3; 2]; 4]) -> Fallible {
+        Ok(())
+    }
+
     /// The corners of what the camera should take in now, unless those of the setting still do.
     fn framing(&self, _: &Arena) -> Option<[Vec3; 2]> {
         None
@@ -46,7 +52,7 @@ trait Subject {
 }
 
 pub(crate) fn names() -> Vec<String> {
-    Scene::names().chain(crowd::NAMES.map(String::from)).collect()
+    Scene::names().chain(crowd::NAMES.map(String::from)).chain([army::NAME.into()]).collect()
 }
 
 pub(crate) struct Sandbox {
@@ -67,6 +73,7 @@ impl Sandbox {
     pub(crate) fn named(name: &str) -> Fallible<Self> {
         match Scene::named(name) {
             Some(scene) => bodies::open(&scene),
+            None if name == army::NAME => army::open(),
             None => crowd::open(name),
         }
     }
@@ -126,6 +133,13 @@ impl Sandbox {
         let held = self.subject.press(&mut self.arena, origin, direction);
         self.is_pressed |= self.arena.hash() != before;
         held
+    }
+
+    pub(crate) fn select(&mut self, rays: [[Vec3; 2]; 4]) -> Fallible {
+        let before = self.arena.hash();
+        let selected = self.subject.select(&mut self.arena, rays);
+        self.is_pressed |= self.arena.hash() != before;
+        selected
     }
 
     pub(crate) fn framing(&self) -> Value {
