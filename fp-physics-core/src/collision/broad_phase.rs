@@ -8,7 +8,7 @@ use super::{
 use crate::{
     foundation::{Aabb, Bvh, Layer, NONE, Workers},
     geometry::Dimension,
-    state::{BodyKind, Editor, Mark, Pair, Proxy, StepStats, Store, flag, retain},
+    state::{BodyKind, Editor, Mark, Pair, Proxy, StepStats, Store, creation_order, flag, retain},
 };
 use alloc::vec::Vec;
 
@@ -72,7 +72,7 @@ pub(crate) fn update_pairs<const D: usize, S: Dimension<D>>(
 
     for &shape in &scratch.marked {
         let proxy = &mut world.arena[physics.proxies][shape as usize];
-        *proxy = Proxy { room: proxy.room, ..Proxy::CLEAN };
+        (proxy.mark, proxy.next_marked) = (Mark::Clean, NONE);
     }
     if !is_complete {
         stats.is_arena_full = true;
@@ -109,11 +109,10 @@ fn find_pairs<const D: usize, S: Dimension<D>>(
             match (is_convex, other_parts.convex().is_some()) {
                 (true, true) => {
                     if material.filter.meets(other_material.filter) {
-                        wanted.push(Pair {
-                            shapes: [shape.min(other), shape.max(other)],
-                            part: 0,
-                            slack: -1,
-                        });
+                        let is_older =
+                            creation_order(proxies, shape) < creation_order(proxies, other);
+                        let shapes = if is_older { [shape, other] } else { [other, shape] };
+                        wanted.push(Pair { shapes, part: 0, slack: -1 });
                     }
                     return;
                 }
@@ -132,7 +131,7 @@ fn find_pairs<const D: usize, S: Dimension<D>>(
 }
 
 impl BroadPhase {
-    /// NearestHits the pairs that one thread would, in its order, and returns whether it did. It gives up
+    /// Finds the pairs that one thread would, in its order, and returns whether it did. It gives up
     /// if a share nears the limit, since only one search in order knows where to stop.
     fn search_together(
         &mut self,
@@ -213,12 +212,12 @@ fn drop_unwanted<const D: usize, S: Dimension<D>>(
         world.arena.lend((physics.contacts, physics.active, physics.near, physics.counters));
     let proxies = rest.get(physics.proxies);
 
-    counters.active = retain(&mut active[..counters.active as usize], |&index| {
+    counters.retain_active(active, |index, first_free| {
         let contact = &mut contacts[index as usize];
         let is_kept = scratch.keeps(&contact.pair, proxies);
         if !is_kept {
             pending.change(&contact.pair, contact.flags & flag::EVENTS != 0, false);
-            free_contact(contact, index, counters);
+            free_contact(contact, index, first_free);
         }
         is_kept
     });

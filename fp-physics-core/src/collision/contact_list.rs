@@ -4,7 +4,7 @@ use super::events::PendingEvents;
 use crate::{
     foundation::NONE,
     geometry::Dimension,
-    state::{Contact, ContactOf, Counters, Editor, Mark, Pair, StepStats, flag, retain},
+    state::{Contact, ContactOf, Editor, Mark, Pair, PairOrder, StepStats, flag},
 };
 use alloc::vec::Vec;
 use fp_arena::State;
@@ -15,7 +15,7 @@ pub(crate) struct Changes<const D: usize, S: Dimension<D>> {
     pub begun: Vec<(ContactOf<D, S>, u32)>,
     /// Places in the list of active contacts.
     pub ended: Vec<u32>,
-    order: Vec<([u32; 3], u32)>,
+    order: Vec<(PairOrder, u32)>,
 }
 
 impl<const D: usize, S: Dimension<D>> Default for Changes<D, S> {
@@ -35,12 +35,8 @@ impl<const D: usize, S: Dimension<D>> Changes<D, S> {
     }
 }
 
-pub(crate) fn free_contact<R: State>(
-    contact: &mut Contact<R>,
-    index: u32,
-    counters: &mut Counters,
-) {
-    let next = core::mem::replace(&mut counters.first_free_contact, index);
+pub(crate) fn free_contact<R: State>(contact: &mut Contact<R>, index: u32, first_free: &mut u32) {
+    let next = core::mem::replace(first_free, index);
     *contact = Contact { pair: Pair::FREE, next, ..State::ZERO };
 }
 
@@ -68,16 +64,15 @@ pub(crate) fn end_contacts<const D: usize, S: Dimension<D>>(
     stats: &mut StepStats,
 ) {
     let physics = world.physics;
-    if let Some(&first) = changes.ended.first() {
+    if !changes.ended.is_empty() {
         let ((contacts, active, counters), _) =
             world.arena.lend((physics.contacts, physics.active, physics.counters));
         for place in changes.ended.drain(..) {
             let index = core::mem::replace(&mut active[place as usize], NONE);
             apart.push(contacts[index as usize].pair);
-            free_contact(&mut contacts[index as usize], index, counters);
+            free_contact(&mut contacts[index as usize], index, &mut counters.first_free_contact);
         }
-        counters.active = first
-            + retain(&mut active[first as usize..counters.active as usize], |&index| index != NONE);
+        counters.retain_active(active, |index, _| index != NONE);
     }
     if !apart.is_empty() && physics.near.extend_from_slice(world.arena, apart).is_err() {
         for pair in &*apart {
@@ -88,7 +83,6 @@ pub(crate) fn end_contacts<const D: usize, S: Dimension<D>>(
     apart.clear();
 }
 
-/// They are added in the order of their shapes, which does not depend on the shape of the tree.
 /// Returns whether any woke a body.
 pub(crate) fn begin_contacts<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
@@ -98,12 +92,7 @@ pub(crate) fn begin_contacts<const D: usize, S: Dimension<D>>(
 ) -> bool {
     let physics = world.physics;
     let awake_before = world.arena[physics.counters].awake;
-    changes.order.extend(
-        changes.begun.iter().zip(0..).map(|((contact, _), index)| (contact.pair.key(), index)),
-    );
-    changes.order.sort_unstable();
-    for (_, index) in changes.order.drain(..) {
-        let (contact, _) = &changes.begun[index as usize];
+    for (contact, _) in &changes.begun {
         if add_contact(world, contact).is_err() {
             defer_pair(world, &contact.pair, stats);
             continue;
@@ -112,7 +101,7 @@ pub(crate) fn begin_contacts<const D: usize, S: Dimension<D>>(
         for shape in contact.pair.shapes {
             let body = world.arena.get(physics.shapes).slots()[shape as usize].body;
             if world.body(body).is_asleep() {
-                world.wake(body);
+                world.wake_if_dynamic(body);
             }
         }
     }
@@ -140,4 +129,24 @@ fn add_contact<const D: usize, S: Dimension<D>>(
     active[counters.active as usize] = index;
     counters.active += 1;
     Ok(())
+}
+
+/// Merges the contacts that began or woke into the [solving order](Pair::order).
+pub(crate) fn sort_contacts<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    Changes { order, .. }: &mut Changes<D, S>,
+) {
+    let physics = world.physics;
+    let ((active, counters), rest) = world.arena.lend((physics.active, physics.counters));
+    let (contacts, proxies) = (rest.get(physics.contacts), rest.get(physics.proxies));
+    let key = |index: u32| contacts[index as usize].pair.order(proxies);
+    let mut end = core::mem::replace(&mut counters.sorted, counters.active) as usize;
+    order.extend(active[end..counters.active as usize].iter().map(|&index| (key(index), index)));
+    order.sort_unstable();
+    while let Some((new, index)) = order.pop() {
+        let place = active[..end].partition_point(|&old| key(old) < new);
+        active.copy_within(place..end, place + order.len() + 1);
+        active[place + order.len()] = index;
+        end = place;
+    }
 }

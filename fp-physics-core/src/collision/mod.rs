@@ -11,6 +11,7 @@ mod narrow_phase;
 mod path;
 
 pub(crate) use broad_phase::{BroadPhase, update_pairs};
+pub(crate) use contact_list::sort_contacts;
 pub(crate) use continuous::solve_continuous;
 pub(crate) use displacements::{Displacement, Displacements};
 pub(crate) use events::{PendingEvents, report_events};

@@ -32,7 +32,7 @@ struct Job<const D: usize, S: Dimension<D>> {
 
 pub(crate) struct NarrowPhase<const D: usize, S: Dimension<D>> {
     jobs: Vec<Job<D, S>>,
-    changes: Changes<D, S>,
+    pub changes: Changes<D, S>,
 }
 
 impl<const D: usize, S: Dimension<D>> Default for NarrowPhase<D, S> {

@@ -48,13 +48,11 @@ fn move_bodies<const D: usize, S: Dimension<D>>(
             (body.pose.position, body.velocity) =
                 (body.pose.position.min(edge).max(-edge), [Speed::ZERO; D]);
         }
-        let rest_travel =
-            if body.kind == BodyKind::Dynamic { scale.rest_travel } else { Length::ZERO };
-        body.rest_ticks = if path.travel - path.turning + path.rolling <= rest_travel {
-            body.rest_ticks.saturating_add(1)
-        } else {
-            0
+        let is_at_rest = match body.kind {
+            BodyKind::Dynamic => path.travel - path.turning + path.rolling <= scale.rest_travel,
+            _ => body.is_still(),
         };
+        body.rest_ticks = if is_at_rest { body.rest_ticks.saturating_add(1) } else { 0 };
     };
 
     // Threads can only divide the records themselves, which pays while many of those are awake.

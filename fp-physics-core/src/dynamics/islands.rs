@@ -1,47 +1,45 @@
-//! Puts to sleep each island, a set of bodies that touch or are joined, once all of it is at rest.
+//! Puts to sleep each island, a set of dynamic bodies that touch or are joined, once all of it is at
+//! rest. A kinematic body is an island of its own.
 //!
 //! Islands are found afresh every few ticks and never stored, which keeps them out of snapshots.
 
+use super::disjoint_sets::DisjointSets;
 use crate::{
     foundation::{NONE, Speed},
     geometry::Dimension,
-    state::{Editor, retain},
+    state::{BodyKind, BodyRecord, Editor, retain},
 };
 use alloc::vec::Vec;
 
 /// Ticks between two searches.
 const PERIOD: u64 = 8;
 
-/// A disjoint-set forest over the slots.
+/// The islands of the awake bodies, by slot.
 #[derive(Default)]
 pub(crate) struct Islands {
-    parents: Vec<u32>,
+    sets: DisjointSets,
     /// By root, whether any body of the island must stay awake.
     is_restless: Vec<bool>,
 }
 
 impl Islands {
-    fn root(&mut self, mut slot: u32) -> u32 {
-        while self.parents[slot as usize] != slot {
-            let grandparent = self.parents[self.parents[slot as usize] as usize];
-            self.parents[slot as usize] = grandparent;
-            slot = grandparent;
-        }
-        slot
-    }
-
-    /// The lowest slot becomes the root. `NONE`, which is no awake body, joins nothing.
-    fn join(&mut self, [a, b]: [u32; 2]) {
-        if a != NONE && b != NONE {
-            let (a, b) = (self.root(a), self.root(b));
-            self.parents[a.max(b) as usize] = a.min(b);
-            self.is_restless[a.min(b) as usize] |= self.is_restless[a.max(b) as usize];
-        }
+    /// Notes a contact or a joint. Only dynamic bodies share an island.
+    #[inline]
+    fn connect<const D: usize, O>(&mut self, bodies: [&BodyRecord<D, O>; 2]) {
+        let [a, b] = bodies.map(|body| body.slot);
+        let [root, other] = match bodies.map(|body| body.kind == BodyKind::Dynamic) {
+            _ if a == NONE || b == NONE => return,
+            [true, true] => self.sets.join(a, b),
+            // A kinematic body that moves keeps its riders awake, but they do not keep it so.
+            [true, false] => [self.sets.root(a), b],
+            [false, true] => [self.sets.root(b), a],
+            [false, false] => return,
+        };
+        self.is_restless[root as usize] |= self.is_restless[other as usize];
     }
 
     fn sleeps(&mut self, slot: u32) -> bool {
-        let root = self.root(slot);
-        !self.is_restless[root as usize]
+        !self.is_restless[self.sets.root(slot) as usize]
     }
 }
 
@@ -62,26 +60,26 @@ pub(crate) fn sleep_islands<const D: usize, S: Dimension<D>>(
 fn find<const D: usize, S: Dimension<D>>(world: &Editor<'_, D, S>, islands: &mut Islands) -> bool {
     let (physics, store) = (world.physics, world.store());
     let counters = store.view.get(physics.counters);
-    let half_a_second = store.scale.tick_rate / 2;
     islands.is_restless.clear();
     islands.is_restless.extend(
         store.view.get(physics.awake)[..counters.awake as usize].iter().map(|&index| {
             let body = store.body(index);
-            u32::from(body.rest_ticks) < half_a_second || !store.body_settings(body).can_sleep
+            !store.scale.has_rested(body.rest_ticks) || !store.body_settings(body).can_sleep
         }),
     );
     if !islands.is_restless.contains(&false) {
         return false;
     }
-    islands.parents.clear();
-    islands.parents.extend(0..counters.awake);
+    islands.sets.reset(counters.awake);
     let contacts = store.view.get(physics.contacts);
     for &index in &store.view.get(physics.active)[..counters.active as usize] {
-        islands.join(contacts[index as usize].pair.shapes.map(|shape| store.owner(shape).slot));
+        islands.connect(contacts[index as usize].pair.shapes.map(|shape| store.owner(shape)));
     }
     if !store.joints.is_empty() {
-        for (slot, &body) in (0..counters.awake).zip(store.view.get(physics.awake)) {
-            store.tied_to(body).for_each(|other| islands.join([slot, store.body(other).slot]));
+        for &body in &store.view.get(physics.awake)[..counters.awake as usize] {
+            store
+                .tied_to(body)
+                .for_each(|other| islands.connect([store.body(body), store.body(other)]));
         }
     }
     (0..counters.awake).any(|slot| islands.sleeps(slot))
@@ -97,9 +95,11 @@ fn put_to_sleep<const D: usize, S: Dimension<D>>(
     let (bodies, shapes) = (bodies.into_slots(), rest.get(it.shapes).slots());
     let owners = |pair: [u32; 2]| pair.map(|shape| shapes[shape as usize].body as usize);
 
-    counters.active = retain(&mut active[..counters.active as usize], |&index| {
+    counters.retain_active(active, |index, _| {
         let contact = &mut contacts[index as usize];
-        let owner = owners(contact.pair.shapes).into_iter().find(|&body| bodies[body].is_awake());
+        let owner = owners(contact.pair.shapes)
+            .into_iter()
+            .find(|&body| bodies[body].kind == BodyKind::Dynamic && bodies[body].is_awake());
         let Some(owner) = owner.filter(|&body| islands.sleeps(bodies[body].slot)) else {
             return true;
         };
@@ -110,7 +110,7 @@ fn put_to_sleep<const D: usize, S: Dimension<D>>(
     // A root comes before the rest of its island, so each body joins a ring that is there.
     for slot in 0..counters.awake {
         if islands.sleeps(slot) {
-            let (index, root) = (awake[slot as usize], awake[islands.root(slot) as usize]);
+            let (index, root) = (awake[slot as usize], awake[islands.sets.root(slot) as usize]);
             let next = core::mem::replace(&mut bodies[root as usize].next_asleep, index);
             let body = &mut bodies[index as usize];
             (body.slot, body.next_asleep) = (NONE, if index == root { index } else { next });

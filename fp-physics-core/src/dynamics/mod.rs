@@ -1,5 +1,6 @@
 //! Layer 5: islands, the contact and joint solvers, and integration.
 
+mod disjoint_sets;
 mod integrate;
 mod islands;
 mod joint_solver;
@@ -8,6 +9,6 @@ mod solver;
 
 pub(crate) use integrate::{SuspectProxies, integrate_positions, plan_paths};
 pub(crate) use islands::{Islands, sleep_islands};
-pub(crate) use joint_solver::{Joints, Load};
+pub(crate) use joint_solver::{Joints, Reaction};
 pub(crate) use prepare::{ShapeSlots, prepare_solver};
 pub(crate) use solver::Solver;

@@ -47,12 +47,12 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
         let contact = &contacts[index as usize];
         let [a, b] = contact.pair.shapes;
         let ends = [scratch.slots[a as usize].min(still), scratch.slots[b as usize].min(still)];
-        let mut link = Edge { item: index, ends, surface: 0 };
+        let mut edge = Edge { item: index, ends, tag: 0 };
         let can_move = ends[0] & ends[1] & Edge::IMMOVABLE == 0;
         if can_move
-            && (contact.flags == 0 || adjust(&store, contact, &mut link, solver, pending, hook))
+            && (contact.flags == 0 || adjust(&store, contact, &mut edge, solver, pending, hook))
         {
-            solver.graph.add(link, contact.rows.points().size_hint().0 == 1);
+            solver.graph.add(edge, contact.rows.points().size_hint().0 == 1);
         }
     }
 
@@ -65,7 +65,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
 fn adjust<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     contact: &ContactOf<D, S>,
-    link: &mut Edge,
+    edge: &mut Edge,
     solver: &mut Solver<D>,
     pending: &mut PendingEvents,
     hook: &mut Hook<'_, D>,
@@ -82,13 +82,13 @@ fn adjust<const D: usize, S: Dimension<D>>(
         return false;
     }
     if has(flag::CONVEYOR) || overrides.friction.is_some() || overrides.surface_velocity.is_some() {
-        link.surface = solver.graph.add_surface(surface(store, contact, &overrides));
+        edge.tag = solver.add_surface(surface(store, contact, &overrides));
     }
     if has(flag::BOUNCY | flag::EVENTS) || overrides.restitution.is_some() {
-        impact(store, contact, link, overrides.restitution, solver, pending);
+        impact(store, contact, edge, overrides.restitution, solver, pending);
     }
     if has(flag::ROLLING) {
-        solver.rolls.extend(roll(store, contact, link));
+        solver.rolls.extend(roll(store, contact, edge));
     }
     true
 }
@@ -126,7 +126,7 @@ fn surface<const D: usize, S: Dimension<D>>(
 fn impact<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     contact: &ContactOf<D, S>,
-    link: &Edge,
+    edge: &Edge,
     restitution: Option<Fp>,
     solver: &mut Solver<D>,
     pending: &mut PendingEvents,
@@ -135,7 +135,7 @@ fn impact<const D: usize, S: Dimension<D>>(
     let (mut closing, mut will_touch) = ([0; 4], [false; 4]);
     for (point, row) in contact.rows.points().enumerate() {
         closing[point] =
-            -ScalarRow::normal(&contact.rows, &row, link.slots()).speed(&solver.bodies.velocities);
+            -ScalarRow::normal(&contact.rows, &row, edge.slots()).speed(&solver.bodies.velocities);
         will_touch[point] = closing[point] * i64::from(scale.sub_steps) >= i64::from(row.gap.0);
     }
     let fastest = closing.into_iter().max().unwrap_or(0);
@@ -146,7 +146,7 @@ fn impact<const D: usize, S: Dimension<D>>(
     let [a, b] = store.parts_of(&contact.pair).map(|part| part.material.restitution);
     let restitution = Unit::from_fp(restitution.unwrap_or(a.max(b)));
     if restitution > Unit::ZERO && is_hit(scale.bounce_threshold) {
-        solver.bounces.push(Bounce { link: *link, restitution, closing, will_touch });
+        solver.bounces.push(Bounce { edge: *edge, restitution, closing, will_touch });
     }
 
     let hardest = (0..4).filter(|&point| will_touch[point]).map(|point| closing[point]).max();
@@ -177,7 +177,7 @@ fn impact<const D: usize, S: Dimension<D>>(
 fn roll<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     contact: &ContactOf<D, S>,
-    link: &Edge,
+    edge: &Edge,
 ) -> Option<RollingResistance<D>> {
     let load: i64 = contact.rows.points().map(|row| i64::from(row.impulse.0)).sum();
     let [a, b] = store.parts_of(&contact.pair);
@@ -189,5 +189,5 @@ fn roll<const D: usize, S: Dimension<D>>(
     let sides = bodies.map(|body| store.side(body, body.pose.position));
     let limit = (load * resistance.raw()) >> 16;
     (limit > 0)
-        .then(|| RollingResistance::new(link.slots(), &sides, contact.rows.share(), radius, limit))
+        .then(|| RollingResistance::new(edge.slots(), &sides, contact.rows.share(), radius, limit))
 }

@@ -23,12 +23,12 @@ use super::{
 };
 use crate::{
     collision::{Hook, manifold_of},
-    dynamics::Load,
+    dynamics::Reaction,
     foundation::{BodyId, Error, JointId, Length, ShapeId},
     geometry::{Manifold, Material, PlacementOf, ShapeDefinition},
     state::{
         BodyKind, BodySettings, Editor, OptionsOf, Pair, Physics, SettingsRecord, Stage, StepStats,
-        Store, remove_joint,
+        Store, remove_joint, update_inertia,
     },
     step::step,
 };
@@ -75,7 +75,8 @@ entry_points! {
     add_joint: fn(Edit<D, S>, &Joint<D, S>) -> Fallible<JointId> = add_joint::<D, S>;
     remove_joint: fn(Edit<D, S>, u32) = remove_joint::<D, S>;
     set_joint_options: fn(Edit<D, S>, u32, OptionsOf<D, S>) -> Fallible = set_joint_options::<D, S>;
-    joint_load: fn(&Store<'_, D, S>, u32) -> Load<D> = Load::of::<S>;
+    update_inertia: fn(Edit<D, S>, u32) = update_inertia::<D, S>;
+    joint_load: fn(&Store<'_, D, S>, u32) -> Reaction<D> = Reaction::of::<S>;
 
     cast_in_world: fn(Borrowed<D, S>, &QueryShape<D, S>, S::Vector, QueryFilter<'_>, bool) -> Fallible<Hits<CastHit<S::Vector>>> = cast_in_world::<D, S>;
     near_in_world: fn(Borrowed<D, S>, &QueryShape<D, S>, Length, QueryFilter<'_>, bool) -> Hits<Closest<S::Vector>> = near_in_world::<D, S>;

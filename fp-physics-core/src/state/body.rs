@@ -118,6 +118,12 @@ impl<const D: usize, O: Orientation<D>> BodyRecord<D, O> {
         self.kind == BodyKind::Dynamic && !self.frozen
     }
 
+    /// Whether a step would leave it where it is, were nothing to push it.
+    #[inline]
+    pub(crate) fn is_still(&self) -> bool {
+        self.frozen || (self.velocity, self.spin) == ([Speed::ZERO; D], [Speed::ZERO; D])
+    }
+
     /// Whether it is either awake or asleep.
     #[inline(always)]
     pub(crate) fn is_simulated(&self) -> bool {
@@ -186,6 +192,8 @@ pub(crate) struct MassProperties<const D: usize, O> {
     pub inverse_gyration: [SoftFloat; D],
     /// The raw angle that one raw unit of spin turns it by in a sub-step.
     pub turn_per_spin: [SoftFloat; D],
+    /// The radius of gyration about each axis where the body's joints raised it, and otherwise zero.
+    pub raised_gyration: [SoftFloat; D],
     /// The fastest spin about each axis, as a raw [`Speed`].
     pub spin_limit: [i64; D],
     /// No point of the body is farther from the centre.

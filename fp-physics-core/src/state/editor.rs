@@ -23,7 +23,7 @@ pub(crate) struct Editor<'a, const D: usize, S: Dimension<D>> {
     pub arena: &'a mut Arena,
 }
 
-/// Scratch for [`Editor::wake_around`].
+/// Scratch for [`Editor::wake_sleepers`].
 #[derive(Default)]
 struct Sleepers(Vec<u32>);
 
@@ -80,10 +80,28 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
     #[inline]
     pub(crate) fn wake(&mut self, body: u32) {
         let record = self.body_mut(body);
-        record.rest_ticks = 0;
+        let (rest_ticks, kind) = (core::mem::take(&mut record.rest_ticks), record.kind);
         if record.is_asleep() {
             self.wake_island(body);
         }
+        if kind == BodyKind::Kinematic && self.arena[self.physics.scale].has_rested(rest_ticks) {
+            self.wake_riders(body);
+        }
+    }
+
+    /// For a change to a contact or a joint. It cannot move a kinematic body, and waking one would
+    /// disturb the other islands that rest on it.
+    #[inline]
+    pub(crate) fn wake_if_dynamic(&mut self, body: u32) {
+        if self.body(body).kind == BodyKind::Dynamic {
+            self.wake(body);
+        }
+    }
+
+    /// Wakes the islands that touch a kinematic body, or are joined to it.
+    fn wake_riders(&mut self, body: u32) {
+        self.wake_joined(body);
+        self.each_shape(body, |editor, shape| editor.wake_sleepers(shape, None, true));
     }
 
     fn wake_island(&mut self, first: u32) {
@@ -117,25 +135,38 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
 
     /// [`wake_around`](Self::wake_around) for a change to one `region` of a static shape.
     pub(crate) fn wake_within(&mut self, shape: u32, region: Option<Aabb<D>>) {
-        let store = self.store();
-        let (body, tree) = (store.shape(shape).body, self.physics.tree(store.view));
-        if store.body(body).kind != BodyKind::Static {
-            // Whatever touches it is in its island.
-            return self.wake(body);
+        let body = self.store().shape(shape).body;
+        match self.body(body).kind {
+            BodyKind::Static => self.wake_sleepers(shape, region, false),
+            _ => self.wake(body),
         }
-        if !tree.contains(shape) {
+    }
+
+    /// Wakes the dynamic bodies whose boxes reach into a shape's box, or into a `region` of it.
+    fn wake_sleepers(&mut self, shape: u32, region: Option<Aabb<D>>, only_touching: bool) {
+        if !self.physics.tree(self.arena.view()).contains(shape) {
             return;
         }
         let mut sleepers = self.arena.take_scratch::<Sleepers>();
         let (store, tree) = (self.store(), self.physics.tree(self.arena.view()));
-        let quantised = region.map_or(*tree.aabb(shape), Aabb::quantised);
-        tree.near(Some(Layer::Moving), &quantised, |other| {
-            if store.owner(other).is_asleep() {
-                sleepers.0.push(store.shape(other).body);
-            }
-        });
-        sleepers.0.sort_unstable();
-        sleepers.0.drain(..).for_each(|body| self.wake(body));
+        let contacts = store.view.get(self.physics.contacts);
+        let touches = |body: &BodyOf<D, S>| {
+            let contact = |index: u32| contacts.get(index as usize);
+            let mut dormant =
+                core::iter::successors(contact(body.first_dormant), |it| contact(it.next));
+            dormant.any(|it| it.pair.shapes.contains(&shape))
+        };
+        tree.near(
+            Some(Layer::Moving),
+            &region.map_or(*tree.aabb(shape), Aabb::quantised),
+            |other| {
+                let body = store.owner(other);
+                if body.is_asleep() && (!only_touching || touches(body)) {
+                    sleepers.0.push(store.shape(other).body);
+                }
+            },
+        );
+        sleepers.0.drain(..).for_each(|body| self.wake_if_dynamic(body));
         self.arena.put_scratch(sleepers);
     }
 
@@ -146,7 +177,8 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
         }
     }
 
-    /// [`update_proxy`](Self::update_proxy) without waking anything. Returns whether the shape got a box.
+    /// [`update_proxy`](Self::update_proxy) without waking anything. Returns whether the shape got
+    /// a box.
     pub(crate) fn fit_proxy(&mut self, shape: u32, mark: Mark) -> bool {
         let store = self.store();
         let body = store.owner(shape);
@@ -194,7 +226,8 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
         }
     }
 
-    /// The inverse of [`remove_from_simulation`](Self::remove_from_simulation), as far as the body's kind and state allow.
+    /// The inverse of [`remove_from_simulation`](Self::remove_from_simulation), as far as the
+    /// body's kind and state allow.
     pub(crate) fn add_to_simulation(&mut self, body: u32) {
         if self.body(body).is_simulated() {
             let ((awake, counters), _) =
@@ -223,7 +256,7 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
     /// Wakes two bodies, and has the broad phase ask again whether they may collide.
     pub(crate) fn refilter_pairs(&mut self, bodies: [u32; 2]) {
         for body in bodies {
-            if self.body(body).is_simulated() {
+            if self.body(body).kind == BodyKind::Dynamic && self.body(body).enabled {
                 self.wake(body);
                 self.each_shape(body, |editor, shape| editor.mark(shape, Mark::Outgrown));
             }
@@ -233,7 +266,7 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
     /// Wakes what a body is joined to.
     pub(crate) fn wake_joined(&mut self, body: u32) {
         self.each_joint(body, |editor, index, side| {
-            editor.wake(editor.joint(index).bodies[1 - side]);
+            editor.wake_if_dynamic(editor.joint(index).bodies[1 - side]);
         });
     }
 

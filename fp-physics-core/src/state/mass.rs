@@ -2,12 +2,13 @@
 
 use super::{
     body::{BodyKind, BodySettings, Locks},
+    joint::JointKind,
     regions::{BodyOf, MassPropertiesOf},
     scale::Scale,
     store::Store,
 };
 use crate::{
-    foundation::{Error, Length, Mass, SoftFloat, Speed, Vector, require, spin_axes},
+    foundation::{Aabb, Error, Length, Mass, SoftFloat, Speed, Vector, require, spin_axes},
     geometry::{Convex, Dimension, MassData, Orientation, Parts},
 };
 use core::array;
@@ -27,11 +28,13 @@ pub(crate) fn check_mass(mass: SoftFloat) -> Result<(), Error> {
     Ok(())
 }
 
-/// The mass properties of a body with these shapes, each with its density.
+/// The mass properties of a body with these shapes, each with its density. `min_gyration` is
+/// asked once the centre of mass and the principal axes are known.
 pub(crate) fn compute_mass_properties<'a, const D: usize, S: Dimension<D>>(
     kind: BodyKind,
     settings: &BodySettings,
     shapes: impl Iterator<Item = (Parts<'a, D, S>, Fp)> + Clone,
+    min_gyration: impl FnOnce(&MassPropertiesOf<D, S>) -> [SoftFloat; D],
     scale: &Scale,
 ) -> Result<MassPropertiesOf<D, S>, Error> {
     let mut properties = MassPropertiesOf::<D, S> {
@@ -64,12 +67,16 @@ pub(crate) fn compute_mass_properties<'a, const D: usize, S: Dimension<D>>(
 
     let reach = if properties.reach > Length::ZERO { properties.reach } else { scale.metre }
         .to_soft_float();
+    let min_gyration = min_gyration(&properties);
     for (axis, radius) in radii.into_iter().enumerate().take(spin_axes(D)) {
         if kind == BodyKind::Dynamic && settings.locks.holds_spin::<D>(axis) {
             continue;
         }
         // The floor bounds every angular Jacobian, and so keeps contacts within 32 bits.
-        let radius = if radius.is_zero() { reach } else { radius.max(reach.shifted(-5)) };
+        let mut radius = if radius.is_zero() { reach } else { radius.max(reach.shifted(-5)) };
+        if radius < min_gyration[axis] {
+            (radius, properties.raised_gyration[axis]) = (min_gyration[axis], min_gyration[axis]);
+        }
         let by_surface = (radius / reach).min(SoftFloat::ONE).scale(Speed::LIMIT.0.into());
         let by_angle =
             scale.speed_of((radius * SoftFloat::from_int(MAX_ANGULAR_SPEED)).to_length());
@@ -135,7 +142,7 @@ fn sum_mass_data<'a, const D: usize, S: Dimension<D>>(
     Ok(squares.map(SoftFloat::sqrt))
 }
 
-/// Two bulks as one, by the parallel axis theorem.
+/// Two parts as one, by the parallel axis theorem.
 fn joined<const D: usize>(a: MassData<D>, b: MassData<D>) -> MassData<D> {
     if a.volume.is_zero() || b.volume.is_zero() {
         return if b.volume.is_zero() { a } else { b };
@@ -164,11 +171,64 @@ impl<'a, const D: usize, S: Dimension<D>> Store<'a, D, S> {
         kind: BodyKind,
         settings: &BodySettings,
     ) -> Result<MassPropertiesOf<D, S>, Error> {
-        compute_mass_properties(
+        self.mass_properties_of(
+            body,
             kind,
             settings,
             self.shapes_of(body).map(|it| self.parts_and_density(it)),
+        )
+    }
+
+    /// The same with other shapes.
+    pub(crate) fn mass_properties_of(
+        &self,
+        body: &BodyOf<D, S>,
+        kind: BodyKind,
+        settings: &BodySettings,
+        shapes: impl Iterator<Item = (Parts<'a, D, S>, Fp)> + Clone,
+    ) -> Result<MassPropertiesOf<D, S>, Error> {
+        compute_mass_properties(
+            kind,
+            settings,
+            shapes,
+            |it| self.min_gyration(body, it),
             self.scale,
         )
+    }
+
+    /// The least radius of gyration about each principal axis that a body's joints allow.
+    ///
+    /// A body that turns almost freely between its anchors, as a small bead on a long string does,
+    /// spins faster than sub-steps can follow. So it gets 1/6 of the span of its anchors, which is a
+    /// third of the inertia of a rod between them. And 1/32 of the longest arm bounds the angular
+    /// Jacobians, as it does for contacts.
+    fn min_gyration(
+        &self,
+        body: &BodyOf<D, S>,
+        properties: &MassPropertiesOf<D, S>,
+    ) -> [SoftFloat; D] {
+        let (mut longest, mut anchors) = (Length::ZERO, None::<Aabb<D>>);
+        for (index, side) in self.joints_of(body) {
+            let (joint, kind) = (self.joint(index), self.options(self.joint(index)).kind);
+            let arm = joint.frames[side].position - properties.centre;
+            let at = Aabb::point(properties.axes.unrotate(arm));
+            if kind != JointKind::Ignore {
+                longest = longest.max(arm.length());
+            }
+            // A hand that drags it is no part of a mechanism.
+            if kind != JointKind::Ignore && kind != JointKind::Target {
+                anchors = Some(anchors.map_or(at, |it| it.union(at)));
+            }
+        }
+        array::from_fn(|axis| {
+            let mut span = anchors.map_or(Vector::ZERO, |it| it.max - it.min);
+            if D == 3 {
+                span[axis] = Length::ZERO;
+            }
+            // Five significant bits, so that the links of a chain share their mass properties.
+            let radius = (span.length() / 6).max(longest / 32).0;
+            let dropped = radius.checked_ilog2().unwrap_or(0).saturating_sub(4);
+            Length(radius >> dropped << dropped).to_soft_float()
+        })
     }
 }

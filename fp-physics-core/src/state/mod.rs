@@ -10,6 +10,7 @@ mod event;
 mod interner;
 mod joint;
 mod mass;
+mod mass_update;
 mod pair;
 mod proxy;
 mod regions;
@@ -22,7 +23,7 @@ mod store;
 mod validate;
 mod velocity;
 
-pub(crate) use body::{AppliedForce, BodySettings};
+pub(crate) use body::{AppliedForce, BodyRecord, BodySettings};
 pub use body::{BodyKind, Locks};
 pub(crate) use character::GroundAnchor;
 pub(crate) use editor::Editor;
@@ -30,19 +31,20 @@ pub(crate) use event::{EventKind, EventRecord};
 pub(crate) use interner::{Interner, digest};
 pub use joint::JointKind;
 pub(crate) use joint::{
-    JointOf, MAX_ANGLE, MAX_IMPULSE, MotorMode, Options, OptionsOf, UNBREAKABLE, are_frames_valid,
+    JointOf, MAX_ANGLE, MotorMode, Options, OptionsOf, UNBREAKABLE, are_frames_valid,
     clamped_offset, hinge_angle, link_joint, remove_joint, remove_joints_of, slide_axis, swing,
-    twist, unwrapped,
+    unwrapped,
 };
 pub(crate) use mass::{check_mass, compute_mass_properties};
-pub(crate) use pair::{Contact, Counters, Pair, ReportedPair, flag};
+pub(crate) use mass_update::{refresh_contacts, set_mass_properties, update_inertia};
+pub(crate) use pair::{Contact, Pair, PairOrder, ReportedPair, flag};
 pub(crate) use proxy::{fat_aabb, room_inside, tight_aabb};
 pub use regions::Physics;
 pub(crate) use regions::{BodyOf, ContactOf, GeometryOf, MassPropertiesOf};
 pub(crate) use retain::retain;
 pub(crate) use scale::{FAR, Scale, Travel};
 pub(crate) use settings::SettingsRecord;
-pub(crate) use shape::{Mark, Proxy, ShapeRecord, check_size};
+pub(crate) use shape::{Mark, Proxy, ShapeRecord, check_size, creation_order};
 pub use stats::{Stage, StepStats};
 pub(crate) use store::{Store, shape_list, share};
 pub(crate) use velocity::{angular_velocity_in, clamped_velocity, to_spin};

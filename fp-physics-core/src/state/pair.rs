@@ -1,6 +1,10 @@
 //! The records of shapes that are near each other.
 
-use super::scale::Travel;
+use super::{
+    retain::retain,
+    scale::Travel,
+    shape::{Proxy, creation_order},
+};
 use crate::foundation::{BodyId, NONE, ShapeId};
 use fp_arena::{State, state};
 
@@ -13,6 +17,9 @@ pub(crate) struct Pair {
     /// How far the two can move before they must be compared again.
     pub slack: Travel,
 }
+
+/// See [`Pair::order`].
+pub(crate) type PairOrder = (u64, u64, u32);
 
 impl Pair {
     /// Set while one is a sensor and they overlap.
@@ -30,7 +37,17 @@ impl Pair {
         self.part & Self::INSIDE != 0
     }
 
-    /// Tells pairs apart, and sorts them.
+    /// The order in which contacts are solved. Between two pairs it depends on them alone.
+    #[inline(always)]
+    pub(crate) fn order(&self, proxies: &[Proxy]) -> PairOrder {
+        (
+            creation_order(proxies, self.shapes[0]),
+            creation_order(proxies, self.shapes[1]),
+            self.part(),
+        )
+    }
+
+    /// Tells pairs apart.
     #[inline(always)]
     pub(crate) fn key(&self) -> [u32; 3] {
         [self.shapes[0], self.shapes[1], self.part()]
@@ -76,8 +93,12 @@ pub(crate) struct ReportedPair {
 /// are as long as they could ever need to be, so that waking cannot meet the arena's limit.
 #[state]
 pub(crate) struct Counters {
+    /// The serial number of the next shape or joint.
+    pub next_serial: u64,
     pub awake: u32,
     pub active: u32,
+    /// How many of the active contacts, from the first, are in [solving order](Pair::order).
+    pub sorted: u32,
     pub first_free_contact: u32,
     pub first_marked: u32,
     /// Set when a count may be wrong: after a rebuild, or when the arena was too full for one.
@@ -87,4 +108,25 @@ pub(crate) struct Counters {
 impl Counters {
     pub(crate) const EMPTY: Self =
         Self { first_free_contact: NONE, first_marked: NONE, ..Self::ZERO };
+
+    pub(crate) fn take_serial(&mut self) -> u64 {
+        let next = self.next_serial.wrapping_add(1);
+        core::mem::replace(&mut self.next_serial, next)
+    }
+
+    /// Keeps the active contacts that `keep` accepts, in their order. It is given each one's index,
+    /// and the head of the free list.
+    #[inline(always)]
+    pub(crate) fn retain_active(
+        &mut self,
+        active: &mut [u32],
+        mut keep: impl FnMut(u32, &mut u32) -> bool,
+    ) {
+        let (sorted, all, free) =
+            (self.sorted as usize, self.active as usize, &mut self.first_free_contact);
+        self.sorted = retain(&mut active[..sorted], |&index| keep(index, free));
+        let unsorted = retain(&mut active[sorted..all], |&index| keep(index, free));
+        active.copy_within(sorted..sorted + unsorted as usize, self.sorted as usize);
+        self.active = self.sorted + unsorted;
+    }
 }

@@ -95,6 +95,12 @@ impl Scale {
         self.metre * 500
     }
 
+    /// Whether a body that has been at rest for so many ticks may sleep: after half a second.
+    #[inline]
+    pub(crate) fn has_rested(&self, rest_ticks: u8) -> bool {
+        u32::from(rest_ticks) >= self.tick_rate / 2
+    }
+
     /// Sub-steps a second.
     #[inline]
     pub(crate) fn sub_step_rate(&self) -> i64 {

@@ -46,6 +46,8 @@ pub(crate) struct Proxy {
     pub room: Travel,
     /// The next marked shape, or `NONE`.
     pub next_marked: u32,
+    /// How many shapes and joints the world had made before this one, modulo 2^32.
+    pub serial: u32,
     pub mark: Mark,
 }
 
@@ -77,4 +79,11 @@ pub(crate) fn check_size<const D: usize, S: Dimension<D>>(
         (bounds.max - bounds.min).max_abs() >= scale.metre / 1024,
         "a shape is under 1 mm across",
     )
+}
+
+/// A key that sorts shapes by age. Indices would not do: which one a shape gets depends on what was
+/// removed elsewhere in the world.
+#[inline(always)]
+pub(crate) fn creation_order(proxies: &[Proxy], shape: u32) -> u64 {
+    u64::from(proxies[shape as usize].serial) << 32 | u64::from(shape)
 }

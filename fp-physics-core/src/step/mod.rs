@@ -6,7 +6,7 @@
 use crate::{
     collision::{
         BroadPhase, Displacements, Hook, NarrowPhase, Paths, PendingEvents, report_events,
-        solve_continuous, update_contacts, update_pairs,
+        solve_continuous, sort_contacts, update_contacts, update_pairs,
     },
     dynamics::{
         Islands, Joints, ShapeSlots, Solver, SuspectProxies, integrate_positions, plan_paths,
@@ -23,7 +23,7 @@ use fp_arena::Arena;
 struct Scratch<const D: usize, S: Dimension<D>> {
     shape_slots: ShapeSlots,
     solver: Solver<D>,
-    joints: Joints<D, S>,
+    joints: Joints<D>,
     paths: Paths<D>,
     pairs: Pairs<D, S>,
     suspects: SuspectProxies,
@@ -47,8 +47,8 @@ pub(crate) fn step<const D: usize, S: Dimension<D>>(
     finished: &mut dyn FnMut(Stage),
 ) -> StepStats {
     let mut scratch = arena.take_scratch::<(Scratch<D, S>, TaskPool)>();
-    let (memory, reserve) = &mut *scratch;
-    let workers = reserve.activate(physics.threads.into(), arena[physics.counters].awake);
+    let (memory, pool) = &mut *scratch;
+    let workers = pool.activate(physics.threads.into(), arena[physics.counters].awake);
     let stats = stages(&mut Editor { physics, arena }, memory, hook, finished, &workers);
     arena.put_scratch(scratch);
     stats
@@ -74,13 +74,13 @@ fn stages<const D: usize, S: Dimension<D>>(
     joints.prepare(world);
     finished(Stage::Prepare);
     solver.run(world, joints, workers, &mut stats);
-    joints.finish(world, &mut stats);
     finished(Stage::Solve);
     plan_paths(paths, world, &solver.bodies, workers);
     finished(Stage::Advance);
     solve_continuous(world, paths, &mut hook, &mut stats);
     finished(Stage::Continuous);
     integrate_positions(world, paths, &mut pairs.displacements, suspects, workers);
+    joints.finish(world, &mut stats);
     finished(Stage::Advance);
     find_contacts(world, pairs, finished, workers, &mut stats);
 
@@ -116,6 +116,7 @@ fn find_contacts<const D: usize, S: Dimension<D>>(
             break;
         }
     }
+    sort_contacts(world, &mut narrow.changes);
     report_events(world, pending, stats);
     finished(Stage::Events);
 }

@@ -1,4 +1,4 @@
-//! Hulls, bulks and searches against exact answers.
+//! Hulls, mass data and searches against exact answers.
 
 use super::{Baked, CoreShape, Hull};
 use crate::{
@@ -69,7 +69,7 @@ fn a_hull_holds_its_cloud() {
 }
 
 #[test]
-fn bulks_agree_with_counting_cells() {
+fn mass_data_agree_with_counting_cells() {
     let mut random = Random::new(22);
     let cuboid = Form::Cuboid { half_extents: point(0.5, 0.3, 0.4) };
     let cylinder = Form::Cylinder { half_height: length(0.5), radius: length(0.3) };

@@ -1,236 +1,320 @@
 //! A joint's rows, solved together.
 //!
-//! Impulses `λ` change the rows' speeds `u` by `K λ`, where
+//! With the symbols of [`ContactRows`](crate::geometry::ContactRows), impulses `λ` change the rows'
+//! speeds `u` by `K λ`, where the inverse of the effective mass is
 //!
 //! ```text
 //! K_ij = n_i·n_j + share_a l_ai·l_aj + share_b l_bi·l_bj
 //! ```
 //!
-//! The locked rows come first. They are stiff springs, `u + PUSH × gap + GIVE × λ = 0`, and are
-//! eliminated by the factorisation `K + GIVE = L D Lᵀ`. What is left of `K` is what the other rows
-//! feel while the locks hold, so a motor or a limit at the end of a long lever is met in one pass.
-
-#![expect(clippy::needless_range_loop, reason = "one index serves several small arrays")]
+//! The locked rows come first, and are eliminated by the factorisation `K = L D Lᵀ`. What is left of
+//! `K` is what the other rows feel while the locks hold, so a motor or a limit at the end of a long
+//! arm is met in one pass.
+//!
+//! In the pass that corrects errors, the locks are soft constraints:
+//!
+//! ```text
+//! u + PUSH × error + (1 / KEEP - 1) K λ = 0
+//! ```
+//!
+//! The last term must follow `K`. It is what makes a warm-started impulse decay, and without enough
+//! of it along every direction, nets and closed loops shake themselves apart.
 
 use super::{
-    fixed::{Inverse, ONE, held, times, within},
-    row::{Linear, Row},
+    drives::Drives,
+    lane_math::{BOUND, Factor, MATRIX_BITS, MIN_PIVOT, UNIT_BITS, bounded, dot, mul, per_mille},
+    layout::{Layout, MAX_ROWS},
+    setup::{GAIN_BITS, JACOBIAN_BITS},
 };
 use crate::{
-    dynamics::solver::Velocities,
-    foundation::{Speed, spin_axes, wide},
-    state::MAX_IMPULSE,
+    foundation::{Lanes, Speed, spin_axes},
+    geometry::LaneVelocity,
 };
 
-/// Three locks, three drives and two limits.
-pub(super) const MAX_ROWS: usize = 8;
+/// In thousandths, the part of an error that a sub-step corrects.
+pub(super) const PUSH: i64 = 600;
+/// In thousandths, the part of a rigid constraint's impulse that a soft one keeps. With [`PUSH`], it
+/// makes a spring of 0.29 of the sub-step rate, with a damping ratio of 0.6.
+pub(super) const KEEP: i64 = 847;
+/// The fastest that an error is corrected: 100 solver units a second.
+const MAX_PUSH: i32 = 100 << Speed::BITS;
+/// The fractional bits of an entry of `L`.
+const LOWER_BITS: u32 = 23;
 
-/// For a spring of a quarter of the sub-step rate and a damping ratio of 2: the part of an error
-/// that a sub-step corrects.
-pub(super) const PUSH: i64 = ONE * 282 / 1000;
-/// The speed that the same spring yields to a unit of impulse.
-pub(super) const GIVE: i64 = ONE * 114 / 1000;
-
-/// The two bodies of a joint, and how many of its rows are locks.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Block {
-    pub slots: [u32; 2],
-    pub shares: [i64; 2],
-    pub locks: usize,
+/// The speed at which an error, given as a speed, is corrected.
+#[inline(always)]
+pub(super) fn correction<L: Lanes>(error: L) -> L {
+    error.scale(per_mille(PUSH), UNIT_BITS).clamp_to(L::splat(MAX_PUSH))
 }
 
-impl Block {
-    /// The diagonal entry that a row after the locks would have if they did not give at all.
-    pub(super) fn rigid_diagonal<const D: usize>(&self, rows: &[Row<D>], index: usize) -> i64 {
-        let (mut loads, mut diagonal) = ([0; MAX_ROWS], rows[index].entry(index));
-        for lock in (0..self.locks).rev() {
-            let later = (lock + 1..self.locks).map(|it| wide(rows[it].entry(lock), loads[it]));
-            loads[lock] = (rows[index].entry(lock) >> 8) - held::<40, 58>(later.sum());
-            diagonal -= times(GIVE, times(loads[lock], loads[lock]));
-        }
-        diagonal.max(Inverse::LEAST)
-    }
-}
-
-/// A block whose code is compiled for the common joints: `N` locks, of which the first `D` pin a
-/// point along the world's axes, and no other row slides. An `N` of [`ANY`] serves every joint.
 #[derive(Clone, Copy)]
-pub(super) struct Pinned<const D: usize, const N: usize>(pub Block);
+pub(super) struct JointRow<const D: usize, L> {
+    /// What it pushes along, or turns about.
+    pub direction: [L; D],
+    /// Its angular Jacobian in each body, with the first's negated.
+    pub jacobians: [[L; D]; 2],
+    /// Its coordinate, which for a lock is its error.
+    pub position: L,
+    /// Turns a change of that into the speed that makes it in a sub-step.
+    pub gain: L,
+    pub impulse: L,
+    /// Its entry of `D`, and the inverse of that.
+    pub pivot: L,
+    pub inverse: Factor<L>,
+    /// The spin that a unit of impulse gives each body.
+    responses: [[L; D]; 2],
+    /// Left of the diagonal: `L` under the locks, and then what is left of `K`.
+    entries: [[L; D]; D],
+}
 
-pub(super) const ANY: usize = 0;
+#[derive(Clone, Copy)]
+pub(super) struct Block<const D: usize, L> {
+    /// Flattened, they are enough for any joint: 4 in 2D and 9 in 3D.
+    pub rows: [[JointRow<D, L>; D]; D],
+    pub shares: [L; 2],
+}
 
-/// Runs the body for each row in turn. It is written out for each lock that is known, so that the
-/// loops within it have constant bounds.
+/// The sum of the products of both bodies' angular Jacobians with their factors.
+#[inline(always)]
+fn angular_dot<const D: usize, L: Lanes>(
+    jacobians: &[[L; D]; 2],
+    factors: [&[L]; 2],
+    bits: u32,
+) -> L {
+    let mut sum = jacobians[0][0].times(factors[0][0]) + jacobians[1][0].times(factors[1][0]);
+    for axis in 1..spin_axes(D) {
+        sum = sum
+            + jacobians[0][axis].times(factors[0][axis])
+            + jacobians[1][axis].times(factors[1][axis]);
+    }
+    L::narrow_clamped(sum, bits)
+}
+
+/// Runs the body for each row from the first. The first `D` are written out, so that the loops
+/// within the commonest rows have constant bounds.
 macro_rules! each_row {
     ($index:ident in $count:expr, $body:block) => {
-        each_row!($index, $body, 0 1 2 3 4);
-        for $index in N..$count $body
+        each_row!($index, $count, $body, 0 1 2);
+        for $index in D..$count $body
     };
-    ($index:ident, $body:block, $($known:literal)+) => {$(
-        if $known < N {
+    ($index:ident, $count:expr, $body:block, $($known:literal)+) => {$(
+        if $known < D && $known < $count {
             let $index: usize = $known;
             $body
         }
     )+};
 }
 
-impl<const D: usize, const N: usize> Pinned<D, N> {
+impl<const D: usize, L: Lanes> Block<D, L> {
     #[inline(always)]
-    pub(super) fn locks(&self) -> usize {
-        if N == ANY { self.0.locks } else { N }
+    pub(super) fn blank() -> Self {
+        let (zero, vector) = (L::zero(), [L::zero(); D]);
+        let row = JointRow {
+            direction: vector,
+            jacobians: [vector; 2],
+            position: zero,
+            gain: zero,
+            impulse: zero,
+            pivot: zero,
+            inverse: Factor { fraction: zero, scale: zero },
+            responses: [vector; 2],
+            entries: [vector; D],
+        };
+        Self { rows: [[row; D]; D], shares: [zero; 2] }
     }
 
+    /// `mobilities` are each body's share for each principal axis, or less where it is damped.
     #[inline(always)]
-    fn linear(index: usize) -> Linear {
-        match N {
-            ANY => Linear::Unknown,
-            _ if index < D => Linear::Axis(index),
-            _ => Linear::None,
-        }
-    }
-
-    /// The sum of a row's entries under the first locks, each times its factor.
-    #[inline(always)]
-    fn under(&self, row: &Row<D>, count: usize, factors: &[i64; MAX_ROWS]) -> i64 {
-        let terms = (0..count.min(self.locks())).map(|it| wide(row.entry(it), factors[it]));
-        if count == 0 { 0 } else { held::<40, 62>(terms.sum()) }
-    }
-
-    #[inline(always)]
-    pub(super) fn factorise(&self, rows: &mut [Row<D>]) {
-        each_row!(index in rows.len(), {
-            let (above, below) = rows.split_at_mut(index);
-            if index < N || !below[0].is_idle {
-                self.factorise_row(above, &mut below[0]);
-            }
-        });
-    }
-
-    #[inline(always)]
-    fn factorise_row(&self, above: &[Row<D>], row: &mut Row<D>) {
-        let (index, linear) = (above.len(), Self::linear(above.len()));
-        let mut responses = [[0; D]; 2];
-        for (side, share) in self.0.shares.into_iter().enumerate() {
-            for axis in 0..spin_axes(D) {
-                responses[side][axis] = (wide(row.levers[side][axis], share) >> 32) as i64;
-            }
-        }
-        // `L D` for this row.
-        let mut scaled = [0; MAX_ROWS];
-        each_row!(column in index, {
-            if let Some(other) = above.get(column) {
-                let mut left = 0;
-                if column < N || !other.is_idle {
-                    left = other.leverage(&responses) - self.under(other, column, &scaled);
-                    if row.slides(linear) && other.slides(linear) {
-                        left += row.alignment(other);
-                    }
+    pub(super) fn factorise(&mut self, layout: &Layout, mobilities: &[[L; D]; 2]) {
+        let (rows, count) = (self.rows.as_flattened_mut(), layout.count.min(MAX_ROWS.min(D * D)));
+        each_row!(index in count, {
+            let (above, [row, ..]) = rows.split_at_mut(index) else { return };
+            for side in 0..2 {
+                for axis in 0..spin_axes(D) {
+                    row.responses[side][axis] = row.jacobians[side][axis].scale(mobilities[side][axis], UNIT_BITS);
                 }
-                scaled[column] = left;
-                let is_lock = column < self.locks();
-                row.set_entry(column, if is_lock { other.inverse.ratio(left) } else { left });
             }
-        });
-        let is_linear = matches!(linear, Linear::Axis(_)) || row.slides(linear);
-        let own = row.leverage(&responses) + if is_linear { ONE } else { 0 };
-        // The added part outweighs the rounding, so that the longest levers stay stable.
-        let left = (own - self.under(row, index, &scaled)).max(0) + (own >> 27);
-        let diagonal = if index < self.locks() { left + GIVE } else { left.max(Inverse::LEAST) };
-        row.set_entry(index, diagonal);
-        row.inverse = if own == 0 { Inverse::ZERO } else { Inverse::new(diagonal) };
-    }
-
-    /// `L⁻¹` times the locks' errors, and then the speeds that the other rows would have once the
-    /// locks are met.
-    #[inline(always)]
-    pub(super) fn speeds(
-        &self,
-        rows: &[Row<D>],
-        velocities: &Velocities<D>,
-        is_pushing: bool,
-    ) -> [i64; MAX_ROWS] {
-        let words = [velocities.words(self.0.slots[0]), velocities.words(self.0.slots[1])];
-        let mut speeds = [0; MAX_ROWS];
-        each_row!(index in rows.len(), {
-            let row = &rows[index];
-            if index < N || !row.is_idle {
-                let mut speed = row.speed(Self::linear(index), words);
-                if is_pushing && index < self.locks() {
-                    speed += row.push + (wide(GIVE, row.impulse) >> 32) as i64;
+            let (responses, bits) = ([&row.responses[0][..], &row.responses[1]], 2 * JACOBIAN_BITS - MATRIX_BITS);
+            // `L D` for this row. A joint's linear rows are at right angles to each other.
+            let mut scaled = [L::zero(); MAX_ROWS];
+            for (column, other) in above.iter().enumerate() {
+                let mut entry = angular_dot(&other.jacobians, responses, bits);
+                if column > 0 && layout.locks > 0 {
+                    let under = dot(other.entries.as_flattened(), &scaled, column.min(layout.locks), LOWER_BITS);
+                    entry = bounded(entry - under);
                 }
-                speeds[index] = speed - self.under(row, index, &speeds);
+                scaled[column] = entry;
+                if column < layout.locks {
+                    entry = other.inverse.apply_shifted(entry, LOWER_BITS - MATRIX_BITS);
+                }
+                row.entries.as_flattened_mut()[column] = entry;
             }
+            let linear = if layout.rows[index].0.is_linear() { 1 << MATRIX_BITS } else { 0 };
+            let diagonal = angular_dot(&row.jacobians, responses, bits) + L::splat(linear);
+            // The added part outweighs the rounding, so that the longest arms stay stable.
+            let mut pivot = diagonal + diagonal.shift_right(20);
+            if index > 0 && layout.locks > 0 {
+                pivot = pivot - dot(row.entries.as_flattened(), &scaled, index.min(layout.locks), LOWER_BITS);
+            }
+            row.pivot = pivot.max(L::splat(MIN_PIVOT)).min(L::splat(BOUND));
+            row.inverse = Factor::inverse(row.pivot);
+            // A row about an axis that neither body can turn about takes no impulse.
+            row.inverse.scale = L::select(L::zero().less_than(diagonal), row.inverse.scale, L::zero());
         });
-        speeds
     }
 
-    /// Works out the changes of the locks' impulses, given those of the other rows'.
+    /// One pass: with errors pushed back, or to take that push out of the velocities again.
     #[inline(always)]
-    pub(super) fn hold(
-        &self,
-        rows: &[Row<D>],
-        speeds: &[i64; MAX_ROWS],
-        changes: &mut [i64; MAX_ROWS],
+    pub(super) fn solve(
+        &mut self,
+        layout: &Layout,
+        drives: &mut Drives<D, L>,
+        bodies: &mut [LaneVelocity<L>; 2],
+        is_biased: bool,
     ) {
-        let locks = self.locks();
-        each_row!(from_last in locks, {
-            let index = locks - 1 - from_last;
-            let term = |it: usize| wide(rows[it].entry(index), changes[it]);
-            let later = (index + 1..locks).map(term).sum::<i128>()
-                + (locks..rows.len()).map(term).sum::<i128>();
-            let row = &rows[index];
-            let excess = row.inverse.times(speeds[index]) + held::<40, 58>(later);
-            changes[index] = within(row.impulse - excess, MAX_IMPULSE) - row.impulse;
+        let (zero, count) = (L::zero(), layout.count.min(MAX_ROWS.min(D * D)));
+        let (locks, rows) = (layout.locks.min(count), self.rows.as_flattened_mut());
+        let mut relative = [zero; D];
+        for (axis, relative) in relative.iter_mut().enumerate() {
+            *relative = bodies[1][axis] - bodies[0][axis];
+        }
+        // Forward substitution. A driven row ends with the speed that it has once the locks hold.
+        let (mut speeds, mut biases) = ([zero; MAX_ROWS], [zero; MAX_ROWS]);
+        each_row!(index in count, {
+            let (row, coordinate) = (&rows[index], layout.rows[index].0);
+            let mut speed = angular_dot(&row.jacobians, [&bodies[0][D..], &bodies[1][D..]], JACOBIAN_BITS);
+            if index < D && layout.has_point() {
+                speed = speed + relative[index];
+            } else if coordinate.is_linear() {
+                speed = speed + dot(&row.direction, &relative, D, UNIT_BITS);
+            }
+            let (lower, above) = (row.entries.as_flattened(), index.min(locks));
+            speeds[index] = bounded(if above > 0 { bounded(speed) - dot(lower, &speeds, above, LOWER_BITS) } else { speed });
+            if is_biased && index < locks {
+                let bias = correction(mul(row.position, row.gain, GAIN_BITS));
+                biases[index] = if index > 0 { bounded(bias - dot(lower, &biases, index, LOWER_BITS)) } else { bias };
+            }
         });
+
+        let mut changes = [zero; MAX_ROWS];
+        for index in locks..count {
+            let mut speed = speeds[index];
+            if index > locks {
+                let entries = &rows[index].entries.as_flattened()[locks..];
+                speed =
+                    bounded(speed + dot(entries, &changes[locks..], index - locks, MATRIX_BITS));
+            }
+            drives.solve(layout, index, &rows[index], speed, is_biased);
+            for index in if drives.share_limit(layout, index) { locks } else { index }..=index {
+                changes[index] = drives.impulse(layout, index) - rows[index].impulse;
+            }
+        }
+
+        // Back substitution. `fresh` is what each row's impulse has beyond the part that is kept.
+        let (mut fresh, keep) = (changes, per_mille(KEEP));
+        for index in (0..count).rev() {
+            let old = rows[index].impulse;
+            if index < locks {
+                let rigid = old - rows[index].inverse.apply(speeds[index] + biases[index]);
+                let mut impulse = if is_biased { rigid.scale(keep, UNIT_BITS) } else { rigid };
+                if index + 1 < count {
+                    let mut later =
+                        rows[index + 1].entries.as_flattened()[index].times(fresh[index + 1]);
+                    for other in index + 2..count {
+                        later =
+                            later + rows[other].entries.as_flattened()[index].times(fresh[other]);
+                    }
+                    impulse = impulse - L::narrow_clamped(later, LOWER_BITS);
+                }
+                changes[index] = bounded(impulse) - old;
+            }
+            rows[index].impulse = old + changes[index];
+            fresh[index] = if is_biased {
+                rows[index].impulse - old.scale(keep, UNIT_BITS)
+            } else {
+                changes[index]
+            };
+        }
+        self.apply(layout, &changes, bodies);
     }
 
-    /// Applies an impulse of magnitude under 2^18 along each row.
+    /// Applies an impulse along each row.
     #[inline(always)]
     pub(super) fn apply(
         &self,
-        rows: &[Row<D>],
-        impulse_of: impl Fn(usize) -> i64,
-        velocities: &mut Velocities<D>,
+        layout: &Layout,
+        impulses: &[L; MAX_ROWS],
+        bodies: &mut [LaneVelocity<L>; 2],
     ) {
-        // With 24 fractional bits.
-        let mut linear = [0; D];
-        each_row!(index in if N == ANY { rows.len() } else { N }, {
-            let (row, impulse) = (&rows[index], impulse_of(index));
-            if let Linear::Axis(axis) = Self::linear(index) {
-                linear[axis] = impulse >> 8;
-            } else if row.slides(Self::linear(index)) {
-                for (sum, part) in linear.iter_mut().zip(row.direction.0) {
-                    *sum += (wide(impulse, part.0.into()) >> 38) as i64;
+        let (rows, nothing) = (self.rows.as_flattened(), L::zero().times(L::zero()));
+        let mut linear = [L::zero(); D];
+        match layout.has_point() {
+            true => linear.copy_from_slice(&impulses[..D]),
+            false => linear = self.resultant(layout, impulses, true),
+        }
+        for (side, body) in bodies.iter_mut().enumerate() {
+            let mut spin = [nothing; D];
+            for (row, &impulse) in rows.iter().zip(impulses).take(layout.count) {
+                for (spin, &response) in
+                    spin.iter_mut().zip(&row.responses[side]).take(spin_axes(D))
+                {
+                    *spin = *spin + response.times(impulse);
                 }
             }
-        });
-        self.push::<0>(rows, &impulse_of, linear.map(|it| -it), velocities);
-        self.push::<1>(rows, &impulse_of, linear, velocities);
+            for axis in 0..spin_axes(D) {
+                body[D + axis] = body[D + axis] + L::narrow_clamped(spin[axis], JACOBIAN_BITS);
+            }
+            for axis in 0..D {
+                let change = linear[axis].scale(self.shares[side], UNIT_BITS);
+                body[axis] = if side == 0 { body[axis] - change } else { body[axis] + change };
+            }
+        }
+    }
+
+    /// Leaves some lanes with no effect on their bodies.
+    #[inline(always)]
+    pub(super) fn disable(&mut self, lanes: L::Mask) {
+        let responses = self
+            .rows
+            .as_flattened_mut()
+            .iter_mut()
+            .flat_map(|row| row.responses.as_flattened_mut());
+        for value in responses.chain(&mut self.shares) {
+            *value = L::select(lanes, L::zero(), *value);
+        }
     }
 
     #[inline(always)]
-    fn push<const SIDE: usize>(
-        &self,
-        rows: &[Row<D>],
-        impulse_of: impl Fn(usize) -> i64,
-        linear: [i64; D],
-        velocities: &mut Velocities<D>,
-    ) {
-        let share = self.0.shares[SIDE];
-        if share == 0 {
-            return;
+    pub(super) fn impulses(&self) -> [L; MAX_ROWS] {
+        let mut impulses = [L::zero(); MAX_ROWS];
+        for (impulse, row) in impulses.iter_mut().zip(self.rows.as_flattened()) {
+            *impulse = row.impulse;
         }
-        let mut angular = [0; D];
-        each_row!(index in rows.len(), {
-            let (impulse, levers) = (impulse_of(index), &rows[index].levers[SIDE]);
-            (0..spin_axes(D)).for_each(|axis| angular[axis] += wide(impulse, levers[axis]));
-        });
-        let words = velocities.words_mut(self.0.slots[SIDE]);
-        let mut add = |word: usize, impulse: i64| {
-            let change = ((wide(impulse, share) + (1 << 35)) >> 36) as i64;
-            words[word] = Speed::clamped(i64::from(words[word]) + change).0;
-        };
-        (0..D).for_each(|axis| add(axis, linear[axis]));
-        (0..spin_axes(D)).for_each(|axis| add(D + axis, (angular[axis] >> 40) as i64));
+        impulses
+    }
+
+    /// The sum of the linear rows' impulses, or of the angular ones', in the world's axes.
+    #[inline(always)]
+    pub(super) fn resultant(
+        &self,
+        layout: &Layout,
+        impulses: &[L; MAX_ROWS],
+        is_linear: bool,
+    ) -> [L; D] {
+        let (mut sums, mut resultant) = ([L::zero().times(L::zero()); D], [L::zero(); D]);
+        let count = if is_linear { D } else { spin_axes(D) };
+        for (index, row) in
+            self.rows.as_flattened().iter().enumerate().take(layout.count.min(MAX_ROWS))
+        {
+            if layout.rows[index].0.is_linear() == is_linear {
+                for (sum, &part) in sums.iter_mut().zip(&row.direction).take(count) {
+                    *sum = *sum + part.times(impulses[index]);
+                }
+            }
+        }
+        for (resultant, sum) in resultant.iter_mut().zip(sums) {
+            *resultant = L::narrow_clamped(sum, UNIT_BITS);
+        }
+        resultant
     }
 }

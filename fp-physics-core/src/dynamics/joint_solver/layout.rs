@@ -1,116 +1,154 @@
-//! Which rows a joint has, and what drives them. [`place`](super::place) fills them in that order.
+//! Which rows a joint has. The joints of a batch all have the same layout.
 
-use super::{
-    Scratch,
-    constraint::Constraint,
-    drive::{Drive, Limits, Motor, Spring},
-    row::Row,
-};
-use crate::{
-    foundation::{Length, spin_axes},
-    geometry::{Dimension, Orientation},
-    state::{JointKind, MAX_IMPULSE, OptionsOf, Scale, Store},
-};
+use crate::state::{JointKind, MotorMode, Options, UNBREAKABLE};
+use fp_arena::State;
 
-impl<const D: usize, O: Orientation<D>> Scratch<D, O> {
-    /// Adds a joint between two of the limbs, of which one must be movable.
-    pub(super) fn add<S: Dimension<D, Orientation = O>>(
-        &mut self,
-        store: &Store<'_, D, S>,
-        index: u32,
-        limbs: [u32; 2],
-    ) {
-        let joint = store.joint(index);
-        let options = store.options(joint);
-        let stances = limbs.map(|limb| &self.limbs[limb as usize].start);
-        let mut constraint = Constraint {
-            limbs,
-            rows: self.rows.len()..self.rows.len(),
-            drives: self.drives.len()..self.drives.len(),
-            ..Constraint::new(store, index, stances)
+/// What a row measures. `r` is the arm from a centre of mass to an anchor, and `d` the offset from
+/// the first anchor to the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Coordinate {
+    /// `d` along an axis of the world.
+    Point(u8),
+    /// `d` along an axis of the first frame, which makes the first arm `r + d`.
+    Slide(u8),
+    /// The length of `d`.
+    Length,
+    /// The angle about the first frame's x axis, or in the plane. It counts whole turns.
+    Hinge,
+    /// 3D: how far the second frame's x axis leans about the first frame's y or z.
+    Lean(u8),
+    /// 3D: the rotation between the frames, about an axis of the second.
+    Turn(u8),
+    /// 3D: the angle about the direction halfway between the two x axes.
+    Twist,
+    /// 3D: the angle between the two x axes.
+    Swing,
+}
+
+impl Coordinate {
+    #[inline(always)]
+    pub(super) fn is_linear(self) -> bool {
+        matches!(self, Self::Point(_) | Self::Slide(_) | Self::Length)
+    }
+}
+
+/// The bits for the parts that a joint may have.
+pub(super) mod part {
+    pub(in super::super) const SPRING: u8 = 1;
+    pub(in super::super) const MOTOR: u8 = 2;
+    pub(in super::super) const LIMITS: u8 = 4;
+    pub(in super::super) const SWING_LIMIT: u8 = 8;
+    pub(in super::super) const SERVO: u8 = 16;
+    pub(in super::super) const BREAKING: u8 = 32;
+}
+
+/// Three locks, three drives and two limits.
+pub(super) const MAX_ROWS: usize = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    pub kind: JointKind,
+    pub parts: u8,
+    /// The rows that are locked come first.
+    pub locks: usize,
+    pub count: usize,
+    /// Each row's coordinate, and the parts that drive it.
+    pub rows: [(Coordinate, u8); MAX_ROWS],
+}
+
+/// The [`part`]s of a joint.
+#[inline(always)]
+pub(super) fn parts_of<O: State>(options: &Options<O>) -> u8 {
+    let when = |is_set: bool, bit: u8| if is_set { bit } else { 0 };
+    when(options.has_spring(), part::SPRING)
+        | when(options.has_motor(), part::MOTOR)
+        | when(options.has_limits, part::LIMITS)
+        | when(options.has_swing_limit, part::SWING_LIMIT)
+        | when(options.motor == MotorMode::Servo, part::SERVO)
+        | when(options.breaking != [UNBREAKABLE; 2], part::BREAKING)
+}
+
+impl Layout {
+    pub(super) fn new<const D: usize>(kind: JointKind, parts: u8) -> Self {
+        use Coordinate::{Hinge, Lean, Point, Slide, Swing, Turn, Twist};
+        use part::{LIMITS, MOTOR, SPRING, SWING_LIMIT};
+        let point = &[Point(0), Point(1), Point(2)][..D];
+        let (leans, turns): (&[_], &[_]) = if D == 2 {
+            (&[], &[Hinge])
+        } else {
+            (&[Lean(1), Lean(2)], &[Turn(0), Turn(1), Turn(2)])
         };
-        constraint.block.locks = self.add_drives::<S>(&mut constraint, options, store.scale);
-        constraint.drives.end = self.drives.len();
-        constraint.rows.end += constraint.block.locks + constraint.drives.len();
-        self.rows.resize(constraint.rows.end, Row::EMPTY);
-
-        let (locks, driven) =
-            self.rows[constraint.rows.clone()].split_at_mut(constraint.block.locks);
-        let mut stored = joint.impulses.iter();
-        locks.iter_mut().for_each(|row| row.impulse = stored.next().unwrap_or(0));
-        for (row, drive) in driven.iter_mut().zip(&mut self.drives[constraint.drives.clone()]) {
-            for impulse in drive.impulses_mut() {
-                *impulse = stored.next().unwrap_or(0);
-                row.impulse += *impulse;
+        let (any, it) = (
+            SPRING | MOTOR | LIMITS,
+            Self { kind, parts, locks: 0, count: 0, rows: [(Hinge, 0); MAX_ROWS] },
+        );
+        match kind {
+            JointKind::Revolute => it.lock(point).lock(leans).drive(&[Hinge], any),
+            JointKind::Prismatic => {
+                it.lock(&[Slide(1), Slide(2)][..D - 1]).lock(turns).drive(&[Slide(0)], any)
             }
+            JointKind::Distance if parts & any == 0 => it.lock(&[Coordinate::Length]),
+            JointKind::Distance => it.drive(&[Coordinate::Length], any),
+            JointKind::Weld if parts & SPRING == 0 => it.lock(point).lock(turns),
+            JointKind::Weld => it.lock(point).drive(turns, SPRING),
+            JointKind::Wheel => it
+                .lock(&[Slide(0), Slide(2)][..D - 1])
+                .lock(leans)
+                .drive(&[Slide(1)], SPRING | LIMITS)
+                .drive(&[Hinge], MOTOR),
+            JointKind::Target => it.drive(point, SPRING),
+            JointKind::Spherical => it
+                .lock(point)
+                .drive(turns, SPRING | MOTOR)
+                .drive(&[Twist], LIMITS)
+                .drive(&[Swing], SWING_LIMIT),
+            JointKind::Ignore => it,
         }
-        self.constraints.push(constraint);
     }
 
-    /// Returns how many locks come before them.
-    fn add_drives<S: Dimension<D, Orientation = O>>(
-        &mut self,
-        constraint: &mut Constraint<D, O>,
-        options: &OptionsOf<D, S>,
-        scale: &Scale,
-    ) -> usize {
-        let (kind, all) = (options.kind, D + spin_axes(D));
-        let is_angular = !matches!(kind, JointKind::Prismatic | JointKind::Distance);
-        let spring = options.has_spring().then(|| {
-            let mut spring =
-                Spring::new(options.hertz, options.damping_ratio, scale.sub_step_rate());
-            spring.rest = Length::from_fp(options.rest);
-            spring
-        });
-        let motor = options.has_motor().then(|| constraint.motor::<S>(options, is_angular, scale));
-        let [mut low, high] = options.limits.map(Length::from_fp);
-        if kind == JointKind::Distance && low == Length::ZERO {
-            // The ends of a rope may pass each other.
-            low = -Length::SPAN;
-        }
-        let limits = options.has_limits.then_some(Limits::new(low, high));
-        let [slide, turn] = constraint.gains.map(|gain| Drive { gain, ..Drive::default() });
+    fn lock(mut self, coordinates: &[Coordinate]) -> Self {
+        self.locks += coordinates.len();
+        self.add(coordinates, 0)
+    }
 
-        let mut add = |drive: Drive, count: usize| {
-            let is_used = drive.spring.is_some() || drive.motor.is_some() || drive.limits.is_some();
-            let count = if is_used { count } else { 0 };
-            self.drives.extend(core::iter::repeat_n(drive, count));
-            count
-        };
-        match kind {
-            JointKind::Revolute | JointKind::Prismatic => {
-                add(Drive { spring, motor, limits, ..if is_angular { turn } else { slide } }, 1);
-                all - 1
-            }
-            JointKind::Distance => 1 - add(Drive { spring, motor, limits, ..slide }, 1),
-            JointKind::Weld => all - add(Drive { spring, ..turn }, spin_axes(D)),
-            JointKind::Wheel => {
-                constraint.parts[0] = add(Drive { spring, limits, ..slide }, 1) > 0;
-                add(Drive { motor, ..turn }, 1);
-                all - 2
-            }
-            JointKind::Target => {
-                add(Drive { spring, ..slide }, D);
-                constraint.shared_limit =
-                    Some(constraint.impulse_of(options.max_force, false).min(MAX_IMPULSE));
-                0
-            }
-            JointKind::Spherical => {
-                constraint.shared_limit = motor.map(|motor| motor.max_impulse);
-                let motor = motor.map(|motor| Motor { max_impulse: MAX_IMPULSE, ..motor });
-                let brake = motor.map(|motor| Motor { speed: 0, ..motor });
-                let (low, high) = (-Length::SPAN, Length::from_fp(options.swing_limit));
-                let cone = options.has_swing_limit.then_some(Limits::new(low, high));
-                constraint.parts = [
-                    add(Drive { spring, motor, ..turn }, 1)
-                        + add(Drive { spring, motor: brake, ..turn }, 2),
-                    add(Drive { limits, ..turn }, 1),
-                    add(Drive { limits: cone, ..turn }, 1),
-                ]
-                .map(|count| count > 0);
-                D
-            }
-            JointKind::Ignore => 0,
+    /// Adds the rows, if the joint has any of these parts.
+    fn drive(self, coordinates: &[Coordinate], parts: u8) -> Self {
+        if self.has(parts) { self.add(coordinates, self.parts & parts) } else { self }
+    }
+
+    fn add(mut self, coordinates: &[Coordinate], parts: u8) -> Self {
+        for &coordinate in coordinates {
+            self.rows[self.count] = (coordinate, parts);
+            self.count += 1;
         }
+        self
+    }
+
+    /// Whether the joint has any of these parts.
+    #[inline(always)]
+    pub(super) fn has(&self, parts: u8) -> bool {
+        self.parts & parts != 0
+    }
+
+    /// Whether it keeps count of its angle.
+    #[inline(always)]
+    pub(super) fn has_hinge<const D: usize>(&self) -> bool {
+        match self.kind {
+            JointKind::Revolute | JointKind::Wheel => true,
+            JointKind::Weld | JointKind::Prismatic => D == 2,
+            _ => false,
+        }
+    }
+
+    /// Whether its first rows are the [`Point`](Coordinate::Point)s.
+    #[inline(always)]
+    pub(super) fn has_point(&self) -> bool {
+        self.rows[0].0 == Coordinate::Point(0)
+    }
+
+    /// Whether any row needs the axes of the joint's frames.
+    #[inline(always)]
+    pub(super) fn needs_frames<const D: usize>(&self) -> bool {
+        matches!(self.rows[0].0, Coordinate::Slide(_)) || (D == 3 && self.count > D)
     }
 }

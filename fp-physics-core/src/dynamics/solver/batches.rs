@@ -1,12 +1,13 @@
 //! Passes over contacts or joints in lanes: set by set, and within a set on any number of threads.
 //!
-//! Batches that run at once belong to one set of the [`ConstraintGraph`]. So they share no movable body and
-//! no item, and each has a sink of its own for what it would write to other bodies.
+//! Batches that run at once belong to one set of the [`ConstraintGraph`](super::ConstraintGraph). So they share no movable body and
+//! no item, and each has a sink of its own for what it would write to other bodies. The solver checks
+//! the graph before it uses threads, so this holds whatever the arena contains.
 
 use super::{
     bodies::SolverBodies,
     body_indices::{BodyIndices, MAX_WIDTH},
-    constraint_graph::{ConstraintGraph, Edge},
+    constraint_graph::Edge,
     shared::Shared,
     velocities::Velocities,
 };
@@ -37,27 +38,21 @@ impl<const D: usize, R, L> Default for Batches<D, R, L> {
 }
 
 impl<const D: usize, R: Copy + Send, L: Lanes> Batches<D, R, L> {
-    /// Leaves the passes nothing to do.
-    pub(crate) fn clear(&mut self) {
-        self.sets.clear();
-        self.quads = 0;
-    }
-
-    /// Gives `fill` a link for each lane of a batch, whose rows are old or `blank`. A lane that is
-    /// left over has no item. Returns the number of sets.
+    /// Gives `fill` an edge for each lane of a batch, whose rows are old or `blank`. A lane that is
+    /// left over has no item.
     #[inline(always)]
-    pub(crate) fn prepare(
+    pub(crate) fn prepare<'a>(
         &mut self,
-        graph: &ConstraintGraph,
+        sets: impl Iterator<Item = &'a [Edge]>,
         bodies: &mut SolverBodies<D>,
         workers: &Workers,
         blank: impl Fn() -> R,
         fill: impl Fn(&mut R, &[Edge]) + Sync,
-    ) -> usize {
+    ) {
         let (mut end, mut sinks, still_slot) = (0, 0, bodies.still_slot());
         self.sets.clear();
-        for links in graph.sets() {
-            let set = end..end + links.len().div_ceil(L::WIDTH);
+        for edges in sets {
+            let set = end..end + edges.len().div_ceil(L::WIDTH);
             (end, sinks) = (set.end, sinks.max(set.len()));
             if end > self.batches.len() {
                 self.batches.resize(end, (blank(), BodyIndices::EMPTY));
@@ -70,16 +65,16 @@ impl<const D: usize, R: Copy + Send, L: Lanes> Batches<D, R, L> {
                         #[inline(always)]
                         || {
                             for ((rows, ends), index) in batches.iter_mut().zip(first..) {
-                                let mut links = &links[index * L::WIDTH..];
+                                let mut edges = &edges[index * L::WIDTH..];
                                 let mut padded;
-                                if links.len() < L::WIDTH {
+                                if edges.len() < L::WIDTH {
                                     padded = [Edge::EMPTY; MAX_WIDTH];
-                                    padded[..links.len()].copy_from_slice(links);
-                                    links = &padded;
+                                    padded[..edges.len()].copy_from_slice(edges);
+                                    edges = &padded;
                                 }
-                                let links = &links[..L::WIDTH];
-                                ends.fill(links, still_slot, still_slot + 1 + index as u32);
-                                fill(rows, links);
+                                let edges = &edges[..L::WIDTH];
+                                ends.fill(edges, still_slot, still_slot + 1 + index as u32);
+                                fill(rows, edges);
                             }
                         },
                     );
@@ -93,7 +88,6 @@ impl<const D: usize, R: Copy + Send, L: Lanes> Batches<D, R, L> {
         }
         bodies.add_sinks(sinks);
         self.quads = bodies.velocities.quads.len();
-        graph.sets().count()
     }
 
     /// Each batch, and the item in each of its lanes or `NONE`.

@@ -25,17 +25,17 @@ impl<const D: usize> BodyIndices<D> {
     pub(super) const EMPTY: Self =
         Self { reads: [[0; MAX_WIDTH]; 2], writes: [[0; MAX_WIDTH]; 2], items: [NONE; MAX_WIDTH] };
 
-    /// Takes a link for each lane. It then reads no slot past the still one, and writes no other
+    /// Takes an edge for each lane. It then reads no slot past the still one, and writes no other
     /// than `sink` and those of movable bodies.
     #[inline(always)]
-    pub(super) fn fill(&mut self, links: &[Edge], still_slot: u32, sink: u32) {
+    pub(super) fn fill(&mut self, edges: &[Edge], still_slot: u32, sink: u32) {
         let offset = |slot: u32| slot * (Velocities::<D>::QUADS * size_of::<Quad>()) as u32;
-        for (lane, link) in links.iter().enumerate() {
-            for (side, slot) in link.slots().into_iter().enumerate() {
+        for (lane, edge) in edges.iter().enumerate() {
+            for (side, slot) in edge.slots().into_iter().enumerate() {
                 self.reads[side][lane] = offset(slot.min(still_slot));
-                self.writes[side][lane] = offset(link.ends[side].min(sink));
+                self.writes[side][lane] = offset(edge.ends[side].min(sink));
             }
-            self.items[lane] = link.item;
+            self.items[lane] = edge.item;
         }
     }
 

@@ -1,15 +1,22 @@
 //! The passes over the contacts.
 
 use super::{
-    batches::Batches, bodies::SolverBodies, body_indices::MAX_WIDTH,
-    constraint_graph::ConstraintGraph, shared::Shared, velocities::Velocities,
+    batches::Batches,
+    bodies::SolverBodies,
+    body_indices::MAX_WIDTH,
+    constraint_graph::{ConstraintGraph, Tier},
+    shared::Shared,
+    velocities::Velocities,
 };
 use crate::{
-    foundation::{Lanes, Workers},
+    foundation::{Lanes, Quad, Workers},
     geometry::{ContactRows, Dimension, SolverContext},
     state::ContactOf,
 };
 use fp_arena::State;
+
+/// At rest, with the contact's own friction.
+pub(super) const PLAIN_SURFACE: Quad = [0, 0, 0, -1];
 
 type RowsOf<const D: usize, S, L> =
     <<S as Dimension<D>>::Rows as ContactRows<D, <S as Dimension<D>>::Orientation>>::Batch<L>;
@@ -25,33 +32,33 @@ impl<const D: usize, S: Dimension<D>, L: Lanes> Default for ContactBatches<D, S,
 }
 
 impl<const D: usize, S: Dimension<D>, L: Lanes> ContactBatches<D, S, L> {
-    /// Returns the number of sets.
     pub(super) fn prepare(
         &mut self,
-        graph: &ConstraintGraph,
+        (graph, tier): (&ConstraintGraph, Tier),
+        surfaces: &[Quad],
         bodies: &mut SolverBodies<D>,
         contacts: &[ContactOf<D, S>],
         context: &SolverContext,
         workers: &Workers,
-    ) -> usize {
+    ) {
         self.0.prepare(
-            graph,
+            graph.sets(tier),
             bodies,
             workers,
             || Self::blank(context),
             #[inline(always)]
-            |batch, links| {
+            |batch, edges| {
                 let blank = &S::Rows::ZERO;
-                let (mut rows, mut surfaces) = ([blank; MAX_WIDTH], 0);
-                for (rows, link) in rows.iter_mut().zip(links) {
-                    *rows = contacts.get(link.item as usize).map_or(blank, |it| &it.rows);
-                    surfaces |= link.surface;
+                let (mut rows, mut tags) = ([blank; MAX_WIDTH], 0);
+                for (rows, edge) in rows.iter_mut().zip(edges) {
+                    *rows = contacts.get(edge.item as usize).map_or(blank, |it| &it.rows);
+                    tags |= edge.tag;
                 }
-                let surface = match surfaces {
+                let surface = match tags {
                     0 => [L::zero(), L::zero(), L::zero(), L::splat(-1)],
                     _ => L::gather(
                         #[inline(always)]
-                        |lane| graph.surfaces[links[lane].surface as usize],
+                        |lane| surfaces[edges[lane].tag as usize],
                     ),
                 };
                 *batch = S::Rows::prepare(
@@ -126,7 +133,7 @@ impl<const D: usize, S: Dimension<D>, L: Lanes> ContactBatches<D, S, L> {
                             let contact = ends.items[lane] as usize;
                             if contact < contacts.len() {
                                 let offset = contact * size_of::<ContactOf<D, S>>();
-                                // SAFETY: it is in range, and each active contact is in one link.
+                                // SAFETY: it is in range, and each active contact is in one edge.
                                 let contact = unsafe { &mut *contacts.at_byte(offset) };
                                 contact.rows.quads_mut()[index] = quad;
                             }

@@ -1,4 +1,4 @@
-//! The sub-stepped solver: contacts and the common joints in SIMD lanes, and the rest one at a time.
+//! The sub-stepped solver: contacts and joints in SIMD lanes.
 
 #[allow(unsafe_code)]
 mod batches;
@@ -18,20 +18,20 @@ mod velocities;
 pub(crate) use batches::Batches;
 pub(crate) use bodies::SolverBodies;
 pub(crate) use body_indices::MAX_WIDTH;
-pub(crate) use constraint_graph::{ConstraintGraph, Edge};
+pub(crate) use constraint_graph::{ConstraintGraph, Edge, Tier};
 pub(crate) use restitution::Bounce;
 pub(crate) use rolling_resistance::RollingResistance;
 pub(crate) use row::ScalarRow;
 pub(crate) use velocities::Velocities;
 
-use super::joint_solver::{Joints, PinBatches};
+use super::joint_solver::{JointBatches, Joints};
 use crate::{
-    foundation::{Kernel, Lanes, Workers},
+    foundation::{Kernel, Lanes, Portable, Quad, Workers},
     geometry::Dimension,
     state::{ContactOf, Editor, Scale, StepStats},
 };
 use alloc::{boxed::Box, vec::Vec};
-use contacts::ContactBatches;
+use contacts::{ContactBatches, PLAIN_SURFACE};
 use core::any::Any;
 use restitution::apply_restitution;
 
@@ -42,8 +42,11 @@ pub(crate) struct Solver<const D: usize> {
     pub graph: ConstraintGraph,
     pub bounces: Vec<Bounce>,
     pub rolls: Vec<RollingResistance<D>>,
-    /// The batches of contacts and of joints, in whichever lanes were used last.
+    /// What [`ContactRows::prepare`] takes for a contact, by its edge's tag.
+    surfaces: Vec<Quad>,
+    /// The batches of the overflow, and those of the colours in whichever lanes were used last.
     batches: Option<Box<dyn Any + Send + Sync>>,
+    seen: Vec<bool>,
 }
 
 impl<const D: usize> Solver<D> {
@@ -51,76 +54,125 @@ impl<const D: usize> Solver<D> {
         self.graph.clear(slots);
         self.bounces.clear();
         self.rolls.clear();
+        self.surfaces.clear();
+        self.surfaces.push(PLAIN_SURFACE);
+    }
+
+    /// Returns the tag for the contact's edge.
+    pub(crate) fn add_surface(&mut self, surface: Quad) -> u32 {
+        self.surfaces.push(surface);
+        self.surfaces.len() as u32 - 1
     }
 
     /// Leaves the new velocities and the distances moved in [`bodies`](Self::bodies).
     pub(crate) fn run<S: Dimension<D>>(
         &mut self,
         world: &mut Editor<'_, D, S>,
-        joints: &mut Joints<D, S>,
+        joints: &mut Joints<D>,
         workers: &Workers,
         stats: &mut StepStats,
     ) {
         let physics = world.physics;
         self.graph.close();
+        assert!(
+            workers.is_single_threaded()
+                || [&self.graph, &joints.graph].iter().all(|it| it.is_race_free(&mut self.seen)),
+            "the physics regions of the arena were overwritten"
+        );
+        let sets = |tier| self.graph.sets(tier).count() as u32;
+        stats.colours = sets(Tier::Overflow) + sets(Tier::Colours);
         let ((contacts,), rest) = world.arena.lend((physics.contacts,));
         let scale = rest.get(physics.scale);
-        let sub_steps = SubSteps::<D, S> { solver: self, joints, contacts, scale, workers };
-        stats.colours = physics.simd.run(sub_steps) as u32;
+        let has_contacts = stats.colours > 0;
+        physics.simd.run(SubSteps::<D, S> {
+            solver: self,
+            joints,
+            contacts,
+            scale,
+            workers,
+            has_contacts,
+        });
         apply_restitution::<D, S>(&self.bounces, contacts, &mut self.bodies.velocities, scale);
     }
 }
 
+/// The contacts and the joints of one [`Tier`].
+type Constraints<const D: usize, S, L> = (ContactBatches<D, S, L>, JointBatches<D, L>);
+
 struct SubSteps<'a, const D: usize, S: Dimension<D>> {
     solver: &'a mut Solver<D>,
-    joints: &'a mut Joints<D, S>,
+    joints: &'a mut Joints<D>,
     contacts: &'a mut [ContactOf<D, S>],
     scale: &'a Scale,
     workers: &'a Workers,
+    has_contacts: bool,
 }
 
 impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
-    /// The number of colours.
-    type Output = usize;
+    type Output = ();
 
-    fn run<L: Lanes>(self) -> usize {
-        let Self { solver, joints, contacts, scale, workers } = self;
-        let Solver { bodies, graph, rolls, .. } = solver;
+    fn run<L: Lanes>(self) {
+        let Self { solver, joints, contacts, scale, workers, has_contacts } = self;
+        let Solver { bodies, graph, rolls, surfaces, .. } = solver;
         let kept = solver.batches.take().and_then(|batches| batches.downcast().ok());
-        let mut batches: Box<(ContactBatches<D, S, L>, PinBatches<D, L>)> =
+        let mut batches: Box<(Constraints<D, S, Portable>, Constraints<D, S, L>)> =
             kept.unwrap_or_default();
-        let (touches, pins) = &mut *batches;
+        let ((spilled_contacts, spilled_joints), (coloured_contacts, coloured_joints)) =
+            &mut *batches;
+        let context = &scale.context;
 
-        let colours = touches.prepare(graph, bodies, contacts, &scale.context, workers);
-        pins.prepare(&joints.pins, bodies, workers);
+        spilled_contacts.prepare(
+            (graph, Tier::Overflow),
+            surfaces,
+            bodies,
+            contacts,
+            context,
+            workers,
+        );
+        coloured_contacts.prepare(
+            (graph, Tier::Colours),
+            surfaces,
+            bodies,
+            contacts,
+            context,
+            workers,
+        );
+        spilled_joints.prepare(joints, Tier::Overflow, bodies, workers);
+        coloured_joints.prepare(joints, Tier::Colours, bodies, workers);
         for sub_step in 0..scale.sub_steps {
-            let goes_on = sub_step + 1 < scale.sub_steps && colours > 0;
+            let goes_on = sub_step + 1 < scale.sub_steps && has_contacts;
             bodies.accelerate::<L>(workers);
             match sub_step {
                 0 => bodies.recording_changes::<L>(goes_on, workers, |velocities, _| {
-                    touches.warm_start(velocities, workers)
+                    spilled_contacts.warm_start(velocities, workers);
+                    coloured_contacts.warm_start(velocities, workers);
                 }),
                 _ => bodies.warm_start_contacts::<L>(workers),
             }
             rolls.iter().for_each(|roll| roll.warm_start(&mut bodies.velocities));
-            pins.warm_start(&mut bodies.velocities, workers);
-            joints.warm_start(&mut bodies.velocities, sub_step == 0);
-            pins.solve(&mut bodies.velocities, workers);
-            joints.solve(&mut bodies.velocities);
+            spilled_joints.warm_start(&mut bodies.velocities, workers);
+            coloured_joints.warm_start(&mut bodies.velocities, workers);
+
+            spilled_joints.solve(&mut bodies.velocities, workers);
+            coloured_joints.solve(&mut bodies.velocities, workers);
             bodies.recording_changes::<L>(goes_on, workers, |velocities, _| {
-                touches.solve(velocities, &scale.context, workers)
+                spilled_contacts.solve(velocities, context, workers);
+                coloured_contacts.solve(velocities, context, workers);
             });
             rolls.iter_mut().for_each(|roll| roll.solve(&mut bodies.velocities));
             bodies.integrate::<L>(workers);
-            pins.relax(bodies, workers);
-            joints.relax(bodies, scale);
+
+            spilled_joints.relax(bodies, workers);
+            coloured_joints.relax(bodies, workers);
             bodies.recording_changes::<L>(goes_on, workers, |velocities, moved| {
-                touches.relax(velocities, moved, workers)
+                spilled_contacts.relax(velocities, moved, workers);
+                coloured_contacts.relax(velocities, moved, workers);
             });
         }
-        touches.store(contacts, workers);
-        pins.store(&mut joints.pins);
+        spilled_contacts.store(contacts, workers);
+        coloured_contacts.store(contacts, workers);
+        spilled_joints.store(joints);
+        coloured_joints.store(joints);
         solver.batches = Some(batches);
-        colours
     }
 }

@@ -13,7 +13,7 @@ const ITERATIONS: usize = 8;
 const MAX_IMPULSE: i64 = 2000 << 20;
 
 pub(crate) struct Bounce {
-    pub link: Edge,
+    pub edge: Edge,
     pub restitution: Unit,
     /// For each point, the raw speed at which it was closing when the step began.
     pub closing: [i64; 4],
@@ -28,14 +28,14 @@ pub(super) fn apply_restitution<const D: usize, S: Dimension<D>>(
     scale: &Scale,
 ) {
     for bounce in bounces {
-        let rows = &mut contacts[bounce.link.item as usize].rows;
+        let rows = &mut contacts[bounce.edge.item as usize].rows;
         // Each is a row, its mass, the speed to reach and the impulse so far.
         let mut points = [None; 4];
         for (index, point) in rows.points().enumerate() {
             let closing = bounce.closing[index].min(MAX_IMPULSE / 2);
             let has_touched = bounce.will_touch[index] || point.impulse.0 > 0;
             if has_touched && closing > i64::from(scale.bounce_threshold.0) {
-                let row = ScalarRow::normal(rows, &point, bounce.link.slots());
+                let row = ScalarRow::normal(rows, &point, bounce.edge.slots());
                 let target = round_shift(closing * i64::from(bounce.restitution.0), Unit::BITS);
                 points[index] = Some((row, row.mass(), target, 0));
             }

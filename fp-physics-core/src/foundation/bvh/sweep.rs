@@ -30,7 +30,7 @@ impl<const D: usize> Sweep<D> {
         self.distance
     }
 
-    /// BodyIndices the sweep sooner, once something nearer has been hit.
+    /// Ends the sweep sooner, once something nearer has been hit.
     #[inline]
     pub fn shorten(&mut self, distance: Length) {
         *self = Self::new(self.start, self.direction, distance.min(self.distance));

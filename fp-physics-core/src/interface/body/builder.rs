@@ -153,7 +153,8 @@ impl<const D: usize, S: Space<D>> Body<D, S> {
     }
 
     /// Radii of gyration about its own axes, in place of its shapes'. A moment of inertia is the
-    /// mass times the square of one. Each is raised to 1/32 of the body's reach.
+    /// mass times the square of one. Each is raised to 1/32 of the body's reach, and to 1/6 of
+    /// the span of its joints' anchors.
     pub fn gyration(mut self, radii: S::Angular) -> Self {
         self.settings.gyration = radii.to_padded();
         self

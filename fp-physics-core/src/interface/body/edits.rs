@@ -2,15 +2,15 @@
 
 use super::builder::Body;
 use crate::{
-    foundation::{BodyId, Error, NONE, Speed},
+    foundation::{BodyId, Error, NONE, SoftFloat},
     geometry::PlacementOf,
     interface::{
         shape::{attach, check_shape, free_shape, preload},
         space::Space,
     },
     state::{
-        BodyKind, BodyOf, BodySettings, Editor, Mark, MassPropertiesOf, Physics,
-        angular_velocity_in, clamped_velocity, compute_mass_properties, remove_joints_of, to_spin,
+        BodyKind, BodyOf, BodySettings, Editor, Mark, Physics, angular_velocity_in,
+        clamped_velocity, compute_mass_properties, remove_joints_of, set_mass_properties, to_spin,
     },
 };
 use fp_arena::Pool;
@@ -29,7 +29,13 @@ pub(crate) fn add_body<const D: usize, S: Space<D>>(
         bytes = bytes.saturating_add(check_shape(editor, shape)?);
     }
     let shapes = body.shapes.iter().filter_map(|it| Some((it.parts().ok()?, it.material.density)));
-    let properties = compute_mass_properties(body.kind, &body.settings, shapes, scale)?;
+    let properties = compute_mass_properties(
+        body.kind,
+        &body.settings,
+        shapes,
+        |_| [SoftFloat::ZERO; D],
+        scale,
+    )?;
     let pose = body.pose.checked()?;
     let velocity = scale.velocity_in(body.velocity)?.0.map(|it| scale.speed_of(it));
     let spin =
@@ -110,40 +116,6 @@ pub(crate) fn set_body_settings<const D: usize, S: Space<D>>(
     body.velocity = clamped_velocity(body.velocity.map(|it| it.0.into()), kind, &settings);
     editor.wake(index);
     Ok(())
-}
-
-/// Every point of the body keeps its velocity. The arena must have room for mass properties.
-pub(crate) fn set_mass_properties<const D: usize, S: Space<D>>(
-    editor: &mut Editor<'_, D, S>,
-    index: u32,
-    properties: MassPropertiesOf<D, S>,
-) -> Result<(), Error> {
-    let (store, mut body) = (editor.store(), *editor.body(index));
-    let old = store.mass_properties(&body);
-    if *old == properties {
-        return Ok(());
-    }
-    let rotation = body.pose.rotation;
-    let velocity = store.velocity_at(&body, properties.arm(rotation) - old.arm(rotation));
-    body.spin = to_spin(store.angular_velocity(&body), rotation, &properties, store.scale);
-    body.velocity = velocity.0.map(|it| Speed::clamped(store.scale.speed_of(it)));
-    body.profile =
-        editor.physics.mass_properties.replace(editor.arena, body.profile, properties)?;
-    *editor.body_mut(index) = body;
-    refresh_contacts(editor, index);
-    Ok(())
-}
-
-/// Has the next step work out a body's contacts again, whose rows depend on its mass.
-pub(crate) fn refresh_contacts<const D: usize, S: Space<D>>(
-    editor: &mut Editor<'_, D, S>,
-    body: u32,
-) {
-    if editor.body(body).is_simulated() {
-        editor.wake(body);
-        editor.refresh_joints(body);
-        editor.each_shape(body, |editor, shape| editor.mark(shape, Mark::Moved));
-    }
 }
 
 /// Teleports a body.

@@ -7,8 +7,6 @@ mod read;
 mod write;
 
 pub use builder::Body;
-pub(crate) use edits::{
-    add_body, remove_body, set_body_settings, set_enabled, set_mass_properties, set_pose,
-};
+pub(crate) use edits::{add_body, remove_body, set_body_settings, set_enabled, set_pose};
 pub use read::BodyRef;
 pub use write::BodyMut;

@@ -1,13 +1,13 @@
 //! Changing a body.
 
-use super::{edits::refresh_contacts, read::BodyRef};
+use super::read::BodyRef;
 use crate::{
     foundation::{BodyId, Error, Length, Mass, ShapeId, SoftFloat, Speed, Vector, require},
     geometry::{Components, Orientation, vector_in},
     interface::{pose::Pose, shape::Shape, space::Space},
     state::{
         BodyKind, BodySettings, Editor, Locks, angular_velocity_in, check_mass, clamped_velocity,
-        to_spin,
+        refresh_contacts, to_spin,
     },
 };
 use core::{borrow::Borrow, fmt};

@@ -7,7 +7,7 @@ use crate::{
     interface::{pose::Pose, space::Space},
     state::{
         Editor, Interner, JointKind, JointOf, OptionsOf, are_frames_valid, clamped_offset,
-        link_joint,
+        link_joint, update_inertia,
     },
 };
 use fp_arena::{Pool, State};
@@ -39,6 +39,7 @@ pub(crate) fn add_joint<const D: usize, S: Space<D>>(
         impulses: State::ZERO,
         angle: Length::ZERO,
         user_data: joint.user_data,
+        serial: editor.arena[physics.counters].take_serial(),
         bodies,
         next: [NONE; 2],
         previous: [NONE; 2],
@@ -48,6 +49,7 @@ pub(crate) fn add_joint<const D: usize, S: Space<D>>(
     let id = physics.joints.insert(editor.arena, record)?;
     record.linked_sides().for_each(|side| link_joint(editor, id.index(), side));
     editor.refilter_pairs(bodies);
+    bodies.into_iter().for_each(|body| update_inertia(editor, body));
     Ok(id.cast())
 }
 

@@ -51,7 +51,7 @@ impl<const D: usize, S: Space<D>> JointMut<'_, D, S> {
 
     fn wake(&mut self) {
         let bodies = self.editor.joint(self.index).bodies;
-        bodies.into_iter().for_each(|body| self.editor.wake(body));
+        bodies.into_iter().for_each(|body| self.editor.wake_if_dynamic(body));
     }
 
     fn tune(&mut self, change: impl FnOnce(&mut OptionsOf<D, S>)) -> Result<(), Error> {
@@ -132,7 +132,11 @@ impl<const D: usize, S: Space<D>> JointMut<'_, D, S> {
 
     /// Sets its frame within each body's own.
     pub fn set_local_frames(&mut self, frames: [Pose<D, S>; 2]) -> Result<(), Error> {
-        checked_frames(self.as_ref().kind(), frames).map(|frames| self.set_frames(frames))
+        self.set_frames(checked_frames(self.as_ref().kind(), frames)?);
+        for body in self.editor.joint(self.index).bodies {
+            (S::compiled().update_inertia)(&mut self.editor, body);
+        }
+        Ok(())
     }
 
     fn set_frames(&mut self, frames: [PlacementOf<D, S>; 2]) {
@@ -188,6 +192,6 @@ pub(crate) fn set_joint_options<const D: usize, S: Space<D>>(
     if new.collide_connected != old.collide_connected {
         editor.refilter_pairs(joint.bodies);
     }
-    joint.bodies.into_iter().for_each(|body| editor.wake(body));
+    joint.bodies.into_iter().for_each(|body| editor.wake_if_dynamic(body));
     Ok(())
 }

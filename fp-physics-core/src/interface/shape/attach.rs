@@ -8,10 +8,10 @@ use super::{
 use crate::{
     foundation::{Error, NONE, ShapeId},
     geometry::{ElementOf, Geometry, Material, Parts},
-    interface::{body::set_mass_properties, space::Space},
+    interface::space::Space,
     state::{
         Editor, GeometryOf, Interner, Mark, MassPropertiesOf, Physics, Proxy, ShapeRecord,
-        check_size, compute_mass_properties,
+        check_size, set_mass_properties,
     },
 };
 use fp_arena::Pool;
@@ -53,6 +53,8 @@ pub(crate) fn attach<const D: usize, S: Space<D>>(
     let id = physics.shapes.insert(editor.arena, record)?;
     *link_after(editor, body, after) = id.index();
     editor.cover_shape_slots()?;
+    let serial = editor.arena[physics.counters].take_serial();
+    editor.arena[physics.proxies][id.index() as usize].serial = serial as u32;
     Ok(id.cast())
 }
 
@@ -87,7 +89,7 @@ pub(crate) fn mass_properties_with<'a, const D: usize, S: Space<D>>(
     let shapes = store
         .shapes_of(body)
         .filter_map(|it| if it == shape { instead } else { Some(store.parts_and_density(it)) });
-    compute_mass_properties(body.kind, store.body_settings(body), shapes, store.scale)
+    store.mass_properties_of(body, body.kind, store.body_settings(body), shapes)
 }
 
 pub(crate) fn add_shape<const D: usize, S: Space<D>>(
@@ -100,7 +102,7 @@ pub(crate) fn add_shape<const D: usize, S: Space<D>>(
     let old = store.shapes_of(body).map(|it| store.parts_and_density(it));
     let shapes = core::iter::once((shape.parts()?, shape.material.density)).chain(old);
     let properties =
-        compute_mass_properties(body.kind, store.body_settings(body), shapes, store.scale)?;
+        store.mass_properties_of(body, body.kind, store.body_settings(body), shapes)?;
     editor.arena.ensure_room(bytes + Physics::<D, S>::MASS_PROPERTIES_BYTES)?;
     preload(editor, shape)?;
 

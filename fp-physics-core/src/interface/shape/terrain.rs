@@ -6,8 +6,10 @@ use super::{
 use crate::{
     foundation::{Aabb, Error, Length, require},
     geometry::{ElementOf, Geometry, Parts, Solid, length_in},
-    interface::{body::set_mass_properties, space::Space},
-    state::{Editor, GeometryOf, Interner, Mark, Physics, Store, check_size, digest},
+    interface::space::Space,
+    state::{
+        Editor, GeometryOf, Interner, Mark, Physics, Store, check_size, digest, set_mass_properties,
+    },
 };
 use fp_math::{Fp, Vec3};
 use smallvec::SmallVec;

@@ -51,7 +51,7 @@ pub(crate) fn are_frames_valid<const D: usize, S: Dimension<D>>(
     a.is_valid(first_limit) && b.is_valid(Length::SPAN)
 }
 
-/// The clamped_offset between two points of the world, held to where products with it cannot overflow.
+/// The offset between two points of the world, held to where products with it cannot overflow.
 #[inline]
 pub(crate) fn clamped_offset<const D: usize>(from: Vector<D>, to: Vector<D>) -> Vector<D> {
     let limit = Vector::splat(Length::SPAN * 8);

@@ -1,7 +1,11 @@
 //! Linking a joint into its bodies' lists, and taking it out again.
 
 use super::record::{JointEdge, joint_and_side};
-use crate::{foundation::NONE, geometry::Dimension, state::editor::Editor};
+use crate::{
+    foundation::NONE,
+    geometry::Dimension,
+    state::{editor::Editor, mass_update::update_inertia},
+};
 
 pub(crate) fn link_joint<const D: usize, S: Dimension<D>>(
     editor: &mut Editor<'_, D, S>,
@@ -47,6 +51,7 @@ pub(crate) fn remove_joint<const D: usize, S: Dimension<D>>(
     physics.joints.remove(editor.arena, id.cast());
     physics.joint_options.release(editor.arena, joint.options);
     editor.refilter_pairs(joint.bodies);
+    joint.bodies.into_iter().for_each(|body| update_inertia(editor, body));
 }
 
 pub(crate) fn remove_joints_of<const D: usize, S: Dimension<D>>(

@@ -9,7 +9,7 @@ mod options;
 mod record;
 
 pub(crate) use frames::{
-    are_frames_valid, clamped_offset, hinge_angle, slide_axis, swing, twist, unwrapped,
+    are_frames_valid, clamped_offset, hinge_angle, slide_axis, swing, unwrapped,
 };
 pub(crate) use links::{link_joint, remove_joint, remove_joints_of};
 pub use options::JointKind;

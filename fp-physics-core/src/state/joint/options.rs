@@ -129,12 +129,6 @@ impl<O: State> Options<O> {
         [self.has_spring(), self.has_motor(), self.has_limits, self.has_swing_limit]
     }
 
-    /// Whether it is a spherical joint with none of those parts.
-    #[inline(always)]
-    pub(crate) fn is_free_socket(&self) -> bool {
-        self.kind == JointKind::Spherical && !self.parts().contains(&true)
-    }
-
     /// `speed_limit` is in game units a second.
     pub(crate) fn check<const D: usize>(&self, speed_limit: Length) -> Result<(), Error>
     where

@@ -2,9 +2,11 @@
 
 use super::first_visit;
 use crate::{
-    foundation::{Error, NONE, require},
+    foundation::{Error, Length, NONE, SoftFloat, require},
     geometry::{ContactRows, Dimension},
     state::{
+        body::BodyKind,
+        mass::compute_mass_properties,
         pair::Pair,
         proxy::proxy_layer,
         regions::{ContactOf, Physics},
@@ -20,7 +22,18 @@ pub(super) fn check_derived<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
 ) -> Result<(), Error> {
     for (_, body) in store.bodies.iter() {
-        let properties = store.mass_properties_as(body, body.kind, store.body_settings(body))?;
+        // What joints raised is taken as it stands, since a full arena can leave it out of date.
+        let raised = store.mass_properties(body).raised_gyration;
+        let is_radius = |it: &SoftFloat| it.is_valid() && *it <= (Length::SPAN * 4).to_soft_float();
+        require(raised.iter().all(is_radius), "a body's inertia is out of range")?;
+        let shapes = store.shapes_of(body).map(|it| store.parts_and_density(it));
+        let properties = compute_mass_properties(
+            body.kind,
+            store.body_settings(body),
+            shapes,
+            |_| raised,
+            store.scale,
+        )?;
         require(
             *store.mass_properties(body) == properties,
             "a body's mass does not follow from its shapes",
@@ -80,6 +93,12 @@ fn check_sleep<const D: usize, S: Dimension<D>>(
         let is_valid = states == u8::from(body.is_simulated())
             && (body.is_asleep() || body.first_dormant == NONE);
         require(is_valid, "a body is neither awake nor asleep")?;
+        let is_alone = [NONE, id.index()].contains(&body.next_asleep) && body.first_dormant == NONE;
+        let is_consistent = is_alone && (body.is_still() || body.rest_ticks == 0);
+        require(
+            body.kind != BodyKind::Kinematic || is_consistent,
+            "a kinematic body's rest is broken",
+        )?;
         if body.is_asleep() && islands[id.index() as usize] == NONE {
             let mut next = id.index();
             while store.bodies.id_at(next).is_some() && islands[next as usize] == NONE {
@@ -125,19 +144,27 @@ fn check_pairs<const D: usize, S: Dimension<D>>(
             return is_pair(pair) && rows.is_valid() && island == NONE;
         }
         let is_with_island = |&shape: &u32| {
-            !store.owner(shape).is_simulated()
-                || islands[store.shape(shape).body as usize] == island
+            match store.owner(shape).kind {
+                BodyKind::Dynamic => islands[store.shape(shape).body as usize] == island,
+                // Otherwise it would not wake its riders when it starts to move.
+                BodyKind::Kinematic => {
+                    island == NONE || store.scale.has_rested(store.owner(shape).rest_ticks)
+                }
+                BodyKind::Static => true,
+            }
         };
         pair.shapes.iter().all(is_with_island)
             && (island == NONE || tree.aabb(*a).overlaps(tree.aabb(*b)))
-            && (store.owner(*a).is_simulated() || store.owner(*b).is_simulated())
+            && [a, b].iter().any(|&&shape| store.owner(shape).kind == BodyKind::Dynamic)
             && (mark(pair) == Some(Mark::Moved)
                 || rows.share() == share(store, store.owner(*a), store.owner(*b)))
     };
     let mut seen = vec![false; contacts.len()];
     let is_active =
         |&index: &u32| first_visit(&mut seen, index) && is_contact(&contacts[index as usize], NONE);
-    let listed = active.get(..counters.active as usize).filter(|_| active.len() == contacts.len());
+    let listed = active
+        .get(..counters.active as usize)
+        .filter(|_| active.len() == contacts.len() && counters.sorted <= counters.active);
     require(
         listed.is_some_and(|it| it.iter().all(is_active)),
         "a contact does not match its bodies",

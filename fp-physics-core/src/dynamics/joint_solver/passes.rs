@@ -1,0 +1,144 @@
+//! The passes over the joints.
+
+use super::{
+    Joints,
+    batch::JointBatch,
+    layout::part,
+    setup::{JointBody, JointSetup},
+};
+use crate::{
+    dynamics::solver::{Batches, MAX_WIDTH, SolverBodies, Tier, Velocities},
+    foundation::{Lanes, Workers},
+    geometry::LaneVelocity,
+};
+
+pub(crate) struct JointBatches<const D: usize, L>(Batches<D, JointBatch<D, L>, L>);
+
+impl<const D: usize, L> Default for JointBatches<D, L> {
+    fn default() -> Self {
+        Self(Batches::default())
+    }
+}
+
+/// Runs a part of a pass out of line. The passes share these parts, which are large.
+macro_rules! shared {
+    ($(fn $name:ident($($argument:ident: $type:ty),*) $body:block)+) => {$(
+        #[inline(never)]
+        fn $name<const D: usize, L: Lanes>($($argument: $type),*) {
+            L::vectorized(
+                #[inline(always)]
+                || $body,
+            );
+        }
+    )+};
+}
+
+shared! {
+    fn factorise(batch: &mut JointBatch<D, L>, mobilities: [[L; D]; 2]) {
+        batch.factorise(&mobilities);
+    }
+
+    fn solve(batch: &mut JointBatch<D, L>, bodies: &mut [LaneVelocity<L>; 2], is_biased: bool) {
+        batch.block.solve(&batch.layout, &mut batch.drives, bodies, is_biased);
+    }
+}
+
+impl<const D: usize, L: Lanes> JointBatches<D, L> {
+    pub(crate) fn prepare(
+        &mut self,
+        joints: &Joints<D>,
+        tier: Tier,
+        bodies: &mut SolverBodies<D>,
+        workers: &Workers,
+    ) {
+        let sets = joints.graph.sets(tier).flat_map(|set| set.chunk_by(|a, b| a.tag == b.tag));
+        self.0.prepare(
+            sets,
+            bodies,
+            workers,
+            || L::vectorized(JointBatch::blank),
+            #[inline(always)]
+            |batch, edges| {
+                let mut lanes = [(&JointSetup::BLANK, [&JointBody::BLANK; 2]); MAX_WIDTH];
+                for (lane, edge) in lanes.iter_mut().zip(edges) {
+                    if let Some(setup) = joints.setups.get(edge.item as usize) {
+                        let [a, b] = setup.bodies;
+                        *lane = (setup, [&joints.bodies[a as usize], &joints.bodies[b as usize]]);
+                    }
+                }
+                batch.fill(&lanes);
+                factorise(batch, batch.undamped());
+            },
+        );
+    }
+
+    pub(crate) fn warm_start(&mut self, velocities: &mut Velocities<D>, workers: &Workers) {
+        self.0.pass(
+            velocities,
+            workers,
+            #[inline(always)]
+            |batch, bodies| batch.warm_start(bodies),
+        );
+    }
+
+    /// One pass that pushes errors back softly.
+    pub(crate) fn solve(&mut self, velocities: &mut Velocities<D>, workers: &Workers) {
+        self.0.pass(
+            velocities,
+            workers,
+            #[inline(always)]
+            |batch, bodies| {
+                batch.aim();
+                if let Some(mobilities) = batch.damp(bodies) {
+                    factorise(batch, mobilities);
+                }
+                solve(batch, bodies, true);
+            },
+        );
+    }
+
+    /// Follows the bodies' move, and takes the push back out of their velocities.
+    pub(crate) fn relax(
+        &mut self,
+        SolverBodies { velocities, moved, .. }: &mut SolverBodies<D>,
+        workers: &Workers,
+    ) {
+        self.0.pass_after_move(
+            velocities,
+            moved,
+            workers,
+            #[inline(always)]
+            |batch, bodies, moved| {
+                batch.kinematics.advance(moved);
+                batch.linearise(true);
+                factorise(batch, batch.undamped());
+                solve(batch, bodies, false);
+                if batch.layout.has(part::BREAKING) {
+                    batch.break_overloaded();
+                }
+            },
+        );
+    }
+
+    pub(crate) fn store(&self, joints: &mut Joints<D>) {
+        L::vectorized(
+            #[inline(always)]
+            || {
+                for (batch, items) in self.0.iter() {
+                    for (index, vectors) in batch.outcome().into_iter().enumerate() {
+                        L::scatter(
+                            vectors,
+                            #[inline(always)]
+                            |lane, quad| {
+                                if let Some(outcome) = joints.outcomes.get_mut(items[lane] as usize)
+                                {
+                                    outcome[index] = quad;
+                                }
+                            },
+                        );
+                    }
+                }
+            },
+        );
+    }
+}
