@@ -169,7 +169,7 @@ impl ContactRows<2, UnitComplex> for Rows {
             jacobians[2 * index + 1] = b.jacobians(point.position, normal)[0].0;
             loads[index] = touch.gap(point.gap).0;
         }
-        let position = points[0].position;
+        let position = touch.manifold.deepest().unwrap_or_default().position;
         let mut friction_row = [
             a.jacobians(position, left(normal))[0].0,
             b.jacobians(position, left(normal))[0].0,

@@ -52,6 +52,10 @@ impl Displacements {
         (0..D).map(|axis| (a[axis] - b[axis]).abs()).sum::<Travel>() + a[3] + b[3]
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.moved.is_empty()
+    }
+
     pub(crate) fn clear(&mut self) {
         self.moved
             .drain(..)

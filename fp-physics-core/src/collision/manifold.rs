@@ -1,10 +1,11 @@
 //! The contact manifold of a pair, and the solver's rows that follow from it.
 
+use super::path::is_fast;
 use crate::{
     foundation::{Direction, Length, Unit, Vector},
     geometry::{
         ContactInput, ContactRows, Convex, Dimension, Manifold, Material, Orientation, Part,
-        Placement,
+        Placement, PlacementOf, Tolerance,
     },
     state::{BodyOf, ContactOf, Pair, Store, flag, share},
 };
@@ -21,33 +22,62 @@ pub(crate) fn manifold_of<const D: usize, S: Dimension<D>>(
     let mut manifold = Manifold::default();
     let bodies = pair.shapes.map(|shape| store.owner(shape));
     if bodies[0].pose.is_near(&bodies[1].pose) {
-        collide(store, bodies, &store.parts_of(pair), &mut manifold);
+        collide(
+            store,
+            (bodies, bodies.map(|it| &it.pose)),
+            &store.parts_of(pair),
+            Length::ZERO,
+            &mut manifold,
+        );
     }
     manifold
 }
 
 #[inline(always)]
-fn inner_radius<const D: usize, S: Dimension<D>>(
+pub(super) fn inner_radius<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     [a, b]: [&BodyOf<D, S>; 2],
 ) -> Length {
     store.mass_properties(a).inner.min(store.mass_properties(b).inner)
 }
 
+/// If the parts touch, the manifold also gets the points that are up to `reach` further apart.
 #[inline(always)]
-fn collide<'a, const D: usize, S: Dimension<D>>(
+pub(super) fn collide<'a, const D: usize, S: Dimension<D>>(
     store: &Store<'a, D, S>,
-    [a, b]: [&BodyOf<D, S>; 2],
+    (bodies, [a, b]): ([&BodyOf<D, S>; 2], [&PlacementOf<D, S>; 2]),
     parts: &[Part<'a, D, S>; 2],
+    reach: Length,
     manifold: &mut Manifold<D>,
 ) -> Length {
-    let tolerance = store.scale.tolerance(inner_radius(store, [a, b]));
-    let distance =
-        parts[0].convex.collide(parts[1].convex, &a.pose.locate(&b.pose), tolerance, manifold);
-    if !manifold.points().is_empty() && a.pose.rotation != Orientation::IDENTITY {
-        manifold.place(&Placement { position: Vector::ZERO, rotation: a.pose.rotation });
+    let (tolerance, placement) = (store.scale.tolerance(inner_radius(store, bodies)), a.locate(b));
+    let distance = parts[0].convex.collide(parts[1].convex, &placement, tolerance, manifold);
+    if reach > Length::ZERO && (1..2 * (D - 1)).contains(&manifold.points().len()) {
+        widen::<D, S>(
+            parts,
+            &placement,
+            Tolerance { margin: tolerance.margin + reach, ..tolerance },
+            manifold,
+        );
+    }
+    if !manifold.points().is_empty() && a.rotation != Orientation::IDENTITY {
+        manifold.place(&Placement { position: Vector::ZERO, rotation: a.rotation });
     }
     distance
+}
+
+#[inline(never)]
+fn widen<'a, const D: usize, S: Dimension<D>>(
+    parts: &[Part<'a, D, S>; 2],
+    placement: &PlacementOf<D, S>,
+    tolerance: Tolerance,
+    manifold: &mut Manifold<D>,
+) {
+    let mut wider = Manifold::default();
+    parts[0].convex.collide(parts[1].convex, placement, tolerance, &mut wider);
+    if wider.points().len() > manifold.points().len() && wider.normal == manifold.normal {
+        *manifold = wider;
+    }
 }
 
 /// Gives a pair new slack and, if it touches, new rows. Returns whether it does.
@@ -72,13 +102,17 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
         return false;
     }
     let mut manifold = Manifold::default();
-    let distance = collide(store, [a, b], &parts, &mut manifold);
+    let inner = inner_radius(store, [a, b]);
+    // The far end of a plank that is slapping down needs its point before it arrives.
+    let turning =
+        |body| if store.is_swift(body) { store.turning_ahead(body) } else { Length::ZERO };
+    let reach = Some(turning(a) + turning(b)).filter(|&it| is_fast(it, inner)).unwrap_or_default();
+    let distance = collide(store, ([a, b], [&a.pose, &b.pose]), &parts, reach, &mut manifold);
     if manifold.points().is_empty() {
         pair.slack = scale.slack(distance - scale.margin());
         return false;
     }
 
-    let inner = inner_radius(store, [a, b]);
     pair.slack = scale.slack(scale.margin().min(inner / 16));
     contact.rows.update(&ContactInput {
         manifold: &manifold,
@@ -91,6 +125,9 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
     contact.flags = contact_flags(materials[0]);
     if !core::ptr::eq(materials[0], materials[1]) {
         contact.flags |= contact_flags(materials[1]);
+    }
+    if manifold.points().iter().any(|point| point.gap < -inner / 8) {
+        contact.flags |= flag::SUNK;
     }
     if contact.flags & flag::PASSING != 0 {
         // What falls on it may be deep by the time it is found. What came through must be clear.

@@ -9,6 +9,8 @@ mod hook;
 mod manifold;
 mod narrow_phase;
 mod path;
+mod speculative;
+mod time_of_impact;
 
 pub(crate) use broad_phase::{BroadPhase, update_pairs};
 pub(crate) use contact_list::sort_contacts;
@@ -19,3 +21,4 @@ pub(crate) use hook::{ContactOverrides, Hook};
 pub(crate) use manifold::manifold_of;
 pub(crate) use narrow_phase::{NarrowPhase, update_contacts};
 pub(crate) use path::{Path, Paths};
+pub(crate) use speculative::{Meeting, Speculation, sense_crossings, speculate};

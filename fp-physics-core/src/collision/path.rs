@@ -1,7 +1,7 @@
 //! Where each awake body goes in this tick.
 
 use crate::{
-    foundation::{Length, SoftFloat, Speed, Unit, Vector, round_wide, spin_axes, wide},
+    foundation::{Length, SoftFloat, Speed, Unit, Vector, spin_axes},
     geometry::{Dimension, Orientation, Placement, PlacementOf},
     state::{BodyOf, MassPropertiesOf, Store},
 };
@@ -20,8 +20,7 @@ pub(crate) struct Path<const D: usize> {
     pub rolling: Length,
     /// The most that the shift and the turn together move its outline.
     pub travel: Length,
-    /// How much of it the body goes, before it would pass through another.
-    pub fraction: Unit,
+
     /// The velocities at its end.
     pub speeds: Speeds<D>,
     /// Of the body, to spare a look at its record.
@@ -29,6 +28,8 @@ pub(crate) struct Path<const D: usize> {
     /// Both only of a movable body.
     pub is_fast: bool,
     pub is_bullet: bool,
+    /// Whether it is no longer the one that the solver followed.
+    pub is_bent: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,19 +44,7 @@ impl<const D: usize> Default for Speeds<D> {
     }
 }
 
-/// A bound on a vector's length that is at most 12% over in 2D and 23% in 3D, and takes no root.
-#[inline(always)]
-pub(crate) fn length_bound<const D: usize>(vector: Vector<D>) -> Length {
-    Length(((vector.sum_abs() + vector.max_abs()).0 + 1) >> 1)
-}
-
 impl<const D: usize> Path<D> {
-    /// How far the turn moves a point at this distance from the centre.
-    #[inline(always)]
-    pub(crate) fn sweep(&self, reach: Length) -> Length {
-        Length(round_wide(wide(length_bound(self.turn).0, reach.0), Length::BITS))
-    }
-
     /// The pose at a fraction of the way.
     #[inline(always)]
     pub(crate) fn at<S: Dimension<D>>(
@@ -80,8 +69,10 @@ impl<const D: usize> Path<D> {
 pub(crate) struct Paths<const D: usize> {
     pub paths: Vec<Path<D>>,
     /// The slots of the bodies that could pass through something.
-    pub fast: Vec<u32>,
+    pub guarded: Vec<u32>,
     pub bullets: Vec<u32>,
+    /// New paths that wait for the end of a round.
+    pub bent: Vec<(u32, Path<D>)>,
 }
 
 /// Whether a body moves so far that a contact found afterwards might push it out the wrong way.
@@ -91,6 +82,31 @@ pub(crate) fn is_fast(travel: Length, inner: Length) -> bool {
 }
 
 impl<const D: usize> Path<D> {
+    /// The one that a body takes if nothing acts on it.
+    pub(crate) fn ahead<S: Dimension<D>>(store: &Store<'_, D, S>, body: &BodyOf<D, S>) -> Self {
+        let (properties, mut path) = (store.mass_properties(body), Self::default());
+        if body.is_awake() {
+            path.shift = store.shift_ahead(body);
+            path.turn =
+                properties.world_axes(body.pose.rotation).rotate_angular(store.turn_ahead(body));
+            path.measure::<S>(properties);
+        }
+        path
+    }
+
+    #[inline(always)]
+    fn measure<S: Dimension<D>>(&mut self, properties: &MassPropertiesOf<D, S>) {
+        (self.turning, self.rolling) =
+            (self.turn.arc(properties.core_reach), self.turn.arc(properties.reach));
+        self.travel = self.shift.length_bound() + self.turning;
+    }
+
+    /// Gives it another end. It must turn no more than it did.
+    pub(crate) fn bend(&mut self, shift: Vector<D>, turn: Vector<D>) {
+        (self.shift, self.turn, self.is_bent) = (shift, turn, true);
+        self.travel = shift.length_bound() + self.turning;
+    }
+
     /// From the solver's last motion, and the sum of those that it moved with.
     #[inline(always)]
     pub(crate) fn new<S: Dimension<D>>(
@@ -111,14 +127,11 @@ impl<const D: usize> Path<D> {
         let mut path = Self {
             shift: Vector::from_fn(|axis| Length(scale.length_per_speed.scale(sums[axis]))),
             turn: properties.world_axes(body.pose.rotation).rotate_angular(turn),
-            fraction: Unit::ONE,
             first_shape: body.first_shape,
             speeds: Speeds { velocity: body.velocity, spin: body.spin },
             ..Self::default()
         };
-        (path.turning, path.rolling) =
-            (path.sweep(properties.core_reach), path.sweep(properties.reach));
-        path.travel = length_bound(path.shift) + path.turning;
+        path.measure::<S>(properties);
         if body.is_movable() {
             path.speeds.velocity = array::from_fn(|axis| {
                 Speed(if settings.locks.holds_axis(axis) { 0 } else { motion[axis] })

@@ -3,9 +3,9 @@
 use super::solver::SolverBodies;
 use crate::{
     collision::{Displacement, Displacements, Path, Paths},
-    foundation::{BvhMut, Layer, Length, Speed, Unit, Vector, Workers},
+    foundation::{Length, Speed, Unit, Vector, Workers},
     geometry::Dimension,
-    state::{BodyKind, BodyOf, Editor, Mark, fat_aabb, room_inside, shape_list, tight_aabb},
+    state::{BodyKind, BodyOf, Editor, shape_list, speed_bound},
 };
 use alloc::vec::Vec;
 
@@ -25,7 +25,7 @@ pub(crate) fn integrate_positions<const D: usize, S: Dimension<D>>(
 ) {
     move_bodies(world, paths, workers);
     note_displacements(world, paths, displacements, suspects);
-    move_boxes(world, paths, suspects);
+    world.refit(suspects.0.drain(..));
 }
 
 fn move_bodies<const D: usize, S: Dimension<D>>(
@@ -41,7 +41,7 @@ fn move_bodies<const D: usize, S: Dimension<D>>(
     let advance = |body: &mut BodyOf<D, S>, path: &Path<D>| {
         (body.velocity, body.spin) = (path.speeds.velocity, path.speeds.spin);
         body.pose =
-            path.at::<S>(&body.pose, &mass_properties[body.profile as usize].value, path.fraction);
+            path.at::<S>(&body.pose, &mass_properties[body.profile as usize].value, Unit::ONE);
         if !body.pose.position.is_within(Length::WORLD) {
             // It stops at the edge of the world.
             let edge = Vector::splat(Length::WORLD);
@@ -85,48 +85,20 @@ fn note_displacements<const D: usize, S: Dimension<D>>(
         let travel = scale.travel(path.travel);
         // Rows in 3D are in a body's own axes, so even a ball's go stale as it turns.
         let turning = if D == 2 { path.turning } else { path.rolling };
-        let shift =
-            if path.fraction == Unit::ONE { path.shift } else { path.shift * path.fraction };
-        let relative = Displacement::new(shift, turning, scale);
+        let relative = if path.is_bent {
+            Displacement::FAR
+        } else {
+            Displacement::new(path.shift, turning, scale)
+        };
+        let ahead = scale.travel_at(speed_bound(&path.speeds.velocity, &path.speeds.spin));
         for shape in shape_list(shapes, path.first_shape) {
             displacements.set(shape, relative);
             let room = &mut proxies[shape as usize].room;
             *room -= travel;
-            if *room < 0 {
+            if *room < ahead {
                 suspects.0.push(shape);
             }
         }
-    }
-}
-
-fn move_boxes<const D: usize, S: Dimension<D>>(
-    world: &mut Editor<'_, D, S>,
-    paths: &Paths<D>,
-    suspects: &mut SuspectProxies,
-) {
-    let physics = world.physics;
-    let ((nodes, places, proxies, counters), rest) =
-        world.arena.lend((physics.nodes, physics.places, physics.proxies, physics.counters));
-    let (store, mut tree) = (physics.store(rest), BvhMut { nodes, places });
-    for shape in suspects.0.drain(..) {
-        let (body, parts, proxy) =
-            (store.owner(shape), store.parts(store.shape(shape)), &mut proxies[shape as usize]);
-        let needed = tight_aabb(parts, &body.pose, store.scale);
-        let mut room = room_inside(needed, tree.as_ref().aabb(shape));
-        // A mark this late is from a sweep, which left the shape a box around all of its path.
-        if room < Length::ZERO || proxy.mark != Mark::Clean {
-            let quantised =
-                fat_aabb(needed, Layer::Moving, paths.paths[body.slot as usize].shift, store.scale);
-            room = room_inside(needed, &quantised);
-            tree.relocate(shape, quantised);
-            proxy.raise(shape, Mark::Outgrown, &mut counters.first_marked);
-        }
-        if parts.convex().is_none() {
-            // Its parts have no boxes of their own, so any move may bring new ones near something.
-            room = Length::ZERO;
-            proxy.raise(shape, Mark::Outgrown, &mut counters.first_marked);
-        }
-        proxy.room = store.scale.slack(room);
     }
 }
 
@@ -134,7 +106,7 @@ fn move_boxes<const D: usize, S: Dimension<D>>(
 pub(crate) fn plan_paths<const D: usize, S: Dimension<D>>(
     all: &mut Paths<D>,
     world: &Editor<'_, D, S>,
-    bodies: &SolverBodies<D>,
+    (bodies, sunk): (&SolverBodies<D>, &[u32]),
     workers: &Workers,
 ) {
     let store = world.store();
@@ -150,11 +122,12 @@ pub(crate) fn plan_paths<const D: usize, S: Dimension<D>>(
             );
         }
     });
-    all.fast.clear();
+    sunk.iter().for_each(|&slot| all.paths[slot as usize].is_fast = true);
+    all.guarded.clear();
     all.bullets.clear();
     for (path, slot) in all.paths.iter().zip(0..).filter(|(path, _)| path.is_fast | path.is_bullet)
     {
-        all.fast.extend(path.is_fast.then_some(slot));
+        all.guarded.extend(path.is_fast.then_some(slot));
         all.bullets.extend(path.is_bullet.then_some(slot));
     }
 }

@@ -1,14 +1,17 @@
 //! Layer 5: islands, the contact and joint solvers, and integration.
 
 mod disjoint_sets;
+mod intake;
 mod integrate;
 mod islands;
 mod joint_solver;
 mod prepare;
+mod seams;
 mod solver;
 
+pub(crate) use intake::report_impacts;
 pub(crate) use integrate::{SuspectProxies, integrate_positions, plan_paths};
 pub(crate) use islands::{Islands, sleep_islands};
 pub(crate) use joint_solver::{Joints, Reaction};
-pub(crate) use prepare::{ShapeSlots, prepare_solver};
+pub(crate) use prepare::{Preparation, prepare_solver};
 pub(crate) use solver::Solver;

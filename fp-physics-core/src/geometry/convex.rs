@@ -105,6 +105,9 @@ pub trait Convex<const D: usize, O: Orientation<D>>: Copy {
     /// How far it reaches from a point, without its [`rounding`](Self::rounding).
     fn reach(self, from: Vector<D>) -> Length;
 
+    /// How far it reaches along a direction, from the origin.
+    fn extent(self, direction: Direction<D>) -> Length;
+
     /// For a one-sided part, a point of it and the direction that it faces.
     fn front(self) -> Option<(Vector<D>, Direction<D>)>;
 
@@ -189,6 +192,14 @@ impl<const D: usize> Manifold<D> {
         for point in &mut self.points[..self.count] {
             point.position = frame.apply(point.position);
         }
+    }
+
+    /// The mean of the points within `band` of the deepest.
+    pub(crate) fn centre(&self, band: Length) -> Vector<D> {
+        let level = self.deepest().map_or(Length::ZERO, |it| it.gap) + band;
+        let touching = self.points().iter().filter(|it| it.gap <= level);
+        touching.clone().fold(Vector::ZERO, |sum, it| sum + it.position)
+            / touching.count().max(1) as i64
     }
 }
 

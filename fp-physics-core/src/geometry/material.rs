@@ -23,6 +23,8 @@ pub(crate) struct Material {
     pub sensor: bool,
     pub events: bool,
     pub hook: bool,
+    /// Whether, as a sensor, it sees what crosses it within a tick.
+    pub continuous: bool,
 }
 
 impl Default for Material {
@@ -35,6 +37,7 @@ impl Default for Material {
 
 impl Material {
     pub(crate) const MAX_FRICTION: Fp = fp!(16);
+    pub(crate) const MAX_RESTITUTION: Fp = fp!(16);
 
     pub(crate) fn set_friction(&mut self, friction: Fp) {
         self.friction = friction;
@@ -64,7 +67,7 @@ impl Material {
     pub(crate) fn check(&self, speed_limit: Length) -> Result<(), Error> {
         in_range("the density", self.density, Fp::ZERO, fp!(1e12))?;
         in_range("the friction", self.friction, Fp::ZERO, Self::MAX_FRICTION)?;
-        in_range("the restitution", self.restitution, Fp::ZERO, Fp::ONE)?;
+        in_range("the restitution", self.restitution, Fp::ZERO, Self::MAX_RESTITUTION)?;
         in_range("the rolling resistance", self.rolling_resistance, Fp::ZERO, Fp::ONE)?;
         let limit = (speed_limit / 5).to_fp();
         for speed in self.surface_velocity {

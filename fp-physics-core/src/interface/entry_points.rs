@@ -24,7 +24,7 @@ use super::{
 use crate::{
     collision::{Hook, manifold_of},
     dynamics::Reaction,
-    foundation::{BodyId, Error, JointId, Length, ShapeId},
+    foundation::{BodyId, Error, JointId, Length, ShapeId, Speed},
     geometry::{Manifold, Material, PlacementOf, ShapeDefinition},
     state::{
         BodyKind, BodySettings, Editor, OptionsOf, Pair, Physics, SettingsRecord, Stage, StepStats,
@@ -76,6 +76,7 @@ entry_points! {
     remove_joint: fn(Edit<D, S>, u32) = remove_joint::<D, S>;
     set_joint_options: fn(Edit<D, S>, u32, OptionsOf<D, S>) -> Fallible = set_joint_options::<D, S>;
     update_inertia: fn(Edit<D, S>, u32) = update_inertia::<D, S>;
+    set_speeds: fn(&mut Editor<'_, D, S>, u32, [Speed; D], [Speed; D]) = |editor, body, velocity, spin| editor.set_speeds(body, velocity, spin);
     joint_load: fn(&Store<'_, D, S>, u32) -> Reaction<D> = Reaction::of::<S>;
 
     cast_in_world: fn(Borrowed<D, S>, &QueryShape<D, S>, S::Vector, QueryFilter<'_>, bool) -> Fallible<Hits<CastHit<S::Vector>>> = cast_in_world::<D, S>;

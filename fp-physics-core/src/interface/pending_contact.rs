@@ -83,9 +83,9 @@ impl<'a, const D: usize, S: Space<D>> PendingContact<'a, D, S> {
         self.overrides.friction = Some(friction.clamp(Fp::ZERO, Material::MAX_FRICTION));
     }
 
-    /// Replaces the pair's restitution. It is held to `0..=1`.
+    /// Replaces the pair's restitution. It is held to `0..=16`.
     pub fn set_restitution(&mut self, restitution: Fp) {
-        self.overrides.restitution = Some(restitution.clamp(Fp::ZERO, Fp::ONE));
+        self.overrides.restitution = Some(restitution.clamp(Fp::ZERO, Material::MAX_RESTITUTION));
     }
 
     /// Replaces the velocity of the second shape's surface over the first's, in world axes. It is

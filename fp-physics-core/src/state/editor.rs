@@ -3,13 +3,13 @@
 use super::{
     body::BodyKind,
     joint::{JointOf, joint_and_side},
-    proxy::{fat_aabb, proxy_layer, tight_aabb},
+    proxy::{fat_aabb, proxy_layer, swept_aabb, tight_aabb},
     regions::{BodyOf, Physics},
     shape::{Mark, Proxy, ShapeRecord},
     store::{Store, shape_list},
 };
 use crate::{
-    foundation::{Aabb, BvhMut, Error, Layer, NONE, Vector},
+    foundation::{Aabb, BvhMut, Error, Layer, NONE},
     geometry::Dimension,
 };
 use alloc::vec::Vec;
@@ -187,7 +187,8 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
         }
         let layer = proxy_layer(body.kind);
         let needed = tight_aabb(store.parts(store.shape(shape)), &body.pose, store.scale);
-        let quantised = fat_aabb(needed, layer, Vector::ZERO, store.scale);
+        let (needed, shift) = swept_aabb(&store, body, needed);
+        let quantised = fat_aabb(needed, layer, shift, store.scale);
         let mut tree = self.tree_mut();
         match tree.as_ref().contains(shape) {
             true => tree.relocate(shape, quantised),

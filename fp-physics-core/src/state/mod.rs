@@ -38,7 +38,6 @@ pub(crate) use joint::{
 pub(crate) use mass::{check_mass, compute_mass_properties};
 pub(crate) use mass_update::{refresh_contacts, set_mass_properties, update_inertia};
 pub(crate) use pair::{Contact, Pair, PairOrder, ReportedPair, flag};
-pub(crate) use proxy::{fat_aabb, room_inside, tight_aabb};
 pub use regions::Physics;
 pub(crate) use regions::{BodyOf, ContactOf, GeometryOf, MassPropertiesOf};
 pub(crate) use retain::retain;
@@ -47,4 +46,4 @@ pub(crate) use settings::SettingsRecord;
 pub(crate) use shape::{Mark, Proxy, ShapeRecord, check_size, creation_order};
 pub use stats::{Stage, StepStats};
 pub(crate) use store::{Store, shape_list, share};
-pub(crate) use velocity::{angular_velocity_in, clamped_velocity, to_spin};
+pub(crate) use velocity::{angular_velocity_in, clamped_velocity, speed_bound, to_spin};

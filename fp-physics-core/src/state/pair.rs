@@ -64,6 +64,8 @@ pub(crate) mod flag {
     pub(crate) const EVENTS: u32 = 16;
     /// A body is on its way through a one-way shape.
     pub(crate) const PASSING: u32 = 32;
+    /// The overlap is so deep that a slow body could work its way through.
+    pub(crate) const SUNK: u32 = 64;
 }
 
 /// A pair that touches. Each is active, dormant on a sleeping body's chain, or free.

@@ -1,8 +1,11 @@
 //! A shape's box in the broad phase. It is larger than the shape needs, so that it rarely changes.
 
-use super::{body::BodyKind, scale::Scale};
+use super::{
+    body::BodyKind, editor::Editor, regions::BodyOf, scale::Scale, shape::Mark, store::Store,
+    velocity::speed_bound,
+};
 use crate::{
-    foundation::{Aabb, Layer, Length, Vector},
+    foundation::{Aabb, BvhMut, Layer, Length, Speed, Vector},
     geometry::{Dimension, Parts, PlacementOf},
 };
 use fp_spatial::QuantisedAabb;
@@ -22,7 +25,7 @@ pub(crate) fn tight_aabb<const D: usize, S: Dimension<D>>(
     parts.bounds(pose).grown(scale.margin() / 2)
 }
 
-/// A new box, for a shape that moved by `shift` in the last tick.
+/// A new box, for a shape that will move by `shift` in the next tick.
 #[inline]
 pub(crate) fn fat_aabb<const D: usize>(
     needed: Aabb<D>,
@@ -35,7 +38,7 @@ pub(crate) fn fat_aabb<const D: usize>(
     }
     let spare = (needed.half_extents().max_abs() / 4).min(scale.slop * 10);
     let reach = Vector::splat(spare * 16);
-    let ahead = Vector::from_fn(|axis| shift[axis] * 4).min(reach).max(-reach);
+    let ahead = Vector::from_fn(|axis| shift[axis] * 3).min(reach).max(-reach);
     needed.grown(spare).swept(ahead).quantised()
 }
 
@@ -45,4 +48,69 @@ pub(crate) fn room_inside<const D: usize>(needed: Aabb<D>, quantised: &Quantised
     let covered = Aabb::from_quantised(quantised);
     let spare = (needed.min - covered.min).min(covered.max - needed.max);
     spare.0.into_iter().min().unwrap_or_default()
+}
+
+/// The same all along the shape's motion in the next tick, and the shift of that motion.
+#[inline]
+pub(crate) fn swept_aabb<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    body: &BodyOf<D, S>,
+    tight: Aabb<D>,
+) -> (Aabb<D>, Vector<D>) {
+    if !store.is_swift(body) {
+        return (tight, Vector::ZERO);
+    }
+    let (shift, properties) = (store.shift_ahead(body), store.mass_properties(body));
+    // However it turns, it stays in a ball about its centre.
+    let ball = Aabb::point(store.centre(body)).grown(properties.reach + store.scale.margin() / 2);
+    let turned = tight.grown(store.turning_ahead(body)).intersection(ball).unwrap_or(tight);
+    (turned.union(tight).swept(shift), shift)
+}
+
+impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
+    /// Gives new boxes to those of these moving shapes that would leave theirs in the next tick.
+    pub(crate) fn refit(&mut self, shapes: impl Iterator<Item = u32>) {
+        let physics = self.physics;
+        let ((nodes, places, proxies, counters), rest) =
+            self.arena.lend((physics.nodes, physics.places, physics.proxies, physics.counters));
+        let (store, mut tree) = (physics.store(rest), BvhMut { nodes, places });
+        for shape in shapes {
+            let (body, parts, proxy) =
+                (store.owner(shape), store.parts(store.shape(shape)), &mut proxies[shape as usize]);
+            let tight = tight_aabb(parts, &body.pose, store.scale);
+            let (needed, shift) = swept_aabb(&store, body, tight);
+            if room_inside(needed, tree.as_ref().aabb(shape)) < Length::ZERO {
+                tree.relocate(shape, fat_aabb(needed, Layer::Moving, shift, store.scale));
+                proxy.raise(shape, Mark::Outgrown, &mut counters.first_marked);
+            }
+            proxy.room = store.scale.slack(room_inside(tight, tree.as_ref().aabb(shape)));
+            if parts.convex().is_none() {
+                // Its parts have no boxes of their own, so any move may bring new ones near something.
+                proxy.room = 0;
+                proxy.raise(shape, Mark::Outgrown, &mut counters.first_marked);
+            }
+        }
+    }
+
+    /// Sets a body's velocity and spin, and wakes it.
+    pub(crate) fn set_speeds(&mut self, index: u32, velocity: [Speed; D], spin: [Speed; D]) {
+        let body = self.body_mut(index);
+        (body.velocity, body.spin) = (velocity, spin);
+        self.wake(index);
+        self.cover_motion(index);
+    }
+
+    /// Makes a body's boxes cover the way that it is about to go.
+    pub(crate) fn cover_motion(&mut self, index: u32) {
+        let body = self.body(index);
+        let ahead =
+            self.arena[self.physics.scale].travel_at(speed_bound(&body.velocity, &body.spin));
+        if ahead > 0 && body.is_awake() {
+            self.each_shape(index, |editor, shape| {
+                if editor.arena[editor.physics.proxies][shape as usize].room < ahead {
+                    editor.refit(core::iter::once(shape));
+                }
+            });
+        }
+    }
 }

@@ -30,6 +30,8 @@ pub(crate) struct Scale {
     pub gravity: [Speed; 3],
     pub bounce_threshold: Speed,
     pub hit_threshold: Speed,
+    /// The speed that covers half the margin in a tick.
+    pub swift: Speed,
     /// A solver unit is `2^unit_bits` of the game's.
     pub unit_bits: u32,
     pub tick_rate: u32,
@@ -70,6 +72,7 @@ impl Scale {
             gravity: settings.gravity.map(|it| Speed::clamped(per_sub_step.scale(it.raw()))),
             bounce_threshold: speed(settings.bounce_threshold),
             hit_threshold: speed(settings.hit_threshold),
+            swift: speed(Fp::from_int(settings.tick_rate as i32) / Fp::from_int(100)),
             unit_bits,
             tick_rate: settings.tick_rate,
             sub_steps: settings.sub_steps,
@@ -133,6 +136,16 @@ impl Scale {
     pub(crate) fn travel(&self, distance: Length) -> Travel {
         let shift = 8 + self.unit_bits;
         ((distance.0 + (1 << shift) - 1) >> shift).min(FAR.into()) as Travel
+    }
+
+    /// How far a raw speed goes in a tick, or 0 if the margin covers that.
+    #[inline(always)]
+    pub(crate) fn travel_at(&self, speed: i64) -> Travel {
+        if speed <= i64::from(self.swift.0) {
+            0
+        } else {
+            (16 * speed / i64::from(self.tick_rate)).min(FAR.into()) as Travel
+        }
     }
 
     /// A distance rounded down, so that any greater [`travel`](Self::travel) uses it up.

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     foundation::{BodyId, Bvh, Error, JointId, NONE, ShapeId, SoftFloat, Unit, Vector},
-    geometry::{ContactBody, Dimension, ElementOf, Geometry, Material, Part, Parts},
+    geometry::{ContactBody, Dimension, ElementOf, Geometry, Material, Part, Parts, PlacementOf},
 };
 use fp_arena::{PoolRef, View};
 
@@ -170,6 +170,13 @@ impl<'a, const D: usize, S: Dimension<D>> Store<'a, D, S> {
         [self.part(pair.shapes[0], pair.part()), self.part(pair.shapes[1], 0)]
     }
 
+    /// The materials of the two parts of a pair.
+    #[inline(always)]
+    pub(crate) fn materials_of(&self, pair: &Pair) -> [&'a Material; 2] {
+        let [a, b] = pair.shapes.map(|shape| self.shape(shape));
+        [self.parts(a).material(pair.part(), self.material(a)), self.material(b)]
+    }
+
     /// Whether the kinds and joints of two bodies let their shapes collide.
     #[inline]
     pub(crate) fn may_collide(&self, a: u32, b: u32) -> bool {
@@ -185,9 +192,20 @@ impl<'a, const D: usize, S: Dimension<D>> Store<'a, D, S> {
         body: &BodyOf<D, S>,
         origin: Vector<D>,
     ) -> ContactBody<D, S::Orientation> {
-        let (properties, rotation) = (self.mass_properties(body), body.pose.rotation);
+        self.side_at(body, &body.pose, origin)
+    }
+
+    /// The same with the body at another pose.
+    #[inline(always)]
+    pub(crate) fn side_at(
+        &self,
+        body: &BodyOf<D, S>,
+        pose: &PlacementOf<D, S>,
+        origin: Vector<D>,
+    ) -> ContactBody<D, S::Orientation> {
+        let (properties, rotation) = (self.mass_properties(body), pose.rotation);
         ContactBody {
-            centre: body.pose.position - origin + properties.arm(rotation),
+            centre: pose.position - origin + properties.arm(rotation),
             axes: properties.world_axes(rotation),
             inverse_gyration: match body.kind {
                 BodyKind::Static => [SoftFloat::ZERO; D],

@@ -8,7 +8,7 @@ use super::{
     store::Store,
 };
 use crate::{
-    foundation::{Error, Length, Speed, Vector},
+    foundation::{Error, Length, Speed, Vector, spin_axes},
     geometry::{Components, Dimension, Orientation, vector_in},
 };
 use core::array;
@@ -87,4 +87,48 @@ impl<const D: usize, S: Dimension<D>> Store<'_, D, S> {
         let is_fast = angular.max_abs() > Length::ONE * 16;
         self.velocity(body) + angular.swing(if is_fast { arm.min(limit).max(-limit) } else { arm })
     }
+
+    /// Whether it may move by more than half the margin in the next tick. Contacts catch the others.
+    #[inline(always)]
+    pub(crate) fn is_swift(&self, body: &BodyOf<D, S>) -> bool {
+        !body.frozen && speed_bound(&body.velocity, &body.spin) > i64::from(self.scale.swift.0)
+    }
+
+    /// How far its centre will move in the next tick, if nothing acts on it.
+    #[inline]
+    pub(crate) fn shift_ahead(&self, body: &BodyOf<D, S>) -> Vector<D> {
+        let sub_steps = if body.frozen { 0 } else { i64::from(self.scale.sub_steps) };
+        Vector(
+            body.velocity
+                .map(|it| Length(self.scale.length_per_speed.scale(i64::from(it.0) * sub_steps))),
+        )
+    }
+
+    /// The angles that it will turn by then, about its principal axes.
+    #[inline]
+    pub(crate) fn turn_ahead(&self, body: &BodyOf<D, S>) -> Vector<D> {
+        let (properties, mut turn) = (self.mass_properties(body), Vector::ZERO);
+        let sub_steps = if body.frozen { 0 } else { i64::from(self.scale.sub_steps) };
+        for axis in 0..spin_axes(D) {
+            turn[axis] = Length(
+                properties.turn_per_spin[axis].scale(i64::from(body.spin[axis].0) * sub_steps),
+            );
+        }
+        turn
+    }
+
+    /// The most that this turn moves its outline.
+    #[inline]
+    pub(crate) fn turning_ahead(&self, body: &BodyOf<D, S>) -> Length {
+        let reach = self.mass_properties(body).core_reach;
+        if reach == Length::ZERO { reach } else { self.turn_ahead(body).arc(reach).min(reach * 4) }
+    }
+}
+
+/// About the raw speed of a body's fastest point, or more. The surface of a convex shape is within
+/// three radii of gyration.
+#[inline(always)]
+pub(crate) fn speed_bound<const D: usize>(velocity: &[Speed; D], spin: &[Speed; D]) -> i64 {
+    let sum = |speeds: &[Speed]| speeds.iter().map(|it| i64::from(it.0).abs()).sum::<i64>();
+    sum(velocity) + 3 * sum(&spin[..spin_axes(D)])
 }

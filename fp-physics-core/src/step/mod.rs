@@ -5,12 +5,13 @@
 
 use crate::{
     collision::{
-        BroadPhase, Displacements, Hook, NarrowPhase, Paths, PendingEvents, report_events,
-        solve_continuous, sort_contacts, update_contacts, update_pairs,
+        BroadPhase, Displacements, Hook, NarrowPhase, Paths, PendingEvents, Speculation,
+        report_events, sense_crossings, solve_continuous, sort_contacts, speculate,
+        update_contacts, update_pairs,
     },
     dynamics::{
-        Islands, Joints, ShapeSlots, Solver, SuspectProxies, integrate_positions, plan_paths,
-        prepare_solver, sleep_islands,
+        Islands, Joints, Preparation, Solver, SuspectProxies, integrate_positions, plan_paths,
+        prepare_solver, report_impacts, sleep_islands,
     },
     foundation::{NONE, TaskPool, Workers},
     geometry::Dimension,
@@ -21,7 +22,8 @@ use fp_arena::Arena;
 /// Working memory. Each stage leaves its part as a fresh one would be, or overwrites it before use.
 #[derive(Default)]
 struct Scratch<const D: usize, S: Dimension<D>> {
-    shape_slots: ShapeSlots,
+    speculation: Speculation<D, S>,
+    preparation: Preparation<D>,
     solver: Solver<D>,
     joints: Joints<D>,
     paths: Paths<D>,
@@ -56,11 +58,13 @@ pub(crate) fn step<const D: usize, S: Dimension<D>>(
 
 fn stages<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    Scratch { shape_slots, solver, joints, paths, pairs, suspects, islands }: &mut Scratch<D, S>,
+    scratch: &mut Scratch<D, S>,
     mut hook: Hook<'_, D>,
     finished: &mut dyn FnMut(Stage),
     workers: &Workers,
 ) -> StepStats {
+    let Scratch { speculation, preparation, solver, joints, paths, pairs, suspects, islands } =
+        scratch;
     let physics = world.physics;
     let mut stats = StepStats::default();
 
@@ -70,14 +74,26 @@ fn stages<const D: usize, S: Dimension<D>>(
         find_contacts(world, pairs, finished, workers, &mut stats);
     }
 
-    prepare_solver(world, shape_slots, solver, &mut pairs.pending, &mut hook);
+    if speculate(world, speculation, &mut pairs.displacements) {
+        find_contacts(world, pairs, finished, workers, &mut stats);
+    }
+    finished(Stage::Continuous);
+    prepare_solver(
+        world,
+        preparation,
+        &speculation.meetings,
+        solver,
+        (&mut pairs.pending, &mut hook),
+    );
     joints.prepare(world);
     finished(Stage::Prepare);
     solver.run(world, joints, workers, &mut stats);
+    report_impacts(&world.store(), &speculation.meetings, solver, &mut pairs.pending);
     finished(Stage::Solve);
-    plan_paths(paths, world, &solver.bodies, workers);
+    plan_paths(paths, world, (&solver.bodies, &preparation.sunk), workers);
     finished(Stage::Advance);
     solve_continuous(world, paths, &mut hook, &mut stats);
+    sense_crossings(&world.store(), &speculation.sensed, &paths.paths, &mut pairs.pending);
     finished(Stage::Continuous);
     integrate_positions(world, paths, &mut pairs.displacements, suspects, workers);
     joints.finish(world, &mut stats);

@@ -161,6 +161,11 @@ impl Convex<2, UnitComplex> for Polygon<'_> {
         arms.max_by_key(|arm| arm.dot_wide(*arm)).map_or(Length::ZERO, Vector::length)
     }
 
+    fn extent(self, direction: Direction<2>) -> Length {
+        let heights = self.corners.iter().map(|corner| corner.point.along(direction));
+        heights.max().unwrap_or_default() + self.head.radius
+    }
+
     #[inline]
     fn front(self) -> Option<(Vector<2>, Direction<2>)> {
         self.neighbours.map(|_| (self.corners[0].point, self.corners[0].normal))

@@ -116,6 +116,13 @@ impl Convex<3, Quaternion> for Part<'_> {
         offset.length()
     }
 
+    fn extent(self, direction: Direction) -> Length {
+        let own = self
+            .frame
+            .map_or(direction, |it| Axes::new(it.rotation).inverse().rotate_direction(direction));
+        self.in_body(self.core_shape.support(own)).along(direction) + self.radius
+    }
+
     #[inline]
     fn front(self) -> Option<(Vector, Direction)> {
         let CoreShape::Triangle(triangle @ Triangle { corners, .. }) = self.core_shape else {

@@ -19,6 +19,7 @@ pub(super) const SHAPE_KEYS: &[&str] = &[
     "filter",
     "contact_events",
     "contact_hook",
+"continuous_sensing",
 ];
 pub(super) const JOINT_KEYS: &[&str] =
     &["spring", "breaking_force", "breaking_torque", "collide_connected"];
@@ -61,7 +62,8 @@ pub(super) fn of_shape(node: Node<'_>, dimensions: Dimensions) -> Result<ShapeOp
     node.fill("one_way", &mut options.one_way, vector(dimensions))?;
     node.fill("filter", &mut options.filter, filter)?;
     node.fill("contact_events", &mut options.contact_events, flag)?;
-    node.fill("contact_hook", &mut options.contact_hook, flag)?;
+    node.fill("continuous_sensing", &mut options.continuous_sensing, flag)?;
+node.fill("contact_hook", &mut options.contact_hook, flag)?;
     Ok(options)
 }
 

@@ -20,7 +20,7 @@ pub(crate) struct SolverBodies<const D: usize> {
     /// The velocities that the last sub-step moved with.
     pub moved: Velocities<D>,
     /// What gravity and forces add in each sub-step.
-    forces: Velocities<D>,
+    pub forces: Velocities<D>,
     /// What the contacts' impulses add in a sub-step. Adding it is their warm start, at the cost of
     /// one pass over the bodies and none over the contacts.
     contact_changes: Velocities<D>,
@@ -53,12 +53,12 @@ impl Damping {
 
 impl<const D: usize> SolverBodies<D> {
     pub(crate) fn still_slot(&self) -> u32 {
-        (self.forces.quads.len() / Velocities::<D>::QUADS) as u32
+        (self.contact_changes.quads.len() / Velocities::<D>::QUADS) as u32
     }
 
     /// Makes sure that there are so many.
     pub(super) fn add_sinks(&mut self, count: usize) {
-        let quads = self.forces.quads.len() + (1 + count) * Velocities::<D>::QUADS;
+        let quads = self.contact_changes.quads.len() + (1 + count) * Velocities::<D>::QUADS;
         let quads = quads.max(self.velocities.quads.len());
         self.velocities.quads.resize(quads, [0; 4]);
         self.moved.quads.resize(quads, [0; 4]);
@@ -78,7 +78,7 @@ impl<const D: usize> SolverBodies<D> {
     ) {
         let (scale, zero, size) = (store.scale, [Speed::ZERO; D], Velocities::<D>::QUADS);
         self.velocities.reset(awake.len() + 1);
-        self.forces.reset(awake.len());
+        self.forces.reset(awake.len() + 1);
         self.contact_changes.reset(awake.len());
         self.dampings.clear();
         self.sums.clear();

@@ -37,6 +37,11 @@ impl Edge {
         (self.ends[0] | self.ends[1]) & Self::IMMOVABLE != 0
     }
 
+    #[inline(always)]
+    pub(crate) fn has_movable_end(&self) -> bool {
+        self.ends[0] & self.ends[1] & Self::IMMOVABLE == 0
+    }
+
     /// The slots of its movable bodies. If it has only one, that is given twice.
     #[inline(always)]
     pub(crate) fn movable_slots(&self) -> [u32; 2] {

@@ -8,7 +8,7 @@ mod body_indices;
 mod constraint_graph;
 #[allow(unsafe_code)]
 mod contacts;
-mod restitution;
+mod impacts;
 mod rolling_resistance;
 mod row;
 #[allow(unsafe_code)]
@@ -19,7 +19,7 @@ pub(crate) use batches::Batches;
 pub(crate) use bodies::SolverBodies;
 pub(crate) use body_indices::MAX_WIDTH;
 pub(crate) use constraint_graph::{ConstraintGraph, Edge, Tier};
-pub(crate) use restitution::Bounce;
+pub(crate) use impacts::{Impact, ImpactMaterial};
 pub(crate) use rolling_resistance::RollingResistance;
 pub(crate) use row::ScalarRow;
 pub(crate) use velocities::Velocities;
@@ -33,14 +33,14 @@ use crate::{
 use alloc::{boxed::Box, vec::Vec};
 use contacts::{ContactBatches, PLAIN_SURFACE};
 use core::any::Any;
-use restitution::apply_restitution;
+use impacts::Impacts;
 
 /// Working memory, filled anew for each step.
 #[derive(Default)]
 pub(crate) struct Solver<const D: usize> {
     pub bodies: SolverBodies<D>,
     pub graph: ConstraintGraph,
-    pub bounces: Vec<Bounce>,
+    pub impacts: Impacts<D>,
     pub rolls: Vec<RollingResistance<D>>,
     /// What [`ContactRows::prepare`] takes for a contact, by its edge's tag.
     surfaces: Vec<Quad>,
@@ -52,7 +52,7 @@ pub(crate) struct Solver<const D: usize> {
 impl<const D: usize> Solver<D> {
     pub(crate) fn clear(&mut self, slots: usize) {
         self.graph.clear(slots);
-        self.bounces.clear();
+        self.impacts.clear();
         self.rolls.clear();
         self.surfaces.clear();
         self.surfaces.push(PLAIN_SURFACE);
@@ -92,7 +92,7 @@ impl<const D: usize> Solver<D> {
             workers,
             has_contacts,
         });
-        apply_restitution::<D, S>(&self.bounces, contacts, &mut self.bodies.velocities, scale);
+        self.impacts.finish(&mut self.bodies.velocities, scale);
     }
 }
 
@@ -113,7 +113,7 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
 
     fn run<L: Lanes>(self) {
         let Self { solver, joints, contacts, scale, workers, has_contacts } = self;
-        let Solver { bodies, graph, rolls, surfaces, .. } = solver;
+        let Solver { bodies, graph, impacts, rolls, surfaces, .. } = solver;
         let kept = solver.batches.take().and_then(|batches| batches.downcast().ok());
         let mut batches: Box<(Constraints<D, S, Portable>, Constraints<D, S, L>)> =
             kept.unwrap_or_default();
@@ -153,6 +153,7 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
             spilled_joints.warm_start(&mut bodies.velocities, workers);
             coloured_joints.warm_start(&mut bodies.velocities, workers);
 
+            impacts.solve(&mut bodies.velocities);
             spilled_joints.solve(&mut bodies.velocities, workers);
             coloured_joints.solve(&mut bodies.velocities, workers);
             bodies.recording_changes::<L>(goes_on, workers, |velocities, _| {
@@ -160,7 +161,9 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
                 coloured_contacts.solve(velocities, context, workers);
             });
             rolls.iter_mut().for_each(|roll| roll.solve(&mut bodies.velocities));
+            impacts.solve(&mut bodies.velocities);
             bodies.integrate::<L>(workers);
+            impacts.follow(&bodies.moved);
 
             spilled_joints.relax(bodies, workers);
             coloured_joints.relax(bodies, workers);

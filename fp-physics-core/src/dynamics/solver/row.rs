@@ -61,7 +61,7 @@ impl<const D: usize> ScalarRow<D> {
     }
 
     /// `k`, or zero if the row moves nothing.
-    pub(super) fn mass(&self) -> SoftFloat {
+    pub(crate) fn mass(&self) -> SoftFloat {
         let linear =
             if self.direction == Direction::default() { SoftFloat::ZERO } else { SoftFloat::ONE };
         let angular = self.jacobians.iter().zip(self.shares()).map(|(jacobians, share)| {
@@ -74,7 +74,7 @@ impl<const D: usize> ScalarRow<D> {
 
     /// Applies a raw impulse of magnitude under 2^32.
     #[inline]
-    pub(super) fn apply(&self, velocities: &mut Velocities<D>, impulse: i64) {
+    pub(crate) fn apply(&self, velocities: &mut Velocities<D>, impulse: i64) {
         for (side, share) in self.shares().into_iter().enumerate() {
             let push = round_shift(impulse * share, Unit::BITS) * (2 * side as i64 - 1);
             let words = velocities.words_mut(self.slots[side]);

@@ -6,10 +6,7 @@ use core::{
     ops::{Add, Div, Mul, Neg, Sub},
 };
 use fp_arena::state;
-use fp_math::{
-    Fp,
-    precise::{inverse_sqrt, sqrt_u64},
-};
+use fp_math::{Fp, precise::sqrt_u64};
 
 /// `mantissa * 2^exponent`, for quantities that span too many orders of magnitude for one fixed
 /// format. It is for set-up and conversion; inner loops only [`scale`](Self::scale) by it.
@@ -170,15 +167,6 @@ impl SoftFloat {
         let root = sqrt_u64((self.mantissa.max(0) as u64) << shift);
         Self::normalized(root as i64, (self.exponent - shift) / 2)
     }
-
-    /// `1 / √self` with no division, or zero unless it is positive.
-    #[inline]
-    pub(crate) fn inverse_sqrt(self) -> Self {
-        let odd = self.exponent & 1;
-        let (mantissa, shift) = inverse_sqrt((self.mantissa.max(0) as u64) << odd);
-        Self { mantissa: mantissa as i32, exponent: 0 }
-            .shifted((odd - self.exponent) / 2 - shift as i32)
-    }
 }
 
 impl Mul for SoftFloat {
@@ -276,7 +264,6 @@ mod tests {
             };
             assert!(close(a * b, x * y) && close(a + b, x + y) && close(a - b, x - y));
             assert!(close(a.abs().sqrt(), x.abs().sqrt()));
-            assert!(x <= 0.0 || close(a.inverse_sqrt(), x.sqrt().recip()));
             assert_eq!(a.to_fixed(20), a.shifted(20).scale_wide(1));
             assert!(close(a / b, if y == 0.0 { 0.0 } else { x / y }));
             assert_eq!(Some(a.cmp(&b)), x.partial_cmp(&y));

@@ -94,6 +94,18 @@ impl<const D: usize> Vector<D> {
         (0..D).map(|axis| wide(self[axis].0, other[axis].0)).sum()
     }
 
+    /// A bound on its length that is at most 12% over in 2D and 23% in 3D, and takes no root.
+    #[inline(always)]
+    pub(crate) fn length_bound(self) -> Length {
+        Length(((self.sum_abs() + self.max_abs()).0 + 1) >> 1)
+    }
+
+    /// As a turn, a bound on how far it moves a point at this distance from the axis.
+    #[inline(always)]
+    pub(crate) fn arc(self, radius: Length) -> Length {
+        Length(round_wide(wide(self.length_bound().0, radius.0), Length::BITS))
+    }
+
     /// The exact cross product, with 64 fractional bits, as an [angular](spin_axes) quantity.
     #[inline(always)]
     pub fn cross_wide(self, other: Self) -> [i128; D] {

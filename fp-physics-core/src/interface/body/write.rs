@@ -94,8 +94,7 @@ impl<const D: usize, S: Space<D>> BodyMut<'_, D, S> {
     pub(super) fn set_speeds(&mut self, velocity: [Speed; D], spin: [Speed; D]) {
         let body = self.editor.body_mut(self.index);
         if (velocity, spin) != (body.velocity, body.spin) {
-            (body.velocity, body.spin) = (velocity, spin);
-            self.editor.wake(self.index);
+            (S::compiled().set_speeds)(&mut self.editor, self.index, velocity, spin);
         }
     }
 

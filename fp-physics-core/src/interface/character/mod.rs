@@ -108,7 +108,6 @@ fn push_body<const D: usize, S: Space<D>>(
             body.kind,
             store.body_settings(body),
         );
-        editor.body_mut(index).velocity = velocity;
-        editor.wake(index);
+        editor.set_speeds(index, velocity, body.spin);
     }
 }

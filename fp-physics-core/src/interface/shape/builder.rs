@@ -179,7 +179,8 @@ impl<const D: usize, S: Space<D>> Shape<D, S> {
         self
     }
 
-    /// The part of an impact's speed that comes back, from 0 (the default) to 1. A pair's is the larger.
+    /// The part of an impact's speed that comes back, from 0 (the default) to 16: above 1 it is a
+    /// bumper. A pair's is the larger.
     pub fn restitution(mut self, restitution: Fp) -> Self {
         self.material.restitution = restitution;
         self
@@ -219,6 +220,13 @@ impl<const D: usize, S: Space<D>> Shape<D, S> {
     /// Whether its contacts give begin, end and hit events. By default they do not.
     pub fn contact_events(mut self, enabled: bool) -> Self {
         self.material.events = enabled;
+        self
+    }
+
+    /// Whether, as a sensor, it also sees a body that crosses it within one tick. That gives an enter
+    /// and an exit event in the same step. By default it looks only at the end of each tick.
+    pub fn continuous_sensing(mut self, enabled: bool) -> Self {
+        self.material.continuous = enabled;
         self
     }
 

@@ -86,6 +86,11 @@ impl<const D: usize, S: Space<D>> ShapeRef<'_, D, S> {
         self.material().events
     }
 
+    /// Whether, as a sensor, it sees a body that crosses it within one tick.
+    pub fn has_continuous_sensing(&self) -> bool {
+        self.material().continuous
+    }
+
     /// Whether its contacts go to the hook of `World::step_with`.
     pub fn has_contact_hook(&self) -> bool {
         self.material().hook

@@ -81,6 +81,11 @@ impl<const D: usize, S: Space<D>> ShapeMut<'_, D, S> {
         self.change_material(|it| it.events = enabled)
     }
 
+    /// Sets whether, as a sensor, it sees a body that crosses it within one tick.
+    pub fn set_continuous_sensing(&mut self, enabled: bool) -> Result<(), Error> {
+        self.change_material(|it| it.continuous = enabled)
+    }
+
     /// Sets whether its contacts go to the hook.
     pub fn set_contact_hook(&mut self, enabled: bool) -> Result<(), Error> {
         self.change_material(|it| it.hook = enabled)

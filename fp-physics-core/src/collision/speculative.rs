@@ -1,0 +1,158 @@
+//! Speculative contacts: finds the pairs that are apart now and will meet hard within the tick, so
+//! that the solver can stop them as they touch. Both bodies feel the blow, and neither loses time.
+//!
+//! Each comes from a sweep along the bodies' present motion. So there is none for what a body will
+//! only pass close by.
+
+use super::{
+    displacements::{Displacement, Displacements},
+    events::PendingEvents,
+    manifold::{collide, inner_radius, is_solid_side},
+    path::Path,
+    time_of_impact::{Moving, time_of_impact},
+};
+use crate::{
+    foundation::{Length, Unit},
+    geometry::{Convex, Dimension, Manifold, PlacementOf},
+    state::{BodyKind, Editor, Pair, Store, Travel},
+};
+use alloc::vec::Vec;
+use fp_math::Fp;
+
+/// Where a pair will touch.
+#[derive(Clone, Copy)]
+pub(crate) struct Meeting<const D: usize, S: Dimension<D>> {
+    pub pair: Pair,
+    /// The part of the tick that has gone by then.
+    pub fraction: Unit,
+    /// In world axes, from the origin of the first body.
+    pub manifold: Manifold<D>,
+    pub poses: [PlacementOf<D, S>; 2],
+}
+
+impl<const D: usize, S: Dimension<D>> Meeting<D, S> {
+    /// That of a pair with its bodies at these poses, if it touches there.
+    pub(crate) fn at(
+        store: &Store<'_, D, S>,
+        pair: Pair,
+        fraction: Unit,
+        poses: [PlacementOf<D, S>; 2],
+    ) -> Option<Self> {
+        let bodies = pair.shapes.map(|shape| store.owner(shape));
+        let mut manifold = Manifold::default();
+        let reach = store.turning_ahead(bodies[0]) + store.turning_ahead(bodies[1]);
+        collide(store, (bodies, poses.each_ref()), &store.parts_of(&pair), reach, &mut manifold);
+        (!manifold.points().is_empty()).then_some(Self { pair, fraction, manifold, poses })
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Speculation<const D: usize, S: Dimension<D>> {
+    /// In [solving order](Pair::order).
+    pub meetings: Vec<Meeting<D, S>>,
+    /// The pairs of a continuous sensor and a shape that may cross it.
+    pub sensed: Vec<Pair>,
+    sleepers: Vec<u32>,
+}
+
+/// Returns whether it woke a body that is about to be hit.
+pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    Speculation { meetings, sensed, sleepers }: &mut Speculation<D, S>,
+    displacements: &mut Displacements,
+) -> bool {
+    let (physics, store) = (world.physics, world.store());
+    meetings.clear();
+    sensed.clear();
+    let near = store.view.get(physics.near);
+    if near.is_empty() || !store.view.get(physics.settings).continuous {
+        return false;
+    }
+    let awake = &store.view.get(physics.awake)[..store.view.get(physics.counters).awake as usize];
+    for body in awake.iter().map(|&index| store.body(index)).filter(|it| store.is_swift(it)) {
+        let displacement =
+            Displacement::new(store.shift_ahead(body), store.turning_ahead(body), store.scale);
+        store.shapes_of(body).for_each(|shape| displacements.set(shape, displacement));
+    }
+    if displacements.is_empty() {
+        return false;
+    }
+    for pair in near {
+        let travel = displacements.between::<D>(pair.shapes);
+        if travel > pair.slack {
+            meetings.extend(meeting(&store, pair, travel, sensed));
+        }
+    }
+    displacements.clear();
+
+    let proxies = store.view.get(physics.proxies);
+    meetings.sort_unstable_by_key(|it| it.pair.order(proxies));
+    let bodies = meetings.iter().flat_map(|it| it.pair.shapes).map(|shape| store.shape(shape).body);
+    sleepers.extend(
+        bodies.filter(|&it| store.body(it).is_asleep() && store.body(it).kind == BodyKind::Dynamic),
+    );
+    sleepers.drain(..).map(|body| world.wake(body)).count() > 0
+}
+
+#[inline(never)]
+fn meeting<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    pair: &Pair,
+    travel: Travel,
+    sensed: &mut Vec<Pair>,
+) -> Option<Meeting<D, S>> {
+    let (scale, bodies) = (store.scale, pair.shapes.map(|shape| store.owner(shape)));
+    let materials = store.materials_of(pair);
+    if materials.iter().any(|it| it.sensor) {
+        let is_sensed = materials.iter().any(|it| it.sensor && it.continuous) && !pair.is_inside();
+        sensed.extend(is_sensed.then_some(*pair));
+        return None;
+    }
+    // A gentle meeting can wait for an ordinary contact, unless a bounce must start from the surface.
+    let (inner, is_bouncy) = (
+        inner_radius(store, bodies),
+        materials.iter().any(|it| it.restitution > Fp::ZERO || it.hook),
+    );
+    let is_hard = travel > scale.travel((inner / 2).min(scale.metre / 10));
+    if !(is_hard || is_bouncy)
+        || !bodies.iter().any(|it| it.is_movable())
+        || !bodies[0].pose.is_near(&bodies[1].pose)
+    {
+        return None;
+    }
+    let parts = store.parts_of(pair);
+    let moving = [0, 1].map(|side| {
+        Moving::new(store, bodies[side], parts[side].convex, Path::ahead(store, bodies[side]))
+    });
+    if let Some((point, front)) = parts[0].convex.front() {
+        let core = bodies[0].pose.locate(&bodies[1].pose).apply(parts[1].convex.core().0);
+        if (core - point).along(front) < Length::ZERO {
+            return None;
+        }
+    }
+    let depth = (scale.slop / if is_bouncy { 4 } else { 1 }).min(inner / 4);
+    let (fraction, poses) = time_of_impact(&moving, depth)?;
+    let meeting = Meeting::at(store, *pair, fraction, poses)?;
+    is_solid_side(materials, poses.map(|it| it.rotation), meeting.manifold.normal)
+        .then_some(meeting)
+}
+
+/// Reports the shapes that have entered a continuous sensor on their way, wherever they end up.
+pub(crate) fn sense_crossings<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    sensed: &[Pair],
+    paths: &[Path<D>],
+    pending: &mut PendingEvents,
+) {
+    for pair in sensed {
+        let (bodies, parts) = (pair.shapes.map(|shape| store.owner(shape)), store.parts_of(pair));
+        let moving = [0, 1].map(|side| {
+            let path = paths.get(bodies[side].slot as usize).copied().unwrap_or_default();
+            Moving::new(store, bodies[side], parts[side].convex, path)
+        });
+        let depth = store.scale.slop.min(inner_radius(store, bodies)) / 4;
+        if bodies[0].pose.is_near(&bodies[1].pose) && time_of_impact(&moving, depth).is_some() {
+            pending.brush(pair);
+        }
+    }
+}

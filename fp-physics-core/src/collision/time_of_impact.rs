@@ -1,0 +1,103 @@
+//! When two moving parts first meet, by conservative advancement.
+
+use super::path::Path;
+use crate::{
+    foundation::{Length, Unit, Vector},
+    geometry::{
+        Convex, ConvexOf, Dimension, Geometry, Orientation, Placement, PlacementOf, Separation,
+    },
+    state::{BodyOf, MassPropertiesOf, Store},
+};
+
+/// A shape that turns advances by at least this much of a tick, unless its shift alone would meet the
+/// other sooner. The bound on turning is loose, and would hold a spinning wheel to a crawl.
+const MIN_TURNING_STEP: Unit = Unit::per_mille(250);
+/// A straight approach converges in far fewer.
+const MAX_ADVANCES: usize = 16;
+
+/// A convex part on its body's path.
+#[derive(Clone, Copy)]
+pub(super) struct Moving<'a, const D: usize, S: Dimension<D>> {
+    pub convex: ConvexOf<'a, D, S>,
+    pub start: PlacementOf<D, S>,
+    pub properties: &'a MassPropertiesOf<D, S>,
+    pub path: Path<D>,
+}
+
+impl<'a, const D: usize, S: Dimension<D>> Moving<'a, D, S> {
+    pub(super) fn new(
+        store: &Store<'a, D, S>,
+        body: &BodyOf<D, S>,
+        convex: ConvexOf<'a, D, S>,
+        path: Path<D>,
+    ) -> Self {
+        Self { convex, start: body.pose, properties: store.mass_properties(body), path }
+    }
+
+    pub(super) fn at(&self, fraction: Unit) -> PlacementOf<D, S> {
+        match self.path.travel + self.path.rolling == Length::ZERO || fraction == Unit::ZERO {
+            true => self.start,
+            false => self.path.at::<S>(&self.start, self.properties, fraction),
+        }
+    }
+}
+
+/// The part of the tick after which `b` has sunk into `a` by about `depth`, and where both are then.
+/// What only slides along a surface never sinks that far.
+pub(super) fn time_of_impact<'a, const D: usize, S: Dimension<D>>(
+    [a, b]: &[Moving<'a, D, S>; 2],
+    depth: Length,
+) -> Option<(Unit, [PlacementOf<D, S>; 2])> {
+    let (turning, mut fraction) = (a.path.turning + b.path.turning, Unit::ZERO);
+    for _ in 0..MAX_ADVANCES {
+        let poses = [a.at(fraction), b.at(fraction)];
+        let separation = a.convex.separation(b.convex, &poses[0].locate(&poses[1]));
+        let left = separation.distance + depth;
+        if left <= depth / 2 {
+            return Some((fraction, poses));
+        }
+        let closing = (a.path.shift - b.path.shift)
+            .along(poses[0].rotation.rotate_direction(separation.normal));
+        let remaining = Unit::ONE - fraction;
+        if (closing + turning) * remaining <= left - depth / 2 {
+            return None;
+        }
+        let step =
+            left.ratio(closing + turning).max(left.ratio(closing.max(left)).min(MIN_TURNING_STEP));
+        fraction += step.min(remaining);
+    }
+    None
+}
+
+/// A point that moves by `shift`, in a part's frame: the part of the way at which it first comes
+/// within about `radius` of the part, and how the two lie then. One that starts nearer than twice
+/// that may halve its distance, and one that starts inside or behind the part never meets it.
+pub(super) fn point_of_impact<const D: usize, S: Dimension<D>>(
+    convex: ConvexOf<'_, D, S>,
+    (start, shift): (Vector<D>, Vector<D>),
+    mut radius: Length,
+) -> Option<(Unit, Separation<D>)> {
+    if let Some((point, front)) = convex.front() {
+        let (height, rise) = ((start - point).along(front), shift.along(front));
+        if height < Length::ZERO || rise >= Length::ZERO || height + rise > radius {
+            return None;
+        }
+    }
+    let mut fraction = Unit::ZERO;
+    for advance in 1..=MAX_ADVANCES {
+        let separation =
+            convex.separation(S::Geometry::point(), &Placement::at(start + shift * fraction));
+        if advance == 1 {
+            radius = Some(radius.min(separation.distance / 2)).filter(|&it| it > Length::ZERO)?;
+        }
+        let (left, closing) = (separation.distance - radius, -shift.along(separation.normal));
+        if closing * (Unit::ONE - fraction) <= left.max(Length::ZERO) {
+            return None;
+        }
+        if left <= radius / 4 || advance == MAX_ADVANCES {
+            return Some((fraction, separation));
+        }
+        fraction += left.ratio(closing).max(Unit(1));
+    }
+    None
+}

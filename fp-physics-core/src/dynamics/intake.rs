@@ -1,0 +1,222 @@
+//! What a contact needs beyond the lanes: the hook's word, a conveyor, a bounce, rolling resistance
+//! and a hit event.
+
+use super::solver::{Edge, Impact, ImpactMaterial, RollingResistance, ScalarRow, Solver};
+use crate::{
+    collision::{ContactOverrides, Hook, Meeting, PendingEvents},
+    foundation::{Coefficient, Direction, Length, NONE, Speed, Unit, Vector},
+    geometry::{ContactRows, Convex, Dimension, Orientation, padded},
+    state::{ContactOf, EventKind, EventRecord, Pair, Store, flag},
+};
+use alloc::vec::Vec;
+use core::array;
+use fp_math::Fp;
+
+pub(super) struct Intake<'a, 'm, 'h, const D: usize, S: Dimension<D>> {
+    pub store: Store<'a, D, S>,
+    pub solver: &'m mut Solver<D>,
+    pub pending: &'m mut PendingEvents,
+    pub hook: &'m mut Hook<'h, D>,
+    /// The contacts that became impacts.
+    pub stale: &'m mut Vec<u32>,
+}
+
+impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
+    /// Returns whether it is solved in the lanes.
+    #[inline(always)]
+    pub(super) fn add_contact(&mut self, contact: &ContactOf<D, S>, mut edge: Edge) -> bool {
+        let is_solved = contact.flags & !flag::SUNK == 0 || self.adjust(contact, &mut edge);
+        if is_solved {
+            self.solver.graph.add(edge, contact.rows.points().size_hint().0 == 1);
+        }
+        is_solved
+    }
+
+    /// The edge's item is the meeting's index.
+    #[inline(never)]
+    pub(super) fn add_meeting(&mut self, meeting: &Meeting<D, S>, edge: Edge) {
+        let is_hooked = self.store.materials_of(&meeting.pair).iter().any(|it| it.hook);
+        let overrides = self.overrides(is_hooked, &meeting.pair, meeting.manifold.normal);
+        if !overrides.is_disabled {
+            self.add_impact(meeting, edge, &overrides);
+        }
+    }
+
+    fn overrides(
+        &mut self,
+        is_hooked: bool,
+        pair: &Pair,
+        normal: Direction<D>,
+    ) -> ContactOverrides {
+        if is_hooked {
+            self.hook.ask(self.store.view, pair, normal)
+        } else {
+            ContactOverrides::default()
+        }
+    }
+
+    fn add_impact(&mut self, meeting: &Meeting<D, S>, edge: Edge, overrides: &ContactOverrides) {
+        let ([a, b], surface) = (
+            self.store.materials_of(&meeting.pair),
+            surface(&self.store, &meeting.pair, overrides),
+        );
+        let material = ImpactMaterial {
+            friction: if surface[3] < 0 { a.friction_with(b) } else { Coefficient(surface[3]) },
+            restitution: overrides.restitution.unwrap_or(a.restitution.max(b.restitution)),
+            surface_velocity: surface,
+        };
+        self.solver.impacts.add(Impact::new(
+            &self.store,
+            meeting,
+            edge,
+            material,
+            &self.solver.bodies,
+        ));
+    }
+
+    /// Returns whether it is to be solved in the lanes.
+    #[inline(never)]
+    fn adjust(&mut self, contact: &ContactOf<D, S>, edge: &mut Edge) -> bool {
+        let (store, pair, has) =
+            (self.store, &contact.pair, |flags: u32| contact.flags & flags != 0);
+        if has(flag::PASSING) {
+            return false;
+        }
+        let overrides = self.overrides(has(flag::HOOK), pair, contact.rows.normal());
+        if overrides.is_disabled {
+            return false;
+        }
+        let is_bouncy = overrides.restitution.map_or(has(flag::BOUNCY), |it| it > Fp::ZERO);
+        if is_bouncy || has(flag::EVENTS) {
+            let [fastest, hardest] = self.closing_speeds(contact, edge);
+            let will_bounce = is_bouncy && fastest > i64::from(store.scale.bounce_threshold.0);
+            let is_hit = has(flag::EVENTS) && hardest > i64::from(store.scale.hit_threshold.0);
+            let poses = pair.shapes.map(|shape| store.owner(shape).pose);
+            let meeting = (will_bounce || is_hit)
+                .then(|| Meeting::at(&store, *pair, Unit::ZERO, poses))
+                .flatten();
+            if let Some(meeting) = &meeting {
+                self.pending.events.extend(is_hit.then(|| hit_event(&store, meeting, hardest)));
+                if will_bounce {
+                    self.add_impact(meeting, Edge { item: NONE, ..*edge }, &overrides);
+                    self.stale.push(edge.item);
+                    return false;
+                }
+            }
+        }
+        if has(flag::CONVEYOR)
+            || overrides.friction.is_some()
+            || overrides.surface_velocity.is_some()
+        {
+            edge.tag = self.solver.add_surface(surface(&store, pair, &overrides));
+        }
+        if has(flag::ROLLING) {
+            self.solver.rolls.extend(roll(&store, contact, edge));
+        }
+        true
+    }
+
+    /// The raw speed of the point that may come to close fastest in this tick, and the present speed
+    /// of the fastest that will touch.
+    fn closing_speeds(&self, contact: &ContactOf<D, S>, edge: &Edge) -> [i64; 2] {
+        let (bodies, sub_steps) = (&self.solver.bodies, i64::from(self.store.scale.sub_steps));
+        let (mut fastest, mut hardest) = (0, 0);
+        for point in contact.rows.points() {
+            let row = ScalarRow::normal(&contact.rows, &point, edge.slots());
+            let closing = -row.speed(&bodies.velocities);
+            // A point that bears a load is not falling.
+            let gained = if point.impulse.0 == 0 && closing > 0 {
+                -row.speed(&bodies.forces).min(0)
+            } else {
+                0
+            };
+            fastest = fastest.max(closing + gained * sub_steps);
+            if closing * (sub_steps + 1) >= i64::from(point.gap.0) {
+                hardest = hardest.max(closing);
+            }
+        }
+        [fastest, hardest]
+    }
+}
+
+/// Reports the speculative contacts that were struck, which may have parted again by now.
+pub(crate) fn report_impacts<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    meetings: &[Meeting<D, S>],
+    solver: &Solver<D>,
+    pending: &mut PendingEvents,
+) {
+    for (item, speed) in solver.impacts.blows() {
+        let Some(meeting) = meetings.get(item as usize) else { continue };
+        if store.materials_of(&meeting.pair).iter().any(|it| it.events) {
+            pending.brush(&meeting.pair);
+            let is_hit = speed > i64::from(store.scale.hit_threshold.0);
+            pending.events.extend(is_hit.then(|| hit_event(store, meeting, speed)));
+        }
+    }
+}
+
+/// `speed` is raw.
+fn hit_event<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    Meeting { pair, manifold, poses, .. }: &Meeting<D, S>,
+    speed: i64,
+) -> EventRecord {
+    let offset = manifold.centre(store.scale.margin());
+    EventRecord {
+        kind: EventKind::Hit,
+        shapes: pair.shapes.map(|shape| store.shape_id(shape)),
+        bodies: pair.shapes.map(|shape| store.body_id(store.shape(shape).body)),
+        point: padded((poses[0].position + offset).0.map(Length::to_fp)),
+        normal: padded(manifold.normal.0.map(Unit::to_fp)),
+        speed: store.scale.per_second(speed).to_fp(),
+        ..Default::default()
+    }
+}
+
+/// The quad that [`ContactRows::prepare`] takes.
+fn surface<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    pair: &Pair,
+    overrides: &ContactOverrides,
+) -> [i32; 4] {
+    let to_vector = |velocity: [Fp; 3]| {
+        let limit = Length::SPAN.to_fp();
+        Vector::<D>::from_fn(|axis| Length::from_fp(velocity[axis].clamp(-limit, limit)))
+    };
+    let velocity = overrides.surface_velocity.map(to_vector).unwrap_or_else(|| {
+        let materials = store.materials_of(pair);
+        let [a, b] = [0, 1].map(|side| {
+            let rotation = store.owner(pair.shapes[side]).pose.rotation;
+            rotation.rotate(to_vector(materials[side].surface_velocity))
+        });
+        b - a
+    });
+    let limit = Speed(200 << Speed::BITS);
+    let mut quad = array::from_fn(|axis| match axis < D {
+        true => Speed::clamped_to(store.scale.speed_of(velocity[axis]), limit).0,
+        false => 0,
+    });
+    quad[3] = overrides
+        .friction
+        .map_or(-1, |friction| (friction.raw() << (Coefficient::BITS - 16)) as i32);
+    quad
+}
+
+fn roll<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    contact: &ContactOf<D, S>,
+    edge: &Edge,
+) -> Option<RollingResistance<D>> {
+    let load: i64 = contact.rows.points().map(|row| i64::from(row.impulse.0)).sum();
+    let [a, b] = store.parts_of(&contact.pair);
+    let resistance = a.material.rolling_resistance.max(b.material.rolling_resistance);
+    let bodies = contact.pair.shapes.map(|shape| store.owner(shape));
+    // The radius of what rolls: the smaller of the movable shapes.
+    let radii = [a, b].into_iter().zip(bodies).filter(|(_, body)| body.is_movable());
+    let radius = radii.map(|(part, _)| part.convex.core().1).min()?;
+    let sides = bodies.map(|body| store.side(body, body.pose.position));
+    let limit = (load * resistance.raw()) >> 16;
+    (limit > 0)
+        .then(|| RollingResistance::new(edge.slots(), &sides, contact.rows.share(), radius, limit))
+}

@@ -1,0 +1,192 @@
+//! Impacts that share bodies, solved together until they agree. One pass at a time would leave a box
+//! that lands level spinning.
+//!
+//! Restitution is energetic, after Stronge: the blow is first stopped, and the energy that this takes
+//! is counted. At the end of the tick the bodies get back e² of it, however many rows shared the blow.
+
+use super::impact::{Impact, ImpactRow};
+use crate::{
+    dynamics::solver::velocities::Velocities,
+    foundation::{SoftFloat, wide},
+    state::Scale,
+};
+
+/// The most passes in a solve, and the most over a group's impacts that more than the fewest may cost.
+const PASSES: [usize; 2] = [8, 96];
+const WORK: usize = 768;
+
+pub(super) struct Group<'a, const D: usize>(pub &'a mut [Impact<D>]);
+
+/// The energy that impulses gave, as `linear × s + square × s²` had they been `s` times as strong.
+#[derive(Clone, Copy, Default)]
+struct Work {
+    linear: SoftFloat,
+    square: SoftFloat,
+}
+
+impl Work {
+    /// Per unit of mass. Bodies move in steps, and so keep the energy of a speed half a sub-step on
+    /// from their last move: `lead` is 1 for impulses after a move and -1 for those before the next.
+    fn of<const D: usize>(rows: &[ImpactRow<D>], lead: i64, velocities: &Velocities<D>) -> Self {
+        let (mut linear, mut square) = (0, 0);
+        for row in rows.iter().filter(|row| row.impulse != 0) {
+            linear += wide(row.impulse, 2 * row.before + lead * row.acceleration);
+            square += wide(row.impulse, row.row.speed(velocities) - row.before);
+        }
+        Self { linear: SoftFloat::from_wide(linear, 1), square: SoftFloat::from_wide(square, 1) }
+    }
+
+    fn total(self) -> SoftFloat {
+        self.linear + self.square
+    }
+}
+
+impl<const D: usize> Group<'_, D> {
+    fn points(&mut self) -> impl Iterator<Item = &mut ImpactRow<D>> {
+        self.0.iter_mut().flat_map(Impact::points)
+    }
+
+    fn rows(&mut self) -> impl Iterator<Item = &mut ImpactRow<D>> {
+        self.0.iter_mut().flat_map(Impact::rows)
+    }
+
+    fn has_touched(&self) -> bool {
+        self.0.iter().any(|impact| impact.speed() > 0)
+    }
+
+    /// Lets no gap do more than close in the coming sub-step.
+    pub(super) fn hold_apart(&mut self, velocities: &mut Velocities<D>) {
+        self.points().for_each(|row| row.target = Some(-row.gap.max(0)));
+        self.absorb(-1, velocities);
+    }
+
+    pub(super) fn follow(&mut self, moved: &Velocities<D>) {
+        self.points().for_each(|row| row.gap += row.row.speed(moved));
+    }
+
+    /// Ends the tick: stops what has touched, and bounces it.
+    pub(super) fn finish(&mut self, velocities: &mut Velocities<D>, scale: &Scale) {
+        if !self.has_touched() {
+            return;
+        }
+        let slop = scale.gap_per_length.scale(scale.slop.0);
+        self.points()
+            .for_each(|row| row.target = (row.stopped > 0 || row.gap <= slop).then_some(0));
+        self.absorb(1, velocities);
+
+        let mut budget = SoftFloat::ZERO;
+        let threshold = i64::from(scale.bounce_threshold.0);
+        // What shares a blow shares its bounce, though its own part was gentle.
+        if self.0.iter().all(|impact| impact.speed() <= threshold || impact.restitution.is_zero()) {
+            return;
+        }
+        for impact in self.0.iter_mut() {
+            let restitution = impact.restitution;
+            budget = budget + impact.absorbed * restitution * restitution;
+            for row in impact.points() {
+                // The speeds of one instant fit a rigid motion. They do not cover a second blow.
+                let closing = if 2 * row.closing > row.stopped { row.closing } else { row.stopped };
+                row.target = row.target.map(|_| restitution.scale(closing));
+            }
+        }
+        if self.solve(velocities) {
+            self.spend(budget, velocities);
+        }
+    }
+
+    /// Scales the last solve's impulses, so that they give this much energy.
+    fn spend(&mut self, mut budget: SoftFloat, velocities: &mut Velocities<D>) {
+        let mut all = Work::default();
+        for impact in self.0.iter_mut() {
+            let work = Work::of(impact.points(), 1, velocities);
+            all = Work {
+                linear: all.linear + work.linear * impact.mass,
+                square: all.square + work.square * impact.mass,
+            };
+            budget = budget - impact.mass * friction_gain(impact, velocities);
+        }
+        let discriminant =
+            all.linear * all.linear + (all.square * budget.max(SoftFloat::ZERO)).shifted(2);
+        if all.square > SoftFloat::ZERO {
+            // More than a little would ram a light body into whatever lies behind it.
+            let is_one_body = self.0.iter().all(|impact| impact.edge.has_immovable_end());
+            let most = if is_one_body { SoftFloat::from_int(4) } else { SoftFloat::ratio(5, 4) };
+            let strength = ((discriminant.sqrt() - all.linear) / all.square.shifted(1)).min(most);
+            self.points().for_each(|row| _ = row.set(strength.scale(row.impulse), velocities));
+            // Friction that has stopped a slip must not reverse it.
+            let strength = strength.min(SoftFloat::ONE);
+            for row in self.0.iter_mut().flat_map(Impact::friction_rows) {
+                row.set(strength.scale(row.impulse), velocities);
+            }
+        }
+    }
+
+    /// A solve that counts the energy and the speeds that it takes.
+    fn absorb(&mut self, lead: i64, velocities: &mut Velocities<D>) {
+        if !self.solve(velocities) {
+            return;
+        }
+        if !self.has_touched() {
+            self.points().for_each(|row| row.closing = -row.before);
+        }
+        for impact in self.0.iter_mut() {
+            let gain = Work::of(impact.points(), lead, velocities).total()
+                + friction_gain(impact, velocities);
+            impact.absorbed = impact.absorbed - gain * impact.mass;
+            for row in impact.points().iter_mut().filter(|row| row.impulse > 0) {
+                row.stopped = row.stopped.max(-row.before).max(1);
+            }
+        }
+    }
+
+    /// Brings each row to its target or above, and returns whether any needed it. This is projected
+    /// Gauss-Seidel, sped up by conjugate gradients as in Silcowitz-Hansen, Niebe and Erleben (2010).
+    fn solve(&mut self, velocities: &mut Velocities<D>) -> bool {
+        let mut is_needed = false;
+        for row in self.points() {
+            (row.before, row.impulse, row.momentum) = (row.row.speed(velocities), 0, 0);
+            // A few raw units are rounding.
+            is_needed |= row.target.is_some_and(|target| row.before < target - 16);
+        }
+        if !is_needed {
+            return false;
+        }
+        for row in self.0.iter_mut().flat_map(Impact::friction_rows) {
+            (row.before, row.impulse, row.momentum, row.target) =
+                (row.row.speed(velocities), 0, 0, Some(-row.gap));
+        }
+        let is_bouncy = self.0.iter().any(|impact| !impact.restitution.is_zero());
+        let passes =
+            if is_bouncy { (WORK / self.0.len()).clamp(PASSES[0], PASSES[1]) } else { PASSES[0] };
+        let (mut last, mut enough) = (0, 0);
+        for pass in 1..=passes {
+            self.0.iter_mut().for_each(|impact| impact.iterate(velocities));
+            let change: i128 = self.rows().map(|row| wide(row.step, row.step)).sum();
+            if pass == 1 {
+                enough = (change >> if is_bouncy { 34 } else { 16 }) + 16;
+            }
+            if change <= enough || pass == passes {
+                break;
+            }
+            let is_converging = change < last;
+            let kept = if is_converging {
+                SoftFloat::from_wide(change, 0) / SoftFloat::from_wide(last, 0)
+            } else {
+                SoftFloat::ZERO
+            };
+            for row in self.rows() {
+                let onward = row.set(row.impulse + kept.scale(row.momentum), velocities);
+                row.momentum = if is_converging { onward + row.step } else { 0 };
+            }
+            last = change;
+        }
+        true
+    }
+}
+
+/// Friction can seem to give energy when a blow reverses the slip. The bounce pays for that.
+fn friction_gain<const D: usize>(impact: &mut Impact<D>, velocities: &Velocities<D>) -> SoftFloat {
+    let rows = impact.friction_rows();
+    let carried = rows.iter().map(|row| wide(row.impulse, row.gap)).sum();
+    (Work::of(rows, 0, velocities).total() + SoftFloat::from_wide(carried, 0)).max(SoftFloat::ZERO)
+}

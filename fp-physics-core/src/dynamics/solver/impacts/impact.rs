@@ -1,0 +1,224 @@
+//! The rows of one impact, in 64-bit scalars.
+
+use crate::{
+    collision::Meeting,
+    dynamics::solver::{
+        bodies::SolverBodies,
+        constraint_graph::Edge,
+        row::{AngularJacobian, ScalarRow},
+        velocities::Velocities,
+    },
+    foundation::{
+        Coefficient, Direction, Length, Quad, SoftFloat, Speed, Unit, Vector, round_shift,
+    },
+    geometry::{ContactRows, Dimension},
+    state::{ContactOf, Pair, Store, share},
+};
+use fp_math::Fp;
+
+/// 2,000 solver units a second: twice the fastest impact.
+const MAX_IMPULSE: i64 = 2000 << Speed::BITS;
+
+/// Speeds and impulses are raw, and a gap is the speed that closes it in one sub-step.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ImpactRow<const D: usize> {
+    pub row: ScalarRow<D>,
+    pub mass: SoftFloat,
+    pub gap: i64,
+    /// What gravity and forces add to its speed in a sub-step.
+    pub acceleration: i64,
+    /// How fast it was closing when its group first touched.
+    pub closing: i64,
+    /// The fastest closing that it has stopped; 0 until it has borne a load.
+    pub stopped: i64,
+    /// In the solve under way: the speed to reach, or `None` to be left out.
+    pub target: Option<i64>,
+    /// The speed before that solve, its impulse so far, and the last change to that.
+    pub before: i64,
+    pub impulse: i64,
+    pub step: i64,
+    /// The conjugate direction.
+    pub momentum: i64,
+}
+
+impl<const D: usize> ImpactRow<D> {
+    fn new(row: ScalarRow<D>, bodies: &SolverBodies<D>) -> Self {
+        Self { row, mass: row.mass(), acceleration: row.speed(&bodies.forces), ..Self::default() }
+    }
+
+    fn wanted(&self, velocities: &Velocities<D>) -> i64 {
+        self.target
+            .map_or(0, |target| self.impulse + self.mass.scale(target - self.row.speed(velocities)))
+    }
+
+    /// Takes a new total impulse, and returns the change.
+    pub(super) fn set(&mut self, impulse: i64, velocities: &mut Velocities<D>) -> i64 {
+        let change = impulse.clamp(-MAX_IMPULSE, MAX_IMPULSE) - self.impulse;
+        if change != 0 {
+            self.impulse += change;
+            self.row.apply(velocities, change);
+        }
+        change
+    }
+}
+
+/// What an impact takes from its two shapes, or from the hook.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ImpactMaterial {
+    pub friction: Coefficient,
+    pub restitution: Fp,
+    /// Of the second surface over the first, raw.
+    pub surface_velocity: Quad,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Impact<const D: usize> {
+    pub(super) edge: Edge,
+    /// The normal rows, and then those of friction.
+    rows: [ImpactRow<D>; 6],
+    points: usize,
+    count: usize,
+    friction: Coefficient,
+    pub(super) restitution: SoftFloat,
+    /// The pair's reduced mass.
+    pub(super) mass: SoftFloat,
+    /// The energy that its normal rows have taken from the bodies.
+    pub(super) absorbed: SoftFloat,
+    /// Its group, and then its place among all impacts.
+    pub(super) order: [u32; 2],
+}
+
+impl<const D: usize> Impact<D> {
+    fn blank<S: Dimension<D>>(store: &Store<'_, D, S>, pair: &Pair, edge: Edge) -> Self {
+        let movable = pair.shapes.iter().map(|&it| store.owner(it)).filter(|it| it.is_movable());
+        let mass =
+            movable.map(|it| store.mass_properties(it).mass.recip()).sum::<SoftFloat>().recip();
+        let (rows, points, count, friction, restitution, absorbed, order) = Default::default();
+        Self { edge, rows, points, count, friction, restitution, mass, absorbed, order }
+    }
+
+    pub(crate) fn new<S: Dimension<D>>(
+        store: &Store<'_, D, S>,
+        meeting: &Meeting<D, S>,
+        edge: Edge,
+        material: ImpactMaterial,
+        bodies: &SolverBodies<D>,
+    ) -> Self {
+        let (scale, Meeting { pair, fraction, manifold, poses }) = (store.scale, meeting);
+        let [a, b] = pair.shapes.map(|shape| store.owner(shape));
+        let sides = [
+            store.side_at(a, &poses[0], poses[0].position),
+            store.side_at(b, &poses[1], poses[0].position),
+        ];
+        let share = share(store, a, b);
+        let row_at = |point: Vector<D>, direction: Direction<D>| {
+            let jacobians =
+                sides.each_ref().map(|side| AngularJacobian(side.jacobians(point, direction)));
+            ImpactRow::new(ScalarRow { slots: edge.slots(), direction, jacobians, share }, bodies)
+        };
+
+        let mut impact = Self::blank(store, pair, edge);
+        (impact.friction, impact.restitution) =
+            (material.friction, SoftFloat::from_fp(material.restitution));
+        let sub_steps = fraction.to_soft_float() * SoftFloat::from_int(scale.sub_steps.into());
+        for point in manifold.points() {
+            let mut row = row_at(point.position, manifold.normal);
+            // The gap is followed back from the meeting to the start of the tick.
+            let closed = sub_steps.scale(-row.row.speed(&bodies.velocities)).max(0);
+            row.gap = scale.gap_per_length.scale(point.gap.0) + closed;
+            impact.push(row);
+        }
+        impact.points = impact.count;
+
+        if material.friction > Coefficient::ZERO {
+            let centre = manifold.centre(scale.slop);
+            for tangent in tangents(manifold.normal) {
+                let carried = (0..D)
+                    .map(|axis| {
+                        i64::from(material.surface_velocity[axis]) * i64::from(tangent[axis].0)
+                    })
+                    .sum();
+                impact.push(ImpactRow {
+                    gap: round_shift(carried, Unit::BITS),
+                    ..row_at(centre, tangent)
+                });
+            }
+            // With one mass for both, friction at its limit opposes the slip.
+            let mass = impact.rows[impact.points..impact.count].iter().map(|it| it.mass).min();
+            impact.rows[impact.points..]
+                .iter_mut()
+                .for_each(|it| it.mass = mass.unwrap_or_default());
+        }
+        impact
+    }
+
+    /// An ordinary contact that backs a body up while it is struck.
+    pub(super) fn support<S: Dimension<D>>(
+        store: &Store<'_, D, S>,
+        contact: &ContactOf<D, S>,
+        edge: Edge,
+        bodies: &SolverBodies<D>,
+    ) -> Self {
+        let mut impact = Self::blank(store, &contact.pair, edge);
+        for point in contact.rows.points() {
+            let row =
+                ImpactRow::new(ScalarRow::normal(&contact.rows, &point, edge.slots()), bodies);
+            impact.push(ImpactRow { gap: point.gap.0.into(), ..row });
+        }
+        impact.points = impact.count;
+        impact
+    }
+
+    fn push(&mut self, row: ImpactRow<D>) {
+        self.rows[self.count] = row;
+        self.count += 1;
+    }
+
+    pub(super) fn rows(&mut self) -> &mut [ImpactRow<D>] {
+        &mut self.rows[..self.count]
+    }
+
+    pub(super) fn points(&mut self) -> &mut [ImpactRow<D>] {
+        &mut self.rows[..self.points]
+    }
+
+    /// The `gap` of each is the speed of the surface.
+    pub(super) fn friction_rows(&mut self) -> &mut [ImpactRow<D>] {
+        &mut self.rows[self.points..self.count]
+    }
+
+    /// The fastest closing that it has stopped, raw.
+    pub(crate) fn speed(&self) -> i64 {
+        self.rows[..self.points].iter().map(|row| row.stopped).max().unwrap_or(0)
+    }
+
+    /// One Gauss-Seidel pass.
+    pub(super) fn iterate(&mut self, velocities: &mut Velocities<D>) {
+        let mut load = 0;
+        for row in self.points() {
+            row.step = row.set(row.wanted(velocities).max(0), velocities);
+            load += row.impulse;
+        }
+        let limit =
+            round_shift(load * i64::from(self.friction.0), Coefficient::BITS).min(MAX_IMPULSE);
+        let mut wanted = [0; 2];
+        for (wanted, row) in wanted.iter_mut().zip(self.friction_rows()).filter(|_| limit > 0) {
+            *wanted = row.wanted(velocities);
+        }
+        if wanted[0].abs() + wanted[1].abs() > limit {
+            let length = Vector(wanted.map(Length)).length().0.max(limit);
+            let shrink = SoftFloat::ratio(limit, length);
+            wanted = wanted.map(|it| shrink.scale(it));
+        }
+        for (row, wanted) in self.friction_rows().iter_mut().zip(wanted) {
+            row.step = row.set(wanted, velocities);
+        }
+    }
+}
+
+/// Directions at right angles to a normal and to each other.
+fn tangents<const D: usize>(normal: Direction<D>) -> impl Iterator<Item = Direction<D>> {
+    let least = (0..D).min_by_key(|&axis| normal[axis].abs()).unwrap_or(0);
+    let first = (Direction::axis(least) * Length::ONE).across(normal).direction().unwrap_or(normal);
+    [first, Direction(normal.cross(first))].into_iter().take(D - 1)
+}

@@ -1,0 +1,100 @@
+//! Impacts: speculative contacts, and contacts that bounce. They last one tick and are few, so they
+//! are solved one at a time in 64 bits, where a gap may be as long as a bullet flies.
+
+mod group;
+mod impact;
+
+pub(crate) use impact::{Impact, ImpactMaterial};
+
+use super::{bodies::SolverBodies, constraint_graph::Edge, velocities::Velocities};
+use crate::{
+    dynamics::disjoint_sets::DisjointSets,
+    foundation::NONE,
+    geometry::Dimension,
+    state::{ContactOf, Scale, Store},
+};
+use alloc::vec::Vec;
+use group::Group;
+
+#[derive(Default)]
+pub(crate) struct Impacts<const D: usize> {
+    /// Group by group, once [`group`](Self::group) has run.
+    list: Vec<Impact<D>>,
+    /// The slots of the movable bodies that share a blow.
+    sets: DisjointSets,
+    /// By root, whether the group may bounce.
+    is_bouncy: Vec<bool>,
+}
+
+impl<const D: usize> Impacts<D> {
+    pub(super) fn clear(&mut self) {
+        self.list.clear();
+    }
+
+    pub(crate) fn add(&mut self, impact: Impact<D>) {
+        self.list.push(impact);
+    }
+
+    /// The item of each one's edge, and the fastest closing that it stopped, if it stopped any.
+    pub(crate) fn blows(&self) -> impl Iterator<Item = (u32, i64)> {
+        self.list.iter().map(|impact| (impact.edge.item, impact.speed())).filter(|it| it.1 > 0)
+    }
+
+    /// Sorts them into groups. Those that may bounce take in their bodies' `grounded` contacts, so
+    /// that a ball bounces off a crate on the floor as it does off the floor.
+    pub(crate) fn group<S: Dimension<D>>(
+        &mut self,
+        store: &Store<'_, D, S>,
+        contacts: &[ContactOf<D, S>],
+        grounded: &[Edge],
+        bodies: &SolverBodies<D>,
+    ) {
+        if self.list.is_empty() {
+            return;
+        }
+        let Self { list, sets, is_bouncy } = self;
+        sets.reset(bodies.still_slot());
+        for [a, b] in list.iter().map(|impact| impact.edge.movable_slots()) {
+            sets.join(a, b);
+        }
+        let mut root = |edge: &Edge| sets.root(edge.movable_slots()[0]);
+        is_bouncy.clear();
+        for impact in list.iter().filter(|impact| !impact.restitution.is_zero()) {
+            is_bouncy.resize(bodies.still_slot() as usize, false);
+            is_bouncy[root(&impact.edge) as usize] = true;
+        }
+        for edge in grounded.iter().take_while(|_| !is_bouncy.is_empty()) {
+            if is_bouncy[root(edge) as usize] {
+                list.push(Impact::support(
+                    store,
+                    &contacts[edge.item as usize],
+                    Edge { item: NONE, ..*edge },
+                    bodies,
+                ));
+            }
+        }
+        for (impact, place) in list.iter_mut().zip(0..) {
+            impact.order = [root(&impact.edge), place];
+        }
+        list.sort_unstable_by_key(|impact| impact.order);
+    }
+
+    fn groups(&mut self) -> impl Iterator<Item = Group<'_, D>> {
+        self.list.chunk_by_mut(|a, b| a.order[0] == b.order[0]).map(Group)
+    }
+
+    /// Before a sub-step's move.
+    pub(super) fn solve(&mut self, velocities: &mut Velocities<D>) {
+        self.groups().for_each(|mut group| group.hold_apart(velocities));
+    }
+
+    /// After it.
+    pub(super) fn follow(&mut self, moved: &Velocities<D>) {
+        Group(&mut self.list).follow(moved);
+    }
+
+    /// After the last sub-step.
+    pub(super) fn finish(&mut self, velocities: &mut Velocities<D>, scale: &Scale) {
+        self.groups().for_each(|mut group| group.finish(velocities, scale));
+    }
+}
