@@ -16,7 +16,8 @@
 //! ```
 //!
 //! The types here are those of `fp-physics-core` with the dimension filled in.
-
+//!
+#![doc = include_str!("../methods.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 #![cfg_attr(not(test), deny(clippy::disallowed_types, clippy::float_arithmetic))]

@@ -2,6 +2,7 @@
 
 use super::{
     contact_list::free_contact,
+    crowding::thin_out,
     displacements::{Displacement, Displacements},
     events::PendingEvents,
 };
@@ -13,7 +14,7 @@ use crate::{
 use alloc::vec::Vec;
 
 /// The search for pairs stops past this many, as if the arena were full. It bounds the time and
-/// memory that thousands of bodies on one spot can take.
+/// memory of one step.
 const MAX_PAIRS: usize = 1 << 22;
 /// The fewest marked shapes that are worth a thread.
 const MIN_PER_THREAD: usize = 32;
@@ -57,7 +58,9 @@ pub(crate) fn update_pairs<const D: usize, S: Dimension<D>>(
     let search = |shapes: &[u32], most: usize, found: &mut Vec<Pair>| {
         for &shape in shapes {
             if tree.contains(shape) && found.len() < most {
+                let first = found.len();
                 find_pairs(&store, tree, proxies, shape, found);
+                thin_out(&store, proxies, shape, found, first);
             }
         }
     };
@@ -68,12 +71,19 @@ pub(crate) fn update_pairs<const D: usize, S: Dimension<D>>(
     drop_unwanted(world, scratch, pending);
 
     let is_complete = scratch.wanted.len() < MAX_PAIRS;
-    scratch.wanted.retain(|pair| pair.slack < 0);
 
     for &shape in &scratch.marked {
         let proxy = &mut world.arena[physics.proxies][shape as usize];
-        (proxy.mark, proxy.next_marked) = (Mark::Clean, NONE);
+        (proxy.mark, proxy.next_marked, proxy.is_crowded) = (Mark::Clean, NONE, false);
     }
+    let proxies = &mut world.arena[physics.proxies];
+    scratch.wanted.retain(|pair| {
+        if pair.shapes[0] == pair.shapes[1] {
+            let proxy = &mut proxies[pair.shapes[0] as usize];
+            (proxy.is_crowded, proxy.room) = (true, 0);
+        }
+        pair.slack < 0
+    });
     if !is_complete {
         stats.is_arena_full = true;
         scratch.marked.iter().for_each(|&shape| world.mark(shape, Mark::Outgrown));
@@ -92,8 +102,9 @@ fn find_pairs<const D: usize, S: Dimension<D>>(
     let is_convex = parts.convex().is_some();
     let layer = (store.body(record.body).kind == BodyKind::Static).then_some(Layer::Moving);
     tree.near(layer, tree.aabb(shape), |other| {
-        // Of two marked shapes, the lower finds the pair.
-        if other <= shape && proxies[other as usize].mark != Mark::Clean {
+        // Of two marked shapes, the older finds the pair.
+        let is_older = creation_order(proxies, shape) < creation_order(proxies, other);
+        if !is_older && proxies[other as usize].mark != Mark::Clean {
             return;
         }
         let other_record = store.shape(other);
@@ -109,8 +120,6 @@ fn find_pairs<const D: usize, S: Dimension<D>>(
             match (is_convex, other_parts.convex().is_some()) {
                 (true, true) => {
                     if material.filter.meets(other_material.filter) {
-                        let is_older =
-                            creation_order(proxies, shape) < creation_order(proxies, other);
                         let shapes = if is_older { [shape, other] } else { [other, shape] };
                         wanted.push(Pair { shapes, part: 0, slack: -1 });
                     }

@@ -3,6 +3,7 @@
 mod broad_phase;
 mod contact_list;
 mod continuous;
+mod crowding;
 mod displacements;
 mod events;
 mod hook;

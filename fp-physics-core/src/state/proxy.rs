@@ -84,8 +84,8 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
                 proxy.raise(shape, Mark::Outgrown, &mut counters.first_marked);
             }
             proxy.room = store.scale.slack(room_inside(tight, tree.as_ref().aabb(shape)));
-            if parts.convex().is_none() {
-                // Its parts have no boxes of their own, so any move may bring new ones near something.
+            // The parts of a shape have no boxes of their own, so any move may bring new ones near something.
+            if parts.convex().is_none() || proxy.is_crowded {
                 proxy.room = 0;
                 proxy.raise(shape, Mark::Outgrown, &mut counters.first_marked);
             }

@@ -49,6 +49,8 @@ pub(crate) struct Proxy {
     /// How many shapes and joints the world had made before this one, modulo 2^32.
     pub serial: u32,
     pub mark: Mark,
+    /// Whether it overlaps so many shapes that it was given only some of its pairs.
+    pub is_crowded: bool,
 }
 
 impl Proxy {

@@ -54,13 +54,13 @@ fn two_bullets_collide_head_on() {
 }
 
 #[test]
-fn only_a_bullet_is_sure_to_hit_a_moving_body() {
+fn a_fast_ball_hits_a_thin_moving_plate() {
     for is_bullet in [true, false] {
         let mut world = weightless();
         let plate = add(&mut world, slab(0.02, 1), Vector::ZERO);
         world.add_body(Body::dynamic().bullet(is_bullet).at(xy(-7.5, 0)).velocity(xy(300, 0)).shape(ball(0.05))).unwrap();
         run(&mut world, 10);
-        assert_eq!(velocity(&world, plate).x > fp!(0.1), is_bullet);
+        assert!(velocity(&world, plate).x > fp!(0.1));
     }
 }
 
@@ -81,8 +81,7 @@ fn nothing_bumps_at_the_seams_of_a_chain_a_mesh_or_tiles() {
     let points: Vec<_> = (-3..130).map(|it| xy(f64::from(it) * 0.7, 0)).collect();
     let tiles = Shape::level((-3..90).map(|it| slab(0.5, 0.5).at(xy(it, -0.5))));
     let sliders = [(cube(0.5), 5.0), (cube(0.5), 40.0), (ball(0.5), 5.0), (cube(0.4).rounded(fp!(0.1)), 5.0)];
-// A round shape does feel the corners of separate tiles.
-for (ground, sliders) in [(terrain(&points), &sliders[..]), (tiles, &sliders[..2])] {
+    for ground in [terrain(&points), tiles] {
         for (shape, speed) in sliders.iter().cloned() {
             let mut world = World::default();
             add_fixed(&mut world, ground.clone());
@@ -105,4 +104,28 @@ fn a_one_sided_surface_lets_bodies_through_from_behind() {
         run(&mut world, 150 + 12 * speed);
         assert_near(position(&world, jumper).y, 0.25, 0.01);
     }
+}
+
+#[test]
+fn a_continuous_sensor_sees_a_shot_cross_it_but_not_one_that_a_wall_stopped() {
+    for (is_continuous, has_wall, expected) in [(false, false, 0), (true, false, 2), (true, true, 0)] {
+        let mut world = weightless();
+        add_fixed(&mut world, slab(0.01, 1).sensor(true).continuous_sensing(is_continuous));
+        if has_wall {
+            add_fixed(&mut world, slab(0.01, 1).at(xy(-0.5, 0)));
+        }
+        launch(&mut world, ball(0.02), xy(-7.5, 0), xy(300, 0));
+        let events = run(&mut world, 5);
+        assert_eq!(events.len(), expected, "{events:?}");
+        assert!(matches!(events[..], [] | [Event::SensorEnter { .. }, Event::SensorExit { .. }]));
+    }
+}
+
+#[test]
+fn a_shot_that_glances_off_within_a_tick_is_reported() {
+    let mut world = weightless();
+    add_fixed(&mut world, slab(0.2, 0.2).at(xy(0, -0.2)));
+    launch(&mut world, ball(0.02).friction(Fp::ZERO).contact_events(true), xy(-2, 0.22), xy(300, -30));
+    let events = run(&mut world, 3);
+    assert!(matches!(events[..], [Event::Hit { .. }, Event::ContactBegin { .. }, Event::ContactEnd { .. }]), "{events:?}");
 }

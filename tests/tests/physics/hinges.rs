@@ -1,5 +1,4 @@
-//! Hinges in 32-bit lanes, against the same hinges in 64 bits. A joint that can break is always
-//! solved in 64 bits, so a breaking force that is never reached chooses the solver.
+//! Hinges between random planks.
 
 use super::support::*;
 use fp_math::Rng;
@@ -35,32 +34,19 @@ fn hinge(rng: &mut Rng, [a, b]: [BodyId; 2], anchor: Vector) -> Joint {
 }
 
 #[test]
-fn lanes_move_a_pair_as_the_wide_solver_does() {
-    let mut differing = 0;
+fn a_hinge_keeps_the_momentum_of_its_pair() {
     for seed in 0..60 {
-        let [(lanes, joint), (wide, _)] = [false, true].map(|is_wide| {
-            let (mut world, rng) = (World::default(), &mut Rng::new(seed));
-            let first = [BodyKind::Static, BodyKind::Kinematic, BodyKind::Dynamic][seed as usize % 3];
-            let bodies = [first, BodyKind::Dynamic].map(|kind| {
-                let place = any_vector(rng, 0.4);
-                world.add_body(plank(rng, kind, place, 3.0)).unwrap()
-            });
-            let joint = hinge(rng, bodies, Vector::ZERO);
-            let joint = if is_wide { joint.breaking_force(fp!(1000000000)) } else { joint };
-            let joint = world.add_joint(joint).unwrap();
-            run(&mut world, 30);
-            (world, joint)
+        let (mut world, rng) = (weightless(), &mut Rng::new(seed));
+        let bodies = [(); 2].map(|()| {
+            let place = any_vector(rng, 0.4);
+            world.add_body(plank(rng, BodyKind::Dynamic, place, 3.0).mass(Mass::from_kg(fp!(2)))).unwrap()
         });
-        let [ours, theirs] = [&lanes, &wide].map(|world| world.joint(joint).unwrap());
-        let body = ours.bodies()[1];
-        assert_at(position(&lanes, body), position(&wide, body), 0.001);
-        assert_at(velocity(&lanes, body), velocity(&wide, body), 0.01);
-        assert_near(ours.angle(), float(theirs.angle()), 0.002);
-        let load = float(theirs.reaction_force().length());
-        assert_at(ours.reaction_force(), theirs.reaction_force(), 0.01 + load / 50.0);
-        differing += u32::from(ours.reaction_force() != theirs.reaction_force());
+        let joint = world.add_joint(hinge(rng, bodies, Vector::ZERO)).unwrap();
+        run(&mut world, 60);
+        assert_at(velocity(&world, bodies[0]), -velocity(&world, bodies[1]), 0.001);
+        let [a, b] = world.joint(joint).unwrap().anchors();
+        assert_at(a, b, 0.002);
     }
-    assert!(differing > 30, "only {differing} pairs were solved in lanes");
 }
 
 /// Overflow checks are on in tests, and the portable lanes have them too.

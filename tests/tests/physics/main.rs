@@ -12,6 +12,7 @@ macro_rules! suite {
         mod filters;
         mod geometry;
         mod hinges;
+        mod islands;
         mod queries;
         mod random_worlds;
         mod rollback;

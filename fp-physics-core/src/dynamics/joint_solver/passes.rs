@@ -24,7 +24,7 @@ impl<const D: usize, L> Default for JointBatches<D, L> {
 macro_rules! shared {
     ($(fn $name:ident($($argument:ident: $type:ty),*) $body:block)+) => {$(
         #[inline(never)]
-        fn $name<const D: usize, L: Lanes>($($argument: $type),*) {
+        pub(super) fn $name<const D: usize, L: Lanes>($($argument: $type),*) {
             L::vectorized(
                 #[inline(always)]
                 || $body,
@@ -34,6 +34,10 @@ macro_rules! shared {
 }
 
 shared! {
+    fn fill(batch: &mut JointBatch<D, L>, joints: &[(&JointSetup, [&JointBody<D>; 2]); MAX_WIDTH]) {
+        batch.fill(joints);
+    }
+
     fn factorise(batch: &mut JointBatch<D, L>, mobilities: [[L; D]; 2]) {
         batch.factorise(&mobilities);
     }
@@ -66,7 +70,7 @@ impl<const D: usize, L: Lanes> JointBatches<D, L> {
                         *lane = (setup, [&joints.bodies[a as usize], &joints.bodies[b as usize]]);
                     }
                 }
-                batch.fill(&lanes);
+                fill(batch, &lanes);
                 factorise(batch, batch.undamped());
             },
         );

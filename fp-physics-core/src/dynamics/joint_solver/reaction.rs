@@ -26,7 +26,7 @@ impl<const D: usize> Reaction<D> {
         let bodies = [0, 1].map(|side| still_end(store, joint, side, 0));
         setup.fill(store, joint, bodies.each_ref(), &mut SoftSpring::default());
         let mut batch = JointBatch::<D, Portable>::blank();
-        batch.fill(&[(&setup, bodies.each_ref()); MAX_WIDTH]);
+        super::passes::fill(&mut batch, &[(&setup, bodies.each_ref()); MAX_WIDTH]);
 
         let (layout, units) = (&batch.layout, JointUnits::new(store, joint));
         let load = |impulse: Portable, is_linear: bool| {

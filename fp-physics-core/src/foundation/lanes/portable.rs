@@ -3,40 +3,21 @@
 use super::{Lanes, Quad, add_and_sub};
 use crate::foundation::number::{narrow, round_shift};
 
-const WIDTH: usize = 4;
-
-/// Lanes for any CPU.
+/// A single lane, for any CPU.
 #[derive(Clone, Copy, Debug)]
-pub struct Portable([i32; WIDTH]);
+pub struct Portable(i32);
 
-/// The products of [`Portable`] lanes.
+/// The product of two [`Portable`] lanes.
 #[derive(Clone, Copy, Debug)]
-pub struct Wide([i64; WIDTH]);
+pub struct Wide(i64);
 
-macro_rules! each {
-    (|$lane:ident| $value:expr) => {
-        each!($lane, $value, 0 1 2 3)
-    };
-    ($lane:ident, $value:expr, $($index:literal)+) => {
-        [$({ let $lane = $index; $value }),+]
-    };
-}
-
-add_and_sub!(
-    Portable,
-    |a, b| Self(each!(|lane| a.0[lane] + b.0[lane])),
-    Self(each!(|lane| a.0[lane] - b.0[lane]))
-);
-add_and_sub!(
-    Wide,
-    |a, b| Self(each!(|lane| a.0[lane] + b.0[lane])),
-    Self(each!(|lane| a.0[lane] - b.0[lane]))
-);
+add_and_sub!(Portable, |a, b| Self(a.0 + b.0), Self(a.0 - b.0));
+add_and_sub!(Wide, |a, b| Self(a.0 + b.0), Self(a.0 - b.0));
 
 impl Lanes for Portable {
-    const WIDTH: usize = WIDTH;
+    const WIDTH: usize = 1;
     type Wide = Wide;
-    type Mask = [bool; WIDTH];
+    type Mask = bool;
 
     #[inline(never)]
     fn vectorized<R>(code: impl FnOnce() -> R) -> R {
@@ -45,69 +26,64 @@ impl Lanes for Portable {
 
     #[inline(always)]
     fn splat(value: i32) -> Self {
-        Self([value; WIDTH])
+        Self(value)
     }
 
     #[inline(always)]
     fn gather(quad: impl Fn(usize) -> Quad) -> [Self; 4] {
-        let quads = each!(|lane| quad(lane));
-        each!(|field| Self(each!(|lane| quads[lane][field])))
+        let [a, b, c, d] = quad(0);
+        [Self(a), Self(b), Self(c), Self(d)]
     }
 
     #[inline(always)]
-    fn scatter(vectors: [Self; 4], mut put: impl FnMut(usize, Quad)) {
-        for lane in 0..WIDTH {
-            put(lane, each!(|field| vectors[field].0[lane]));
-        }
+    fn scatter([a, b, c, d]: [Self; 4], mut put: impl FnMut(usize, Quad)) {
+        put(0, [a.0, b.0, c.0, d.0]);
     }
 
     #[inline(always)]
     fn min(self, other: Self) -> Self {
-        Self(each!(|lane| self.0[lane].min(other.0[lane])))
+        Self(self.0.min(other.0))
     }
 
     #[inline(always)]
     fn max(self, other: Self) -> Self {
-        Self(each!(|lane| self.0[lane].max(other.0[lane])))
+        Self(self.0.max(other.0))
     }
 
     #[inline(always)]
     fn shift_right(self, bits: u32) -> Self {
-        Self(each!(|lane| self.0[lane] >> bits))
+        Self(self.0 >> bits)
     }
 
     #[inline(always)]
-    fn less_than(self, other: Self) -> Self::Mask {
-        each!(|lane| self.0[lane] < other.0[lane])
+    fn less_than(self, other: Self) -> bool {
+        self.0 < other.0
     }
 
     #[inline(always)]
-    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self {
-        Self(each!(|lane| if mask[lane] { yes.0[lane] } else { no.0[lane] }))
+    fn select(mask: bool, yes: Self, no: Self) -> Self {
+        if mask { yes } else { no }
     }
 
     #[inline(always)]
-    fn any(mask: Self::Mask) -> bool {
-        mask != [false; WIDTH]
+    fn any(mask: bool) -> bool {
+        mask
     }
 
     #[inline(always)]
     fn times(self, other: Self) -> Wide {
-        Wide(each!(|lane| self.0[lane] as i64 * other.0[lane] as i64))
+        Wide(i64::from(self.0) * i64::from(other.0))
     }
 
     #[inline(always)]
     fn narrow(wide: Wide, bits: u32) -> Self {
-        Self(each!(|lane| narrow(round_shift(wide.0[lane], bits))))
+        Self(narrow(round_shift(wide.0, bits)))
     }
 
     #[inline(always)]
     fn narrow_clamped(wide: Wide, bits: u32) -> Self {
-        let limit = 1 << (bits - 3);
-        Self(each!(|lane| {
-            let rounded = wide.0[lane] + (1 << (bits - 1));
-            let upper = ((rounded >> 32) as i32).min(limit - 1).max(-limit);
-            upper << (32 - bits) | (rounded as u32 >> bits) as i32
-        }))
+        let (limit, rounded) = (1 << (bits - 3), wide.0 + (1 << (bits - 1)));
+        let upper = ((rounded >> 32) as i32).min(limit - 1).max(-limit);
+        Self(upper << (32 - bits) | (rounded as u32 >> bits) as i32)
     }
 }

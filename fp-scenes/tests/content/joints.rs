@@ -1,0 +1,158 @@
+//! Nets, loops, ropes and ragdolls stay calm and closed.
+
+use crate::{
+    draft::{Draft, Vector, ball, capsule, drafts, with},
+    run::{Run, assert_near},
+};
+use serde_json::{Value, json};
+
+fn apart(shape: Value) -> Value {
+    with(shape, json!({ "filter": { "group": -1 } }))
+}
+
+fn midpoint(a: Vector, b: Vector) -> Vector {
+    [0, 1, 2].map(|axis| (a[axis] + b[axis]) / 2.0)
+}
+
+/// Bodies of 1 kg at these places, each pinned to the last halfway between them.
+fn string(draft: &mut Draft, places: &[Vector], shape: &Value) -> Vec<usize> {
+    let bodies: Vec<_> = places.iter().map(|&place| draft.add(place, shape.clone())).collect();
+    bodies.iter().for_each(|&body| draft.set(body, json!({ "mass": 1 })));
+    for (pair, places) in bodies.windows(2).zip(places.windows(2)) {
+        draft.join([pair[0], pair[1]], draft.pin(midpoint(places[0], places[1])));
+    }
+    bodies
+}
+
+/// Balls a metre apart, hung from the top row.
+fn net(draft: &mut Draft, side: usize) {
+    draft.file["sleep"] = json!(false);
+    for (row, column) in (0..side).flat_map(|row| (0..side).map(move |column| (row, column))) {
+        let [x, y] = [column as f64, -(row as f64)];
+        let body = draft.add([x, y, 0.0], apart(ball(0.4)));
+        if row == 0 {
+            draft.set(body, json!({ "type": "static" }));
+            continue;
+        }
+        draft.join([body - side, body], draft.pin([x, y + 0.5, 0.0]));
+        if column > 0 {
+            draft.join([body - 1, body], draft.pin([x - 0.5, y, 0.0]));
+        }
+    }
+}
+
+#[test]
+fn a_net_at_rest_stays_at_rest() {
+    for (side, seconds) in [(5, 20.0), (30, 6.0)] {
+        for mut draft in drafts() {
+            net(&mut draft, side);
+            let mut run = Run::new(&draft);
+            assert_near(run.peak(seconds, Run::top_speed), 0.0, 1.0, &draft);
+            assert_near(run.top_speed(), 0.0, 0.01, &draft);
+        }
+    }
+}
+
+#[test]
+fn a_net_of_ten_thousand_settles() {
+    let mut draft = Draft::new(2);
+    net(&mut draft, 100);
+    let mut run = Run::new(&draft);
+    // The top joints bear 100 balls each, and are springs of 70 Hz or more on two: 1 cm at most.
+    run.wait(3.0);
+    assert_near(run.peak(1.0, Run::widest_gap), 0.0, 0.02, &draft);
+    assert_near(run.top_speed(), 0.0, 1.0, &draft);
+}
+
+#[test]
+fn a_dropped_ring_lands_no_faster_than_it_fell() {
+    for mut draft in drafts() {
+        draft.add_floor();
+        let corners = [[0.676, 2.916, 0.0], [-0.209, 3.383, 0.0], [-0.676, 2.498, 0.0], [0.209, 2.032, 0.0]];
+        let shape = draft.cube(0.05);
+        let ring = string(&mut draft, &corners, &shape);
+        draft.join([ring[3], ring[0]], draft.pin(midpoint(corners[3], corners[0])));
+        assert_near(Run::new(&draft).peak(10.0, Run::top_speed), 0.0, 15.0, &draft);
+    }
+}
+
+/// Each anchor is 12, or 30, radii of gyration from its bead.
+#[test]
+fn a_string_of_beads_swings_and_gains_no_energy() {
+    for half in [0.05, 0.02] {
+        for mut draft in drafts() {
+            let places: Vec<_> = (0..12).map(|it| [f64::from(it), 20.0, 0.0]).collect();
+            let shape = draft.cube(half);
+            let beads = string(&mut draft, &places, &shape);
+            draft.set(beads[0], json!({ "type": "static" }));
+            let mut run = Run::new(&draft);
+            let start = run.energy();
+            run.watch(20.0, |run| {
+                assert_near(run.top_speed(), 0.0, 45.0, &draft);
+                assert_near(run.widest_gap(), 0.0, 0.05, &draft);
+                assert!(run.energy() < start + 5.0, "{} from {start}", run.energy());
+            });
+        }
+    }
+}
+
+#[test]
+fn a_wrecking_ball_stays_on_its_chain() {
+    for (mass, widest) in [(100.0, 0.07), (1000.0, 0.7)] {
+        for mut draft in drafts() {
+            let places: Vec<_> = (0..=20).map(|it| [f64::from(it), 0.0, 0.0]).collect();
+            let shape = apart(draft.cuboid([0.5, 0.125, 0.125]));
+            let links = string(&mut draft, &places, &shape);
+            draft.set(links[0], json!({ "type": "static" }));
+            draft.set(links[20], json!({ "mass": mass, "shapes": [apart(ball(1.0))] }));
+            Run::new(&draft).watch(20.0, |run| {
+                assert_near(run.widest_gap(), 0.0, widest, &draft);
+                // A fall of 10 cm.
+                assert!(run.energy() < mass, "{}", run.energy());
+            });
+        }
+    }
+}
+
+/// 70 kg, upright, with limits and a little friction in every joint.
+fn ragdoll(draft: &mut Draft, height: f64, velocity: Vector) {
+    // Its parent, its centre, its half length and radius, its mass, and the height of its joint.
+    let mut bones = vec![(0, [0.0, 1.0], [0.04, 0.13], 12.0, 0.0), (0, [0.0, 1.32], [0.1, 0.14], 22.0, 1.13), (1, [0.0, 1.68], [0.02, 0.1], 5.0, 1.55)];
+    for side in [-1.0, 1.0] {
+        let first = bones.len();
+        bones.extend([
+            (0, [0.1 * side, 0.7], [0.14, 0.07], 8.0, 0.9),
+            (first, [0.1 * side, 0.27], [0.17, 0.05], 4.0, 0.49),
+            (1, [0.22 * side, 1.32], [0.11, 0.045], 2.0, 1.47),
+            (first + 2, [0.22 * side, 1.0], [0.13, 0.04], 1.5, 1.17),
+        ]);
+    }
+    let first = draft.file["bodies"].as_array().unwrap().len();
+    for (parent, [x, y], [half, radius], mass, joint) in bones {
+        let bone = draft.launch([x, y + height, 0.0], velocity, apart(capsule(half, radius)));
+        draft.set(bone, json!({ "mass": mass }));
+        if bone > first {
+            let keys = json!({ "limits": [-0.8, 0.8], "motor": { "speed": 0, "max_force": 1 } });
+            let mut pin = with(draft.pin([x, joint + height, 0.0]), keys);
+            if draft.is_3d() {
+                pin = with(pin, json!({ "axis": [0, 1, 0], "swing_limit": 1 }));
+            }
+            draft.join([first + parent, bone], pin);
+        }
+    }
+}
+
+#[test]
+fn a_ragdoll_thrown_at_40_metres_a_second_holds_together_and_sleeps() {
+    for throw in 0..16 {
+        for mut draft in drafts() {
+            draft.add_floor();
+            draft.add_static([7.0, 10.0, 0.0], draft.cuboid([1.0, 20.0, 50.0]));
+            let (sine, cosine) = (0.1 * f64::from(throw)).sin_cos();
+            ragdoll(&mut draft, 1.0 + 0.13 * f64::from(throw), [39.6 * cosine, -39.6 * sine, 5.6]);
+            let mut run = Run::new(&draft);
+            assert_near(run.peak(10.0, Run::widest_gap), 0.0, 0.1, &draft);
+            assert!(run.is_asleep(), "throw {throw} in {}D", draft.dimensions);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! What every generated scene must keep to. `docs/ranges.md` states the same laws.
+//!
+//! `SEEDS=0..100000 cargo test --release --test content laws` runs other seeds.
+
+use crate::{
+    generate::{Generated, generate},
+    run::{Run, float},
+};
+use std::{env, ops::Range, thread};
+
+/// How long a scene is watched, and how long one with friction may take to come to rest.
+const SECONDS: [u32; 2] = [6, 40];
+
+/// The first law that the scene breaks.
+fn check(&Generated { ref draft, metre, size, half_width, must_rest }: &Generated) -> Result<(), String> {
+    let mut run = Run::new(draft);
+    let (rate, gravity, start) = (run.scene.tick_rate, -float(run.scene.gravity.y), run.energy());
+    let masses = || run.dynamic_bodies().map(|it| it.1);
+    let (mass, lightest) = (masses().sum::<f64>(), masses().fold(f64::MAX, f64::min));
+    let most_energy = 1.05 * start + mass * gravity * 0.01 * metre;
+
+    // A joint lags by what its bodies move in two sub-steps, and gives as a spring under the weight.
+    let sub_step = 0.25 / f64::from(rate);
+    let speed = (2.0 * start / mass).sqrt().max(run.top_speed());
+    let sag = 4.0 * gravity * sub_step * sub_step * mass / lightest;
+    let (widest, widest_at_rest) = (0.01 * metre + 2.0 * speed * sub_step + 8.0 * sag, 0.005 * metre + sag);
+
+    for tick in 1..=SECONDS[usize::from(must_rest)] * rate {
+        run.step();
+        let broken = |law: &str, found: f64, most: f64| Err(format!("{law} at tick {tick}: {found:.4} against {most:.4}"));
+        if run.energy() > most_energy {
+            return broken("energy rose", run.energy(), most_energy);
+        }
+        for (body, _) in run.dynamic_bodies() {
+            let [x, y, z] = body.position;
+            // The centre of a body of two shapes may be outside both.
+            let out = x.abs().max(z.abs()).max((y - half_width).abs());
+            if out > half_width + size {
+                return broken("a body left the room", out, half_width);
+            }
+        }
+        let widest = if run.is_asleep() { widest_at_rest } else { widest };
+        if run.widest_gap() > widest {
+            return broken("a joint opened", run.widest_gap(), widest);
+        }
+        if run.is_asleep() {
+            break;
+        }
+    }
+    if must_rest && !run.is_asleep() {
+        return Err(format!("it did not come to rest: {:.4} m/s", run.top_speed() / metre));
+    }
+    run.arena().validate().map_err(|error| error.to_string())
+}
+
+fn seeds() -> Range<u64> {
+    let Ok(range) = env::var("SEEDS") else { return 0..400 };
+    let (first, end) = range.split_once("..").expect("SEEDS is a range, such as 0..100000");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+#[test]
+fn generated_scenes_keep_the_laws() {
+    let threads = thread::available_parallelism().map_or(1, usize::from);
+    let share = |first: usize| -> Vec<(u64, String)> {
+        let seeds = seeds().skip(first).step_by(threads);
+        seeds.filter_map(|seed| Some((seed, check(&generate(seed)).err()?))).collect()
+    };
+    let mut broken: Vec<_> = thread::scope(|scope| {
+        let shares: Vec<_> = (0..threads).map(|first| scope.spawn(move || share(first))).collect();
+        shares.into_iter().flat_map(|share| share.join().unwrap()).collect()
+    });
+    broken.sort();
+    broken.iter().for_each(|(seed, law)| println!("seed {seed}: {law}"));
+    if let Some(&(seed, _)) = broken.first() {
+        panic!("{} scenes broke a law. The file of seed {seed}:\n{}", broken.len(), generate(seed).draft.file);
+    }
+}

@@ -1,0 +1,106 @@
+//! A bounce gives back e² of the energy, however many contacts share it.
+
+use crate::{
+    draft::{Draft, ball, drafts, with},
+    run::{Run, assert_near},
+};
+use serde_json::{Value, json};
+
+fn bouncy(shape: Value, restitution: f64) -> Value {
+    with(shape, json!({ "restitution": restitution }))
+}
+
+/// Each has its top at y = 0.
+const GROUNDS: [fn(&mut Draft); 4] = [
+    |draft| _ = draft.add_floor(),
+    |draft| {
+        let points: Vec<_> = (-4..=4).map(|it| [f64::from(it) / 2.0, 0.0]).collect();
+        draft.add_static([0.0; 3], draft.surface(&points, 2.0));
+    },
+    |draft| (-4..4).for_each(|it| _ = draft.add_static([f64::from(it) / 2.0 + 0.37, -0.25, 0.0], draft.cuboid([0.25, 0.25, 2.0]))),
+    |draft| {
+        draft.add_static([0.0, -2.0, 0.0], draft.cuboid([9.0, 1.0, 9.0]));
+        draft.add([0.13, -0.5, 0.0], draft.cuboid([1.0, 0.5, 1.0]));
+    },
+];
+
+#[test]
+fn a_drop_comes_back_to_e_squared_of_its_height() {
+    for (restitution, height) in [(1.0, 4.0), (0.8, 0.5), (0.5, 1.37), (0.5, 30.0), (0.3, 4.1), (1.5, 1.0)] {
+        for (ground, is_round) in GROUNDS.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+            for mut draft in drafts() {
+                ground(&mut draft);
+                let shape = if is_round { ball(0.6) } else { draft.cube(0.6) };
+                let body = draft.add([0.13, height + 0.6, 0.0], bouncy(shape, restitution));
+                let (mut run, fall) = (Run::new(&draft), (height / 5.0).sqrt());
+                let top = run.wait(fall + 0.05).peak(1.3 * fall * restitution, |run| run.body(body).position[1] - 0.6);
+                let expected = height * restitution * restitution;
+                assert_near(top, expected, 0.03 * expected, &draft);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_crate_bounces_straight_off_a_post() {
+    for (half, mut draft) in [0.1, 0.02].into_iter().flat_map(|half| drafts().map(|it| (half, it))) {
+        draft.add_static([0.0, -0.25, 0.0], draft.cuboid([half, 0.25, half]));
+        let body = draft.add([0.0, 4.6, 0.0], bouncy(draft.cube(0.6), 1.0));
+        let body = Run::new(&draft).wait(1.0).body(body);
+        // It leaves at 8.94 m/s, 0.89 s in or at the end of that tick.
+        assert_near(body.velocity[1], 8.0, 0.2, &draft);
+        assert_near(body.velocity[0].hypot(body.velocity[2]) + body.spin, 0.0, 0.02, &draft);
+    }
+}
+
+#[test]
+fn a_level_drop_rests_where_it_fell() {
+    for (ground, mut draft) in GROUNDS[..3].iter().flat_map(|ground| drafts().map(|it| (ground, it))) {
+        ground(&mut draft);
+        let body = draft.add([0.0, 4.6, 0.0], bouncy(draft.cube(0.6), 0.5));
+        let body = Run::new(&draft).wait(6.0).body(body);
+        assert!(body.is_asleep);
+        assert_near(body.position[0].hypot(body.position[2]), 0.0, 0.02, &draft);
+    }
+}
+
+#[test]
+fn an_elastic_ball_bounces_as_high_after_an_hour() {
+    for mut draft in drafts() {
+        draft.add_floor();
+        let body = draft.add([0.0, 1.25, 0.0], bouncy(ball(0.25), 1.0));
+        let top = Run::new(&draft).wait(3600.0).peak(2.0, |run| run.body(body).position[1]);
+        assert_near(top, 1.25, 0.03, &draft);
+    }
+}
+
+#[test]
+fn an_elastic_box_tumbles_in_a_room_for_an_hour() {
+    for mut draft in drafts() {
+        let elastic = |shape| with(shape, json!({ "restitution": 1, "friction": 0 }));
+        for (axis, side) in (0..draft.dimensions).flat_map(|axis| [(axis, -6.0), (axis, 6.0)]) {
+            let (mut place, mut half) = ([0.0, 5.0, 0.0], [7.0; 3]);
+            (place[axis], half[axis]) = (place[axis] + side, 1.0);
+            draft.add_static(place, elastic(draft.cuboid(half)));
+        }
+        let body = draft.launch([-4.0, 5.0, 0.0], [2.0, 3.0, 1.0], elastic(draft.cuboid([0.3, 0.2, 0.25])));
+        draft.set(body, draft.turned(0.3));
+        let mut run = Run::new(&draft);
+        let start = run.energy();
+        assert_near(run.peak(3600.0, Run::energy), start, 0.05 * start, &draft);
+        // Blows under the bounce threshold take a little each.
+        assert_near(run.energy(), start, 0.5 * start, &draft);
+    }
+}
+
+#[test]
+fn equal_elastic_balls_trade_their_speeds() {
+    for (speed, mut draft) in [2.0, 20.0, 200.0].into_iter().flat_map(|speed| drafts().map(|it| (speed, it))) {
+        draft.set_gravity(0.0);
+        let cue = draft.launch([-1.03, 0.0, 0.0], [speed, 0.0, 0.0], bouncy(ball(0.03), 1.0));
+        let struck = draft.add([0.0; 3], bouncy(ball(0.03), 1.0));
+        let mut run = Run::new(&draft);
+        assert_near(run.wait(1.0).body(cue).velocity[0], 0.0, speed / 100.0, &draft);
+        assert_near(run.body(struck).velocity[0], speed, speed / 100.0, &draft);
+    }
+}
