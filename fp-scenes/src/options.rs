@@ -38,7 +38,7 @@ pub struct ShapeOptions {
     pub filter: Filter,
     pub contact_events: bool,
     pub contact_hook: bool,
-pub continuous_sensing: bool,
+    pub continuous_sensing: bool,
 }
 
 /// The rarer keys of a joint. Each is named after the method of `Joint` that it calls.
@@ -87,7 +87,8 @@ impl ShapeOptions {
             .one_way(S::vector(self.one_way))
             .filter(self.filter)
             .contact_events(self.contact_events)
-            .continuous_sensing(self.continuous_sensing).contact_hook(self.contact_hook);
+            .continuous_sensing(self.continuous_sensing)
+            .contact_hook(self.contact_hook);
         if self.mirrored { shape.mirrored() } else { shape }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::path::is_fast;
 use crate::{
-    foundation::{Direction, Length, Unit, Vector},
+    foundation::{Coefficient, Direction, Length, Unit, Vector},
     geometry::{
         ContactInput, ContactRows, Convex, Dimension, Manifold, Material, Orientation, Part,
         Placement, PlacementOf, Tolerance,
@@ -13,6 +13,9 @@ use fp_math::Fp;
 
 /// A one-way shape stops what comes from within 60° of its solid side.
 const SOLID_COSINE: Unit = Unit::HALF;
+
+/// A friction of 0.1 holds on any slope that a kept normal can hide.
+const HOLDING_FRICTION: Coefficient = Coefficient(Coefficient::ONE.0 / 10);
 
 /// Where the parts of a pair touch, in world axes from the origin of the first one's body.
 pub(crate) fn manifold_of<const D: usize, S: Dimension<D>>(
@@ -114,13 +117,25 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
     }
 
     pair.slack = scale.slack(scale.margin().min(inner / 16));
-    contact.rows.update(&ContactInput {
+    let input = ContactInput {
         manifold: &manifold,
         sides: [store.side(a, a.pose.position), store.side(b, a.pose.position)],
         share: share(store, a, b),
         friction: materials[0].friction_with(materials[1]),
         gap_per_length: scale.gap_per_length,
-    });
+    };
+    // Contacts are springs, on which a tall column would buckle. It feels its lean only through fresh
+    // rows, so faces that friction holds keep their old ones until they have really moved.
+    let is_held = !is_new
+        && manifold.points().len() >= D
+        && input.friction >= HOLDING_FRICTION
+        && !store.is_swift(a)
+        && !store.is_swift(b);
+    let old = is_held.then_some(contact.rows);
+    contact.rows.update(&input);
+    if let Some(old) = old.filter(|old| old.resembles(&contact.rows, input.gap(inner / 128))) {
+        contact.rows = old;
+    }
     let was_passing = contact.flags & flag::PASSING != 0;
     contact.flags = contact_flags(materials[0]);
     if !core::ptr::eq(materials[0], materials[1]) {

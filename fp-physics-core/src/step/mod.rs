@@ -85,7 +85,7 @@ fn stages<const D: usize, S: Dimension<D>>(
         solver,
         (&mut pairs.pending, &mut hook),
     );
-    joints.prepare(world);
+    joints.prepare(world, &solver.impacts);
     finished(Stage::Prepare);
     solver.run(world, joints, workers, &mut stats);
     report_impacts(&world.store(), &speculation.meetings, solver, &mut pairs.pending);

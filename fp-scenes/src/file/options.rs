@@ -19,7 +19,7 @@ pub(super) const SHAPE_KEYS: &[&str] = &[
     "filter",
     "contact_events",
     "contact_hook",
-"continuous_sensing",
+    "continuous_sensing",
 ];
 pub(super) const JOINT_KEYS: &[&str] =
     &["spring", "breaking_force", "breaking_torque", "collide_connected"];
@@ -63,7 +63,7 @@ pub(super) fn of_shape(node: Node<'_>, dimensions: Dimensions) -> Result<ShapeOp
     node.fill("filter", &mut options.filter, filter)?;
     node.fill("contact_events", &mut options.contact_events, flag)?;
     node.fill("continuous_sensing", &mut options.continuous_sensing, flag)?;
-node.fill("contact_hook", &mut options.contact_hook, flag)?;
+    node.fill("contact_hook", &mut options.contact_hook, flag)?;
     Ok(options)
 }
 

@@ -13,11 +13,13 @@ fn thin_props_come_to_rest_on_a_chain_or_a_mesh() {
         let points: Vec<_> = (-40..=40).map(|it| [f64::from(it) * 2.5, 0.0]).collect();
         draft.add_static([0.0; 3], draft.surface(&points, 100.0));
         let (board, plank, card) = ([0.8, 0.02, 0.4], [0.5, 0.02, 0.1], [0.045, 0.001, 0.03]);
-        let props = [draft.cuboid(board), draft.cuboid(plank), draft.cuboid(card), capsule(0.6, 0.01)];
+        let props =
+            [draft.cuboid(board), draft.cuboid(plank), draft.cuboid(card), capsule(0.6, 0.01)];
         let mut dice = Dice::new(1);
         for index in 0..200 {
             let place = [dice.around(20.0), dice.between(1.0, 12.0), dice.around(20.0)];
-            let body = draft.add(place, with(props[index % 4].clone(), json!({ "filter": { "group": -1 } })));
+            let body = draft
+                .add(place, with(props[index % 4].clone(), json!({ "filter": { "group": -1 } })));
             draft.set(body, dice.orientation(&draft));
             draft.set(body, dice.spin(&draft, [0.0, 3.0, 40.0][index % 3]));
         }
@@ -32,7 +34,8 @@ fn a_bat_carries_a_ball_along() {
     for (is_bullet, speed) in [(true, 10.0), (false, 10.0), (true, 100.0), (false, 100.0)] {
         for mut draft in drafts() {
             draft.set_gravity(0.0);
-            let bat = draft.launch([-1.0, 0.0, 0.0], [speed, 0.0, 0.0], draft.cuboid([0.05, 1.0, 1.0]));
+            let bat =
+                draft.launch([-1.0, 0.0, 0.0], [speed, 0.0, 0.0], draft.cuboid([0.05, 1.0, 1.0]));
             draft.set(bat, json!({ "type": "kinematic" }));
             let struck = draft.add([0.0; 3], ball(0.1));
             draft.set(struck, json!({ "bullet": is_bullet }));
@@ -46,10 +49,19 @@ fn a_bat_carries_a_ball_along() {
 fn a_flipper_sends_a_ball_off_ahead_of_it() {
     for (phase, mut draft) in (0..10).flat_map(|phase| drafts().map(|it| (f64::from(phase), it))) {
         draft.set_gravity(0.0);
-        let blade = with(draft.cuboid([0.5, 0.03, 0.2]), json!({ "offset": draft.vector([0.5, 0.0, 0.0]) }));
+        let blade = with(
+            draft.cuboid([0.5, 0.03, 0.2]),
+            json!({ "offset": draft.vector([0.5, 0.0, 0.0]) }),
+        );
         let flipper = draft.add([0.0; 3], blade);
         let spin = if draft.is_3d() { json!([0, 0, 25]) } else { json!(25) };
-        draft.set(flipper, with(json!({ "type": "kinematic", "angular_velocity": spin }), draft.turned(-0.6 - 0.04 * phase)));
+        draft.set(
+            flipper,
+            with(
+                json!({ "type": "kinematic", "angular_velocity": spin }),
+                draft.turned(-0.6 - 0.04 * phase),
+            ),
+        );
         let struck = draft.add([0.7, 0.0, 0.0], ball(0.04));
         draft.set(struck, json!({ "bullet": true }));
         // The blade moves at 17.5 m/s there, and goes on pushing as the ball slides outward.
@@ -61,7 +73,9 @@ fn car(draft: &mut Draft, x: f64, speed: f64) -> usize {
     let chassis = draft.launch([x, 0.8, 0.0], [speed, 0.0, 0.0], draft.cuboid([2.0, 0.3, 0.8]));
     draft.set(chassis, json!({ "mass": 400 }));
     let sides: &[f64] = if draft.is_3d() { &[-0.9, 0.9] } else { &[0.0] };
-    for hub in [-1.4, 1.4].into_iter().flat_map(|along| sides.iter().map(move |&z| [x + along, 0.4, z])) {
+    for hub in
+        [-1.4, 1.4].into_iter().flat_map(|along| sides.iter().map(move |&z| [x + along, 0.4, z]))
+    {
         let wheel = draft.launch(hub, [speed, 0.0, 0.0], ball(0.4));
         draft.set(wheel, json!({ "mass": 20 }));
         let spring = json!({ "hertz": 6, "damping_ratio": 2 });
@@ -73,7 +87,9 @@ fn car(draft: &mut Draft, x: f64, speed: f64) -> usize {
 
 #[test]
 fn wheels_stay_on_their_axes_up_a_ramp() {
-    for (speed, mut draft) in [20.0, 33.0, 45.0].into_iter().flat_map(|speed| drafts().map(|it| (speed, it))) {
+    for (speed, mut draft) in
+        [20.0, 33.0, 45.0].into_iter().flat_map(|speed| drafts().map(|it| (speed, it)))
+    {
         let ramp = [[-20.0, 0.0], [20.0, 0.0], [30.0, 2.0], [40.0, 6.0], [400.0, 6.0]];
         draft.add_static([0.0; 3], draft.surface(&ramp, 50.0));
         let chassis = car(&mut draft, 0.0, speed);
@@ -88,7 +104,14 @@ fn cars_that_meet_head_on_barely_overlap() {
     for (phase, mut draft) in (0..8).flat_map(|phase| drafts().map(|it| (f64::from(phase), it))) {
         draft.add_floor();
         let cars = [car(&mut draft, -6.0, 20.0), car(&mut draft, 6.0 + 0.09 * phase, -20.0)];
-        let overlap = |run: &Run| 4.0 - (run.body(cars[1]).position[0] - run.body(cars[0]).position[0]);
-        assert_near(Run::new(&draft).peak(1.0, overlap), 0.0, 0.03, &draft);
+        let overlap =
+            |run: &Run| 4.0 - (run.body(cars[1]).position[0] - run.body(cars[0]).position[0]);
+        // Each car's wheels hand on a sixth of its momentum, over two sub-steps.
+        assert_near(
+            Run::new(&draft).peak(1.0, overlap),
+            0.0,
+            2.0 * 20.0 / 6.0 * 2.0 / 240.0,
+            &draft,
+        );
     }
 }

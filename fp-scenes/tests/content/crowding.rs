@@ -14,7 +14,10 @@ fn thousands_at_one_point_take_memory_in_proportion() {
         let mut run = Run::new(&draft);
         for _ in 0..3 {
             let stats = run.step();
-            assert!(!stats.is_arena_full && stats.contacts + stats.near_pairs <= 50 * count, "{stats:?}");
+            assert!(
+                !stats.is_arena_full && stats.contacts + stats.near_pairs <= 50 * count,
+                "{stats:?}"
+            );
         }
         assert!(run.arena().live_bytes() < 16_000 * count as usize);
     }
@@ -24,7 +27,9 @@ fn thousands_at_one_point_take_memory_in_proportion() {
 fn a_crowd_comes_apart() {
     let mut draft = Draft::new(2);
     draft.set_gravity(0.0);
-    (0..120).for_each(|it| _ = draft.add([f64::from(it % 11) / 1e3, f64::from(it % 7) / 1e3, 0.0], ball(0.1)));
+    (0..120).for_each(|it| {
+        _ = draft.add([f64::from(it % 11) / 1e3, f64::from(it % 7) / 1e3, 0.0], ball(0.1))
+    });
     let mut run = Run::new(&draft);
     let places: Vec<_> = run.wait(10.0).dynamic_bodies().map(|it| it.0.position).collect();
     for (index, &place) in places.iter().enumerate() {

@@ -59,9 +59,11 @@ impl Draft {
         if !self.is_3d() {
             return json!({ "type": "chain", "points": points });
         }
-        let vertices: Vec<_> = points.iter().flat_map(|&[x, y]| [[x, y, -half_depth], [x, y, half_depth]]).collect();
+        let vertices: Vec<_> =
+            points.iter().flat_map(|&[x, y]| [[x, y, -half_depth], [x, y, half_depth]]).collect();
         let quads = (0..points.len() - 1).map(|it| 2 * it);
-        let triangles: Vec<_> = quads.flat_map(|it| [[it, it + 1, it + 2], [it + 2, it + 1, it + 3]]).collect();
+        let triangles: Vec<_> =
+            quads.flat_map(|it| [[it, it + 1, it + 2], [it + 2, it + 1, it + 3]]).collect();
         json!({ "type": "mesh", "vertices": vertices, "triangles": triangles })
     }
 
@@ -75,8 +77,11 @@ impl Draft {
 
     /// A dynamic body. Its name is its index, which it returns.
     pub(crate) fn add(&mut self, position: Vector, shape: Value) -> usize {
-        let (position, bodies) = (self.vector(position), self.file["bodies"].as_array_mut().unwrap());
-        bodies.push(json!({ "name": bodies.len().to_string(), "position": position, "shapes": [shape] }));
+        let (position, bodies) =
+            (self.vector(position), self.file["bodies"].as_array_mut().unwrap());
+        bodies.push(
+            json!({ "name": bodies.len().to_string(), "position": position, "shapes": [shape] }),
+        );
         bodies.len() - 1
     }
 

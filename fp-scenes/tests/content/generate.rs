@@ -91,12 +91,19 @@ pub(crate) fn generate(seed: u64) -> Generated {
     draft.file["tick_rate"] = json!([60, 60, 60, 90, 128, 240][dice.below(6)]);
     draft.set_gravity(metre * [10.0, 10.0, 25.0, 56.0][dice.below(4)]);
     let (size, speed) = (metre * dice.magnitude(0.05, 5.0), metre * dice.magnitude(0.5, 400.0));
-    let (mass_ratio, most_restitution) = (dice.magnitude(1.0, 100.0), [0.0, 0.0, 0.5, 1.0][dice.below(4)]);
+    let (mass_ratio, most_restitution) =
+        (dice.magnitude(1.0, 100.0), [0.0, 0.0, 0.5, 1.0][dice.below(4)]);
     let mut it = Generator { dice, draft, metre, size, speed, mass_ratio, most_restitution };
     it.add_room();
     let swings = it.dice.one_in(2) && it.add_mechanism();
     (0..1 + it.dice.below(6)).for_each(|place| it.add_loose_body(place));
-    Generated { half_width: it.half_width(), draft: it.draft, metre, size, must_rest: !swings && most_restitution < 1.0 }
+    Generated {
+        half_width: it.half_width(),
+        draft: it.draft,
+        metre,
+        size,
+        must_rest: !swings && most_restitution < 1.0,
+    }
 }
 
 impl Generator {
@@ -109,7 +116,8 @@ impl Generator {
         let (half, cell) = (self.half_width(), 3.0 * self.size);
         let thickness = self.dice.magnitude(0.005 * self.metre, self.size);
         let kind = self.dice.below(4);
-        for (axis, side) in (0..self.draft.dimensions).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+        for (axis, side) in (0..self.draft.dimensions).flat_map(|axis| [(axis, -1.0), (axis, 1.0)])
+        {
             let (mut place, mut extents) = ([0.0, half, 0.0], [1.5 * half; 3]);
             (place[axis], extents[axis]) = (place[axis] + side * (half + thickness), thickness);
             if (axis, side) != (1, -1.0) || kind == 0 {
@@ -121,8 +129,11 @@ impl Generator {
         let (columns, rows) = (CELLS + 3, if self.draft.is_3d() { CELLS + 3 } else { 1 });
         let relief = [0.0, 0.1, 0.5][self.dice.below(3)] * cell;
         let heights: Vec<_> = (0..columns * rows).map(|_| self.dice.between(0.0, relief)).collect();
-        let at = |index: usize| [index % columns, index / columns].map(|it| it as f64 * cell - half - cell);
-        let points: Vec<_> = heights.iter().enumerate().map(|(index, &y)| [at(index)[0], y, at(index)[1]]).collect();
+        let at = |index: usize| {
+            [index % columns, index / columns].map(|it| it as f64 * cell - half - cell)
+        };
+        let points: Vec<_> =
+            heights.iter().enumerate().map(|(index, &y)| [at(index)[0], y, at(index)[1]]).collect();
         match (kind, self.draft.is_3d()) {
             (0, _) => {}
             (1, _) => {
@@ -140,8 +151,15 @@ impl Generator {
             }
             (_, true) => {
                 let corners = (0..columns * (rows - 1)).filter(|it| it % columns < columns - 1);
-                let triangles: Vec<_> = corners.flat_map(|it| [[it, it + columns, it + 1], [it + 1, it + columns, it + columns + 1]]).collect();
-                self.draft.add_static([0.0; 3], json!({ "type": "mesh", "vertices": points, "triangles": triangles }));
+                let triangles: Vec<_> = corners
+                    .flat_map(|it| {
+                        [[it, it + columns, it + 1], [it + 1, it + columns, it + columns + 1]]
+                    })
+                    .collect();
+                self.draft.add_static(
+                    [0.0; 3],
+                    json!({ "type": "mesh", "vertices": points, "triangles": triangles }),
+                );
             }
         }
     }
@@ -149,23 +167,35 @@ impl Generator {
     /// Any convex shape within `reach` of its origin, and at least 1 cm thick.
     fn shape(&mut self, reach: f64) -> Value {
         let (least, most) = ((0.005 * self.metre).max(reach / 60.0), reach / 1.8);
-        let [x, y, z] = [(); 3].map(|()| if self.dice.one_in(2) { most } else { self.dice.magnitude(least, most) });
+        let [x, y, z] = [(); 3]
+            .map(|()| if self.dice.one_in(2) { most } else { self.dice.magnitude(least, most) });
         let shape = match self.dice.below(7) {
             0 => ball(x),
             1 => capsule(most, y.min(most / 2.0)),
             2 if self.draft.is_3d() => json!({ "type": "cylinder", "half_height": y, "radius": x }),
             3 => {
                 // An octahedron gives it an inside.
-                let poles = [[x, 0.0, 0.0], [0.0, y, 0.0], [0.0, 0.0, z]].into_iter().take(self.draft.dimensions);
+                let poles = [[x, 0.0, 0.0], [0.0, y, 0.0], [0.0, 0.0, z]]
+                    .into_iter()
+                    .take(self.draft.dimensions);
                 let mut points: Vec<_> = poles.flat_map(|it| [it, it.map(|it| -it)]).collect();
                 points.extend((0..6).map(|_| [x, y, z].map(|it| self.dice.around(it))));
                 json!({ "type": "convex", "points": points.into_iter().map(|it| self.draft.vector(it)).collect::<Vec<_>>() })
             }
-            4 => with(self.draft.cuboid([x, y, z].map(|it| it * 0.75)), json!({ "rounded": x.min(y).min(z) / 4.0 })),
+            4 => with(
+                self.draft.cuboid([x, y, z].map(|it| it * 0.75)),
+                json!({ "rounded": x.min(y).min(z) / 4.0 }),
+            ),
             _ => self.draft.cuboid([x, y, z]),
         };
-        let (friction, restitution) = (self.dice.between(0.3, 1.0), self.dice.between(0.0, 1.5).min(1.0) * self.most_restitution);
-        with(shape, json!({ "friction": friction, "restitution": restitution, "rolling_resistance": 0.3 }))
+        let (friction, restitution) = (
+            self.dice.between(0.3, 1.0),
+            self.dice.between(0.0, 1.5).min(1.0) * self.most_restitution,
+        );
+        with(
+            shape,
+            json!({ "friction": friction, "restitution": restitution, "rolling_resistance": 0.3 }),
+        )
     }
 
     fn throw(&mut self, body: usize, velocity: Vector) {
@@ -181,11 +211,20 @@ impl Generator {
     /// In a row above the ground, clear of each other.
     fn add_loose_body(&mut self, place: usize) {
         let size = self.size;
-        let position = [(place as f64 - 2.5) * 3.0 * size, self.dice.between(3.0, 6.0) * size, self.dice.around(size)];
+        let position = [
+            (place as f64 - 2.5) * 3.0 * size,
+            self.dice.between(3.0, 6.0) * size,
+            self.dice.around(size),
+        ];
         let shape = self.shape(size);
         let body = self.draft.add(position, shape);
         if self.dice.one_in(6) {
-            let part = |it: &mut Self, x: f64| with(it.shape(0.6 * size), json!({ "offset": it.draft.vector([x * size, 0.0, 0.0]) }));
+            let part = |it: &mut Self, x: f64| {
+                with(
+                    it.shape(0.6 * size),
+                    json!({ "offset": it.draft.vector([x * size, 0.0, 0.0]) }),
+                )
+            };
             let shapes = [part(self, -0.2), part(self, 0.2)];
             self.draft.set(body, json!({ "shapes": shapes }));
         }
@@ -200,23 +239,36 @@ impl Generator {
     /// it may swing for ever.
     fn add_mechanism(&mut self) -> bool {
         let (count, pitch) = (3 + self.dice.below(7), 2.1 * self.size);
-        let (is_hung, has_friction, form) = (self.dice.one_in(3), self.dice.one_in(2), self.dice.below(4));
+        let (is_hung, has_friction, form) =
+            (self.dice.one_in(3), self.dice.one_in(2), self.dice.below(4));
         let place = |link: usize| match form {
             0 => [(link as f64 - 4.0) * pitch, 0.0],
             1 => {
-                let ((sine, cosine), radius) = ((TAU * link as f64 / count as f64).sin_cos(), pitch / 2.0 / (PI / count as f64).sin());
+                let ((sine, cosine), radius) = (
+                    (TAU * link as f64 / count as f64).sin_cos(),
+                    pitch / 2.0 / (PI / count as f64).sin(),
+                );
                 [radius * cosine, radius * sine]
             }
             _ => [(link % 3) as f64 * pitch, (link / 3) as f64 * pitch],
         };
         let mut pairs = Vec::new();
         for link in 1..count {
-            let (left, below) = ((form < 2 || link % 3 > 0).then(|| link - 1), link.checked_sub(3).filter(|_| form >= 2));
-            pairs.extend(left.into_iter().chain(below).take(if form == 3 { 2 } else { 1 }).map(|other| [other, link]));
+            let (left, below) = (
+                (form < 2 || link % 3 > 0).then(|| link - 1),
+                link.checked_sub(3).filter(|_| form >= 2),
+            );
+            pairs.extend(
+                left.into_iter()
+                    .chain(below)
+                    .take(if form == 3 { 2 } else { 1 })
+                    .map(|other| [other, link]),
+            );
         }
         pairs.extend((form == 1).then_some([count - 1, 0]));
 
-        let places: Vec<_> = (0..count).map(place).map(|[x, y]| [x, y + 14.0 * self.size, 0.0]).collect();
+        let places: Vec<_> =
+            (0..count).map(place).map(|[x, y]| [x, y + 14.0 * self.size, 0.0]).collect();
         let velocity = self.velocity(if is_hung { 0.0 } else { self.speed.min(40.0 * self.metre) });
         let mut links = Vec::new();
         for &place in &places {
@@ -238,6 +290,7 @@ impl Generator {
     fn joint(&mut self, [a, b]: [Vector; 2], has_friction: bool) -> Value {
         let along = |part: f64| [0, 1, 2].map(|axis| a[axis] + (b[axis] - a[axis]) * part);
         let (middle, axis) = (along(0.5), self.dice.direction(&self.draft));
+        let axle = [-axis[1], axis[0], 0.0];
         let (anchor, axis) = (self.draft.vector(middle), self.draft.vector(axis));
         let anchors = [0.2, 0.8].map(|part| self.draft.vector(along(part)));
         let spring = json!({ "hertz": self.dice.between(1.0, 15.0), "damping_ratio": self.dice.between(0.2, 1.0) });
@@ -245,15 +298,24 @@ impl Generator {
         let kind = self.dice.below(if has_friction { 5 } else { 9 });
         let mut joint = match kind {
             0 | 1 => self.draft.pin(middle),
-            2 if self.draft.is_3d() => json!({ "type": "revolute", "anchor": anchor, "axis": axis }),
+            2 if self.draft.is_3d() => {
+                json!({ "type": "revolute", "anchor": anchor, "axis": axis })
+            }
             2 => self.draft.pin(middle),
-            3 => json!({ "type": "prismatic", "anchor": anchor, "axis": axis, "limits": [-travel, travel] }),
+            3 => {
+                json!({ "type": "prismatic", "anchor": anchor, "axis": axis, "limits": [-travel, travel] })
+            }
             4 => json!({ "type": "weld", "anchor": anchor }),
             5 => json!({ "type": "distance", "anchors": anchors }),
             6 => json!({ "type": "distance", "anchors": anchors, "spring": spring }),
             7 => json!({ "type": "rope", "anchors": anchors }),
-            _ => json!({ "type": "wheel", "anchor": anchor, "axis": axis, "limits": [-travel, travel], "spring": spring }),
+            _ => {
+                json!({ "type": "wheel", "anchor": anchor, "axis": axis, "limits": [-travel, travel], "spring": spring })
+            }
         };
+        if kind == 8 && self.draft.is_3d() {
+            joint["axle"] = json!(axle);
+        }
         if kind < 3 && self.dice.one_in(2) {
             joint["limits"] = json!([-self.dice.between(0.1, 1.5), self.dice.between(0.1, 1.5)]);
         }
@@ -262,7 +324,8 @@ impl Generator {
         }
         if kind < 4 && has_friction {
             let most = weight * if kind < 3 { self.size } else { 1.0 };
-            joint["motor"] = json!({ "speed": 0, "max_force": most * self.dice.between(0.02, 0.2) });
+            joint["motor"] =
+                json!({ "speed": 0, "max_force": most * self.dice.between(0.02, 0.2) });
         }
         joint
     }

@@ -17,7 +17,14 @@ const GROUNDS: [fn(&mut Draft); 4] = [
         let points: Vec<_> = (-4..=4).map(|it| [f64::from(it) / 2.0, 0.0]).collect();
         draft.add_static([0.0; 3], draft.surface(&points, 2.0));
     },
-    |draft| (-4..4).for_each(|it| _ = draft.add_static([f64::from(it) / 2.0 + 0.37, -0.25, 0.0], draft.cuboid([0.25, 0.25, 2.0]))),
+    |draft| {
+        (-4..4).for_each(|it| {
+            _ = draft.add_static(
+                [f64::from(it) / 2.0 + 0.37, -0.25, 0.0],
+                draft.cuboid([0.25, 0.25, 2.0]),
+            )
+        })
+    },
     |draft| {
         draft.add_static([0.0, -2.0, 0.0], draft.cuboid([9.0, 1.0, 9.0]));
         draft.add([0.13, -0.5, 0.0], draft.cuboid([1.0, 0.5, 1.0]));
@@ -26,14 +33,18 @@ const GROUNDS: [fn(&mut Draft); 4] = [
 
 #[test]
 fn a_drop_comes_back_to_e_squared_of_its_height() {
-    for (restitution, height) in [(1.0, 4.0), (0.8, 0.5), (0.5, 1.37), (0.5, 30.0), (0.3, 4.1), (1.5, 1.0)] {
+    for (restitution, height) in
+        [(1.0, 4.0), (0.8, 0.5), (0.5, 1.37), (0.5, 30.0), (0.3, 4.1), (1.5, 1.0)]
+    {
         for (ground, is_round) in GROUNDS.into_iter().flat_map(|it| [(it, false), (it, true)]) {
             for mut draft in drafts() {
                 ground(&mut draft);
                 let shape = if is_round { ball(0.6) } else { draft.cube(0.6) };
                 let body = draft.add([0.13, height + 0.6, 0.0], bouncy(shape, restitution));
                 let (mut run, fall) = (Run::new(&draft), (height / 5.0).sqrt());
-                let top = run.wait(fall + 0.05).peak(1.3 * fall * restitution, |run| run.body(body).position[1] - 0.6);
+                let top = run
+                    .wait(fall + 0.05)
+                    .peak(1.3 * fall * restitution, |run| run.body(body).position[1] - 0.6);
                 let expected = height * restitution * restitution;
                 assert_near(top, expected, 0.03 * expected, &draft);
             }
@@ -43,7 +54,8 @@ fn a_drop_comes_back_to_e_squared_of_its_height() {
 
 #[test]
 fn a_crate_bounces_straight_off_a_post() {
-    for (half, mut draft) in [0.1, 0.02].into_iter().flat_map(|half| drafts().map(|it| (half, it))) {
+    for (half, mut draft) in [0.1, 0.02].into_iter().flat_map(|half| drafts().map(|it| (half, it)))
+    {
         draft.add_static([0.0, -0.25, 0.0], draft.cuboid([half, 0.25, half]));
         let body = draft.add([0.0, 4.6, 0.0], bouncy(draft.cube(0.6), 1.0));
         let body = Run::new(&draft).wait(1.0).body(body);
@@ -55,7 +67,9 @@ fn a_crate_bounces_straight_off_a_post() {
 
 #[test]
 fn a_level_drop_rests_where_it_fell() {
-    for (ground, mut draft) in GROUNDS[..3].iter().flat_map(|ground| drafts().map(|it| (ground, it))) {
+    for (ground, mut draft) in
+        GROUNDS[..3].iter().flat_map(|ground| drafts().map(|it| (ground, it)))
+    {
         ground(&mut draft);
         let body = draft.add([0.0, 4.6, 0.0], bouncy(draft.cube(0.6), 0.5));
         let body = Run::new(&draft).wait(6.0).body(body);
@@ -83,7 +97,11 @@ fn an_elastic_box_tumbles_in_a_room_for_an_hour() {
             (place[axis], half[axis]) = (place[axis] + side, 1.0);
             draft.add_static(place, elastic(draft.cuboid(half)));
         }
-        let body = draft.launch([-4.0, 5.0, 0.0], [2.0, 3.0, 1.0], elastic(draft.cuboid([0.3, 0.2, 0.25])));
+        let body = draft.launch(
+            [-4.0, 5.0, 0.0],
+            [2.0, 3.0, 1.0],
+            elastic(draft.cuboid([0.3, 0.2, 0.25])),
+        );
         draft.set(body, draft.turned(0.3));
         let mut run = Run::new(&draft);
         let start = run.energy();
@@ -95,7 +113,9 @@ fn an_elastic_box_tumbles_in_a_room_for_an_hour() {
 
 #[test]
 fn equal_elastic_balls_trade_their_speeds() {
-    for (speed, mut draft) in [2.0, 20.0, 200.0].into_iter().flat_map(|speed| drafts().map(|it| (speed, it))) {
+    for (speed, mut draft) in
+        [2.0, 20.0, 200.0].into_iter().flat_map(|speed| drafts().map(|it| (speed, it)))
+    {
         draft.set_gravity(0.0);
         let cue = draft.launch([-1.03, 0.0, 0.0], [speed, 0.0, 0.0], bouncy(ball(0.03), 1.0));
         let struck = draft.add([0.0; 3], bouncy(ball(0.03), 1.0));

@@ -68,7 +68,10 @@ fn floats<const D: usize>(components: [Fp; D]) -> Vector {
 #[track_caller]
 pub(crate) fn assert_near(actual: f64, expected: f64, tolerance: f64, draft: &Draft) {
     let file = draft.file.to_string();
-    assert!((actual - expected).abs() <= tolerance, "{actual} is not {expected} ± {tolerance} in {file:.1500}");
+    assert!(
+        (actual - expected).abs() <= tolerance,
+        "{actual} is not {expected} ± {tolerance} in {file:.1500}"
+    );
 }
 
 impl Run {
@@ -113,10 +116,14 @@ impl Run {
     pub(crate) fn body(&self, index: usize) -> Sample {
         let id = self.built.bodies[index];
         let spin = match &self.world {
-            World::Two(world) => world.body(id).map(|it| (float(it.angular_velocity()) * float(it.gyration())).abs()),
+            World::Two(world) => {
+                world.body(id).map(|it| (float(it.angular_velocity()) * float(it.gyration())).abs())
+            }
             World::Three(world) => world.body(id).map(|it| {
-                let turning: Vec3 = (it.rotation() * it.principal_axes()).inverse() * it.angular_velocity();
-                let (turning, radii) = (floats(turning.to_array()), floats(it.gyration().to_array()));
+                let turning: Vec3 =
+                    (it.rotation() * it.principal_axes()).inverse() * it.angular_velocity();
+                let (turning, radii) =
+                    (floats(turning.to_array()), floats(it.gyration().to_array()));
                 length([0, 1, 2].map(|axis| turning[axis] * radii[axis]))
             }),
         };
@@ -129,7 +136,8 @@ impl Run {
 
     /// Each dynamic body, with the mass that its file gives it or 1.
     pub(crate) fn dynamic_bodies(&self) -> impl Iterator<Item = (Sample, f64)> {
-        let bodies = self.scene.bodies.iter().enumerate().filter(|(_, it)| it.motion == Motion::Dynamic);
+        let bodies =
+            self.scene.bodies.iter().enumerate().filter(|(_, it)| it.motion == Motion::Dynamic);
         bodies.map(|(index, it)| (self.body(index), it.options.mass.map_or(1.0, float)))
     }
 
@@ -144,7 +152,9 @@ impl Run {
     /// Kinetic, and potential above y = 0.
     pub(crate) fn energy(&self) -> f64 {
         let gravity = -float(self.scene.gravity.y);
-        self.dynamic_bodies().map(|(it, mass)| mass * (it.kinetic_energy() + gravity * it.position[1])).sum()
+        self.dynamic_bodies()
+            .map(|(it, mass)| mass * (it.kinetic_energy() + gravity * it.position[1]))
+            .sum()
     }
 
     /// The farthest that a joint's anchors are from where it holds them.

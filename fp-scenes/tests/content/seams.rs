@@ -15,14 +15,18 @@ fn tiles(draft: &mut Draft) {
     draft.file["units_per_metre"] = json!(16);
     draft.set_gravity(900.0);
     let rows: &[f64] = if draft.is_3d() { &[-8.0, 8.0] } else { &[0.0] };
-    for (column, &z) in (-2..110).flat_map(|column| rows.iter().map(move |z| (f64::from(column), z))) {
+    for (column, &z) in
+        (-2..110).flat_map(|column| rows.iter().map(move |z| (f64::from(column), z)))
+    {
         draft.add_static([16.0 * column + 8.0, -8.0, z], draft.cube(8.0));
     }
 }
 
 #[test]
 fn round_shapes_slide_over_tiles_at_their_speed() {
-    for (speed, kind) in [3.0, 40.0, 300.0].into_iter().flat_map(|speed| (0..4).map(move |kind| (speed, kind))) {
+    for (speed, kind) in
+        [3.0, 40.0, 300.0].into_iter().flat_map(|speed| (0..4).map(move |kind| (speed, kind)))
+    {
         for mut draft in drafts() {
             tiles(&mut draft);
             let rounded = with(draft.cube(4.0), json!({ "rounded": 2 }));
@@ -40,7 +44,11 @@ fn round_shapes_slide_over_tiles_at_their_speed() {
 fn a_ball_bounces_along_tiles_as_along_a_floor() {
     for mut draft in drafts() {
         tiles(&mut draft);
-        let body = draft.launch([8.0, 30.0, 0.5], [137.0, 0.0, 0.0], slippery(with(ball(6.0), json!({ "restitution": 0.95 }))));
+        let body = draft.launch(
+            [8.0, 30.0, 0.5],
+            [137.0, 0.0, 0.0],
+            slippery(with(ball(6.0), json!({ "restitution": 0.95 }))),
+        );
         Run::new(&draft).watch(10.0, |run| {
             assert_near(run.body(body).velocity[0], 137.0, 1.0, &draft);
             assert_near(run.body(body).velocity[2], 0.0, 1.0, &draft);
@@ -53,7 +61,8 @@ fn shapes_slide_from_one_chain_or_mesh_to_the_next() {
     for (rise, is_round) in [(0.0, false), (0.0, true), (0.02, true)] {
         for mut draft in drafts() {
             draft.add_static([-2.0, 0.0, 0.0], draft.surface(&[[-2.0, 0.0], [2.0, 0.0]], 2.0));
-            draft.add_static([2.0, 0.0, 0.0], draft.surface(&[[-2.0, 0.0], [2.0, 4.0 * rise]], 2.0));
+            draft
+                .add_static([2.0, 0.0, 0.0], draft.surface(&[[-2.0, 0.0], [2.0, 4.0 * rise]], 2.0));
             let shape = slippery(if is_round { ball(0.3) } else { draft.cube(0.3) });
             let body = draft.launch([-1.0, 0.3, 0.3], [3.0, 0.0, 0.0], shape);
             let mut run = Run::new(&draft);
@@ -67,9 +76,13 @@ fn shapes_slide_from_one_chain_or_mesh_to_the_next() {
 fn shapes_slide_from_one_height_field_to_the_next() {
     let mut draft = Draft::new(3);
     for x in [-4.0, 0.0] {
-        draft.add_static([x, 0.0, -2.0], json!({ "type": "height_field", "columns": 5, "cell": 1, "heights": vec![0; 25] }));
+        draft.add_static(
+            [x, 0.0, -2.0],
+            json!({ "type": "height_field", "columns": 5, "cell": 1, "heights": vec![0; 25] }),
+        );
     }
-    let bodies = [(draft.cube(0.3), 0.3), (ball(0.3), -1.3)].map(|(shape, z)| draft.launch([-1.0, 0.3, z], [3.0, 0.0, 0.0], slippery(shape)));
+    let bodies = [(draft.cube(0.3), 0.3), (ball(0.3), -1.3)]
+        .map(|(shape, z)| draft.launch([-1.0, 0.3, z], [3.0, 0.0, 0.0], slippery(shape)));
     let mut run = Run::new(&draft);
     run.wait(0.75);
     bodies.into_iter().for_each(|body| assert_near(run.body(body).velocity[0], 3.0, 0.02, &draft));
@@ -81,6 +94,11 @@ fn a_real_step_still_stops_a_crate() {
         draft.add_floor();
         draft.add_static([2.0, 0.0, 0.0], draft.cuboid([1.0, 0.03, 5.0]));
         let body = draft.launch([0.0, 0.3, 0.0], [1.0, 0.0, 0.0], slippery(draft.cube(0.3)));
-        assert_near(Run::new(&draft).peak(2.0, |run| run.body(body).position[0]), 0.7, 0.05, &draft);
+        assert_near(
+            Run::new(&draft).peak(2.0, |run| run.body(body).position[0]),
+            0.7,
+            0.05,
+            &draft,
+        );
     }
 }

@@ -10,8 +10,10 @@ use serde_json::json;
 fn assert_stands(mut draft: Draft, count: u32, size: f64) {
     draft.file["sleep"] = json!(false);
     draft.add_floor();
-    let place = |level: u32| [f64::from(level % 2) * size / 100.0, (f64::from(level) + 0.5) * size, 0.0];
-    let top = (0..count).map(|level| draft.add(place(level), draft.cube(size / 2.0))).last().unwrap();
+    let place =
+        |level: u32| [f64::from(level % 2) * size / 100.0, (f64::from(level) + 0.5) * size, 0.0];
+    let top =
+        (0..count).map(|level| draft.add(place(level), draft.cube(size / 2.0))).last().unwrap();
     let top = Run::new(&draft).wait(15.0).body(top);
     assert_near(top.position[1], place(count - 1)[1], size / 2.0, &draft);
     assert_near(top.position[0].hypot(top.position[2]), 0.0, size / 4.0, &draft);

@@ -26,6 +26,8 @@ pub(super) type Outcome<T> = [[T; 4]; 4];
 #[derive(Clone, Copy)]
 pub(super) struct JointBatch<const D: usize, L> {
     pub layout: Layout,
+    /// Whether its joints get more passes in this tick.
+    pub is_struck: bool,
     pub kinematics: Kinematics<D, L>,
     pub block: Block<D, L>,
     pub drives: Drives<D, L>,
@@ -47,6 +49,7 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
         let zero = L::zero();
         Self {
             layout: Layout::new::<D>(JointKind::Ignore, 0),
+            is_struck: false,
             kinematics: Kinematics::blank(),
             block: Block::blank(),
             drives: Drives::blank(),
@@ -98,7 +101,7 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
         for (index, quad) in impulses.iter_mut().enumerate().take(D) {
             *quad = gather!(0.impulses[index]);
         }
-        if layout.parts != 0 {
+        if layout.has(!part::CALM) {
             (self.drives.motor, self.drives.limits) = (gather!(0.motor), gather!(0.limits));
             if layout.has(part::SPRING) {
                 (self.drives.spring, self.drives.rest_rotation) =

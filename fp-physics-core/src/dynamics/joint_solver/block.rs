@@ -22,7 +22,7 @@
 
 use super::{
     drives::Drives,
-    lane_math::{BOUND, Factor, MATRIX_BITS, MIN_PIVOT, UNIT_BITS, bounded, dot, mul, per_mille},
+    lane_math::{BOUND, Factor, MATRIX_BITS, MIN_PIVOT, UNIT_BITS, bounded, dot, mul},
     layout::{Layout, MAX_ROWS},
     setup::{GAIN_BITS, JACOBIAN_BITS},
 };
@@ -31,11 +31,6 @@ use crate::{
     geometry::LaneVelocity,
 };
 
-/// In thousandths, the part of an error that a sub-step corrects.
-pub(super) const PUSH: i64 = 600;
-/// In thousandths, the part of a rigid constraint's impulse that a soft one keeps. With [`PUSH`], it
-/// makes a spring of 0.29 of the sub-step rate, with a damping ratio of 0.6.
-pub(super) const KEEP: i64 = 847;
 /// The fastest that an error is corrected: 100 solver units a second.
 const MAX_PUSH: i32 = 100 << Speed::BITS;
 /// The fractional bits of an entry of `L`.
@@ -43,8 +38,8 @@ const LOWER_BITS: u32 = 23;
 
 /// The speed at which an error, given as a speed, is corrected.
 #[inline(always)]
-pub(super) fn correction<L: Lanes>(error: L) -> L {
-    error.scale(per_mille(PUSH), UNIT_BITS).clamp_to(L::splat(MAX_PUSH))
+pub(super) fn correction<L: Lanes>(layout: &Layout, error: L) -> L {
+    error.scale(layout.softness().0, UNIT_BITS).clamp_to(L::splat(MAX_PUSH))
 }
 
 #[derive(Clone, Copy)]
@@ -191,7 +186,7 @@ impl<const D: usize, L: Lanes> Block<D, L> {
             let (lower, above) = (row.entries.as_flattened(), index.min(locks));
             speeds[index] = bounded(if above > 0 { bounded(speed) - dot(lower, &speeds, above, LOWER_BITS) } else { speed });
             if is_biased && index < locks {
-                let bias = correction(mul(row.position, row.gain, GAIN_BITS));
+                let bias = correction(layout, mul(row.position, row.gain, GAIN_BITS));
                 biases[index] = if index > 0 { bounded(bias - dot(lower, &biases, index, LOWER_BITS)) } else { bias };
             }
         });
@@ -211,7 +206,7 @@ impl<const D: usize, L: Lanes> Block<D, L> {
         }
 
         // Back substitution. `fresh` is what each row's impulse has beyond the part that is kept.
-        let (mut fresh, keep) = (changes, per_mille(KEEP));
+        let (mut fresh, keep) = (changes, layout.softness().1);
         for index in (0..count).rev() {
             let old = rows[index].impulse;
             if index < locks {

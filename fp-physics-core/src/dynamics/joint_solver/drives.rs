@@ -1,7 +1,7 @@
 //! What acts on the rows that are not locked: springs, motors and limits.
 
 use super::{
-    block::{JointRow, KEEP, correction},
+    block::{JointRow, correction},
     lane_math::{
         BOUND, Factor, MATRIX_BITS, UNIT_BITS, abs, bounded, geometric_mean, is_longer, mul,
         normalised, per_mille, scaled,
@@ -137,12 +137,12 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
         // A gap may close in one sub-step. Past a limit, only a part of the error is corrected.
         if parts & part::LIMITS != 0 {
             let low = mul(self.limits[0] - row.position, row.gain, GAIN_BITS);
-            drive.allowed[0] = low.min(correction(low));
+            drive.allowed[0] = low.min(correction(layout, low));
         }
         if parts & PARTS[LIMIT] != 0 {
             let limit = self.limits[if parts & part::LIMITS != 0 { 1 } else { 2 }];
             let high = mul(limit - row.position, row.gain, GAIN_BITS);
-            drive.allowed[1] = high.max(correction(high));
+            drive.allowed[1] = high.max(correction(layout, high));
         }
         if layout.kind == JointKind::Target {
             // Its spring is for the body's whole mass, wherever that is held.
@@ -198,7 +198,8 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
             let mut impulse = bounded(up.max(zero) + down.min(zero));
             if is_biased {
                 let is_past = zero.less_than(least.max(zero - most));
-                impulse = L::select(is_past, impulse.scale(per_mille(KEEP), UNIT_BITS), impulse);
+                impulse =
+                    L::select(is_past, impulse.scale(layout.softness().1, UNIT_BITS), impulse);
             }
             // What the motor and the limit press on each other with would be let loose when it gave.
             let opposed = motor.max(zero.min(zero - impulse)).min(zero.max(zero - impulse));

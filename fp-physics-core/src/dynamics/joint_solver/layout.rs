@@ -1,6 +1,10 @@
 //! Which rows a joint has. The joints of a batch all have the same layout.
 
-use crate::state::{JointKind, MotorMode, Options, UNBREAKABLE};
+use super::lane_math::per_mille;
+use crate::{
+    foundation::Lanes,
+    state::{JointKind, MotorMode, Options, UNBREAKABLE},
+};
 use fp_arena::State;
 
 /// What a row measures. `r` is the arm from a centre of mass to an anchor, and `d` the offset from
@@ -40,6 +44,8 @@ pub(super) mod part {
     pub(in super::super) const SWING_LIMIT: u8 = 8;
     pub(in super::super) const SERVO: u8 = 16;
     pub(in super::super) const BREAKING: u8 = 32;
+    /// Not a part: both bodies are slow in this tick.
+    pub(in super::super) const CALM: u8 = 64;
 }
 
 /// Three locks, three drives and two limits.
@@ -128,6 +134,18 @@ impl Layout {
     #[inline(always)]
     pub(super) fn has(&self, parts: u8) -> bool {
         self.parts & parts != 0
+    }
+
+    /// `PUSH`, the part of an error that a sub-step corrects, and `KEEP`, the part of a rigid
+    /// constraint's impulse that a soft one keeps. Both pairs make a spring of nearly 0.3 of the sub-step
+    /// rate. The first is better damped, so that a load comes to rest; the second survives a whip.
+    #[inline(always)]
+    pub(super) fn softness<L: Lanes>(&self) -> (L, L) {
+        if self.has(part::CALM) {
+            (per_mille(320), per_mille(904))
+        } else {
+            (per_mille(600), per_mille(847))
+        }
     }
 
     /// Whether it keeps count of its angle.

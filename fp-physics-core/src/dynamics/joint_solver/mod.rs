@@ -18,7 +18,10 @@ mod setup;
 pub(crate) use passes::JointBatches;
 pub(crate) use reaction::Reaction;
 
-use super::solver::{ConstraintGraph, Edge};
+use super::{
+    disjoint_sets::DisjointSets,
+    solver::{ConstraintGraph, Edge, Impacts},
+};
 use crate::{
     foundation::{Length, NONE},
     geometry::Dimension,
@@ -30,7 +33,11 @@ use crate::{
 use alloc::vec::Vec;
 use batch::Outcome;
 use lane_math::ANGLE_BITS;
+use layout::part;
 use setup::{JointBody, JointSetup, STORED_IMPULSE_SHIFT, SoftSpring, still_end};
+
+/// Set in the tag of a joint that gets more passes.
+const STRUCK: u32 = 1 << 16;
 
 /// Working memory, filled anew for each step.
 #[derive(Default)]
@@ -44,11 +51,18 @@ pub(crate) struct Joints<const D: usize> {
     /// By slot, the index in `bodies`, or `NONE`.
     body_of_slot: Vec<u32>,
     pub graph: ConstraintGraph,
+    /// By slot, whether it is part of a mechanism that takes a hard blow. Empty if none is.
+    pub is_struck: Vec<bool>,
+    mechanisms: DisjointSets,
 }
 
 impl<const D: usize> Joints<D> {
     /// Takes the joints that can move an awake body.
-    pub(crate) fn prepare<S: Dimension<D>>(&mut self, world: &Editor<'_, D, S>) {
+    pub(crate) fn prepare<S: Dimension<D>>(
+        &mut self,
+        world: &Editor<'_, D, S>,
+        impacts: &Impacts<D>,
+    ) {
         let (physics, store) = (world.physics, world.store());
         if store.joints.is_empty() && self.order.is_empty() {
             return;
@@ -56,6 +70,7 @@ impl<const D: usize> Joints<D> {
         let awake =
             &store.view.get(physics.awake)[..store.view.get(physics.counters).awake as usize];
         self.find(&store, awake);
+        self.find_struck(&store, awake, impacts);
         self.graph.clear(awake.len());
         self.bodies.clear();
         self.body_of_slot.clear();
@@ -73,7 +88,12 @@ impl<const D: usize> Joints<D> {
             );
             setup.fill(&store, joint, bodies, &mut spring);
             setup.bodies = indices;
-            let tag = (setup.kind as u32) << 8 | u32::from(setup.parts);
+            if bodies[0].is_calm && bodies[1].is_calm {
+                setup.parts |= part::CALM;
+            }
+            let slot = bodies[0].end.min(bodies[1].end) as usize;
+            let struck = if self.is_struck.get(slot) == Some(&true) { STRUCK } else { 0 };
+            let tag = struck | (setup.kind as u32) << 8 | u32::from(setup.parts);
             self.graph
                 .add(Edge { item: item as u32, ends: [bodies[0].end, bodies[1].end], tag }, false);
         }
@@ -99,6 +119,34 @@ impl<const D: usize> Joints<D> {
             self.order[first..].reverse();
         }
         self.order.sort_unstable();
+    }
+
+    fn find_struck<S: Dimension<D>>(
+        &mut self,
+        store: &Store<'_, D, S>,
+        awake: &[u32],
+        impacts: &Impacts<D>,
+    ) {
+        let Self { order, is_struck, mechanisms, .. } = self;
+        is_struck.clear();
+        let mut struck = impacts
+            .hard_hit_slots()
+            .filter(|&slot| store.body(awake[slot as usize]).first_joint != NONE)
+            .peekable();
+        if struck.peek().is_none() {
+            return;
+        }
+        mechanisms.reset(awake.len() as u32);
+        for joint in order.iter().map(|it| store.joint(it.1)) {
+            let [a, b] = joint.bodies.map(|body| store.body(body));
+            if a.is_movable() && b.is_movable() && a.is_awake() && b.is_awake() {
+                mechanisms.join(a.slot, b.slot);
+            }
+        }
+        is_struck.resize(awake.len(), false);
+        struck.for_each(|slot| is_struck[mechanisms.root(slot) as usize] = true);
+        (0..awake.len())
+            .for_each(|slot| is_struck[slot] = is_struck[mechanisms.root(slot as u32) as usize]);
     }
 
     /// An awake body is set up once for all its joints.

@@ -71,6 +71,7 @@ impl<const D: usize, L: Lanes> JointBatches<D, L> {
                     }
                 }
                 fill(batch, &lanes);
+                batch.is_struck = edges[0].tag & super::STRUCK != 0;
                 factorise(batch, batch.undamped());
             },
         );
@@ -97,6 +98,20 @@ impl<const D: usize, L: Lanes> JointBatches<D, L> {
                     factorise(batch, mobilities);
                 }
                 solve(batch, bodies, true);
+            },
+        );
+    }
+
+    /// One more such pass, for the mechanisms that take a hard blow.
+    pub(crate) fn solve_struck(&mut self, velocities: &mut Velocities<D>, workers: &Workers) {
+        self.0.pass(
+            velocities,
+            workers,
+            #[inline(always)]
+            |batch, bodies| {
+                if batch.is_struck {
+                    solve(batch, bodies, true);
+                }
             },
         );
     }

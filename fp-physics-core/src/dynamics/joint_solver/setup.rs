@@ -14,7 +14,7 @@ use crate::{
     geometry::{Dimension, Orientation, Placement},
     state::{
         BodyOf, JointKind, JointOf, MotorMode, Options, OptionsOf, Scale, Store, UNBREAKABLE,
-        clamped_offset, unwrapped,
+        clamped_offset, speed_bound, unwrapped,
     },
 };
 use core::array;
@@ -45,6 +45,8 @@ pub(super) struct JointBody<const D: usize> {
     pub turning: Quad,
     /// As in an [`Edge`].
     pub end: u32,
+    /// Whether it is too slow to whip a chain.
+    pub is_calm: bool,
     is_awake: bool,
     centre: Vector<D>,
     greatest_inverse_gyration: SoftFloat,
@@ -62,6 +64,7 @@ impl<const D: usize> JointBody<D> {
         ratios: [0; 4],
         turning: [0; 4],
         end: Edge::IMMOVABLE,
+        is_calm: true,
         is_awake: false,
         centre: Vector::ZERO,
         greatest_inverse_gyration: SoftFloat::ZERO,
@@ -99,6 +102,7 @@ impl<const D: usize> JointBody<D> {
             ratios,
             turning: [turn.fraction, turn.scale, has_several.into(), 0],
             end: if body.is_movable() { body.slot } else { body.slot | Edge::IMMOVABLE },
+            is_calm: speed_bound(&body.velocity, &body.spin) <= 4 * i64::from(store.scale.swift.0),
             is_awake: true,
             centre: store.centre(body),
             greatest_inverse_gyration: inverses[thinnest],

@@ -19,7 +19,7 @@ pub(crate) use batches::Batches;
 pub(crate) use bodies::SolverBodies;
 pub(crate) use body_indices::MAX_WIDTH;
 pub(crate) use constraint_graph::{ConstraintGraph, Edge, Tier};
-pub(crate) use impacts::{Impact, ImpactMaterial};
+pub(crate) use impacts::{Impact, ImpactMaterial, Impacts};
 pub(crate) use rolling_resistance::RollingResistance;
 pub(crate) use row::ScalarRow;
 pub(crate) use velocities::Velocities;
@@ -33,7 +33,9 @@ use crate::{
 use alloc::{boxed::Box, vec::Vec};
 use contacts::{ContactBatches, PLAIN_SURFACE};
 use core::any::Any;
-use impacts::Impacts;
+
+/// The further passes that carry a hard blow through a mechanism's joints within a sub-step.
+const STRUCK_PASSES: usize = 3;
 
 /// Working memory, filled anew for each step.
 #[derive(Default)]
@@ -156,12 +158,17 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
             impacts.solve(&mut bodies.velocities);
             spilled_joints.solve(&mut bodies.velocities, workers);
             coloured_joints.solve(&mut bodies.velocities, workers);
+            for _ in 0..if joints.is_struck.is_empty() { 0 } else { STRUCK_PASSES } {
+                impacts.solve_struck(&mut bodies.velocities, &joints.is_struck);
+                spilled_joints.solve_struck(&mut bodies.velocities, workers);
+                coloured_joints.solve_struck(&mut bodies.velocities, workers);
+            }
             bodies.recording_changes::<L>(goes_on, workers, |velocities, _| {
                 spilled_contacts.solve(velocities, context, workers);
                 coloured_contacts.solve(velocities, context, workers);
             });
             rolls.iter_mut().for_each(|roll| roll.solve(&mut bodies.velocities));
-            impacts.solve(&mut bodies.velocities);
+
             bodies.integrate::<L>(workers);
             impacts.follow(&bodies.moved);
 

@@ -72,21 +72,22 @@ impl<const D: usize> ScalarRow<D> {
         (linear + angular.sum()).recip()
     }
 
-    /// Applies a raw impulse of magnitude under 2^32.
+    /// Applies a raw impulse of magnitude under 2^32, and returns whether a speed met its limit.
     #[inline]
-    pub(crate) fn apply(&self, velocities: &mut Velocities<D>, impulse: i64) {
+    pub(crate) fn apply(&self, velocities: &mut Velocities<D>, impulse: i64) -> bool {
+        let mut is_clamped = false;
         for (side, share) in self.shares().into_iter().enumerate() {
             let push = round_shift(impulse * share, Unit::BITS) * (2 * side as i64 - 1);
             let words = velocities.words_mut(self.slots[side]);
             let mut add = |word: usize, factor: i32, bits: u32| {
-                words[word] = Speed::clamped(
-                    i64::from(words[word]) + round_shift(push * i64::from(factor), bits),
-                )
-                .0;
+                let speed = i64::from(words[word]) + round_shift(push * i64::from(factor), bits);
+                words[word] = Speed::clamped(speed).0;
+                is_clamped |= i64::from(words[word]) != speed;
             };
             (0..D).for_each(|axis| add(axis, self.direction[axis].0, Unit::BITS));
             (0..spin_axes(D))
                 .for_each(|axis| add(D + axis, self.jacobians[side].0[axis].0, Coefficient::BITS));
         }
+        is_clamped
     }
 }

@@ -11,7 +11,7 @@ pub(crate) struct Velocities<const D: usize> {
 
 impl<const D: usize> Velocities<D> {
     pub(super) const QUADS: usize = D - 1;
-    pub(super) const WORDS: usize = 4 * Self::QUADS;
+    pub(crate) const WORDS: usize = 4 * Self::QUADS;
 
     /// The quads of one slot; 2D uses the first.
     #[inline(always)]

@@ -12,8 +12,10 @@ use crate::{
 };
 
 /// The most passes in a solve, and the most over a group's impacts that more than the fewest may cost.
-const PASSES: [usize; 2] = [8, 96];
+const PASSES: [usize; 2] = [8, 192];
 const WORK: usize = 768;
+/// The passes in which friction's limit is found.
+const FRICTION_PASSES: usize = 4;
 
 pub(super) struct Group<'a, const D: usize>(pub &'a mut [Impact<D>]);
 
@@ -139,12 +141,11 @@ impl<const D: usize> Group<'_, D> {
         }
     }
 
-    /// Brings each row to its target or above, and returns whether any needed it. This is projected
-    /// Gauss-Seidel, sped up by conjugate gradients as in Silcowitz-Hansen, Niebe and Erleben (2010).
+    /// Brings each row to its target or above, and returns whether any needed it.
     fn solve(&mut self, velocities: &mut Velocities<D>) -> bool {
         let mut is_needed = false;
         for row in self.points() {
-            (row.before, row.impulse, row.momentum) = (row.row.speed(velocities), 0, 0);
+            row.before = row.row.speed(velocities);
             // A few raw units are rounding.
             is_needed |= row.target.is_some_and(|target| row.before < target - 16);
         }
@@ -152,23 +153,42 @@ impl<const D: usize> Group<'_, D> {
             return false;
         }
         for row in self.0.iter_mut().flat_map(Impact::friction_rows) {
-            (row.before, row.impulse, row.momentum, row.target) =
-                (row.row.speed(velocities), 0, 0, Some(-row.gap));
+            (row.before, row.target) = (row.row.speed(velocities), Some(-row.gap));
         }
+        for impact in self.0.iter_mut() {
+            impact.save(velocities);
+            impact.restart(velocities);
+        }
+        if !self.converge(velocities) || self.rows().any(|row| row.is_clamped) {
+            // The rows ask for the impossible, as in a wedge. Plain passes without friction stay bounded.
+            self.0.iter_mut().for_each(|impact| impact.restart(velocities));
+            (0..PASSES[0]).for_each(|_| {
+                self.0.iter_mut().for_each(|impact| impact.iterate(velocities, false))
+            });
+        }
+        true
+    }
+
+    /// Projected Gauss-Seidel, sped up by conjugate gradients as in Silcowitz-Hansen, Niebe and Erleben
+    /// (2010). Returns whether it came out no worse than its first pass.
+    fn converge(&mut self, velocities: &mut Velocities<D>) -> bool {
         let is_bouncy = self.0.iter().any(|impact| !impact.restitution.is_zero());
         let passes =
             if is_bouncy { (WORK / self.0.len()).clamp(PASSES[0], PASSES[1]) } else { PASSES[0] };
-        let (mut last, mut enough) = (0, 0);
+        let (mut first, mut last, mut enough) = (0, 0, 0);
         for pass in 1..=passes {
-            self.0.iter_mut().for_each(|impact| impact.iterate(velocities));
+            self.0
+                .iter_mut()
+                .for_each(|impact| impact.iterate(velocities, pass <= FRICTION_PASSES));
             let change: i128 = self.rows().map(|row| wide(row.step, row.step)).sum();
             if pass == 1 {
+                first = change;
                 enough = (change >> if is_bouncy { 34 } else { 16 }) + 16;
             }
             if change <= enough || pass == passes {
-                break;
+                return change <= first;
             }
-            let is_converging = change < last;
+            let is_converging = change < last && pass > FRICTION_PASSES;
             let kept = if is_converging {
                 SoftFloat::from_wide(change, 0) / SoftFloat::from_wide(last, 0)
             } else {
@@ -180,7 +200,7 @@ impl<const D: usize> Group<'_, D> {
             }
             last = change;
         }
-        true
+        false
     }
 }
 

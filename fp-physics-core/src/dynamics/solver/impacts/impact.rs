@@ -39,6 +39,8 @@ pub(super) struct ImpactRow<const D: usize> {
     pub step: i64,
     /// The conjugate direction.
     pub momentum: i64,
+    /// Whether it drove a speed to its limit, after which its impulse no longer tells its work.
+    pub is_clamped: bool,
 }
 
 impl<const D: usize> ImpactRow<D> {
@@ -56,7 +58,7 @@ impl<const D: usize> ImpactRow<D> {
         let change = impulse.clamp(-MAX_IMPULSE, MAX_IMPULSE) - self.impulse;
         if change != 0 {
             self.impulse += change;
-            self.row.apply(velocities, change);
+            self.is_clamped |= self.row.apply(velocities, change);
         }
         change
     }
@@ -79,11 +81,17 @@ pub(crate) struct Impact<const D: usize> {
     points: usize,
     count: usize,
     friction: Coefficient,
+    /// The most impulse that friction may give in the solve under way.
+    pub(super) friction_limit: i64,
+    /// The two bodies' velocities before that solve.
+    saved: [[i32; 8]; 2],
     pub(super) restitution: SoftFloat,
     /// The pair's reduced mass.
     pub(super) mass: SoftFloat,
     /// The energy that its normal rows have taken from the bodies.
     pub(super) absorbed: SoftFloat,
+    /// Whether it closes by more than the margin in a sub-step.
+    pub(super) is_hard: bool,
     /// Its group, and then its place among all impacts.
     pub(super) order: [u32; 2],
 }
@@ -93,8 +101,23 @@ impl<const D: usize> Impact<D> {
         let movable = pair.shapes.iter().map(|&it| store.owner(it)).filter(|it| it.is_movable());
         let mass =
             movable.map(|it| store.mass_properties(it).mass.recip()).sum::<SoftFloat>().recip();
-        let (rows, points, count, friction, restitution, absorbed, order) = Default::default();
-        Self { edge, rows, points, count, friction, restitution, mass, absorbed, order }
+        let (rows, points, count, friction, restitution, absorbed, is_hard, order) =
+            Default::default();
+        let (friction_limit, saved) = Default::default();
+        Self {
+            edge,
+            rows,
+            points,
+            count,
+            friction,
+            friction_limit,
+            saved,
+            restitution,
+            mass,
+            absorbed,
+            is_hard,
+            order,
+        }
     }
 
     pub(crate) fn new<S: Dimension<D>>(
@@ -124,8 +147,9 @@ impl<const D: usize> Impact<D> {
         for point in manifold.points() {
             let mut row = row_at(point.position, manifold.normal);
             // The gap is followed back from the meeting to the start of the tick.
-            let closed = sub_steps.scale(-row.row.speed(&bodies.velocities)).max(0);
-            row.gap = scale.gap_per_length.scale(point.gap.0) + closed;
+            let closing = (-row.row.speed(&bodies.velocities)).max(0);
+            impact.is_hard |= closing > scale.gap_per_length.scale(scale.margin().0);
+            row.gap = scale.gap_per_length.scale(point.gap.0) + sub_steps.scale(closing);
             impact.push(row);
         }
         impact.points = impact.count;
@@ -192,15 +216,36 @@ impl<const D: usize> Impact<D> {
         self.rows[..self.points].iter().map(|row| row.stopped).max().unwrap_or(0)
     }
 
-    /// One Gauss-Seidel pass.
-    pub(super) fn iterate(&mut self, velocities: &mut Velocities<D>) {
+    pub(super) fn save(&mut self, velocities: &Velocities<D>) {
+        for (saved, slot) in self.saved.iter_mut().zip(self.edge.slots()) {
+            saved[..Velocities::<D>::WORDS].copy_from_slice(velocities.words(slot));
+        }
+    }
+
+    /// Goes back to the velocities that it saved, with no impulses.
+    pub(super) fn restart(&mut self, velocities: &mut Velocities<D>) {
+        for (saved, slot) in self.saved.iter().zip(self.edge.slots()) {
+            velocities.words_mut(slot).copy_from_slice(&saved[..Velocities::<D>::WORDS]);
+        }
+        self.friction_limit = 0;
+        self.rows()
+            .iter_mut()
+            .for_each(|row| (row.impulse, row.momentum, row.is_clamped) = (0, 0, false));
+    }
+
+    /// One Gauss-Seidel pass. Friction's limit follows the load only if asked: an off-centre blow can
+    /// jam, with each raising the other without end.
+    pub(super) fn iterate(&mut self, velocities: &mut Velocities<D>, follows_load: bool) {
         let mut load = 0;
         for row in self.points() {
             row.step = row.set(row.wanted(velocities).max(0), velocities);
             load += row.impulse;
         }
-        let limit =
-            round_shift(load * i64::from(self.friction.0), Coefficient::BITS).min(MAX_IMPULSE);
+        if follows_load {
+            self.friction_limit =
+                round_shift(load * i64::from(self.friction.0), Coefficient::BITS).min(MAX_IMPULSE);
+        }
+        let limit = self.friction_limit;
         let mut wanted = [0; 2];
         for (wanted, row) in wanted.iter_mut().zip(self.friction_rows()).filter(|_| limit > 0) {
             *wanted = row.wanted(velocities);

@@ -40,6 +40,14 @@ impl<const D: usize> Impacts<D> {
         self.list.iter().map(|impact| (impact.edge.item, impact.speed())).filter(|it| it.1 > 0)
     }
 
+    /// The slots of the movable bodies that are hit hard.
+    pub(crate) fn hard_hit_slots(&self) -> impl Iterator<Item = u32> {
+        self.list
+            .iter()
+            .filter(|impact| impact.is_hard)
+            .flat_map(|impact| impact.edge.movable_slots())
+    }
+
     /// Sorts them into groups. Those that may bounce take in their bodies' `grounded` contacts, so
     /// that a ball bounces off a crate on the floor as it does off the floor.
     pub(crate) fn group<S: Dimension<D>>(
@@ -86,6 +94,16 @@ impl<const D: usize> Impacts<D> {
     /// Before a sub-step's move.
     pub(super) fn solve(&mut self, velocities: &mut Velocities<D>) {
         self.groups().for_each(|mut group| group.hold_apart(velocities));
+    }
+
+    /// The same for the groups that have a body whose slot is marked.
+    pub(super) fn solve_struck(&mut self, velocities: &mut Velocities<D>, is_struck: &[bool]) {
+        let has_struck = |impact: &Impact<D>| {
+            impact.edge.movable_slots().iter().any(|&slot| is_struck[slot as usize])
+        };
+        self.groups()
+            .filter(|group| group.0.iter().any(has_struck))
+            .for_each(|mut group| group.hold_apart(velocities));
     }
 
     /// After it.
