@@ -1,7 +1,7 @@
 //! Conversions between this crate's types and others. No other module touches a float.
 
 mod float;
-#[cfg(feature = "glam")]
+#[cfg(any(feature = "glam", feature = "glam032"))]
 mod glam;
 mod integer;
 #[cfg(feature = "serde")]

@@ -4,7 +4,7 @@ use crate::{Choices, Match, PhysicsHandle};
 use bevy_ecs::prelude::*;
 use bevy_time::{Real, Time};
 use bevy_transform::components::Transform;
-use fp_math::{Fp, Transform3};
+use fp_math::Transform3;
 use fp_physics_core::{BodyId, BodyTag};
 use fp_rollback::{
     Game,
@@ -96,12 +96,11 @@ pub(crate) fn place<G: Game<Event: Sync>, P: PhysicsHandle>(
         let Transform3 { translation, rotation } =
             smoothing.0.sample(previous, current, session.alpha(), time.delta());
 
-        let mut drawn = *transform;
-        let [x, y, z] = translation.to_array().map(Fp::to_f32);
-        drawn.translation = [x, y, if P::IS_FLAT { drawn.translation.z } else { z }].into();
-        let turn = &mut drawn.rotation;
-        [turn.x, turn.y, turn.z, turn.w] =
-            [rotation.x, rotation.y, rotation.z, rotation.w].map(Fp::to_f32);
+        let mut drawn =
+            Transform { translation: translation.into(), rotation: rotation.into(), ..*transform };
+        if P::IS_FLAT {
+            drawn.translation.z = transform.translation.z;
+        }
         drawn.rotation = drawn.rotation.normalize();
         // A body at rest must not set off Bevy's change detection.
         transform.set_if_neq(drawn);

@@ -1,10 +1,14 @@
 #![doc = include_str!("../README.md")]
 
 mod entities;
+#[cfg(feature = "net")]
+mod net;
 mod physics;
 mod session;
 
 pub use entities::{BodyEntities, LinkedBody};
+#[cfg(feature = "net")]
+pub use net::{ConnectionFailed, Joining};
 pub use physics::PhysicsHandle;
 pub use session::{Controls, Match, SessionMessage};
 
@@ -56,5 +60,13 @@ impl<G: Game<Event: Sync>, P: PhysicsHandle> Plugin for SessionPlugin<G, P> {
             .init_resource::<BodyEntities>()
             .add_message::<SessionMessage<G>>()
             .add_systems(Update, systems.chain().in_set(SessionSystems));
+        #[cfg(feature = "net")]
+        app.add_message::<ConnectionFailed>().add_systems(
+            Update,
+            (net::update::<G>, net::join::<G>)
+                .chain()
+                .before(session::advance::<G>)
+                .in_set(SessionSystems),
+        );
     }
 }

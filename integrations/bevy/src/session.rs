@@ -12,15 +12,22 @@ use std::{
 /// The running session, which it dereferences to. The plugin updates it and polls its events.
 #[derive(Resource)]
 pub struct Match<G: Game<Event: Sync>> {
-    session: Session<G>,
+    pub(crate) source: Source<G>,
     /// Until then, any entities are those of an earlier match.
     pub(crate) is_linked: bool,
+}
+
+/// What owns a match's session.
+pub(crate) enum Source<G: Game> {
+    Session(Box<Session<G>>),
+    #[cfg(feature = "net")]
+    Client(Box<crate::net::Joined<G>>),
 }
 
 impl<G: Game<Event: Sync>> Match<G> {
     /// Wraps a session of any kind.
     pub fn new(session: Session<G>) -> Self {
-        Self { session, is_linked: false }
+        Self { source: Source::Session(Box::new(session)), is_linked: false }
     }
 }
 
@@ -28,13 +35,21 @@ impl<G: Game<Event: Sync>> Deref for Match<G> {
     type Target = Session<G>;
 
     fn deref(&self) -> &Session<G> {
-        &self.session
+        match &self.source {
+            Source::Session(session) => session,
+            #[cfg(feature = "net")]
+            Source::Client(joined) => joined.session(),
+        }
     }
 }
 
 impl<G: Game<Event: Sync>> DerefMut for Match<G> {
     fn deref_mut(&mut self) -> &mut Session<G> {
-        &mut self.session
+        match &mut self.source {
+            Source::Session(session) => session,
+            #[cfg(feature = "net")]
+            Source::Client(joined) => joined.session_mut(),
+        }
     }
 }
 
@@ -71,7 +86,12 @@ pub(crate) fn advance<G: Game<Event: Sync>>(
     mut messages: MessageWriter<SessionMessage<G>>,
 ) {
     let Some(mut session) = session else { return };
-    session.update(time.elapsed(), |prompt| controls.get(prompt.seat));
+    match &mut session.source {
+        Source::Session(own) => own.update(time.elapsed(), |prompt| controls.get(prompt.seat)),
+        // A client updates its session itself, by the clock that times its packets.
+        #[cfg(feature = "net")]
+        Source::Client(_) => {}
+    }
     while let Some(event) = session.poll_event() {
         messages.write(SessionMessage(event));
     }

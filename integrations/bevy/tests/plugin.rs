@@ -8,7 +8,7 @@ use fp_arena::Arena;
 use fp_bevy::{
     BodyEntities, Controls, LinkedBody, Match, PhysicsHandle, SessionMessage, SessionPlugin,
 };
-use fp_math::{Fp, fp, vec2, vec3};
+use fp_math::{Fp, Mat4, Quat, Transform3, fp, vec2, vec3};
 use fp_physics2d::{Body, BodyId, Physics, Shape};
 use fp_rollback::{
     Event, Game, PeerId, Session, Settings, Setup, StartError, Tick,
@@ -115,6 +115,17 @@ fn a_3d_body_is_where_its_velocities_take_it() {
     assert!((0.47..0.53).contains(&seconds), "{seconds}");
     assert!((translation / seconds).abs_diff_eq([1.0, 2.0, 3.0].into(), 1e-2), "{translation}");
     assert!(rotation.to_scaled_axis().abs_diff_eq([seconds, 0.0, 0.0].into(), 1e-2), "{rotation}");
+}
+
+#[test]
+fn a_transform_converts_to_bevys_and_back() {
+    let ours = Transform3::new(vec3!(1, 2, 3), Quat::from_rotation_x(fp!(0.7)));
+    let theirs = Transform::from_matrix(Mat4::from(ours).into());
+    let (probe, close) = (vec3!(0.5, -1, 0.25), fp!(0.0001));
+    let moved = theirs.transform_point(probe.into());
+    assert!(ours.transform_point(probe).abs_diff_eq(moved.into(), close), "{moved}");
+    assert!(theirs.rotation.abs_diff_eq(ours.rotation.into(), 1e-4));
+    assert!(Mat4::from(Transform3::from(theirs.compute_affine())).abs_diff_eq(ours.into(), close));
 }
 
 #[test]
