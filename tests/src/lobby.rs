@@ -35,9 +35,9 @@ pub(crate) const LOBBY: Reader = Reader {
 pub(crate) const CREDENTIALS: Reader = Reader {
     name: "credentials",
     seeds: || {
-        let pem = ["CERTIFICATE", "PRIVATE KEY"]
-            .map(|kind| format!("-----BEGIN {kind}-----\nMAA=\n-----END {kind}-----\n"));
-        vec![TOKEN.into(), ["a5"; 32].join(":").into(), pem.concat().into()]
+        let made = rcgen::generate_simple_self_signed(["game.test".to_owned()]).unwrap();
+        let pem = made.cert.pem() + &made.signing_key.serialize_pem();
+        vec![TOKEN.into(), ["a5"; 32].join(":").into(), pem.into()]
     },
     read: |bytes| {
         let text = String::from_utf8_lossy(bytes);

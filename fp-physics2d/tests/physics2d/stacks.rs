@@ -24,8 +24,8 @@ fn a_pyramid_of_base_10_sleeps_within_five_seconds() {
 
 #[test]
 fn a_stack_of_ten_rests_at_every_size() {
-    for (size, sub_steps) in [(0.05, 12), (0.3, 4), (1.0, 4), (40.0, 4)] {
-        let mut world = World::new(Settings::default().sleep(false).sub_steps(sub_steps)).unwrap();
+    for size in [0.05, 0.3, 1.0, 40.0] {
+        let mut world = sleepless();
         add_fixed(&mut world, floor());
         let shape = Shape::cuboid(xy(size / 2.0, size / 2.0));
         let height = |row: u32| (f64::from(row) + 0.5) * size;
@@ -49,15 +49,22 @@ fn a_light_box_bears_one_a_hundred_times_its_mass() {
     assert_near(velocity(&world, heavy).length(), 0.0, 0.001);
 }
 
+/// Without rolling resistance, a box that is balanced on a ball may rock for ever.
 #[test]
-fn a_pile_settles_and_sleeps_inside_its_bin() {
-    let mut world = World::default();
-    let bodies = pile(&mut world, 150, Vec2::ZERO);
-    run(&mut world, 1200);
-    for body in bodies.into_iter().map(|it| world.body(it).unwrap()) {
-        assert!(
-            body.is_asleep() && body.position().y > fp!(0.2) && body.position().x.abs() < fp!(5.8),
-            "{body:?}"
-        );
+fn a_pile_settles_inside_its_bin_and_sleeps_if_nothing_rolls_freely() {
+    for resistance in [Fp::ZERO, fp!(0.02)] {
+        let mut world = World::default();
+        let bodies = pile(&mut world, 150, Vec2::ZERO);
+        let shapes: Vec<_> =
+            bodies.iter().flat_map(|&it| world.body(it).unwrap().shapes()).collect();
+        for shape in shapes {
+            world.shape_mut(shape).unwrap().set_rolling_resistance(resistance).unwrap();
+        }
+        run(&mut world, 1200);
+        for body in bodies.into_iter().map(|it| world.body(it).unwrap()) {
+            let is_rocking = resistance == Fp::ZERO && body.velocity().length() < fp!(0.5);
+            let is_inside = body.position().y > fp!(0.2) && body.position().x.abs() < fp!(5.8);
+            assert!(is_inside && (body.is_asleep() || is_rocking), "{body:?}");
+        }
     }
 }

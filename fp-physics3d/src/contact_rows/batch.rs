@@ -49,7 +49,7 @@ pub struct Batch<L> {
     pub(super) twist_mass: L,
     /// The speed of a conveyor along each tangent.
     pub(super) surface: [L; 2],
-    pub(super) grip: [L; 3],
+    pub(super) friction_impulses: [L; 3],
 }
 
 /// An [`Anchor`](super::Anchor) in lanes.
@@ -63,10 +63,10 @@ struct Anchor<L> {
 
 impl<L: Lanes> Anchor<L> {
     #[inline(always)]
-    fn new([frame, [x, y, z, radius], agility]: [[L; 4]; 3]) -> Self {
+    fn new([frame, [x, y, z, radius], gyration_ratios]: [[L; 4]; 3]) -> Self {
         let axes = columns(frame);
-        let turns = each!(about in [0, 1, 2] => each!(axis in [0, 1, 2] => axes[about][axis].scale(agility[axis], Unit::BITS)));
-        Self { turns, arm: [x, y, z], radius, coefficient: agility[3] }
+        let turns = each!(about in [0, 1, 2] => each!(axis in [0, 1, 2] => axes[about][axis].scale(gyration_ratios[axis], Unit::BITS)));
+        Self { turns, arm: [x, y, z], radius, coefficient: gyration_ratios[3] }
     }
 
     /// The angular Jacobians of a push along an axis of the contact frame, given the other two axes in
@@ -186,7 +186,7 @@ impl<L: Lanes> Batch<L> {
             slip_mass: (one + slip_response).reciprocal().shift_right(Unit::BITS - BITS),
             twist_mass,
             surface: each!(tangent in [0, 1] => L::narrow(dot(&velocity, &axes[2 * tangent]), BITS)),
-            grip: [along_x, along_z, twist],
+            friction_impulses: [along_x, along_z, twist],
         }
     }
 

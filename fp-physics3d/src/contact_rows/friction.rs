@@ -9,15 +9,16 @@ use fp_physics_core::{foundation::Coefficient, foundation::Lanes};
 
 impl<L: Lanes> Batch<L> {
     #[inline(always)]
-    pub(super) fn grip(&mut self, bodies: &mut Bodies<L>) {
+    pub(super) fn solve_friction(&mut self, bodies: &mut Bodies<L>) {
         let load = self.impulses[0] + self.impulses[1] + self.impulses[2] + self.impulses[3];
         let limit = L::narrow_clamped(load.times(self.friction), Coefficient::BITS);
         if self.points > 1 {
             let speed = L::narrow_clamped(turning(&self.friction_jacobians[2], bodies), BITS);
-            let new = (self.grip[2] - L::narrow_clamped(speed.times(self.twist_mass), BITS))
-                .clamp_to(limit);
-            let pushes = self.pushes(new - self.grip[2]);
-            self.grip[2] = new;
+            let new = (self.friction_impulses[2]
+                - L::narrow_clamped(speed.times(self.twist_mass), BITS))
+            .clamp_to(limit);
+            let pushes = self.pushes(new - self.friction_impulses[2]);
+            self.friction_impulses[2] = new;
             Change::new(self.friction_jacobians[2].each_ref(), pushes)
                 .apply(bodies, Change::<L>::SPIN);
         }
@@ -25,11 +26,11 @@ impl<L: Lanes> Batch<L> {
         let velocity = relative_velocity(bodies);
         let wanted = each!(row in [0, 1] => {
             let slip = dot(&self.tangents[row], &velocity) + turning(&self.friction_jacobians[row], bodies);
-            self.grip[row] - (L::narrow_clamped(slip, BITS) + self.surface[row]).scale(self.slip_mass, BITS)
+            self.friction_impulses[row] - (L::narrow_clamped(slip, BITS) + self.surface[row]).scale(self.slip_mass, BITS)
         });
         let new = within_circle(wanted, limit);
-        let pushes = each!(row in [0, 1] => self.pushes(new[row] - self.grip[row]));
-        [self.grip[0], self.grip[1]] = new;
+        let pushes = each!(row in [0, 1] => self.pushes(new[row] - self.friction_impulses[row]));
+        [self.friction_impulses[0], self.friction_impulses[1]] = new;
 
         let mut velocity = Change::new([&self.tangents[0]; 2], pushes[0]);
         velocity.add([&self.tangents[1]; 2], pushes[1]);

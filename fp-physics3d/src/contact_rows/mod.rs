@@ -46,7 +46,7 @@ pub struct Rows {
     gaps: [Speed; 4],
     impulses: [Speed; 4],
     /// The impulses along x and z, and of twist.
-    grip: [Speed; 3],
+    friction_impulses: [Speed; 3],
     count: i32,
 }
 
@@ -61,7 +61,7 @@ struct Anchor {
     /// The arm at which friction resists twisting, with [`ARM_BITS`].
     radius: i32,
     /// Each inverse radius of gyration over the greatest.
-    agility: [Unit; 3],
+    gyration_ratios: [Unit; 3],
     /// The first anchor has `share_a` here, as a [`Unit`], and the second the friction [`Coefficient`].
     coefficient: i32,
 }
@@ -76,7 +76,7 @@ mod quad {
     pub(super) const OFFSETS: usize = offset_of!(Rows, offsets) / size_of::<Quad>();
     pub(super) const GAPS: usize = offset_of!(Rows, gaps) / size_of::<Quad>();
     pub(super) const IMPULSES: usize = offset_of!(Rows, impulses) / size_of::<Quad>();
-    pub(super) const FRICTION: usize = offset_of!(Rows, grip) / size_of::<Quad>();
+    pub(super) const FRICTION: usize = offset_of!(Rows, friction_impulses) / size_of::<Quad>();
     pub(super) const COUNT: usize = size_of::<Rows>() / size_of::<Quad>();
 }
 
@@ -93,12 +93,13 @@ impl Rows {
 
     #[inline(always)]
     fn jacobians(&self, side: usize, point: usize) -> [Coefficient; 3] {
-        let (Axes(rows), agility) = (Axes::new(self.sides[side].frame), self.sides[side].agility);
+        let (Axes(rows), gyration_ratios) =
+            (Axes::new(self.sides[side].frame), self.sides[side].gyration_ratios);
         let [x, z] = self.arm(side, point);
         let limit = i64::from(ARM_LIMIT);
         let (x, z) = (x.clamp(-limit, limit), z.clamp(-limit, limit));
         let jacobian = |axis: usize| {
-            let entry = |column: usize| i64::from((rows[axis][column] * agility[axis]).0);
+            let entry = |column: usize| i64::from((rows[axis][column] * gyration_ratios[axis]).0);
             let jacobian =
                 round_shift(entry(2) * x - entry(0) * z, Unit::BITS + ARM_BITS - Coefficient::BITS);
             Coefficient((jacobian as i32).clamp(-Coefficient::LIMIT.0, Coefficient::LIMIT.0))
@@ -123,7 +124,7 @@ impl ContactRows<3, Quaternion> for Rows {
         };
         let is_placed_alike = |(a, b): (&Anchor, &Anchor)| {
             let most = (1 << ARM_BITS) / 10;
-            (a.coefficient, a.agility) == (b.coefficient, b.agility)
+            (a.coefficient, a.gyration_ratios) == (b.coefficient, b.gyration_ratios)
                 && is_turned_alike(a.frame, b.frame)
                 && is_near(a.radius, b.radius, most)
                 && (0..3).all(|axis| is_near(a.arm[axis], b.arm[axis], most))
@@ -156,7 +157,7 @@ impl ContactRows<3, Quaternion> for Rows {
 
     #[inline]
     fn release(&mut self) {
-        (self.impulses, self.grip) = ([Speed::ZERO; 4], [Speed::ZERO; 3]);
+        (self.impulses, self.friction_impulses) = ([Speed::ZERO; 4], [Speed::ZERO; 3]);
     }
 
     fn is_valid(&self) -> bool {
@@ -165,7 +166,7 @@ impl ContactRows<3, Quaternion> for Rows {
             is_frame(anchor.frame)
                 && anchor.arm.iter().all(|it| (-ARM_LIMIT..=ARM_LIMIT).contains(it))
                 && (0..=RADIUS_LIMIT).contains(&anchor.radius)
-                && anchor.agility.iter().all(|it| (Unit::ZERO..=Unit::ONE).contains(it))
+                && anchor.gyration_ratios.iter().all(|it| (Unit::ZERO..=Unit::ONE).contains(it))
                 && (0..=most).contains(&anchor.coefficient)
         };
         let is_point = |point: usize| {
@@ -180,8 +181,8 @@ impl ContactRows<3, Quaternion> for Rows {
             && is_anchor(&self.sides[1], 16 * Coefficient::ONE.0)
             && (0..=4).contains(&self.count)
             && (0..4).all(is_point)
-            && self.grip.iter().all(|it| it.is_within(Speed::IMPULSE_LIMIT))
-            && (self.count > 1 || self.grip[2] == Speed::ZERO)
+            && self.friction_impulses.iter().all(|it| it.is_within(Speed::IMPULSE_LIMIT))
+            && (self.count > 1 || self.friction_impulses[2] == Speed::ZERO)
     }
 
     #[inline(always)]
@@ -216,7 +217,7 @@ impl ContactRows<3, Quaternion> for Rows {
     ) {
         batch.move_gaps(moved);
         // With the normals last, a heavy load on a light body stops rocking several times sooner.
-        batch.grip(bodies);
+        batch.solve_friction(bodies);
         batch.push_apart(bodies, None);
     }
 
@@ -227,7 +228,12 @@ impl ContactRows<3, Quaternion> for Rows {
         match quad {
             quad::GAPS => batch.used_gaps(),
             quad::IMPULSES => batch.impulses,
-            _ => [batch.grip[0], batch.grip[1], batch.grip[2], batch.count],
+            _ => [
+                batch.friction_impulses[0],
+                batch.friction_impulses[1],
+                batch.friction_impulses[2],
+                batch.count,
+            ],
         }
     }
 

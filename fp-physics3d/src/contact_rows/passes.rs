@@ -86,12 +86,12 @@ impl<L: Lanes> Batch<L> {
     pub(super) fn warm_start(&self, bodies: &mut Bodies<L>) {
         let [mut velocity, mut spin] = self.changes(&self.impulses);
         each!(row in [0, 1] => {
-            let pushes = self.pushes(self.grip[row]);
+            let pushes = self.pushes(self.friction_impulses[row]);
             velocity.add([&self.tangents[row]; 2], pushes);
             spin.add(self.friction_jacobians[row].each_ref(), pushes);
         });
         if self.points > 1 {
-            spin.add(self.friction_jacobians[2].each_ref(), self.pushes(self.grip[2]));
+            spin.add(self.friction_jacobians[2].each_ref(), self.pushes(self.friction_impulses[2]));
         }
         velocity.apply(bodies, Change::<L>::VELOCITY);
         spin.apply(bodies, Change::<L>::SPIN);

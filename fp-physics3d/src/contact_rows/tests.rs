@@ -45,7 +45,7 @@ fn friction_is_held_to_a_circle() {
 }
 
 #[test]
-fn lanes_and_points_have_the_levers_of_the_definition() {
+fn lanes_and_points_have_the_angular_jacobians_of_the_definition() {
     let mut random = Random::new(31);
     for round in 0..2000 {
         let mut manifold = Manifold::default();
@@ -91,7 +91,8 @@ fn any_sound_rows_stay_sound_at_any_speed() {
             frame: turns.rotation(),
             arm: [(); 3].map(|()| extreme(-ARM_LIMIT, ARM_LIMIT)),
             radius: extreme(0, RADIUS_LIMIT),
-            agility: [(); 3].map(|()| Unit(extreme(0, Unit::ONE.0).max(extreme(0, Unit::ONE.0)))),
+            gyration_ratios: [(); 3]
+                .map(|()| Unit(extreme(0, Unit::ONE.0).max(extreme(0, Unit::ONE.0)))),
             coefficient: extreme(0, most),
         };
         let mut rows = Rows {
@@ -100,7 +101,8 @@ fn any_sound_rows_stay_sound_at_any_speed() {
             offsets: [[(); 4]; 2].map(|it| it.map(|()| extreme(i32::MIN, i32::MAX))),
             gaps: [(); 4].map(|()| Speed(extreme(-Speed::GAP_LIMIT.0, Speed::GAP_LIMIT.0))),
             impulses: [(); 4].map(|()| Speed(extreme(0, IMPULSE_LIMIT.0))),
-            grip: [(); 3].map(|()| Speed(extreme(-Speed::IMPULSE_LIMIT.0, Speed::IMPULSE_LIMIT.0))),
+            friction_impulses: [(); 3]
+                .map(|()| Speed(extreme(-Speed::IMPULSE_LIMIT.0, Speed::IMPULSE_LIMIT.0))),
             count: 4,
         };
         assert!(rows.is_valid() && rows.points().count() == 4);

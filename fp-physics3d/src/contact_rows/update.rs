@@ -41,13 +41,13 @@ pub(super) fn update(rows: &mut Rows, touch: &ContactInput<'_, 3, Quaternion>) {
 
     let turn: i64 = (0..4).map(|it| frame.0[it].times(old.frame.0[it])).sum();
     if Unit::from_products(turn).abs() < SAME_FRAME {
-        rows.grip = [Speed::ZERO; 3];
+        rows.friction_impulses = [Speed::ZERO; 3];
         if old.normal().dot(touch.manifold.normal) < SAME_NORMAL {
             return rows.release();
         }
     }
     if points.len() == 1 {
-        rows.grip[2] = Speed::ZERO;
+        rows.friction_impulses[2] = Speed::ZERO;
     }
     if old.count > 1 || points.len() > 1 {
         hand_over(&old, rows);
@@ -109,7 +109,7 @@ fn anchor(
     radius: Length,
 ) -> Anchor {
     let inverses @ [x, y, z] = side.inverse_gyration;
-    let (greatest, agility) = if x == y && y == z {
+    let (greatest, gyration_ratios) = if x == y && y == z {
         if x.is_zero() {
             return Anchor::ZERO;
         }
@@ -134,7 +134,7 @@ fn anchor(
         frame: side.axes.inverse().compose(frame),
         arm: [scaled(arm[0], ARM_LIMIT), scaled(arm[1], ARM_LIMIT), scaled(arm[2], ARM_LIMIT)],
         radius: scaled(radius, RADIUS_LIMIT),
-        agility,
+        gyration_ratios,
         coefficient: 0,
     }
 }

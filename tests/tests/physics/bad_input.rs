@@ -23,7 +23,7 @@ fn bad_bodies_and_shapes_are_refused() {
         ("more than 50 km", Body::fixed().shape(ball(60_000.0))),
         ("offset", dynamic(ball(1.0).at(xy(1e12, 0)))),
         ("friction is -1", dynamic(ball(1.0).friction(fp!(-1)))),
-        ("restitution is 2", dynamic(ball(1.0).restitution(fp!(2)))),
+        ("restitution is 17", dynamic(ball(1.0).restitution(fp!(17)))),
         ("density", dynamic(ball(1.0).density(Fp::MIN))),
         ("a mass of", dynamic(ball(1000.0).density(fp!(1e12)))),
         ("a mass of", Body::dynamic().mass(Mass::ZERO)),

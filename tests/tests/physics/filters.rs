@@ -74,7 +74,9 @@ fn a_hook_changes_friction_and_restitution() {
         contact.set_friction(Fp::ZERO);
         contact.set_restitution(fp!(0.5));
     });
-    assert_at(velocity(&world, thrown), xy(4, 5), 0.01);
+    // The speeds of a parabola lead by half a sub-step of gravity, on the way down and on the way up.
+    let lead = 10.0 / 480.0;
+    assert_at(velocity(&world, thrown), xy(4, 0.5 * (10.0 + lead) + lead), 0.001);
 }
 
 #[test]

@@ -48,6 +48,8 @@ fn what_happens_far_away_changes_no_bit_of_an_island() {
             // Both stand on one floor, which may be kinematic.
             let kind = if seed % 2 == 0 { BodyKind::Static } else { BodyKind::Kinematic };
             world.add_body(Body::new(kind).shape(floor())).unwrap();
+            // A bullet flings what is pinned to it a long way.
+            world.add_body(Body::fixed().at(xy(50, 0)).shape(slab(5, 1000))).unwrap();
             let (mut bodies, mut motion) = (Vec::new(), Vec::new());
             for tick in 0..400 {
                 (0..meddling).for_each(|_| elsewhere.meddle(&mut world));

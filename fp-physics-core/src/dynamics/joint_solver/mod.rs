@@ -6,6 +6,7 @@
 mod batch;
 mod block;
 mod drives;
+mod energy;
 mod jacobians;
 mod kinematics;
 mod lane_math;
@@ -15,6 +16,7 @@ mod reaction;
 mod rotation;
 mod setup;
 
+pub(crate) use energy::available_energy;
 pub(crate) use passes::JointBatches;
 pub(crate) use reaction::Reaction;
 
@@ -23,10 +25,10 @@ use super::{
     solver::{ConstraintGraph, Edge, Impacts},
 };
 use crate::{
-    foundation::{Length, NONE},
+    foundation::{Length, NONE, spin_axes},
     geometry::Dimension,
     state::{
-        Editor, EventKind, EventRecord, JointKind, JointOf, MAX_ANGLE, StepStats, Store,
+        BodyOf, Editor, EventKind, EventRecord, JointKind, JointOf, MAX_ANGLE, StepStats, Store,
         remove_joint,
     },
 };
@@ -53,6 +55,8 @@ pub(crate) struct Joints<const D: usize> {
     pub graph: ConstraintGraph,
     /// By slot, whether it is part of a mechanism that takes a hard blow. Empty if none is.
     pub is_struck: Vec<bool>,
+    /// The slots of the jointed bodies that have an impact, or turn very fast.
+    pub violent: Vec<u32>,
     mechanisms: DisjointSets,
 }
 
@@ -71,6 +75,9 @@ impl<const D: usize> Joints<D> {
             &store.view.get(physics.awake)[..store.view.get(physics.counters).awake as usize];
         self.find(&store, awake);
         self.find_struck(&store, awake, impacts);
+        let is_jointed = |slot: &u32| store.body(awake[*slot as usize]).first_joint != NONE;
+        self.violent.clear();
+        self.violent.extend(impacts.edges().flat_map(|it| it.0.movable_slots()).filter(is_jointed));
         self.graph.clear(awake.len());
         self.bodies.clear();
         self.body_of_slot.clear();
@@ -99,6 +106,11 @@ impl<const D: usize> Joints<D> {
         }
         self.graph.close();
         self.graph.group_by_tag();
+    }
+
+    /// The index of each joint that is solved, by age.
+    pub(crate) fn indices(&self) -> impl Iterator<Item = u32> {
+        self.order.iter().map(|it| it.1)
     }
 
     /// Lists the joints by age, an order that no other island can change.
@@ -168,6 +180,9 @@ impl<const D: usize> Joints<D> {
             Some(known) => {
                 *known = new;
                 self.bodies.push(JointBody::awake(store, body));
+                if !self.bodies[new as usize].is_calm && is_whirling(store, body) {
+                    self.violent.push(body.slot);
+                }
             }
             None => self.bodies.push(still_end(store, joint, side, still_slot)),
         }
@@ -182,7 +197,7 @@ impl<const D: usize> Joints<D> {
         stats: &mut StepStats,
     ) {
         stats.joints = self.order.len() as u32;
-        let results = || self.order.iter().map(|it| it.1).zip(&self.outcomes);
+        let results = || self.indices().zip(&self.outcomes);
         let joints = world.arena.get_mut(world.physics.joints).into_slots();
         for ((index, outcome), setup) in results().zip(&self.setups) {
             let joint = &mut joints[index as usize];
@@ -203,6 +218,17 @@ impl<const D: usize> Joints<D> {
             }
         }
     }
+}
+
+/// Whether a movable body turns by more than an eighth of a radian in a sub-step.
+#[inline]
+fn is_whirling<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    body: &BodyOf<D, S>,
+) -> bool {
+    let turns = store.mass_properties(body).turn_per_spin.iter().zip(body.spin).take(spin_axes(D));
+    let turn: i64 = turns.map(|(per_spin, spin)| per_spin.scale(spin.0.into()).abs()).sum();
+    body.is_movable() && Length(turn) > Length::ONE / 8
 }
 
 #[cold]

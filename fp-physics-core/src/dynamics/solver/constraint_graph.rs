@@ -150,10 +150,15 @@ impl ConstraintGraph {
         overflow.chain(colours.iter().rev().filter(|it| !it.is_empty()).map(Vec::as_slice))
     }
 
+    /// Every edge, once the graph is closed.
+    pub(super) fn edges(&self) -> impl Iterator<Item = &Edge> {
+        self.colours.iter().flatten()
+    }
+
     /// Whether threads can share its sets: no item is there twice, and no slot is movable in one edge
     /// and immovable in another. Game code that writes to the engine's regions could break either.
     pub(super) fn is_race_free(&self, seen: &mut Vec<bool>) -> bool {
-        let edges = || self.colours.iter().flatten();
+        let edges = || self.edges();
         let slots = self.taken.len();
         seen.clear();
         seen.resize(slots + edges().map(|edge| edge.item as usize + 1).max().unwrap_or(0), false);

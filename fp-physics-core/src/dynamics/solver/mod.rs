@@ -8,6 +8,7 @@ mod body_indices;
 mod constraint_graph;
 #[allow(unsafe_code)]
 mod contacts;
+mod energy_limiter;
 mod impacts;
 mod rolling_resistance;
 mod row;
@@ -24,15 +25,16 @@ pub(crate) use rolling_resistance::RollingResistance;
 pub(crate) use row::ScalarRow;
 pub(crate) use velocities::Velocities;
 
-use super::joint_solver::{JointBatches, Joints};
+use super::joint_solver::{JointBatches, Joints, available_energy};
 use crate::{
     foundation::{Kernel, Lanes, Portable, Quad, Workers},
     geometry::Dimension,
-    state::{ContactOf, Editor, Scale, StepStats},
+    state::{ContactOf, Editor, Scale, StepStats, Store},
 };
 use alloc::{boxed::Box, vec::Vec};
 use contacts::{ContactBatches, PLAIN_SURFACE};
 use core::any::Any;
+use energy_limiter::EnergyLimiter;
 
 /// The further passes that carry a hard blow through a mechanism's joints within a sub-step.
 const STRUCK_PASSES: usize = 3;
@@ -48,6 +50,7 @@ pub(crate) struct Solver<const D: usize> {
     surfaces: Vec<Quad>,
     /// The batches of the overflow, and those of the colours in whichever lanes were used last.
     batches: Option<Box<dyn Any + Send + Sync>>,
+    limiter: EnergyLimiter,
     seen: Vec<bool>,
 }
 
@@ -55,6 +58,7 @@ impl<const D: usize> Solver<D> {
     pub(crate) fn clear(&mut self, slots: usize) {
         self.graph.clear(slots);
         self.impacts.clear();
+        self.limiter.clear();
         self.rolls.clear();
         self.surfaces.clear();
         self.surfaces.push(PLAIN_SURFACE);
@@ -81,6 +85,9 @@ impl<const D: usize> Solver<D> {
                 || [&self.graph, &joints.graph].iter().all(|it| it.is_race_free(&mut self.seen)),
             "the physics regions of the arena were overwritten"
         );
+        if !joints.violent.is_empty() {
+            self.set_energy_budgets(&world.store(), &world.arena[physics.awake], joints);
+        }
         let sets = |tier| self.graph.sets(tier).count() as u32;
         stats.colours = sets(Tier::Overflow) + sets(Tier::Colours);
         let ((contacts,), rest) = world.arena.lend((physics.contacts,));
@@ -95,6 +102,27 @@ impl<const D: usize> Solver<D> {
             has_contacts,
         });
         self.impacts.finish(&mut self.bodies.velocities, scale);
+        self.limiter.limit(&mut self.bodies.velocities);
+    }
+
+    fn set_energy_budgets<S: Dimension<D>>(
+        &mut self,
+        store: &Store<'_, D, S>,
+        awake: &[u32],
+        joints: &Joints<D>,
+    ) {
+        let is_conveyor = |edge: &Edge| self.surfaces[edge.tag as usize][..3] != [0; 3];
+        let contacts = self.graph.edges().map(|edge| (*edge, is_conveyor(edge)));
+        let mut edges = (contacts.chain(self.impacts.edges()))
+            .chain(joints.graph.edges().map(|edge| (*edge, false)));
+        let mass_of = |slot: u32| store.mass_properties(store.body(awake[slot as usize])).mass;
+        self.limiter.start(&joints.violent, &mut edges, &mass_of, &self.bodies);
+        for joint in joints.indices().map(|index| store.joint(index)) {
+            let mut bodies = joint.bodies.iter().map(|&body| store.body(body));
+            if let Some(body) = bodies.find(|it| it.is_movable() && it.is_awake()) {
+                self.limiter.supply(body.slot, || available_energy(store, joint));
+            }
+        }
     }
 }
 
@@ -115,7 +143,7 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
 
     fn run<L: Lanes>(self) {
         let Self { solver, joints, contacts, scale, workers, has_contacts } = self;
-        let Solver { bodies, graph, impacts, rolls, surfaces, .. } = solver;
+        let Solver { bodies, graph, impacts, rolls, surfaces, limiter, .. } = solver;
         let kept = solver.batches.take().and_then(|batches| batches.downcast().ok());
         let mut batches: Box<(Constraints<D, S, Portable>, Constraints<D, S, L>)> =
             kept.unwrap_or_default();
@@ -171,6 +199,7 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
 
             bodies.integrate::<L>(workers);
             impacts.follow(&bodies.moved);
+            limiter.follow(bodies);
 
             spilled_joints.relax(bodies, workers);
             coloured_joints.relax(bodies, workers);
@@ -178,6 +207,7 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
                 spilled_contacts.relax(velocities, moved, workers);
                 coloured_contacts.relax(velocities, moved, workers);
             });
+            limiter.limit(&mut bodies.velocities);
         }
         spilled_contacts.store(contacts, workers);
         coloured_contacts.store(contacts, workers);

@@ -211,6 +211,12 @@ impl<const D: usize> Impact<D> {
         &mut self.rows[self.points..self.count]
     }
 
+    /// Whether it is with a bumper or a conveyor.
+    pub(super) fn is_powered(&self) -> bool {
+        self.restitution > SoftFloat::ONE
+            || self.rows[self.points..self.count].iter().any(|row| row.gap != 0)
+    }
+
     /// The fastest closing that it has stopped, raw.
     pub(crate) fn speed(&self) -> i64 {
         self.rows[..self.points].iter().map(|row| row.stopped).max().unwrap_or(0)

@@ -40,6 +40,11 @@ impl<const D: usize> Impacts<D> {
         self.list.iter().map(|impact| (impact.edge.item, impact.speed())).filter(|it| it.1 > 0)
     }
 
+    /// Each one's edge, and whether it can give energy.
+    pub(crate) fn edges(&self) -> impl Iterator<Item = (Edge, bool)> {
+        self.list.iter().map(|impact| (impact.edge, impact.is_powered()))
+    }
+
     /// The slots of the movable bodies that are hit hard.
     pub(crate) fn hard_hit_slots(&self) -> impl Iterator<Item = u32> {
         self.list

@@ -1,0 +1,71 @@
+//! An upper bound on the energy that a joint's motor and spring can give in a tick.
+
+use crate::{
+    foundation::{Direction, Length, SoftFloat, Speed, Vector, spin_axes},
+    geometry::{Dimension, Orientation},
+    state::{JointKind, JointOf, Store, clamped_offset, hinge_angle, slide_axis},
+};
+
+/// In kilograms times raw speeds squared.
+pub(crate) fn available_energy<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    joint: &JointOf<D, S>,
+) -> SoftFloat {
+    let (options, scale) = (store.options(joint), store.scale);
+    // A motor pushes only until it has reached its speed.
+    let power =
+        SoftFloat::from_fp(options.max_force) * SoftFloat::from_fp(options.motor_speed).abs();
+    let mut energy = power / SoftFloat::from_int(scale.tick_rate.into());
+    if options.has_spring() {
+        let rate = (SoftFloat::PI * SoftFloat::from_fp(options.hertz)).shifted(1);
+        let (error, is_angular) = spring_error(store, joint);
+        let speed = rate * error;
+        energy = energy + (inertia_bound(store, joint, is_angular) * speed * speed).shifted(-1);
+    }
+    energy.shifted(2 * (Speed::BITS as i32 - scale.unit_bits as i32))
+}
+
+/// How far the spring is from its rest, or a little more, and whether that is an angle.
+fn spring_error<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    joint: &JointOf<D, S>,
+) -> (SoftFloat, bool) {
+    let (options, [a, b]) = (store.options(joint), store.joint_frames(joint));
+    let (apart, rest) = (clamped_offset(a.position, b.position), Length::from_fp(options.rest));
+    let (position, is_angular) = match options.kind {
+        JointKind::Weld | JointKind::Spherical if D == 3 => {
+            // An angle is at most π times the sine of its half.
+            let error = a.rotation.compose(options.aim).inverse().compose(b.rotation);
+            let sines = Vector::<D>::from_fn(|axis| Length::ONE * error.components()[axis]);
+            return (SoftFloat::PI * sines.length().to_soft_float(), true);
+        }
+        JointKind::Revolute | JointKind::Weld => {
+            (hinge_angle([a.rotation, b.rotation], joint.angle), true)
+        }
+        kind @ (JointKind::Prismatic | JointKind::Wheel) => {
+            (apart.along(a.rotation.rotate_direction(Direction::axis(slide_axis(kind)))), false)
+        }
+        _ => (apart.length(), false),
+    };
+    ((position - rest).to_soft_float(), is_angular)
+}
+
+/// At least the effective mass of the spring's row: that of either body, were the other held still.
+fn inertia_bound<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    joint: &JointOf<D, S>,
+    is_angular: bool,
+) -> SoftFloat {
+    let inertia = |side: usize| {
+        let body = Some(store.body(joint.bodies[side])).filter(|it| it.is_movable())?;
+        let properties = store.mass_properties(body);
+        if !is_angular {
+            return Some(properties.mass);
+        }
+        let inverses = properties.inverse_gyration[..spin_axes(D)].iter();
+        let gyration = inverses.filter(|it| !it.is_zero()).min()?.recip();
+        let arm = (joint.frames[side].position - properties.centre).length().to_soft_float();
+        Some(properties.mass * (gyration * gyration + arm * arm))
+    };
+    (0..2).filter_map(inertia).min().unwrap_or_default()
+}

@@ -1,0 +1,163 @@
+//! Keeps a violently moving mechanism from gaining energy.
+//!
+//! A link that turns by radians in a sub-step outruns its Jacobians, and a few passes cannot take
+//! back a warm start that a blow has made wrong. Either gives energy from nowhere. So such an island
+//! gets a budget: its kinetic energy, the work of gravity and forces, and what its motors and springs
+//! can give. Velocities that pass the budget are scaled back to it, about the centre of mass.
+//!
+//! Sums over bodies are of integers, so the order of the slots cannot change them.
+
+use super::{bodies::SolverBodies, constraint_graph::Edge, velocities::Velocities};
+use crate::{
+    dynamics::disjoint_sets::DisjointSets,
+    foundation::{SoftFloat, Speed, spin_axes, wide},
+};
+use alloc::vec::Vec;
+
+/// The fractional bits of a mass, as a part of the greatest in its island.
+const WEIGHT_BITS: u32 = 30;
+/// A gain of up to 2^-6 of the budget is the solver's ordinary error.
+const MARGIN_BITS: i32 = 6;
+
+struct Member {
+    root: u32,
+    slot: u32,
+    weight: i64,
+}
+
+/// Energies are doubled, in weights times raw speeds squared.
+#[derive(Clone, Copy, Default)]
+struct Island {
+    is_watched: bool,
+    /// Whether something of unknown strength drives it: a kinematic body, a conveyor or a bumper.
+    is_driven: bool,
+    greatest_mass: SoftFloat,
+    /// As the tick began.
+    kinetic: i128,
+    /// Of gravity and forces, so far.
+    work: i128,
+    /// Of motors and springs.
+    supply: SoftFloat,
+}
+
+#[derive(Default)]
+pub(crate) struct EnergyLimiter {
+    sets: DisjointSets,
+    /// By root.
+    islands: Vec<Island>,
+    /// The bodies of the islands that have a budget, island by island.
+    members: Vec<Member>,
+}
+
+impl EnergyLimiter {
+    /// Begins a tick in which no island has a budget.
+    pub(super) fn clear(&mut self) {
+        self.members.clear();
+    }
+
+    /// Gives a budget to the islands of the `watched` slots. Each edge comes with whether it drives.
+    pub(super) fn start<const D: usize>(
+        &mut self,
+        watched: &[u32],
+        edges: &mut dyn Iterator<Item = (Edge, bool)>,
+        mass_of: &dyn Fn(u32) -> SoftFloat,
+        bodies: &SolverBodies<D>,
+    ) {
+        let (Self { sets, islands, members }, slots) = (self, bodies.still_slot());
+        sets.reset(slots);
+        islands.clear();
+        islands.resize(slots as usize, Island::default());
+        watched.iter().for_each(|&slot| islands[slot as usize].is_watched = true);
+        for (edge, drives) in edges {
+            let [a, b] = edge.movable_slots();
+            let [root, other] = sets.join(a, b).map(|it| it as usize);
+            let immovable = edge.ends[0].max(edge.ends[1]) & !Edge::IMMOVABLE;
+            let is_carried = edge.has_immovable_end()
+                && bodies.velocities.words(immovable).iter().any(|&word| word != 0);
+            islands[root].is_watched |= islands[other].is_watched;
+            islands[root].is_driven |= islands[other].is_driven || drives || is_carried;
+        }
+        for slot in 0..slots {
+            let root = sets.root(slot);
+            let island = &mut islands[root as usize];
+            island.is_watched &= !island.is_driven;
+            if island.is_watched {
+                island.greatest_mass = island.greatest_mass.max(mass_of(slot));
+                members.push(Member { root, slot, weight: 0 });
+            }
+        }
+        members.sort_unstable_by_key(|it| (it.root, it.slot));
+        for member in members {
+            let island = &mut islands[member.root as usize];
+            let part = mass_of(member.slot) / island.greatest_mass;
+            member.weight = part.to_fixed(WEIGHT_BITS).max(1);
+            island.kinetic += member.product(&bodies.velocities, &bodies.velocities);
+        }
+    }
+
+    /// Adds to the budget of a slot's island, if it has one. The energy is in kilograms times raw
+    /// speeds squared.
+    pub(super) fn supply(&mut self, slot: u32, energy: impl FnOnce() -> SoftFloat) {
+        let island = &mut self.islands[self.sets.root(slot) as usize];
+        if island.is_watched {
+            let doubled = (energy() / island.greatest_mass).shifted(WEIGHT_BITS as i32 + 1);
+            island.supply = island.supply + doubled;
+        }
+    }
+
+    /// Counts the work of a sub-step's move.
+    pub(super) fn follow<const D: usize>(&mut self, bodies: &SolverBodies<D>) {
+        for member in &self.members {
+            self.islands[member.root as usize].work +=
+                2 * member.product(&bodies.forces, &bodies.moved);
+        }
+    }
+
+    pub(super) fn limit<const D: usize>(&self, velocities: &mut Velocities<D>) {
+        for members in self.members.chunk_by(|a, b| a.root == b.root) {
+            let island = &self.islands[members[0].root as usize];
+            // Being pushed out of the ground is not paid for in speed.
+            let earned = island.kinetic + island.work.max(-island.kinetic / 2);
+            let budget = SoftFloat::from_wide(earned, 0) + island.supply;
+            let kinetic = members.iter().map(|it| it.product(velocities, velocities)).sum();
+            let kinetic = SoftFloat::from_wide(kinetic, 0);
+            if kinetic > budget + budget.shifted(-MARGIN_BITS) {
+                slow_down(members, kinetic, budget, velocities);
+            }
+        }
+    }
+}
+
+impl Member {
+    fn product<const D: usize>(&self, a: &Velocities<D>, b: &Velocities<D>) -> i128 {
+        let words = a.words(self.slot).iter().zip(b.words(self.slot)).take(D + spin_axes(D));
+        wide(self.weight, words.map(|(&a, &b)| i64::from(a) * i64::from(b)).sum())
+    }
+}
+
+/// Keeps the island's momentum, unless that alone is over the budget.
+#[cold]
+fn slow_down<const D: usize>(
+    members: &[Member],
+    kinetic: SoftFloat,
+    budget: SoftFloat,
+    velocities: &mut Velocities<D>,
+) {
+    let weight: i64 = members.iter().map(|it| it.weight).sum();
+    let mut mean = [0; 8];
+    for (axis, mean) in mean.iter_mut().enumerate().take(D) {
+        let momenta =
+            members.iter().map(|it| wide(it.weight, velocities.words(it.slot)[axis].into()));
+        *mean = (momenta.sum::<i128>() / i128::from(weight)) as i64;
+    }
+    let mut shared = SoftFloat::from_wide(wide(weight, mean.iter().map(|it| it * it).sum()), 0);
+    if shared >= budget {
+        (shared, mean) = (SoftFloat::ZERO, [0; 8]);
+    }
+    let kept = ((budget - shared) / (kinetic - shared)).sqrt();
+    for member in members {
+        for (word, mean) in velocities.words_mut(member.slot).iter_mut().zip(mean) {
+            *word = Speed::clamped(mean + kept.scale(i64::from(*word) - mean)).0;
+        }
+    }
+}
