@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     dynamics::solver::MAX_WIDTH,
-    foundation::{Lanes, Speed, spin_axes},
+    foundation::{Lanes, Speed, Unit, spin_axes},
     geometry::LaneVelocity,
     state::JointKind,
 };
@@ -159,6 +159,21 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
     #[inline(always)]
     pub(super) fn warm_start(&mut self, bodies: &mut [LaneVelocity<L>; 2]) {
         self.block.apply(&self.layout, &self.block.impulses(), bodies);
+    }
+
+    /// Takes a [`Unit`] part off every impulse.
+    #[inline(always)]
+    pub(super) fn cut_impulses(&mut self, cut: L) {
+        let (layout, kept) = (&self.layout, L::splat(Unit::ONE.0) - cut);
+        self.drives.scale_impulses(kept);
+        for (index, row) in
+            self.block.rows.as_flattened_mut().iter_mut().enumerate().take(layout.count)
+        {
+            row.impulse = match index < layout.locks {
+                true => row.impulse.scale(kept, Unit::BITS),
+                false => self.drives.impulse(layout, index),
+            };
+        }
     }
 
     /// Factorises the rows that [`linearise`](Self::linearise) made.

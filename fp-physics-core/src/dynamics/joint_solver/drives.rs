@@ -10,7 +10,10 @@ use super::{
     rotation::LaneRotation,
     setup::GAIN_BITS,
 };
-use crate::{foundation::Lanes, state::JointKind};
+use crate::{
+    foundation::{Lanes, Unit},
+    state::JointKind,
+};
 
 /// In thousandths, the part of its error that a servo makes up in a sub-step.
 const SERVO_GAIN: i64 = 282;
@@ -87,6 +90,16 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
             {
                 stored[next] = impulse;
                 next += 1;
+            }
+        }
+    }
+
+    /// Multiplies every part's impulse by a [`Unit`].
+    #[inline(always)]
+    pub(super) fn scale_impulses(&mut self, factor: L) {
+        for drive in &mut self.drives {
+            for impulse in &mut drive.impulses {
+                *impulse = impulse.scale(factor, Unit::BITS);
             }
         }
     }

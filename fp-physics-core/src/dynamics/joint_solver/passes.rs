@@ -86,6 +86,21 @@ impl<const D: usize, L: Lanes> JointBatches<D, L> {
         );
     }
 
+    /// Takes from each joint's impulses the part that its bodies have in the first word of `moved`.
+    pub(crate) fn cut_impulses(
+        &mut self,
+        SolverBodies { velocities, moved, .. }: &mut SolverBodies<D>,
+        workers: &Workers,
+    ) {
+        self.0.pass_after_move(
+            velocities,
+            moved,
+            workers,
+            #[inline(always)]
+            |batch, _, cuts| batch.cut_impulses(cuts[0][0].max(cuts[1][0])),
+        );
+    }
+
     /// One pass that pushes errors back softly.
     pub(crate) fn solve(&mut self, velocities: &mut Velocities<D>, workers: &Workers) {
         self.0.pass(

@@ -3,14 +3,15 @@
 //! A link that turns by radians in a sub-step outruns its Jacobians, and a few passes cannot take
 //! back a warm start that a blow has made wrong. Either gives energy from nowhere. So such an island
 //! gets a budget: its kinetic energy, the work of gravity and forces, and what its motors and springs
-//! can give. Velocities that pass the budget are scaled back to it, about the centre of mass.
+//! can give. A warm start of its joints that goes far past the budget is cut back. Velocities that
+//! still pass it after a sub-step are scaled down to it, about the centre of mass.
 //!
 //! Sums over bodies are of integers, so the order of the slots cannot change them.
 
 use super::{bodies::SolverBodies, constraint_graph::Edge, velocities::Velocities};
 use crate::{
     dynamics::disjoint_sets::DisjointSets,
-    foundation::{SoftFloat, Speed, spin_axes, wide},
+    foundation::{SoftFloat, Speed, Unit, spin_axes, wide},
 };
 use alloc::vec::Vec;
 
@@ -23,6 +24,8 @@ struct Member {
     root: u32,
     slot: u32,
     weight: i64,
+    /// Its velocity before the joints' warm start.
+    cold: [i32; 8],
 }
 
 /// Energies are doubled, in weights times raw speeds squared.
@@ -83,7 +86,7 @@ impl EnergyLimiter {
             island.is_watched &= !island.is_driven;
             if island.is_watched {
                 island.greatest_mass = island.greatest_mass.max(mass_of(slot));
-                members.push(Member { root, slot, weight: 0 });
+                members.push(Member { root, slot, weight: 0, cold: [0; 8] });
             }
         }
         members.sort_unstable_by_key(|it| (it.root, it.slot));
@@ -113,19 +116,69 @@ impl EnergyLimiter {
         }
     }
 
-    pub(super) fn limit<const D: usize>(&self, velocities: &mut Velocities<D>) {
-        for members in self.members.chunk_by(|a, b| a.root == b.root) {
+    /// Each island's bodies and its budget.
+    fn budgets(&self) -> impl Iterator<Item = (&[Member], SoftFloat)> {
+        self.members.chunk_by(|a, b| a.root == b.root).map(|members| {
             let island = &self.islands[members[0].root as usize];
             // Being pushed out of the ground is not paid for in speed.
             let earned = island.kinetic + island.work.max(-island.kinetic / 2);
-            let budget = SoftFloat::from_wide(earned, 0) + island.supply;
-            let kinetic = members.iter().map(|it| it.product(velocities, velocities)).sum();
-            let kinetic = SoftFloat::from_wide(kinetic, 0);
+            (members, SoftFloat::from_wide(earned, 0) + island.supply)
+        })
+    }
+
+    pub(super) fn before_warm_start<const D: usize>(&mut self, velocities: &Velocities<D>) {
+        for member in &mut self.members {
+            member.cold[..Velocities::<D>::WORDS].copy_from_slice(velocities.words(member.slot));
+        }
+    }
+
+    /// Where the joints' warm start has doubled the budget, keeps the part of it that leaves the least
+    /// energy. Returns whether there was any such island. The first word of each slot of `cuts` is then
+    /// the [`Unit`] part that its joints' impulses are to lose.
+    pub(super) fn cut_warm_start<const D: usize>(
+        &self,
+        SolverBodies { velocities, moved: cuts, .. }: &mut SolverBodies<D>,
+    ) -> bool {
+        let mut is_any_cut = false;
+        for (members, budget) in self.budgets() {
+            if kinetic(members, velocities) <= budget.shifted(1) {
+                continue;
+            }
+            let (mut slope, mut curvature) = (0, 0);
+            for member in members {
+                for (&warm, cold) in velocities.words(member.slot).iter().zip(member.cold) {
+                    let change = i64::from(warm) - i64::from(cold);
+                    slope += wide(member.weight, change * i64::from(warm));
+                    curvature += wide(member.weight, change * change);
+                }
+            }
+            let cut = SoftFloat::from_wide(slope.clamp(0, curvature), 0)
+                / SoftFloat::from_wide(curvature.max(1), 0);
+            if !core::mem::replace(&mut is_any_cut, true) {
+                cuts.quads.fill([0; 4]);
+            }
+            for member in members {
+                cuts.words_mut(member.slot)[0] = cut.to_fixed(Unit::BITS) as i32;
+                for (word, cold) in velocities.words_mut(member.slot).iter_mut().zip(member.cold) {
+                    *word -= cut.scale(i64::from(*word) - i64::from(cold)) as i32;
+                }
+            }
+        }
+        is_any_cut
+    }
+
+    pub(super) fn limit<const D: usize>(&self, velocities: &mut Velocities<D>) {
+        for (members, budget) in self.budgets() {
+            let kinetic = kinetic(members, velocities);
             if kinetic > budget + budget.shifted(-MARGIN_BITS) {
                 slow_down(members, kinetic, budget, velocities);
             }
         }
     }
+}
+
+fn kinetic<const D: usize>(members: &[Member], velocities: &Velocities<D>) -> SoftFloat {
+    SoftFloat::from_wide(members.iter().map(|it| it.product(velocities, velocities)).sum(), 0)
 }
 
 impl Member {

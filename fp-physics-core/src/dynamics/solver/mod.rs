@@ -180,8 +180,13 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
                 _ => bodies.warm_start_contacts::<L>(workers),
             }
             rolls.iter().for_each(|roll| roll.warm_start(&mut bodies.velocities));
+            limiter.before_warm_start(&bodies.velocities);
             spilled_joints.warm_start(&mut bodies.velocities, workers);
             coloured_joints.warm_start(&mut bodies.velocities, workers);
+            if limiter.cut_warm_start(bodies) {
+                spilled_joints.cut_impulses(bodies, workers);
+                coloured_joints.cut_impulses(bodies, workers);
+            }
 
             impacts.solve(&mut bodies.velocities);
             spilled_joints.solve(&mut bodies.velocities, workers);
