@@ -1,6 +1,6 @@
 //! Opening a connection: handshakes that start one after another, of which the first to finish wins.
 
-use super::{MAX_UNSEATED_SILENCE, SimulatedSocket, bind};
+use super::{MAX_UNSEATED_SILENCE, SimulatedSocket, bind, open_endpoint};
 use core::time::Duration;
 use fp_rollback::testing::LinkProfile;
 use quinn::{ClientConfig, Connection, Endpoint, EndpointConfig, TokioRuntime};
@@ -45,12 +45,12 @@ impl Route {
         config: ClientConfig,
         link: Option<&LinkProfile>,
     ) -> io::Result<Self> {
-        let (socket, runtime) = (bind(local_address(address))?, Arc::new(TokioRuntime));
-        let settings = EndpointConfig::default();
+        let socket = bind(local_address(address))?;
         let (mut endpoint, simulator) = match link {
-            None => (Endpoint::new(settings, None, socket, runtime)?, None),
+            None => (open_endpoint(socket, None)?, None),
             Some(profile) => {
                 let socket = SimulatedSocket::wrap(socket, address, profile)?;
+                let (settings, runtime) = (EndpointConfig::default(), Arc::new(TokioRuntime));
                 let endpoint =
                     Endpoint::new_with_abstract_socket(settings, None, socket.clone(), runtime)?;
                 (endpoint, Some(socket))

@@ -5,11 +5,13 @@
 
 mod congestion;
 mod dial;
+mod plain;
 mod simulated;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use dial::{Route, dial};
+use plain::PlainSocket;
 use simulated::SimulatedSocket;
 
 use crate::{Certificate, Error, Trust};
@@ -18,6 +20,7 @@ use fp_rollback::Settings;
 use quinn::{
     Endpoint, EndpointConfig, TokioRuntime, TransportConfig, VarInt,
     crypto::rustls::{QuicClientConfig, QuicServerConfig},
+    udp::UdpSocketState,
 };
 use ring::rand::{SecureRandom, SystemRandom};
 use rustls::{crypto::CryptoProvider, version::TLS13};
@@ -138,9 +141,23 @@ fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
     Ok(socket.into())
 }
 
+/// It must be called inside a runtime.
+fn open_endpoint(socket: UdpSocket, server: Option<quinn::ServerConfig>) -> io::Result<Endpoint> {
+    let (config, runtime) = (EndpointConfig::default(), Arc::new(TokioRuntime));
+    // Wine lacks socket options that quinn requires of Windows.
+    if cfg!(windows)
+        && let Err(error) = UdpSocketState::new((&socket).into())
+    {
+        tracing::info!(%error, "this system refuses a socket option, so ECN is off");
+        let socket = Arc::new(PlainSocket::new(socket)?);
+        return Endpoint::new_with_abstract_socket(config, server, socket, runtime);
+    }
+    Endpoint::new(config, server, socket, runtime)
+}
+
 /// Opens a server's socket. It must be called inside a runtime.
 pub(crate) fn listen(address: SocketAddr, config: quinn::ServerConfig) -> io::Result<Endpoint> {
-    Endpoint::new(EndpointConfig::default(), Some(config), bind(address)?, Arc::new(TokioRuntime))
+    open_endpoint(bind(address)?, Some(config))
 }
 
 pub(crate) fn server_config(

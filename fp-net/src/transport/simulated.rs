@@ -101,7 +101,7 @@ impl SimulatedSocket {
 }
 
 #[derive(Debug)]
-struct AlwaysWritable;
+pub(super) struct AlwaysWritable;
 
 impl UdpPoller for AlwaysWritable {
     fn poll_writable(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {

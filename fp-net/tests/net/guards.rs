@@ -148,6 +148,14 @@ fn the_token_of_a_banned_client_is_void() {
 }
 
 #[test]
+fn a_datagram_longer_than_any_packet_is_ignored() {
+    let server = serve(settings(1, 30));
+    let socket = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    socket.send_to(&[0; 9000], server.address()).unwrap();
+    finish(&mut [connect(&server, pinned(&server))]);
+}
+
+#[test]
 fn a_client_that_stalls_is_dropped() {
     assert_eq!(
         beside_a_sound_client(Limits::default(), async |_, _| {}),
