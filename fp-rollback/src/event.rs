@@ -2,7 +2,7 @@
 
 use crate::{CloseReason, Ending, Game, PeerId, SeatStatus};
 use core::fmt;
-use fp_arena::{Difference, Snapshot};
+use fp_arena::{Difference, SavedWorld, Snapshot};
 use std::collections::VecDeque;
 
 /// The most events that are kept from one update to the next.
@@ -62,14 +62,34 @@ pub struct Desync {
     pub ours: Option<Snapshot>,
     /// The state of a simulating authority, which has now replaced ours.
     pub theirs: Option<Snapshot>,
+    /// Kept for its labels, as the event outlives the borrow of the game.
+    pub(crate) labelled: Option<SavedWorld>,
 }
 
 impl Desync {
-    /// The first `limit` fields that differ, if both states are known.
+    pub(crate) fn new(
+        game: &impl Game,
+        tick: u32,
+        peer: PeerId,
+        [ours, theirs]: [Option<Snapshot>; 2],
+    ) -> Self {
+        let labelled = ours.as_ref().map(|it| game.saved_world(it.view()).without_asset_contents());
+        Self { tick, peer, ours, theirs, labelled }
+    }
+
+    /// The first `limit` fields that differ, with the game's [labels](Game::saved_world), if both
+    /// states are known.
     pub fn differences(&self, limit: usize) -> Vec<Difference> {
         let states = self.ours.as_ref().zip(self.theirs.as_ref());
-        states.map(|(ours, theirs)| ours.diff(theirs, limit)).unwrap_or_default()
+        let mut found = states.map(|(ours, theirs)| ours.diff(theirs, limit)).unwrap_or_default();
+        self.labelled.iter().for_each(|labelled| add_labels(&mut found, labelled));
+        found
     }
+}
+
+/// Only the labels come from `labelled`, since a game may leave regions out of what it saves.
+pub(crate) fn add_labels(found: &mut [Difference], labelled: &SavedWorld) {
+    found.iter_mut().for_each(|difference| difference.label = labelled.label(&difference.path));
 }
 
 impl fmt::Display for Desync {

@@ -110,7 +110,8 @@ impl SavedWorld {
     }
 
     /// The label of the element that a difference's path starts with.
-    fn label(&self, path: &str) -> Option<String> {
+    #[doc(hidden)]
+    pub fn label(&self, path: &str) -> Option<String> {
         let label = self.metadata(&format!("label:{}", &path[..=path.find(']')?]))?;
         Some(String::from_utf8_lossy(label).escape_debug().collect())
     }

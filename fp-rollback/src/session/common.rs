@@ -141,7 +141,8 @@ impl<G: Game> Common<G> {
     /// Reports a desync that nothing will repair.
     pub(super) fn report_desync(&mut self, tick: u32, peer: PeerId) {
         let ours = self.timeline.checkpoint(tick).cloned();
-        self.emit(Event::Desync(Box::new(Desync { tick, peer, ours, theirs: None })));
+        let desync = Desync::new(&self.timeline.world.game, tick, peer, [ours, None]);
+        self.emit(Event::Desync(Box::new(desync)));
     }
 
     /// Asks each local player for the input of `next_input`, and moves on to the tick after.

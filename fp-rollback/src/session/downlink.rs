@@ -116,12 +116,8 @@ fn load<G: Game>(
     timeline.load(tick, bytes).map_err(refused)?;
     if is_repair {
         let theirs = Some(timeline.confirmed_state().clone());
-        common.emit(Event::Desync(Box::new(Desync {
-            tick,
-            peer: PeerId::AUTHORITY,
-            ours,
-            theirs,
-        })));
+        let desync = Desync::new(&timeline.world.game, tick, PeerId::AUTHORITY, [ours, theirs]);
+        common.emit(Event::Desync(Box::new(desync)));
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 use crate::{
     Ending, Error, Game, Prompt, SeatStatus, Setup,
     error::check_range,
+    event::add_labels,
     game::Output,
     seat_input::{SeatInput, Source},
     settings::MAX_PREDICTION,
@@ -53,9 +54,11 @@ fn compare<G: Game>(first: &Snapshot, hash: u64, again: &World<G>) -> Result<(),
     if again.arena.hash() == hash {
         return Ok(());
     }
+    let mut differences = first.diff(&again.arena, LISTED_FIELDS);
+    add_labels(&mut differences, &again.game.saved_world(again.arena.view()));
     Err(Error::NotDeterministic(Divergence {
         tick: again.tick,
-        differences: first.diff(&again.arena, LISTED_FIELDS),
+        differences,
         states: Box::new([first.clone(), again.arena.snapshot()]),
     }))
 }

@@ -5,10 +5,10 @@ use core::{
     sync::atomic::{AtomicU32, Ordering::Relaxed},
     time::Duration,
 };
-use fp_arena::{Arena, List, SavedWorld, Value, state};
-use fp_math::{Fp, Vec2, fp};
+use fp_arena::{Arena, List, SavedWorld, Value, View, state};
+use fp_math::{Fp, Rng, Vec2, fp};
 use fp_rollback::{
-    Desync, Error, Event, Game, Setup, StartError, Tick,
+    Desync, Error, Event, Game, Prompt, Setup, StartError, Tick,
     testing::{Match, Topology, sync_test},
 };
 
@@ -25,7 +25,7 @@ struct Leaky {
 
 impl Game for Leaky {
     const NAME: &'static str = "leaky";
-    type Input = ();
+    type Input = bool;
     /// Whether the count is in scratch.
     type Config = bool;
     type Command = ();
@@ -48,6 +48,15 @@ impl Game for Leaky {
         *earlier_ticks += 1;
         arena.put_scratch(earlier_ticks);
     }
+
+    /// Never what was predicted, so that a match rolls back.
+    fn bot(&self, prompt: &Prompt<'_, Self>, _: &mut Rng) -> bool {
+        !prompt.previous
+    }
+
+    fn saved_world(&self, view: View<'_>) -> SavedWorld {
+        SavedWorld::new(view).with_label("bodies", 17, "car 3")
+    }
 }
 
 #[test]
@@ -57,8 +66,21 @@ fn the_sync_test_names_the_tick_and_the_field() {
         let Error::NotDeterministic(divergence) = error else { panic!("{error}") };
         assert_eq!(divergence.tick, 21);
         assert_eq!(divergence.differences.len(), 1);
-        assert!(divergence.to_string().ends_with(&format!("bodies[17].velocity.x: {values}")));
+        let expected = format!("bodies[17].velocity.x: {values} (car 3)");
+        assert!(divergence.to_string().ends_with(&expected), "{divergence}");
     }
+}
+
+#[test]
+fn a_desync_has_the_games_labels() {
+    let plan = Match::<Leaky>::new(Setup::new(2, false).with_ticks(300));
+    let plan = plan.with_topology(Topology::Authority).with_link(link(100, 10, 0.05));
+    let events = run(&mut plan.start().unwrap(), 2, Duration::from_secs(5));
+    let desync = events.iter().flatten().find_map(|event| match event {
+        Event::Desync(desync) => desync.differences(1).pop(),
+        _ => None,
+    });
+    assert_eq!(desync.unwrap().label.as_deref(), Some("car 3"));
 }
 
 #[test]
