@@ -2,6 +2,7 @@
 
 mod compare;
 mod targets;
+mod wine;
 
 use crate::{Options, Outcome, examples, files, output};
 use anyhow::Result;

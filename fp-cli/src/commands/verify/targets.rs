@@ -1,5 +1,6 @@
 //! Building the `golden` test for another CPU, and running it in an emulator.
 
+use super::wine;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::PossibleValuesParser;
 use std::{
@@ -39,11 +40,25 @@ pub(super) const TARGETS: &[Target] = &[
         packages: "qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross",
     },
     Target {
+        name: "arm32",
+        triple: "armv7-unknown-linux-gnueabihf",
+        linker: Some("arm-linux-gnueabihf-gcc"),
+        runner: &["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"],
+        packages: "qemu-user gcc-arm-linux-gnueabihf libc6-dev-armhf-cross",
+    },
+    Target {
         name: "wasm",
         triple: "wasm32-unknown-unknown",
         linker: None,
         runner: &["node", "-e", NODE_SCRIPT, "--"],
         packages: "nodejs",
+    },
+    Target {
+        name: "windows",
+        triple: "x86_64-pc-windows-gnu",
+        linker: Some("x86_64-w64-mingw32-gcc"),
+        runner: &["wine"],
+        packages: "wine wine64 gcc-mingw-w64-x86-64-win32",
     },
 ];
 
@@ -90,6 +105,9 @@ impl Target {
         cargo.arg("--config").arg(format!("target.{}.runner={runner}", self.triple));
         if let Some(linker) = self.linker {
             cargo.arg("--config").arg(format!("target.{}.linker={linker:?}", self.triple));
+            if self.runner == ["wine"] {
+                wine::prepare(linker, &mut cargo)?;
+            }
         }
         cargo.args(["--", "--nocapture", "--test-threads=1"]).env("FP_GOLDEN", request);
         let output = cargo.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
