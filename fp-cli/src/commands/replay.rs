@@ -36,13 +36,15 @@ pub(crate) fn run(
 
     let known = program.find(Some(game)).ok();
     let played = known.map(|game| game.watch(&replay, seek));
-    let Reached { tick, hash, world, differences, outcome } =
-        match played.with_context(|| format!("{name} is of the unknown game {game:?}"))? {
-            Err(error @ Error::ReplayDiverged { .. }) => {
-                return Ok(Outcome::CheckFailed(format!("{name}: {error}")));
-            }
-            played => played.with_context(|| name.to_string())?,
-        };
+    let played = played.with_context(|| {
+        format!("{name} is of the unknown game {game:?}: use the `replay` of that game's program")
+    })?;
+    let Reached { tick, hash, world, differences, outcome } = match played {
+        Err(error @ Error::ReplayDiverged { .. }) => {
+            return Ok(Outcome::CheckFailed(format!("{name}: {error}")));
+        }
+        played => played.with_context(|| name.to_string())?,
+    };
     if let Some(path) = save {
         files::write(&path, &world.to_bytes()?)?;
     }
