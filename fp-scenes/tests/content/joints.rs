@@ -159,9 +159,28 @@ fn a_ragdoll_thrown_at_40_metres_a_second_holds_together_and_sleeps() {
             let (sine, cosine) = (0.1 * f64::from(throw)).sin_cos();
             ragdoll(&mut draft, 1.0 + 0.13 * f64::from(throw), [39.6 * cosine, -39.6 * sine, 5.6]);
             let mut run = Run::new(&draft);
-            // A limb that stops dead is left behind by what the rest moves in one sub-step.
-            assert_near(run.peak(10.0, Run::widest_gap), 0.0, 40.0 / 240.0, &draft);
+            assert_near(run.peak(10.0, Run::widest_gap), 0.0, 0.1, &draft);
             assert!(run.is_asleep(), "throw {throw} in {}D", draft.dimensions);
+        }
+    }
+}
+
+#[test]
+fn a_heavy_load_on_a_light_welded_arm_gains_no_energy() {
+    for mass in [10, 30, 100] {
+        for mut draft in drafts() {
+            let [wall, arm, load] =
+                [0.0, 1.0, 2.0].map(|x| draft.add([x, 0.0, 0.0], apart(draft.cube(0.4))));
+            draft.set(wall, json!({ "type": "static" }));
+            draft.set(arm, json!({ "mass": 1 }));
+            draft.set(load, json!({ "mass": mass }));
+            for (bodies, x) in [([wall, arm], 0.5), ([arm, load], 1.5)] {
+                draft
+                    .join(bodies, json!({ "type": "weld", "anchor": draft.vector([x, 0.0, 0.0]) }));
+            }
+            let mut run = Run::new(&draft);
+            // Let go at rest, it never swings back above where it began.
+            assert!(run.peak(20.0, Run::energy) < 0.01 * f64::from(mass), "{mass} kg");
         }
     }
 }

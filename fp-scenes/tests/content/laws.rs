@@ -6,7 +6,7 @@ use crate::{
     generate::{Generated, generate},
     run::{Run, float},
 };
-use std::{env, ops::Range, thread};
+use std::{env, thread};
 
 /// How long a scene is watched, and how long one with friction may take to come to rest.
 const SECONDS: [u32; 2] = [6, 40];
@@ -21,10 +21,11 @@ fn check(
     let (mass, lightest) = (masses().sum::<f64>(), masses().fold(f64::MAX, f64::min));
     let most_energy = 1.05 * start + mass * gravity * 0.01 * metre;
 
-    // A joint lags by what its bodies move in two sub-steps, and gives as a spring under the weight.
+    // A joint lags by what its bodies move in two sub-steps, and gives as a spring under the weight,
+    // which a mechanism's levers may multiply.
     let sub_step = 0.25 / f64::from(rate);
     let mut speed = (2.0 * start / mass).sqrt();
-    let sag = 4.0 * gravity * sub_step * sub_step * mass / lightest;
+    let sag = 32.0 * gravity * sub_step * sub_step * mass / lightest;
 
     for tick in 1..=SECONDS[usize::from(must_rest)] * rate {
         run.step();
@@ -43,11 +44,8 @@ fn check(
             }
         }
         speed = run.dynamic_bodies().map(|(it, _)| it.speed() + it.spin).fold(speed, f64::max);
-        let widest = if run.is_asleep() {
-            0.005 * metre + sag
-        } else {
-            0.01 * metre + 2.0 * speed * sub_step + 8.0 * sag
-        };
+        let widest =
+            0.01 * metre + sag + if run.is_asleep() { 0.0 } else { 2.0 * speed * sub_step };
         if run.widest_gap() > widest {
             return broken("a joint opened", run.widest_gap(), widest);
         }
@@ -61,17 +59,23 @@ fn check(
     run.arena().validate().map_err(|error| error.to_string())
 }
 
-fn seeds() -> Range<u64> {
-    let Ok(range) = env::var("SEEDS") else { return 0..400 };
-    let (first, end) = range.split_once("..").expect("SEEDS is a range, such as 0..100000");
-    first.parse().unwrap()..end.parse().unwrap()
+/// A few hundred, and then scenes that each show a fault of some kind if it comes back.
+const DEFAULT_SEEDS: &str = "0..400,455,519,765,794,980,1007,1042,1095,1137,1380";
+
+fn seeds() -> Vec<u64> {
+    let number = |text: &str| text.parse::<u64>().expect("SEEDS is a list, such as 7,100..200");
+    let range = |text: &str| match text.split_once("..") {
+        Some((first, end)) => number(first)..number(end),
+        None => number(text)..number(text) + 1,
+    };
+    env::var("SEEDS").as_deref().unwrap_or(DEFAULT_SEEDS).split(',').flat_map(range).collect()
 }
 
 #[test]
 fn generated_scenes_keep_the_laws() {
     let threads = thread::available_parallelism().map_or(1, usize::from);
     let share = |first: usize| -> Vec<(u64, String)> {
-        let seeds = seeds().skip(first).step_by(threads);
+        let seeds = seeds().into_iter().skip(first).step_by(threads);
         seeds.filter_map(|seed| Some((seed, check(&generate(seed)).err()?))).collect()
     };
     let mut broken: Vec<_> = thread::scope(|scope| {
@@ -86,84 +90,5 @@ fn generated_scenes_keep_the_laws() {
             broken.len(),
             generate(seed).draft.file
         );
-    }
-}
-
-#[test]
-fn tmp_show() {
-    let seed = env::var("S").unwrap().parse().unwrap();
-    let tick: u32 = env::var("T").unwrap().parse().unwrap();
-    let g = generate(seed);
-    let mut run = Run::new(&g.draft);
-    (1..tick).for_each(|_| _ = run.step());
-    let before: Vec<_> = run.dynamic_bodies().collect();
-    let stats = run.step();
-    println!(
-        "> seed {seed} m {} size {:.2} rate {} g {} contacts {}",
-        g.metre, g.size, run.scene.tick_rate, g.draft.file["gravity"][1], stats.contacts
-    );
-    let bodies: Vec<_> = g.draft.file["bodies"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|it| it["type"] != "static")
-        .collect();
-    let worst = run
-        .dynamic_bodies()
-        .zip(&before)
-        .map(|(a, b)| {
-            a.1 * (a.0.kinetic_energy() - if must(&g, tick) { 0.0 } else { b.0.kinetic_energy() })
-        })
-        .fold(0.0, f64::max);
-    for ((a, b), j) in run.dynamic_bodies().zip(&before).zip(bodies) {
-        if a.1 * (a.0.kinetic_energy() - if must(&g, tick) { 0.0 } else { b.0.kinetic_energy() })
-            > worst / 3.0
-        {
-            let joints: Vec<_> = g.draft.file["joints"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .filter(|it| it["bodies"].as_array().unwrap().contains(&j["name"]))
-                .map(|it| {
-                    format!(
-                        "{}{}{}",
-                        it["type"],
-                        if it.get("limits").is_some() { "L" } else { "" },
-                        if it.get("swing_limit").is_some() { "S" } else { "" }
-                    )
-                })
-                .collect();
-            let r = regex(&j["shapes"].to_string());
-            println!(
-                "> {} m{:.1} {:.2?} v{:.2?} s{:.2} -> v{:.2?} s{:.2} {} {:.230}",
-                j["name"],
-                a.1,
-                b.0.position,
-                b.0.velocity,
-                b.0.spin,
-                a.0.velocity,
-                a.0.spin,
-                joints.join(","),
-                r
-            );
-        }
-    }
-    fn must(_: &Generated, tick: u32) -> bool {
-        tick >= 2000
-    }
-    fn regex(s: &str) -> String {
-        let mut n = 9;
-        s.chars()
-            .filter(|&c| {
-                if c == '.' {
-                    n = 0
-                } else if c.is_ascii_digit() {
-                    n += 1;
-                } else {
-                    n = -99
-                }
-                n <= 3 && c != '"'
-            })
-            .collect()
     }
 }

@@ -7,10 +7,10 @@ use super::{
     block::Block,
     drives::Drives,
     kinematics::{Kinematics, LaneBody},
-    lane_math::{Factor, MATRIX_BITS, UNIT_BITS, is_longer, mul, per_mille, rough_length},
+    lane_math::{Factor, MATRIX_BITS, UNIT_BITS, abs, is_longer, mul, per_mille, rough_length},
     layout::{Layout, part},
     rotation::LaneRotation,
-    setup::{JACOBIAN_BITS, JointBody, JointSetup, TURN_BITS},
+    setup::{GAIN_BITS, JACOBIAN_BITS, JointBody, JointSetup, TURN_BITS},
 };
 use crate::{
     dynamics::solver::MAX_WIDTH,
@@ -19,15 +19,13 @@ use crate::{
     state::JointKind,
 };
 
-/// What a tick leaves of a joint: its impulses, and then its angle, whether its motor is running and
-/// whether it broke.
+/// What a tick leaves of a joint: its impulses, and then its angle, whether its motor is running,
+/// whether it broke, and the speed that would close its worst lock in a sub-step.
 pub(super) type Outcome<T> = [[T; 4]; 4];
 
 #[derive(Clone, Copy)]
 pub(super) struct JointBatch<const D: usize, L> {
     pub layout: Layout,
-    /// Whether its joints get more passes in this tick.
-    pub is_struck: bool,
     pub kinematics: Kinematics<D, L>,
     pub block: Block<D, L>,
     pub drives: Drives<D, L>,
@@ -49,7 +47,6 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
         let zero = L::zero();
         Self {
             layout: Layout::new::<D>(JointKind::Ignore, 0),
-            is_struck: false,
             kinematics: Kinematics::blank(),
             block: Block::blank(),
             drives: Drives::blank(),
@@ -101,7 +98,7 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
         for (index, quad) in impulses.iter_mut().enumerate().take(D) {
             *quad = gather!(0.impulses[index]);
         }
-        if layout.has(!part::CALM) {
+        if layout.has(!(part::CALM | part::STRUCK)) {
             (self.drives.motor, self.drives.limits) = (gather!(0.motor), gather!(0.limits));
             if layout.has(part::SPRING) {
                 (self.drives.spring, self.drives.rest_rotation) =
@@ -255,7 +252,12 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
             *stored = row.impulse;
         }
         self.drives.store(&self.layout, outcome.as_flattened_mut());
-        outcome[3] = [self.kinematics.angle, self.drives.running(&self.layout), self.broken, zero];
+        let mut strain = zero;
+        for row in self.block.rows.as_flattened().iter().take(self.layout.locks) {
+            strain = strain.max(abs(mul(row.position, row.gain, GAIN_BITS)));
+        }
+        outcome[3] =
+            [self.kinematics.angle, self.drives.running(&self.layout), self.broken, strain];
         outcome
     }
 }

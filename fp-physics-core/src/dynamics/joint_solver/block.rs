@@ -22,7 +22,7 @@
 
 use super::{
     drives::Drives,
-    lane_math::{BOUND, Factor, MATRIX_BITS, MIN_PIVOT, UNIT_BITS, bounded, dot, mul},
+    lane_math::{BOUND, Factor, MATRIX_BITS, MIN_PIVOT, UNIT_BITS, bounded, dot, mul, per_mille},
     layout::{Layout, MAX_ROWS},
     setup::{GAIN_BITS, JACOBIAN_BITS},
 };
@@ -33,6 +33,9 @@ use crate::{
 
 /// The fastest that an error is corrected: 100 solver units a second.
 const MAX_PUSH: i32 = 100 << Speed::BITS;
+/// In thousandths, the gain on a lock's velocity in the pass that does not correct errors. See
+/// [`Layout::softness`] for why it is over 1.
+const OVER_RELAXATION: i64 = 1600;
 /// The fractional bits of an entry of `L`.
 const LOWER_BITS: u32 = 23;
 
@@ -210,7 +213,11 @@ impl<const D: usize, L: Lanes> Block<D, L> {
         for index in (0..count).rev() {
             let old = rows[index].impulse;
             if index < locks {
-                let rigid = old - rows[index].inverse.apply(speeds[index] + biases[index]);
+                let excess = match is_biased {
+                    true => speeds[index] + biases[index],
+                    false => speeds[index].scale(per_mille(OVER_RELAXATION), UNIT_BITS),
+                };
+                let rigid = old - rows[index].inverse.apply(excess);
                 let mut impulse = if is_biased { rigid.scale(keep, UNIT_BITS) } else { rigid };
                 if index + 1 < count {
                     let mut later =

@@ -46,6 +46,8 @@ pub(super) mod part {
     pub(in super::super) const BREAKING: u8 = 32;
     /// Not a part: both bodies are slow in this tick.
     pub(in super::super) const CALM: u8 = 64;
+    /// Not a part: its mechanism takes a hard blow in this tick, and gets more passes.
+    pub(in super::super) const STRUCK: u8 = 128;
 }
 
 /// Three locks, three drives and two limits.
@@ -136,16 +138,21 @@ impl Layout {
         self.parts & parts != 0
     }
 
-    /// `PUSH`, the part of an error that a sub-step corrects, and `KEEP`, the part of a rigid
-    /// constraint's impulse that a soft one keeps. Both pairs make a spring of nearly 0.3 of the sub-step
-    /// rate. The first is better damped, so that a load comes to rest; the second survives a whip.
+    /// `PUSH`, the part of an error that a pass corrects, and `KEEP`, the part of a rigid constraint's
+    /// impulse that a soft one keeps.
+    ///
+    /// The stiffness is `PUSH × KEEP / (1 - KEEP)` times the effective mass over the sub-step squared.
+    /// Where a light body lies between heavy ones, the impulses lag behind the error, and a stiffness
+    /// above the sum of the passes' gains on velocity feeds a slow swing. That sum is 2.6, and 8.6 when
+    /// struck. The calm pair is better damped, so that a load comes to rest; the last survives a whip.
     #[inline(always)]
     pub(super) fn softness<L: Lanes>(&self) -> (L, L) {
-        if self.has(part::CALM) {
-            (per_mille(320), per_mille(904))
-        } else {
-            (per_mille(600), per_mille(847))
-        }
+        let (push, keep) = match (self.has(part::STRUCK), self.has(part::CALM)) {
+            (true, _) => (600, 935),
+            (false, true) => (320, 886),
+            (false, false) => (600, 806),
+        };
+        (per_mille(push), per_mille(keep))
     }
 
     /// Whether it keeps count of its angle.

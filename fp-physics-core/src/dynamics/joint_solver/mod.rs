@@ -25,7 +25,7 @@ use super::{
     solver::{ConstraintGraph, Edge, Impacts},
 };
 use crate::{
-    foundation::{Length, NONE, spin_axes},
+    foundation::{Length, NONE, Speed, spin_axes},
     geometry::Dimension,
     state::{
         BodyOf, Editor, EventKind, EventRecord, JointKind, JointOf, MAX_ANGLE, StepStats, Store,
@@ -38,8 +38,8 @@ use lane_math::ANGLE_BITS;
 use layout::part;
 use setup::{JointBody, JointSetup, STORED_IMPULSE_SHIFT, SoftSpring, still_end};
 
-/// Set in the tag of a joint that gets more passes.
-const STRUCK: u32 = 1 << 16;
+/// A joint is strained if it would take this speed to close it in a sub-step: 5 cm by default.
+const STRAIN: i32 = 12 << Speed::BITS;
 
 /// Working memory, filled anew for each step.
 #[derive(Default)]
@@ -53,9 +53,9 @@ pub(crate) struct Joints<const D: usize> {
     /// By slot, the index in `bodies`, or `NONE`.
     body_of_slot: Vec<u32>,
     pub graph: ConstraintGraph,
-    /// By slot, whether it is part of a mechanism that takes a hard blow. Empty if none is.
+    /// By slot, whether it is part of a mechanism that is hit hard or strained. Empty if none is.
     pub is_struck: Vec<bool>,
-    /// The slots of the jointed bodies that have an impact, or turn very fast.
+    /// The slots of the jointed bodies that have an impact or a strained joint, or turn very fast.
     pub violent: Vec<u32>,
     mechanisms: DisjointSets,
 }
@@ -76,7 +76,6 @@ impl<const D: usize> Joints<D> {
         self.find(&store, awake);
         self.find_struck(&store, awake, impacts);
         let is_jointed = |slot: &u32| store.body(awake[*slot as usize]).first_joint != NONE;
-        self.violent.clear();
         self.violent.extend(impacts.edges().flat_map(|it| it.0.movable_slots()).filter(is_jointed));
         self.graph.clear(awake.len());
         self.bodies.clear();
@@ -95,12 +94,12 @@ impl<const D: usize> Joints<D> {
             );
             setup.fill(&store, joint, bodies, &mut spring);
             setup.bodies = indices;
-            if bodies[0].is_calm && bodies[1].is_calm {
+            if self.is_struck.get(bodies[0].end.min(bodies[1].end) as usize) == Some(&true) {
+                setup.parts |= part::STRUCK;
+            } else if bodies[0].is_calm && bodies[1].is_calm {
                 setup.parts |= part::CALM;
             }
-            let slot = bodies[0].end.min(bodies[1].end) as usize;
-            let struck = if self.is_struck.get(slot) == Some(&true) { STRUCK } else { 0 };
-            let tag = struck | (setup.kind as u32) << 8 | u32::from(setup.parts);
+            let tag = (setup.kind as u32) << 8 | u32::from(setup.parts);
             self.graph
                 .add(Edge { item: item as u32, ends: [bodies[0].end, bodies[1].end], tag }, false);
         }
@@ -113,9 +112,10 @@ impl<const D: usize> Joints<D> {
         self.order.iter().map(|it| it.1)
     }
 
-    /// Lists the joints by age, an order that no other island can change.
+    /// Lists the joints by age, an order that no other island can change, and the strained ones' bodies.
     fn find<S: Dimension<D>>(&mut self, store: &Store<'_, D, S>, awake: &[u32]) {
         self.order.clear();
+        self.violent.clear();
         for body in awake.iter().map(|&index| store.body(index)).filter(|it| it.is_movable()) {
             let first = self.order.len();
             for (index, side) in store.joints_of(body) {
@@ -125,6 +125,9 @@ impl<const D: usize> Joints<D> {
                 if (side == 1 || !other.is_movable()) && kind != JointKind::Ignore && other.enabled
                 {
                     self.order.push((joint.serial, index));
+                    if joint.is_strained {
+                        self.violent.push(body.slot);
+                    }
                 }
             }
             // The newest came first. Most lists are then in order already, which sorts fastest.
@@ -139,11 +142,12 @@ impl<const D: usize> Joints<D> {
         awake: &[u32],
         impacts: &Impacts<D>,
     ) {
-        let Self { order, is_struck, mechanisms, .. } = self;
+        let Self { order, is_struck, violent, mechanisms, .. } = self;
         is_struck.clear();
         let mut struck = impacts
             .hard_hit_slots()
             .filter(|&slot| store.body(awake[slot as usize]).first_joint != NONE)
+            .chain(violent.iter().copied())
             .peekable();
         if struck.peek().is_none() {
             return;
@@ -204,6 +208,7 @@ impl<const D: usize> Joints<D> {
             for (stored, &impulse) in joint.impulses.iter_mut().zip(outcome.as_flattened()) {
                 *stored = i64::from(impulse) << STORED_IMPULSE_SHIFT;
             }
+            joint.is_strained = outcome[3][3] > STRAIN;
             if matches!(setup.kind, JointKind::Revolute | JointKind::Wheel) {
                 let turned = Length(i64::from(outcome[3][0]) << (Length::BITS - ANGLE_BITS));
                 joint.angle = (joint.angle + turned).clamp(-MAX_ANGLE, MAX_ANGLE);

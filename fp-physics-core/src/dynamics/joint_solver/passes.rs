@@ -71,7 +71,6 @@ impl<const D: usize, L: Lanes> JointBatches<D, L> {
                     }
                 }
                 fill(batch, &lanes);
-                batch.is_struck = edges[0].tag & super::STRUCK != 0;
                 factorise(batch, batch.undamped());
             },
         );
@@ -124,7 +123,7 @@ impl<const D: usize, L: Lanes> JointBatches<D, L> {
             workers,
             #[inline(always)]
             |batch, bodies| {
-                if batch.is_struck {
+                if batch.layout.has(part::STRUCK) {
                     solve(batch, bodies, true);
                 }
             },

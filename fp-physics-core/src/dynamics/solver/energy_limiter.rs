@@ -167,6 +167,19 @@ impl EnergyLimiter {
         is_any_cut
     }
 
+    /// Before a move. Its velocities also correct errors, so they get twice the budget and 3 m/s more.
+    pub(super) fn limit_move<const D: usize>(&self, velocities: &mut Velocities<D>) {
+        for (members, budget) in self.budgets() {
+            let push = wide(members.iter().map(|it| it.weight).sum(), 9 << (2 * Speed::BITS));
+            let (budget, kinetic) =
+                (budget.shifted(1) + SoftFloat::from_wide(push, 0), kinetic(members, velocities));
+            if kinetic > budget {
+                slow_down(members, kinetic, budget, velocities);
+            }
+        }
+    }
+
+    /// After a sub-step, and after the tick's bounces.
     pub(super) fn limit<const D: usize>(&self, velocities: &mut Velocities<D>) {
         for (members, budget) in self.budgets() {
             let kinetic = kinetic(members, velocities);

@@ -37,7 +37,7 @@ use core::any::Any;
 use energy_limiter::EnergyLimiter;
 
 /// The further passes that carry a hard blow through a mechanism's joints within a sub-step.
-const STRUCK_PASSES: usize = 3;
+const STRUCK_PASSES: usize = 6;
 
 /// Working memory, filled anew for each step.
 #[derive(Default)]
@@ -202,6 +202,7 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
             });
             rolls.iter_mut().for_each(|roll| roll.solve(&mut bodies.velocities));
 
+            limiter.limit_move(&mut bodies.velocities);
             bodies.integrate::<L>(workers);
             impacts.follow(&bodies.moved);
             limiter.follow(bodies);

@@ -44,7 +44,7 @@ pub(crate) fn add_joint<const D: usize, S: Space<D>>(
         next: [NONE; 2],
         previous: [NONE; 2],
         options: physics.joint_options.acquire(editor.arena, options)?,
-        spare: 0,
+        ..State::ZERO
     };
     let id = physics.joints.insert(editor.arena, record)?;
     record.linked_sides().for_each(|side| link_joint(editor, id.index(), side));

@@ -34,7 +34,9 @@ pub(crate) struct JointRecord<const D: usize, O> {
     pub next: [JointEdge; 2],
     pub previous: [JointEdge; 2],
     pub options: u32,
-    pub spare: u32,
+    pub spare: u16,
+    /// Whether the last tick left it pulled far open.
+    pub is_strained: bool,
 }
 
 /// Those of the last sub-step, in the order of the joint's rows. The most that a joint has are 5 in
