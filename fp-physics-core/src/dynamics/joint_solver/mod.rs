@@ -38,8 +38,8 @@ use lane_math::ANGLE_BITS;
 use layout::part;
 use setup::{JointBody, JointSetup, STORED_IMPULSE_SHIFT, SoftSpring, still_end};
 
-/// A joint is strained if it would take this speed to close it in a sub-step: 5 cm by default.
-const STRAIN: i32 = 12 << Speed::BITS;
+/// The strain from which a joint's mechanism counts as struck: 5 cm with the default settings.
+const STRAINED: u16 = 12;
 
 /// Working memory, filled anew for each step.
 #[derive(Default)]
@@ -125,7 +125,7 @@ impl<const D: usize> Joints<D> {
                 if (side == 1 || !other.is_movable()) && kind != JointKind::Ignore && other.enabled
                 {
                     self.order.push((joint.serial, index));
-                    if joint.is_strained {
+                    if joint.strain >= STRAINED {
                         self.violent.push(body.slot);
                     }
                 }
@@ -208,7 +208,7 @@ impl<const D: usize> Joints<D> {
             for (stored, &impulse) in joint.impulses.iter_mut().zip(outcome.as_flattened()) {
                 *stored = i64::from(impulse) << STORED_IMPULSE_SHIFT;
             }
-            joint.is_strained = outcome[3][3] > STRAIN;
+            joint.strain = (outcome[3][3] >> Speed::BITS) as u16;
             if matches!(setup.kind, JointKind::Revolute | JointKind::Wheel) {
                 let turned = Length(i64::from(outcome[3][0]) << (Length::BITS - ANGLE_BITS));
                 joint.angle = (joint.angle + turned).clamp(-MAX_ANGLE, MAX_ANGLE);

@@ -35,8 +35,8 @@ pub(crate) struct JointRecord<const D: usize, O> {
     pub previous: [JointEdge; 2],
     pub options: u32,
     pub spare: u16,
-    /// Whether the last tick left it pulled far open.
-    pub is_strained: bool,
+    /// How far open the last tick left it: the solver units a second that close it in a sub-step.
+    pub strain: u16,
 }
 
 /// Those of the last sub-step, in the order of the joint's rows. The most that a joint has are 5 in
