@@ -22,7 +22,7 @@
 
 use super::{
     drives::Drives,
-    lane_math::{BOUND, Factor, MATRIX_BITS, MIN_PIVOT, UNIT_BITS, bounded, dot, mul, per_mille},
+    lane_math::{BOUND, Factor, MATRIX_BITS, MIN_PIVOT, UNIT_BITS, bounded, dot, mul},
     layout::{Layout, MAX_ROWS},
     setup::{GAIN_BITS, JACOBIAN_BITS},
 };
@@ -33,9 +33,6 @@ use crate::{
 
 /// The fastest that an error is corrected: 100 solver units a second.
 const MAX_PUSH: i32 = 100 << Speed::BITS;
-/// In thousandths, the gain on a lock's velocity in the pass that does not correct errors. See
-/// [`Layout::softness`] for why it is over 1.
-const OVER_RELAXATION: i64 = 1600;
 /// The fractional bits of an entry of `L`.
 const LOWER_BITS: u32 = 23;
 
@@ -70,6 +67,8 @@ pub(super) struct Block<const D: usize, L> {
     /// Flattened, they are enough for any joint: 4 in 2D and 9 in 3D.
     pub rows: [[JointRow<D, L>; D]; D],
     pub shares: [L; 2],
+    /// The gain on a lock's velocity in the pass that does not correct errors.
+    pub relaxation: L,
 }
 
 /// The sum of the products of both bodies' angular Jacobians with their factors.
@@ -118,7 +117,7 @@ impl<const D: usize, L: Lanes> Block<D, L> {
             responses: [vector; 2],
             entries: [vector; D],
         };
-        Self { rows: [[row; D]; D], shares: [zero; 2] }
+        Self { rows: [[row; D]; D], shares: [zero; 2], relaxation: zero }
     }
 
     /// `mobilities` are each body's share for each principal axis, or less where it is damped.
@@ -215,7 +214,7 @@ impl<const D: usize, L: Lanes> Block<D, L> {
             if index < locks {
                 let excess = match is_biased {
                     true => speeds[index] + biases[index],
-                    false => speeds[index].scale(per_mille(OVER_RELAXATION), UNIT_BITS),
+                    false => speeds[index].scale(self.relaxation, UNIT_BITS),
                 };
                 let rigid = old - rows[index].inverse.apply(excess);
                 let mut impulse = if is_biased { rigid.scale(keep, UNIT_BITS) } else { rigid };

@@ -38,8 +38,8 @@ use lane_math::ANGLE_BITS;
 use layout::part;
 use setup::{JointBody, JointSetup, STORED_IMPULSE_SHIFT, SoftSpring, still_end};
 
-/// The strain from which a joint's mechanism counts as struck: 5 cm with the default settings.
-const STRAINED: u16 = 12;
+/// The strain from which a joint's mechanism counts as struck: 4 cm with the default settings.
+const STRAINED: u16 = 10;
 
 /// Working memory, filled anew for each step.
 #[derive(Default)]
@@ -208,7 +208,9 @@ impl<const D: usize> Joints<D> {
             for (stored, &impulse) in joint.impulses.iter_mut().zip(outcome.as_flattened()) {
                 *stored = i64::from(impulse) << STORED_IMPULSE_SHIFT;
             }
-            joint.strain = (outcome[3][3] >> Speed::BITS) as u16;
+            // A struck joint is 3.5 times as stiff. Counting more keeps a steady load from flipping it.
+            let softening = if setup.parts & part::STRUCK == 0 { 1 } else { 8 };
+            joint.strain = ((i64::from(outcome[3][3]) * softening) >> Speed::BITS) as u16;
             if matches!(setup.kind, JointKind::Revolute | JointKind::Wheel) {
                 let turned = Length(i64::from(outcome[3][0]) << (Length::BITS - ANGLE_BITS));
                 joint.angle = (joint.angle + turned).clamp(-MAX_ANGLE, MAX_ANGLE);

@@ -91,7 +91,7 @@ impl<const D: usize> JointBody<D> {
         let turn = Factor::new(
             properties.turn_per_spin[thinnest].shifted(TURN_BITS as i32 - Length::BITS as i32),
         );
-        let has_several = store.joints_of(body).nth(1).is_some();
+        let has_several = body.is_movable() && store.joints_of(body).nth(1).is_some();
         Self {
             rotation: rotation_quad(body.pose.rotation),
             axes: if D == 3 {

@@ -72,7 +72,8 @@ fn a_ragdoll_falls_down_stairs_and_sleeps() {
         }
         assert!(world.is_at_rest() && world.position(bones[0]).y < -2.0, "{push}");
         assert!(gap < 0.15 && excess < 0.4, "{gap} m and {excess} rad on the way");
-        assert!(widest_gap(&world) < 0.003 && worst_excess(&world) < 0.02);
+        let (gap, excess) = (widest_gap(&world), worst_excess(&world));
+        assert!(gap < 0.003 && excess < 0.02, "{gap} m and {excess} rad at rest");
     }
 }
 
