@@ -38,8 +38,8 @@ use lane_math::ANGLE_BITS;
 use layout::part;
 use setup::{JointBody, JointSetup, STORED_IMPULSE_SHIFT, SoftSpring, still_end};
 
-/// The strain from which a joint's mechanism counts as struck: 4 cm with the default settings.
-const STRAINED: u16 = 10;
+/// The strain from which a joint's mechanism counts as struck: 13 cm with the default settings.
+const STRAINED: u16 = 32;
 
 /// Working memory, filled anew for each step.
 #[derive(Default)]
@@ -209,7 +209,7 @@ impl<const D: usize> Joints<D> {
                 *stored = i64::from(impulse) << STORED_IMPULSE_SHIFT;
             }
             // A struck joint is 3.5 times as stiff. Counting more keeps a steady load from flipping it.
-            let softening = if setup.parts & part::STRUCK == 0 { 1 } else { 8 };
+            let softening = if setup.parts & part::STRUCK == 0 { 1 } else { 6 };
             joint.strain = ((i64::from(outcome[3][3]) * softening) >> Speed::BITS) as u16;
             if matches!(setup.kind, JointKind::Revolute | JointKind::Wheel) {
                 let turned = Length(i64::from(outcome[3][0]) << (Length::BITS - ANGLE_BITS));
