@@ -133,6 +133,11 @@ impl<'a> Surface<'a> {
         self.jumps.iter().fold(self.mesh.areas | self.carved.areas, |all, it| all | 1 << it.area)
     }
 
+    /// Whether a filter forbids an area type that may occur.
+    pub(crate) fn is_filtered(&self) -> bool {
+        self.excluded != 0 && self.excluded & self.areas() != 0
+    }
+
     #[inline]
     pub(crate) fn allows(&self, area: u8) -> bool {
         self.excluded >> area & 1 == 0

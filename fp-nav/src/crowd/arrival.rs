@@ -20,7 +20,7 @@ use alloc::vec::Vec;
 use core::cell::OnceCell;
 
 /// A member of a formation goes back to its place from at most this many radii away.
-const RETURN_RADII: i32 = 16;
+const RETURN_RADII: i32 = 64;
 /// The sine and cosine of 75°.
 const SKIRT: (i64, i64) = (1_037_154_959, 277_904_834);
 
@@ -99,7 +99,7 @@ impl<'a> Packs<'a> {
 
 impl AgentRecord {
     /// Whether it is one of a formation.
-    fn has_own_place(&self) -> bool {
+    pub(super) fn has_own_place(&self) -> bool {
         self.place != Xz::ZERO && !self.is_packed
     }
 
@@ -133,7 +133,7 @@ impl AgentRecord {
         let place = self.route.ahead().last().filter(|_| self.route.end == RouteEnd::Goal);
         self.anchor = place.map_or(self.spot.at(), |it| it.at);
         (self.status, self.route) = (status, Route::default());
-        (self.guide, self.waited, self.lane) = (0, 0, 0);
+        (self.guide, self.waited, self.lane, self.jam_ticks) = (0, 0, 0, 0);
         self.needs_plan &= status == AgentStatus::Unreachable;
         if status == AgentStatus::Arrived { EventKind::Arrived } else { EventKind::Unreachable }
     }
@@ -150,6 +150,32 @@ impl AgentRecord {
         };
     }
 
+    /// One that cannot get back to its place, with no traffic to blame, stays where it is.
+    pub(super) fn give_up_place(&mut self, seen: &Surroundings<'_>, settings: &CrowdSettings) {
+        let Some(back) = self.way_back() else {
+            self.jam_ticks = 0;
+            return;
+        };
+        let pace = back.length().min((self.agent.speed / 2).into());
+        if self.velocity.along(back.unit()) < pace / 2 {
+            self.jam_ticks = self.jam_ticks.saturating_add(1);
+        }
+        if seen.has_traffic {
+            self.jam_ticks = 0;
+        } else if u32::from(self.jam_ticks) > settings.patience_ticks() {
+            (self.anchor, self.jam_ticks) = (self.spot.at(), 0);
+        }
+    }
+
+    /// The offset to its place, if it has arrived in a formation and is out of that.
+    fn way_back(&self) -> Option<Xz> {
+        let (back, radius) = (self.anchor - self.spot.at(), self.agent.radius);
+        let is_displaced =
+            (square(radius / 4)..square(radius * RETURN_RADII)).contains(&back.length_squared());
+        (self.status == AgentStatus::Arrived && self.has_own_place() && is_displaced)
+            .then_some(back)
+    }
+
     /// The preferred velocity of an agent with no route.
     pub(super) fn idle_velocity(&self, surface: &Surface<'_>, phase: u32) -> Xz {
         let (at, Self { agent, .. }) = (self.spot.at(), self);
@@ -160,12 +186,6 @@ impl AgentRecord {
             let half = i64::from(agent.speed / 2);
             return (inward.times(half) + aside.times(half)).clamp_length(agent.speed / 2);
         }
-        let back = self.anchor - at;
-        let is_displaced = (square(agent.radius / 4)..square(agent.radius * RETURN_RADII))
-            .contains(&back.length_squared());
-        if self.status == AgentStatus::Arrived && self.has_own_place() && is_displaced {
-            return (back + back).clamp_length(agent.speed / 2);
-        }
-        Xz::ZERO
+        self.way_back().map_or(Xz::ZERO, |back| (back + back).clamp_length(agent.speed / 2))
     }
 }

@@ -165,6 +165,10 @@ impl AgentRecord {
         }
         (self.waited, self.jam_ticks) =
             (self.waited.saturating_add(1), seen.jam_ticks.saturating_add(1));
+        // To make room for an oncoming stream, or to wait for a place at the goal, is to queue.
+        if (self.shift > 0 || seen.settled_mate.is_some()) && self.waited < 4 * patience {
+            self.jam_ticks = 0;
+        }
         let is_jammed = u32::from(self.jam_ticks) >= patience;
         if self.waited.is_multiple_of(patience) && (is_jammed || self.route.is_detour) {
             (self.needs_plan, self.route.is_detour) = (true, false);

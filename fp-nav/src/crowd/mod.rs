@@ -3,7 +3,9 @@
 mod agent;
 mod arrival;
 mod avoid;
+mod counterflow;
 mod detour;
+mod exchange;
 mod follow;
 mod formation;
 mod index;

@@ -73,7 +73,10 @@ impl Navigation {
         let members = ids.iter().map(disc).collect::<Result<Vec<_>, _>>()?;
         let goal = self.mesh(arena).frame.probe(goal);
         for (id, place) in ids.into_iter().zip(formation.places(&members, goal.vertex.at)?) {
-            self.give_order(arena, id, None, |record| record.set_goal(goal, place))?;
+            self.give_order(arena, id, None, |record| {
+                record.set_goal(goal, place);
+                record.prefers_place = formation == Formation::Kept;
+            })?;
         }
         Ok(())
     }

@@ -57,17 +57,22 @@ pub(crate) struct AgentRecord {
     pub(super) crossed: u32,
     /// Its group's guide: an index plus one, or 0.
     pub(super) guide: u16,
-    /// Ticks since it, or a chain of its moving neighbours, made progress.
+    /// Ticks since it, or a chain of its moving neighbours, made progress. Once it has arrived,
+    /// the ticks for which it has failed to get back to its place.
     pub(super) jam_ticks: u16,
     /// How wide of its next corner it wants to run, and may: see [`lanes`](super::lanes).
     pub(super) lane: u16,
     pub(super) room: u8,
+    /// How far to its right it must go to clear an [oncoming stream](super::counterflow).
+    pub(super) shift: u8,
     /// How many detours it has made lately.
     pub(super) detours: u8,
     pub(super) order: Order,
     pub(super) stage: PlanStage,
     /// Whether its place is only a hint, given to it as one of a packed group.
     pub(super) is_packed: bool,
+    /// Whether it [exchanges](super::exchange) its place only when it is held up.
+    pub(super) prefers_place: bool,
     /// Whether it has reported being stuck, and has not got on since.
     pub(super) is_stuck: bool,
     /// Whether its goal was set since the last tick.

@@ -4,6 +4,7 @@ use super::{
     agent::{AgentStatus, Event, EventKind},
     arrival::Packs,
     avoid::{Avoidance, Others},
+    exchange::exchange_places,
     neighbours::{MAX_NEIGHBOURS, Neighbour, NeighbourGrid},
     orders::Pursuit,
     plan::Planning,
@@ -25,6 +26,8 @@ struct Scratch {
     positions: Vec<Xz>,
     /// A rank, and a place in the grid's unsorted list.
     order: Vec<(u32, u32)>,
+    /// The slots of pairs that may exchange their places in a formation.
+    exchanges: Vec<[usize; 2]>,
     events: Vec<Event>,
 }
 
@@ -86,7 +89,7 @@ fn advance(
     pursuits: MapRef<'_, AgentId, Pursuit>,
     scratch: &mut Scratch,
 ) {
-    let Scratch { grid, activities, positions, order, events, .. } = scratch;
+    let Scratch { grid, activities, positions, order, exchanges, events, .. } = scratch;
     grid.unsorted.clear();
     order.clear();
     activities.resize(agents.slots().len(), Activity::default());
@@ -117,13 +120,18 @@ fn advance(
     let tick = Tick { crowd, grid, activities, avoidance, packs: Packs::new(grid, activities) };
     for own in order.iter().map(|it| &grid.unsorted[it.1 as usize]) {
         let record = &mut agents.slots_mut()[own.slot as usize];
-        let event = tick.walk(&surfaces.surface(record), own, record, positions);
+        let event = tick.walk(&surfaces.surface(record), own, record, positions, exchanges);
         (positions[own.slot as usize], record.goal_has_moved) = (record.spot.at(), false);
         let link = record.route.link.filter(|_| record.status == AgentStatus::Crossing);
         if let Some(kind) = event
             && let Some(id) = agents.id_at(own.slot)
         {
             report(id.cast(), link, kind);
+        }
+    }
+    for slots in exchanges.drain(..) {
+        if let Ok(pair) = agents.slots_mut().get_disjoint_mut(slots) {
+            exchange_places(&surfaces.surface(pair[0]), pair);
         }
     }
 }
@@ -144,6 +152,7 @@ impl Tick<'_> {
         own: &Neighbour,
         record: &mut AgentRecord,
         positions: &[Xz],
+        exchanges: &mut Vec<[usize; 2]>,
     ) -> Option<EventKind> {
         let (settings, activity) = (&self.crowd.settings, &self.activities[own.slot as usize]);
         if !own.can_move && own.velocity == Xz::ZERO && record.status != AgentStatus::Moving {
@@ -151,13 +160,16 @@ impl Tick<'_> {
         }
         let (sight, rise) = (self.avoidance.sight(own, record), surface.mesh.agent_size.height);
         let near: SmallVec<[_; MAX_NEIGHBOURS]> = self.grid.nearest(own, sight, rise).collect();
-        let seen = Surroundings::of(own, record, &near, self.activities);
+        let seen = Surroundings::of(own, record, &near, self.activities, settings);
+        exchanges.extend(seen.partner.map(|it| [own.slot as usize, it as usize]));
         let others = Others { near: &near, positions, quarry: seen.quarry };
         let preferred = record.skirting(surface, activity.preferred, &seen, settings);
+        let preferred = record.keep_right(surface, preferred, seen.shift);
         self.avoidance.steer(surface, own, record, others, preferred);
         record.walk(surface, settings);
         if record.status != AgentStatus::Moving {
             record.notice_pressure(&seen, settings);
+            record.give_up_place(&seen, settings);
             return None;
         }
         if let Some(status) = self.packs.settles(record, activity, &seen, settings) {

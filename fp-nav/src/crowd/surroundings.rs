@@ -2,6 +2,7 @@
 
 use super::{
     agent::AgentStatus,
+    counterflow::shift_for,
     neighbours::Neighbour,
     orders::{Order, Pursuit},
     record::AgentRecord,
@@ -20,16 +21,20 @@ pub(super) struct Activity {
     /// The unit direction in which its route leads, or zero without one.
     pub(super) heading: Xz,
     pub(super) goal: Xz,
+    /// Its place in a formation, or zero.
+    place: Xz,
     pub(super) status: AgentStatus,
     /// See [`Route::turn`](super::route::Route::turn).
     pub(super) turn: i8,
     /// Whether it has made no progress for half its patience.
-    is_stalled: bool,
+    pub(super) is_stalled: bool,
     jam_ticks: u16,
     /// How wide of its next corner it runs.
     lane: i32,
+    /// How far to its right it must go to clear an oncoming stream.
+    pub(super) shift: i32,
     /// The slot of the agent that it follows, or [`NONE`].
-    quarry: u32,
+    pub(super) quarry: u32,
 }
 
 impl Activity {
@@ -54,11 +59,13 @@ impl Activity {
             preferred,
             heading,
             goal: record.goal.at,
+            place: if record.has_own_place() { record.place } else { Xz::ZERO },
             status: record.status,
             turn: record.route.turn(),
             is_stalled: record.waited >= settings.patience_ticks().div_ceil(2),
             jam_ticks: record.jam_ticks,
             lane: record.lane(),
+            shift: record.shift(),
             quarry: pursuit.and_then(|it| it.target).map_or(NONE, |id| id.index()),
         }
     }
@@ -81,8 +88,14 @@ pub(super) struct Surroundings<'a> {
     pub(super) jam_ticks: u16,
     /// The lane that leaves room for those abreast of it on the inside of the turn.
     pub(super) lane: i64,
+    /// How far to its right it must go to clear an oncoming stream.
+    pub(super) shift: i64,
     /// Whether a stalled agent with another goal presses on it.
     pub(super) is_pressed: bool,
+    /// Whether it has no route, and an agent with one is near.
+    pub(super) has_traffic: bool,
+    /// The slot of the nearest member of its formation whose place it wants.
+    pub(super) partner: Option<u32>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -91,6 +104,7 @@ impl<'a> Surroundings<'a> {
         record: &AgentRecord,
         near: &[&'a Neighbour],
         activities: &[Activity],
+        settings: &CrowdSettings,
     ) -> Self {
         let (activity, at) = (&activities[own.slot as usize], own.vertex.at);
         let mut seen = Self {
@@ -100,7 +114,10 @@ impl<'a> Surroundings<'a> {
             blocker: None,
             jam_ticks: activity.jam_ticks,
             lane: 0,
+            shift: 0,
             is_pressed: false,
+            has_traffic: false,
+            partner: None,
         };
         let waypoint = record.route.on_foot().first().map(|it| it.at);
         for &other in near {
@@ -108,7 +125,17 @@ impl<'a> Surroundings<'a> {
             let (theirs, distance) = (&activities[other.slot as usize], offset.length_squared());
             let is_close = distance <= square(touching + touching / 4);
             let is_mate = theirs.goal == activity.goal;
+            if is_mate
+                && activity.place != Xz::ZERO
+                && theirs.place != Xz::ZERO
+                && other.can_move
+                && other.radius == own.radius
+                && record.wants_place(offset, theirs.place, settings)
+            {
+                seen.partner = seen.partner.or(Some(other.slot));
+            }
             let Some(waypoint) = waypoint else {
+                seen.has_traffic |= theirs.status == AgentStatus::Moving;
                 let is_pressing = theirs.status == AgentStatus::Moving && theirs.is_stalled;
                 seen.is_pressed |=
                     is_close && is_pressing && !is_mate && offset.dot(theirs.heading) < 0;
@@ -126,6 +153,9 @@ impl<'a> Surroundings<'a> {
                 let is_in_the_way = offset.dot(activity.heading) > 0
                     && gap_squared(at, waypoint, other.vertex.at) < square(touching);
                 seen.blocker = seen.blocker.or(is_in_the_way.then_some(other));
+            }
+            if theirs.status == AgentStatus::Moving && other.slot != seen.quarry {
+                seen.shift = seen.shift.max(shift_for((own, activity), (other, theirs)));
             }
             if theirs.status == AgentStatus::Moving && distance <= square(2 * touching) {
                 seen.jam_ticks = seen.jam_ticks.min(theirs.jam_ticks);

@@ -20,6 +20,9 @@ use alloc::vec::Vec;
 
 /// Costs keep this many of their 32 fractional bits out, so that costly routes fit the open list.
 const COARSE: u32 = 22;
+/// A wide agent that cannot get to its goal walks this much farther to end one unit nearer. By
+/// nearness alone, each new plan could pick another of two gaps, and send it to and fro for ever.
+const MISS_WEIGHT: i64 = 32;
 
 /// How a node's polygon was entered.
 #[derive(Clone, Copy)]
@@ -50,8 +53,12 @@ pub(super) struct Buffers {
     steps: u32,
     /// The cost and the last node of the best path so far.
     found: (i64, u32),
-    /// For a wide agent, the nearest point to the goal so far: its squared distance and its node.
+    /// For a wide agent, the nearest point to the goal so far: its [score](MISS_WEIGHT) and its node.
     nearest: (i64, u32, Xz),
+    /// The highest key of a node that may lead around the goal to a nearer point than that.
+    worth: i64,
+    /// Whether the goal is known to be in a [pocket](super::pocket).
+    pub(super) is_cut_off: bool,
 }
 
 /// What stays the same throughout a search.
@@ -61,6 +68,7 @@ struct Problem<'a> {
     landmarks: Option<GoalDistances>,
     shortcut: i64,
     cheapest: i64,
+    dearest: i64,
 }
 
 fn price(distance: i64, rate: i64) -> i64 {
@@ -81,7 +89,8 @@ impl Buffers {
         let surface = &query.surface;
         let (landmarks, shortcut) =
             (request.landmarks(surface), shortcut_bound(surface, request.goal.at));
-        let problem = Problem { query, request, landmarks, shortcut, cheapest };
+        let dearest = query.filter.rates(surface.areas()).1;
+        let problem = Problem { query, request, landmarks, shortcut, cheapest, dearest };
         if is_new {
             self.begin(&problem);
         }
@@ -106,7 +115,13 @@ impl Buffers {
         (result, self.steps.min(request.max_steps))
     }
 
+    /// Whether the search has come to a polygon.
+    pub(super) fn has_reached(&self, polygon: u32) -> bool {
+        self.nodes.iter().any(|it| it.polygon == polygon)
+    }
+
     fn begin(&mut self, problem: &Problem<'_>) {
+        (self.worth, self.is_cut_off) = (i64::MAX, false);
         self.nodes.clear();
         self.open_list.clear();
         self.best.clear();
@@ -121,7 +136,8 @@ impl Buffers {
 
     fn run(&mut self, problem: &Problem<'_>) -> SearchResult {
         while self.steps < problem.request.pause_at {
-            let Some((_, index)) = self.open_list.pop().filter(|next| next.0 < self.found.0) else {
+            let most = if self.is_cut_off { self.worth } else { self.found.0 };
+            let Some((key, index)) = self.open_list.pop().filter(|next| next.0 < most) else {
                 return match (self.found.1, self.nearest.1) {
                     (NONE, NONE) => SearchResult::Exhausted,
                     (NONE, _) => SearchResult::Nearest,
@@ -135,7 +151,11 @@ impl Buffers {
             if self.steps >= problem.request.max_steps || self.nodes.len() > OpenList::MAX_NODES {
                 return SearchResult::OutOfSteps;
             }
-            self.expand(problem, index as u32, node);
+            // Weighted A* keeps its bound without reopening nodes, which would be most of its work.
+            if problem.request.options.is_greedy && !matches!(node.entered_by, EnteredBy::Start) {
+                self.best.costs[node.entry as usize] = -1;
+            }
+            self.expand(problem, key, index as u32, node);
         }
         SearchResult::Paused
     }
@@ -154,7 +174,7 @@ impl Buffers {
         }
     }
 
-    fn expand(&mut self, problem: &Problem<'_>, parent: u32, node: Node) {
+    fn expand(&mut self, problem: &Problem<'_>, key: i64, parent: u32, node: Node) {
         let Problem { query, request, .. } = problem;
         let (surface, at, goal) = (&query.surface, node.vertex.at, request.goal.at);
         let (outline, clearance) = (surface.outline(node.polygon), request.options.clearance);
@@ -163,9 +183,16 @@ impl Buffers {
         self.steps += 1;
         let mut barriers = 0..0;
         if clearance > 0 {
+            // The tests against barriers take twice as long again, and a budget stands for time.
+            self.steps += 2;
             barriers = self.barriers.find(surface, node.polygon, clearance, &mut self.steps);
             let near = self.barriers.stop_short(&barriers, at, outline.closest(goal));
-            self.nearest = self.nearest.min(((near - goal).length_squared(), parent, near));
+            let miss = price(near.distance(goal), problem.dearest);
+            let score = cost_to(near) + miss * MISS_WEIGHT;
+            if score < self.nearest.0 {
+                // Half of a circle around the goal.
+                (self.nearest, self.worth) = ((score, parent, near), key + 3 * miss + 1);
+            }
         }
         if request.goals.contains(&node.polygon) && !self.barriers.block(&barriers, at, goal) {
             self.found = self.found.min((cost_to(goal), parent));

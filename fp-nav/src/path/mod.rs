@@ -2,10 +2,12 @@
 
 mod clearance;
 mod corridor;
+mod cut_off;
 mod funnel;
 mod interval;
 mod open_list;
 mod planner;
+mod pocket;
 mod reach;
 mod refract;
 mod result;

@@ -1,8 +1,8 @@
 //! Planning: choosing a search, resuming it, and finding a partial path to an unreachable goal.
 
 use super::{
-    Outcome, PathStatus, Reach, Request, SearchResult, Target, Waypoint, corridor, shortest,
-    straighten,
+    Outcome, PathStatus, Reach, Request, SearchResult, Target, Waypoint, corridor, cut_off::CutOff,
+    pocket::PocketFinder, shortest, straighten,
 };
 use crate::{
     Query,
@@ -41,10 +41,12 @@ pub(crate) struct Planner {
     attempt: Attempt,
     /// Whether the attempt's search has begun.
     is_under_way: bool,
-    /// The steps of earlier attempts.
+    /// The steps of earlier attempts, and of looks backwards from the goal.
     earlier_steps: u32,
     /// All steps so far.
     pub(crate) steps: u32,
+    cut_off: CutOff,
+    pockets: PocketFinder,
     shortest: shortest::Buffers,
     corridor: corridor::Buffers,
     pub(crate) route: Vec<Waypoint>,
@@ -78,13 +80,26 @@ impl Planner {
         (self.start, self.starts, self.target, self.options) = (start, starts, target, options);
         (self.attempt, self.is_under_way) = (Attempt::First, false);
         (self.earlier_steps, self.steps) = (0, 0);
+        self.cut_off.clear();
     }
 
     /// Goes on until there is a route, or `None` once the plan has taken `pause_at` steps. Where
     /// it pauses has no effect on the route. The surface must be the same in each call.
     pub(crate) fn resume(&mut self, query: &Query<'_>, pause_at: u32) -> Option<PathStatus> {
         let result = loop {
-            match (self.search(query, pause_at), self.attempt) {
+            let steps_left = query.max_steps.saturating_sub(self.earlier_steps);
+            let due = self.cut_off.next_look(&query.surface);
+            let due = due
+                .filter(|&it| self.attempt == Attempt::First && it < steps_left)
+                .unwrap_or(u32::MAX);
+            let until = pause_at.min(due.saturating_add(self.earlier_steps));
+            match (self.search(query, until), self.attempt) {
+                (SearchResult::Paused, _) if self.steps - self.earlier_steps >= due => {
+                    if !self.aim_outside_cut_off(query) {
+                        continue;
+                    }
+                }
+                (SearchResult::Paused, _) if self.steps < pause_at.min(query.max_steps) => continue,
                 (SearchResult::Paused, _) => return None,
                 (SearchResult::Exhausted, Attempt::First) => self.aim_within_flood(query),
                 (SearchResult::Exhausted, Attempt::AfterFlood) => {
@@ -113,7 +128,7 @@ impl Planner {
             goal: goal.vertex,
             goals: &surface.holding(goal),
             options: self.options,
-            max_steps: query.max_steps - self.earlier_steps,
+            max_steps: query.max_steps.saturating_sub(self.earlier_steps),
             pause_at: pause_at.saturating_sub(self.earlier_steps),
         };
         let (cheapest, dearest) = query.filter.rates(surface.areas());
@@ -121,19 +136,43 @@ impl Planner {
         self.route.clear();
         let by_corridor =
             cheapest < dearest || self.options.clearance > 0 || self.attempt == Attempt::ByCorridor;
+        if is_new {
+            self.pockets.begin(self.options.clearance);
+        }
+        let due = self.pockets.next_look.filter(|&it| it < request.max_steps);
         let (result, steps) = if by_corridor {
+            let pause_at = request.pause_at.min(due.unwrap_or(u32::MAX));
+            let request = Request { pause_at, ..request };
             self.corridor.search(query, request, cheapest, is_new, &mut self.route)
         } else {
             self.shortest.search(surface, request, is_new, &mut self.route)
         };
+        if result == SearchResult::Paused && due.is_some_and(|it| steps >= it) {
+            self.corridor.is_cut_off =
+                self.pockets.look(query, request, cheapest, &mut self.earlier_steps);
+        }
         self.steps = self.earlier_steps + steps;
         result
+    }
+
+    /// Takes the nearest point that may be reached instead, if the target proves to be cut off.
+    fn aim_outside_cut_off(&mut self, query: &Query<'_>) -> bool {
+        let (surface, wanted) = (&query.surface, self.target.wanted);
+        if !self.cut_off.look(surface, &self.starts, self.target.location) {
+            return false;
+        }
+        let reach = Reach::new(surface, &self.starts);
+        let found =
+            surface.nearest_among(wanted, |it| reach.holds(surface, it) && !self.cut_off.holds(it));
+        self.target = Target::short_of(surface, self.start, wanted, found);
+        true
     }
 
     fn aim_within_flood(&mut self, query: &Query<'_>) {
         let (surface, wanted) = (&query.surface, self.target.wanted);
         // Half of the steps that are left are kept for the search that follows.
-        let (reached, steps) = flood(surface, &self.starts, (query.max_steps - self.steps) / 2);
+        let (reached, steps) =
+            flood(surface, &self.starts, query.max_steps.saturating_sub(self.steps) / 2);
         let found = surface.nearest_among(wanted, |polygon| reached[polygon as usize]);
         self.target = Target::short_of(surface, self.start, wanted, found);
         (self.attempt, self.steps) = (Attempt::AfterFlood, self.steps + steps);

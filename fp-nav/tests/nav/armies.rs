@@ -13,7 +13,7 @@ pub(crate) struct Field {
     pub(crate) nav: Navigation,
     pub(crate) events: Vec<Event>,
     /// The search steps of all ticks so far.
-    steps: u32,
+    pub(crate) steps: u32,
 }
 
 pub(crate) fn unit() -> Agent {
@@ -33,7 +33,7 @@ impl Field {
     }
 
     /// Trees between x = 60 and 240.
-    fn plant(&mut self, count: usize, rng: &mut Rng) -> Vec<ObstacleId> {
+    pub(crate) fn plant(&mut self, count: usize, rng: &mut Rng) -> Vec<ObstacleId> {
         let mut place = || Vec2::new(rng.range(fp!(60)..fp!(240)), rng.range(fp!(0)..fp!(200)));
         let trees: Vec<_> = (0..count).map(|_| Obstacle::circle(place(), fp!(0.5))).collect();
         self.nav.add_obstacles(&mut self.arena, &trees).unwrap()
@@ -43,7 +43,7 @@ impl Field {
         self.nav.add_agent(&mut self.arena, position, agent).unwrap()
     }
 
-    fn army(&mut self, count: i32, centre: Vec2) -> Vec<AgentId> {
+    pub(crate) fn army(&mut self, count: i32, centre: Vec2) -> Vec<AgentId> {
         let side = count.isqrt();
         let cell = |index: i32| {
             Vec2::new((index % side - side / 2).into(), (index / side - side / 2).into())
@@ -51,7 +51,7 @@ impl Field {
         (0..count).map(|index| self.add(centre + cell(index) * fp!(2.3), unit())).collect()
     }
 
-    fn order(&mut self, ids: &[AgentId], goal: Vec2, formation: Formation) {
+    pub(crate) fn order(&mut self, ids: &[AgentId], goal: Vec2, formation: Formation) {
         self.nav.set_group_goal(&mut self.arena, ids, goal, formation).unwrap();
     }
 
@@ -97,7 +97,7 @@ pub(crate) fn has_arrived(agent: &AgentState) -> bool {
     agent.status == AgentStatus::Arrived
 }
 
-fn rests_near(goal: Vec2, distance: Fp) -> impl Fn(&AgentState) -> bool {
+pub(crate) fn rests_near(goal: Vec2, distance: Fp) -> impl Fn(&AgentState) -> bool {
     move |it| {
         has_arrived(it)
             && it.velocity.length() < fp!(0.1)
@@ -313,4 +313,21 @@ fn a_search_carries_on_over_ticks_changes_and_rollbacks() {
         field.arena.hash()
     };
     assert_eq!(run(false), run(true));
+}
+
+#[test]
+fn all_of_a_group_set_off_before_its_search_ends() {
+    let mut field = Field::with(&[], CrowdSettings::new(RATE).step_budget(16));
+    field.plant(300, &mut Rng::new(1));
+    // One is past the edge of the cluster, and one is in a nook with no room to go far.
+    let mut ids = field.army(25, vec2!(15, 100));
+    ids.push(field.add(vec2!(72, 100), unit()));
+    let nook = [vec2!(-2.5, 0), vec2!(2.5, 0), vec2!(0, -2.5), vec2!(0, 2.5)];
+    let nook = nook.map(|it| Obstacle::circle(vec2!(30, 80) + it, fp!(0.5)));
+    field.nav.add_obstacles(&mut field.arena, &nook).unwrap();
+    ids.push(field.add(vec2!(30, 80), unit()));
+    field.order(&ids, vec2!(280, 100), Formation::Packed);
+    field.step();
+    let waiting = ids.iter().map(|&id| field.get(id)).find(|it| it.status != AgentStatus::Moving);
+    assert_eq!(waiting, None);
 }

@@ -240,6 +240,19 @@ fn no_floor_is_left_inside_a_sunken_block() {
             |soup: &Soup, point| soup.bake(&BakeSettings::new()).unwrap().query().contains(point);
         assert!(!is_floor(&soup, vec3!(10, 0, 10)) && is_floor(&soup, vec3!(10, 8, 10)), "{depth}");
         assert!(is_floor(&soup, vec3!(2, 0, 2)));
+        // With no bottom it is as solid, unless there is a way in under its rim.
+        for (rim, is_open) in [(-depth, false), (fp!(3), true)] {
+            let (mut soup, sides) = (Soup::new(), [&faces[..2], &faces[4..]].concat());
+            soup.add(&floor, &[[0, 1, 2], [0, 2, 3]]).unwrap();
+            soup.add(&corners(Vec3::new(fp!(4), rim, fp!(4)), vec3!(16, 8, 16)), &sides).unwrap();
+            assert_eq!(is_floor(&soup, vec3!(10, 0, 10)), is_open, "{rim}");
+            assert!(is_floor(&soup, vec3!(10, 8, 10)) && is_floor(&soup, vec3!(2, 0, 2)));
+            if is_open {
+                let ramp = [vec3!(1, 0, 8), vec3!(1, 0, 12), vec3!(15, 3, 12), vec3!(15, 3, 8)];
+                soup.add(&ramp, &[[0, 1, 2], [0, 2, 3]]).unwrap();
+                assert!(is_floor(&soup, vec3!(13, 2.6, 10)));
+            }
+        }
         // A room inside it, whose faces look inwards, is no solid.
         soup.add(&corners(vec3!(6, 1, 6), vec3!(14, 5, 14)), &faces.map(|[a, b, c]| [a, c, b]))
             .unwrap();

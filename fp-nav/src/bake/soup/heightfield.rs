@@ -34,6 +34,8 @@ pub(super) struct Span {
     pub(super) ceiling: i32,
     /// [`NONE`] once it is removed.
     pub(super) label: u32,
+    /// Whether it is inside a body that is open only below, such as a block with no bottom.
+    pub(super) is_enclosed: bool,
     /// The cell beyond each side, or [`NONE`].
     pub(super) links: [u32; 4],
 }
@@ -117,6 +119,7 @@ impl Heightfield {
         (0..).zip(walls).filter(|it| it.1.is_some()).for_each(|(cell, _)| self.remove(cell));
     }
 
+    /// Drops those that are small or wholly enclosed. An attic with a stair is not wholly so.
     pub(super) fn drop_islands(&mut self, min_cells: usize) {
         let (mut seen, mut island) = (vec![false; self.cells.len()], Vec::new());
         for seed in 0..self.cells.len() as u32 {
@@ -129,7 +132,7 @@ impl Heightfield {
                     .extend((0..4).filter_map(|side| self.beyond(cell, side)).filter(&mut is_new));
                 next += 1;
             }
-            if island.len() < min_cells {
+            if island.len() < min_cells || island.iter().all(|&it| self.cell(it).is_enclosed) {
                 island.iter().for_each(|&cell| self.remove(cell));
             }
         }

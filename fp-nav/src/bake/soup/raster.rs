@@ -3,7 +3,7 @@
 use super::{
     heightfield::{CellGrid, Heightfield, Span},
     settings::Sizes,
-    solids::{are_closed, winding},
+    solids::{CLOSED, rims, winding},
 };
 use crate::{
     Error,
@@ -38,14 +38,16 @@ struct Fragment {
     /// [`NONE`] if it cannot be walked on.
     label: u32,
     facing: Option<Facing>,
-    /// Its [`winding`] over the middle of the column, if it bounds a closed body.
+    /// Its [`winding`] over the middle of the column.
     winding: i8,
+    /// See [`rims`].
+    rim: i32,
 }
 
 struct Triangle {
     corners: [Vertex; 3],
     label: u32,
-    is_closed: bool,
+    rim: i32,
 }
 
 pub(super) fn find_floors(
@@ -61,12 +63,12 @@ pub(super) fn find_floors(
         "the level takes {width} × {depth} cells of {cell:.3}, past the limit of {MAX_COLUMNS}: \
          raise the cell size"
     );
-    let closed = are_closed(&triangles.iter().map(|it| it.0).collect::<Vec<_>>());
-    let classify = |((corners, label), is_closed)| {
+    let rims = rims(&triangles.iter().map(|it| it.0).collect::<Vec<_>>());
+    let classify = |((corners, label), rim)| {
         let label = if is_walkable(corners, sizes.gradient) { label } else { NONE };
-        Triangle { corners, label, is_closed }
+        Triangle { corners, label, rim }
     };
-    let mut triangles: Vec<_> = triangles.into_iter().zip(closed).map(classify).collect();
+    let mut triangles: Vec<_> = triangles.into_iter().zip(rims).map(classify).collect();
     let rows =
         |corners: &[Vertex; 3]| covered(corners.iter().map(|it| it.at.z - min.z), sizes.cell);
     triangles.sort_by_cached_key(|triangle| *rows(&triangle.corners).start());
@@ -130,7 +132,7 @@ fn clip(ring: &[Vertex], depth: impl Fn(Xz) -> i32) -> Ring {
 }
 
 fn cut_row(triangle: &Triangle, lattice: CellGrid, z: i32, out: &mut Vec<Fragment>) {
-    let Triangle { corners, label, is_closed } = *triangle;
+    let Triangle { corners, label, rim } = *triangle;
     let (near, cell) = (lattice.corner(Xz::new(0, z)), lattice.cell);
     let strip = clip(&clip(&corners, |at| at.z - near.z), |at| near.z + cell - at.z);
     if strip.is_empty() {
@@ -154,8 +156,8 @@ fn cut_row(triangle: &Triangle, lattice: CellGrid, z: i32, out: &mut Vec<Fragmen
             (false, true) => Some(Facing::Down),
             _ => None,
         };
-        let winding = if is_closed { winding([a, b, c], centre) } else { 0 };
-        out.push(Fragment { x, low, high, label, facing, winding });
+        let winding = winding([a, b, c], centre);
+        out.push(Fragment { x, low, high, label, facing, winding, rim });
     }
 }
 
@@ -174,7 +176,9 @@ fn add_floors(mut column: &[Fragment], place: Xz, sizes: &Sizes, cells: &mut Vec
         let Some((top, label)) = walkable.max() else { continue };
         if height - top <= sizes.step && !is_buried(solid, column) {
             let ceiling = column.first().map_or(i32::MAX, |above| above.low);
-            cells.push(Span { place, height, ceiling, label, links: [NONE; 4] });
+            // No agent gets in under a rim that is lower than its head.
+            let is_enclosed = winding_number(column, height + sizes.height - 1) > 0;
+            cells.push(Span { place, height, ceiling, label, is_enclosed, links: [NONE; 4] });
         }
     }
 }
@@ -183,6 +187,11 @@ fn add_floors(mut column: &[Fragment], place: Xz, sizes: &Sizes, cells: &mut Vec
 fn is_buried(below: &[Fragment], above: &[Fragment]) -> bool {
     let floor = below.iter().filter_map(|it| Some((it.high, it.facing?))).max();
     let roof = above.iter().filter_map(|it| Some((-it.low, it.facing?))).max();
-    above.iter().map(|it| i32::from(it.winding)).sum::<i32>() > 0
+    winding_number(above, CLOSED) > 0
         || matches!((floor, roof), (Some((_, Facing::Down)), Some((_, Facing::Up))))
+}
+
+/// How many of the surfaces whose rims are no higher than `rim` lie around a floor.
+fn winding_number(above: &[Fragment], rim: i32) -> i32 {
+    above.iter().filter(|it| it.rim <= rim).map(|it| i32::from(it.winding)).sum()
 }

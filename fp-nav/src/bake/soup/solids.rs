@@ -3,9 +3,13 @@
 use crate::plane::{Vertex, Xz, orient, ring_pairs};
 use alloc::vec::Vec;
 
-/// For each triangle, whether it is part of a closed surface: one in which every edge is met by
-/// as many that run the other way. Triangles are joined where their vertices are equal.
-pub(super) fn are_closed(triangles: &[[Vertex; 3]]) -> Vec<bool> {
+/// The rim of a surface that has no boundary.
+pub(super) const CLOSED: i32 = i32::MIN;
+
+/// For each triangle, the *rim* of its surface: the highest point of the edges that are not met by
+/// as many that run the other way. Above its rim a surface is closed, as a block with no bottom is.
+/// Triangles are joined where their vertices are equal.
+pub(super) fn rims(triangles: &[[Vertex; 3]]) -> Vec<i32> {
     let mut edges = Vec::with_capacity(3 * triangles.len());
     for (triangle, corners) in (0_u32..).zip(triangles) {
         let sides = ring_pairs(corners).filter(|(a, b)| a != b);
@@ -20,11 +24,17 @@ pub(super) fn are_closed(triangles: &[[Vertex; 3]]) -> Vec<bool> {
             let other = root(&mut parents, other.1);
             parents[other as usize] = first;
         }
-        open.extend((2 * shared.iter().filter(|it| it.2).count() != shared.len()).then_some(first));
+        if 2 * shared.iter().filter(|it| it.2).count() != shared.len() {
+            let (a, b) = shared[0].0;
+            open.push((first, a.height.max(b.height)));
+        }
     }
-    let mut is_closed = alloc::vec![true; triangles.len()];
-    open.into_iter().for_each(|it| is_closed[root(&mut parents, it) as usize] = false);
-    (0..triangles.len() as u32).map(|it| is_closed[root(&mut parents, it) as usize]).collect()
+    let mut rims = alloc::vec![CLOSED; triangles.len()];
+    for (triangle, height) in open {
+        let rim = &mut rims[root(&mut parents, triangle) as usize];
+        *rim = height.max(*rim);
+    }
+    (0..triangles.len() as u32).map(|it| rims[root(&mut parents, it) as usize]).collect()
 }
 
 /// Union-find, with path halving.

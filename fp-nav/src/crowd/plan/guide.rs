@@ -43,6 +43,8 @@ pub(crate) struct Guide {
     pub(super) is_partial: bool,
     /// Whether a wall has come near it since it was planned.
     pub(super) is_cut: bool,
+    /// Whether it ends at a gap that is too narrow, and the surface has changed since.
+    pub(super) is_outdated: bool,
 }
 
 #[state(no_padding)]
@@ -264,6 +266,7 @@ impl Scheduler<'_, '_> {
         let records = self.agents.slots_mut();
         let areas = rest.iter().map(|it| square(records[it.1 as usize].agent.radius));
         let (pack_area, mut members) = (areas.fold(0, i64::saturating_add), Vec::new());
+        let (mut leaders, mut strays) = (Vec::new(), Vec::new());
         for first in 0..rest.len() {
             let (origin, slot) = rest[first];
             let Some(seed) = records.get(slot as usize) else { continue };
@@ -278,7 +281,10 @@ impl Scheduler<'_, '_> {
             }
             let middle = centre(members.iter().map(|it| it.0));
             let leader = members.iter().min_by_key(|it| (it.0 - middle).length_squared());
-            let Some(leader) = leader.filter(|_| members.len() >= MIN_MEMBERS) else { continue };
+            let Some(leader) = leader.filter(|_| members.len() >= MIN_MEMBERS) else {
+                strays.extend(members.iter().map(|it| (it.0, it.1, span)));
+                continue;
+            };
             let (leader, mesh) = (&records[leader.1], self.surfaces.all.surface.mesh);
             let leg = Leg::new(leader.spot, leader.goal(), leader.agent.clearance(mesh));
             let leg = Leg { is_greedy: true, ..leg };
@@ -292,6 +298,15 @@ impl Scheduler<'_, '_> {
             };
             let Some(number) = self.memory.guides.add(guide) else { return };
             members.iter().for_each(|it| records[it.1].join(number));
+            leaders.push((leg.start.at(), number));
+        }
+        // The edge of a cluster may cut a few off an army, which would each search alone.
+        for (at, slot, span) in strays {
+            let nearest = leaders.iter().min_by_key(|it| (it.0 - at).length_squared());
+            if let Some(&(_, number)) = nearest.filter(|it| it.0.distance(at) <= span) {
+                records[slot].join(number);
+                self.memory.guides.all[usize::from(number) - 1].members += 1;
+            }
         }
     }
 

@@ -79,7 +79,10 @@ impl Leg {
             None => (record.goal(), false),
         };
         let mut leg = Self { is_partial, ..to(goal) };
-        if record.place != Xz::ZERO {
+        if is_partial && leg.clearance > 0 {
+            // Its place may be past the gap that stops the group, which each would find out anew.
+            leg.is_place_moved = true;
+        } else if record.place != Xz::ZERO {
             let centre = Reach::new(surface, &[start.polygon]).target(surface, start, goal, steps);
             let place = place_near(query, centre.location, record.place, planner, steps);
             let is_place_moved = place.at() != centre.location.at().offset_in_range(record.place);

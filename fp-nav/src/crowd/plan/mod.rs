@@ -13,10 +13,17 @@ mod review;
 use super::{
     agent::AgentStatus,
     record::{AgentRecord, PlanStage},
-    route::Route,
+    route::{Route, RouteEnd},
     step::AgentSurfaces,
 };
-use crate::{Error, Navigation, PathStatus, changes::replace, error::ensure, path::Planner};
+use crate::{
+    Error, Navigation, PathStatus,
+    changes::replace,
+    error::ensure,
+    path::Planner,
+    plane::{Vertex, Xz},
+    surface::Surface,
+};
 use alloc::vec::Vec;
 use fp_arena::{Arena, PoolMut, View};
 use guide::Guides;
@@ -163,9 +170,13 @@ impl Scheduler<'_, '_> {
     fn finish_leg(&mut self, slot: usize, leg: &Leg, status: PathStatus, is_long: bool) {
         let path = if is_long { &self.memory.long.planner.route } else { &self.memory.quick.route };
         let record = &mut self.agents.slots_mut()[slot];
-        match leg.route_end(status, path, record) {
+        let is_outdated = self.memory.guides.of(record).is_some_and(|it| it.is_outdated);
+        match leg
+            .route_end(status, path, record)
+            .filter(|&it| !is_outdated || it != RouteEnd::Closest)
+        {
             Some(end) => record.take_path(path, leg, end),
-            None if self.memory.guides.of(record).is_some_and(|it| it.is_cut) => {
+            None if is_outdated || self.memory.guides.of(record).is_some_and(|it| it.is_cut) => {
                 let guide = record.guide;
                 self.dissolve(guide);
             }
@@ -184,17 +195,29 @@ impl Scheduler<'_, '_> {
                 let aim = self.memory.guides.first_aim(record) - record.spot.at();
                 let reach = (lookahead(&record.agent) / 4) as i32;
                 let (surface, ahead) = (self.surfaces.surface(record), aim.clamp_length(reach));
-                // One that faces a wall goes along it.
-                let mut ends = [ahead, ahead.left(), -ahead.left(), -ahead]
-                    .into_iter()
-                    .map(|it| surface.walk_by(record.spot, it));
-                if let Some(end) = ends.find(|it| {
-                    it.at().distance(record.spot.at()) > 2 * i64::from(record.agent.radius)
-                }) {
-                    (record.status, record.route) =
-                        (AgentStatus::Moving, Route::towards(end.vertex));
+                if let Some(end) = first_leg(&surface, record, ahead) {
+                    (record.status, record.route) = (AgentStatus::Moving, Route::towards(end));
                 }
             }
         }
     }
+}
+
+/// The end of a straight walk, as nearly `ahead` as walls allow. In a nook it is the longest.
+fn first_leg(surface: &Surface<'_>, record: &AgentRecord, ahead: Xz) -> Option<Vertex> {
+    const COS_45: i64 = 759_250_125;
+    let (left, half_left) = (ahead.left(), ahead.turned_right((-COS_45, COS_45)));
+    let ways =
+        [ahead, half_left, -half_left.left(), left, -left, half_left.left(), -half_left, -ahead];
+    let (enough, mut best) = (2 * i64::from(record.agent.radius), (0, None));
+    for way in ways {
+        let end = surface.walk_by(record.spot, way).vertex;
+        let length = end.at.distance(record.spot.at());
+        if length > enough {
+            return Some(end);
+        } else if length > best.0 {
+            best = (length, Some(end));
+        }
+    }
+    best.1
 }

@@ -1,10 +1,14 @@
 //! Finding the routes and guides that a change of the surface has cut, or may have opened.
 
-use super::Scheduler;
+use super::{QUICK_STEPS, Scheduler, leg::Leg};
 use crate::{
-    AgentStatus, Navigation,
+    AgentStatus, Navigation, PathStatus,
     bounds::Bounds,
-    crowd::{record::PlanStage, route::RouteEnd, settings::Crowd},
+    crowd::{
+        record::{AgentRecord, PlanStage},
+        route::RouteEnd,
+        settings::Crowd,
+    },
     path::Reach,
     plane::Xz,
 };
@@ -72,20 +76,31 @@ impl Scheduler<'_, '_> {
             if !guide.is_partial {
                 continue;
             }
-            let surface = self
-                .surfaces
-                .query(&crate::Agent { filter: guide.filter, ..crate::Agent::default() })
-                .surface;
-            let is_still_nearest = surface.nearest(guides.end(&guide).into()).is_some_and(|end| {
-                let target = Reach::new(&surface, &[end.polygon]).target(
-                    &surface,
-                    end,
-                    guide.leg.wanted(),
-                    &mut self.steps,
-                );
-                !target.is_goal
-                    && target.location.at().distance(end.at())
-                        <= i64::from(guide.leg.clearance) * 2 + 4
+            let query =
+                self.surfaces.query(&crate::Agent { filter: guide.filter, ..Default::default() });
+            let (surface, end) = (&query.surface, guides.end(&guide));
+            let (planner, steps) = (&mut self.memory.quick, &mut self.steps);
+            let is_still_nearest = surface.nearest(end.into()).is_some_and(|end| {
+                let is_at_end =
+                    |at: Xz| at.distance(end.at()) <= i64::from(guide.leg.clearance) * 2 + 4;
+                let reach = Reach::new(surface, &[end.polygon]);
+                let target = reach.target(surface, end, guide.leg.wanted(), steps);
+                if !target.is_goal && is_at_end(target.location.at()) {
+                    return true;
+                }
+                // For wide agents only a long search can tell, which waits until they are there.
+                if guide.leg.clearance > 0 {
+                    let is_member = |it: &&AgentRecord| usize::from(it.guide) == index + 1;
+                    let mut members = self.agents.iter().map(|it| it.1).filter(is_member);
+                    (guides.all[index].is_outdated, guides.has_changed) = (true, true);
+                    return members.all(|it| it.route.end != RouteEnd::Closest);
+                }
+                // Labels know nothing of filters, but a search from the end soon finds out.
+                Leg { start: end, ..guide.leg }.begin(&query, planner, steps);
+                let status = planner.resume(&query, QUICK_STEPS);
+                *steps += planner.steps;
+                status == Some(PathStatus::Partial)
+                    && planner.route.last().is_some_and(|it| is_at_end(it.vertex.at))
             });
             if !is_still_nearest {
                 self.dissolve(index as u16 + 1);
