@@ -3,6 +3,7 @@
 mod agent;
 mod arrival;
 mod avoid;
+mod corner;
 mod counterflow;
 mod detour;
 mod exchange;

@@ -165,7 +165,12 @@ impl Tick<'_> {
         let others = Others { near: &near, positions, quarry: seen.quarry };
         let preferred = record.skirting(surface, activity.preferred, &seen, settings);
         let preferred = record.keep_right(surface, preferred, seen.shift);
-        self.avoidance.steer(surface, own, record, others, preferred);
+        let way_out = seen.standoff.and_then(|push| record.way_out_of_corner(surface, push));
+        self.avoidance.steer(surface, own, record, others, way_out.unwrap_or(preferred));
+        if way_out.is_some() {
+            // The best claim, so that the other lets it out.
+            record.borrowed_claim = 1;
+        }
         record.walk(surface, settings);
         if record.status != AgentStatus::Moving {
             record.notice_pressure(&seen, settings);

@@ -28,6 +28,8 @@ pub(super) struct Activity {
     pub(super) turn: i8,
     /// Whether it has made no progress for half its patience.
     pub(super) is_stalled: bool,
+    /// The way that it has left, if it is stalled.
+    remaining: i64,
     jam_ticks: u16,
     /// How wide of its next corner it runs.
     lane: i32,
@@ -55,6 +57,7 @@ impl Activity {
             }
             _ => record.idle_velocity(surface, phase),
         };
+        let is_stalled = record.waited >= settings.patience_ticks().div_ceil(2);
         Self {
             preferred,
             heading,
@@ -62,7 +65,8 @@ impl Activity {
             place: if record.has_own_place() { record.place } else { Xz::ZERO },
             status: record.status,
             turn: record.route.turn(),
-            is_stalled: record.waited >= settings.patience_ticks().div_ceil(2),
+            is_stalled,
+            remaining: if is_stalled { record.remaining() } else { 0 },
             jam_ticks: record.jam_ticks,
             lane: record.lane(),
             shift: record.shift(),
@@ -92,6 +96,8 @@ pub(super) struct Surroundings<'a> {
     pub(super) shift: i64,
     /// Whether a stalled agent with another goal presses on it.
     pub(super) is_pressed: bool,
+    /// The direction away from an oncoming agent with less way left, if both have stalled.
+    pub(super) standoff: Option<Xz>,
     /// Whether it has no route, and an agent with one is near.
     pub(super) has_traffic: bool,
     /// The slot of the nearest member of its formation whose place it wants.
@@ -116,6 +122,7 @@ impl<'a> Surroundings<'a> {
             lane: 0,
             shift: 0,
             is_pressed: false,
+            standoff: None,
             has_traffic: false,
             partner: None,
         };
@@ -156,6 +163,14 @@ impl<'a> Surroundings<'a> {
             }
             if theirs.status == AgentStatus::Moving && other.slot != seen.quarry {
                 seen.shift = seen.shift.max(shift_for((own, activity), (other, theirs)));
+                let is_standoff = is_close
+                    && !is_mate
+                    && activity.is_stalled
+                    && theirs.is_stalled
+                    && activity.remaining > theirs.remaining
+                    && offset.dot(activity.heading) > 0
+                    && activity.heading.dot(theirs.heading) < 0;
+                seen.standoff = seen.standoff.or_else(|| is_standoff.then(|| (-offset).unit()));
             }
             if theirs.status == AgentStatus::Moving && distance <= square(2 * touching) {
                 seen.jam_ticks = seen.jam_ticks.min(theirs.jam_ticks);

@@ -51,3 +51,25 @@ fn streams_that_cannot_pass_are_stuck() {
     (0..60 * 30).for_each(|_| field.step());
     assert!(field.count(EventKind::Stuck) > 0);
 }
+
+#[test]
+fn a_file_retreats_around_the_bends_of_a_ledge() {
+    for (seed, mut rng) in seeds(12) {
+        // Up to a width of 4, there is no room for two abreast.
+        let (width, count) = [(3, 8), (3, 3), (5, 18)][seed as usize % 3];
+        let (bend, far) = (65 - width, 45 - width);
+        let ledge = [[30, 10, 65, 10 + width], [bend, 10, 65, 45], [bend, far, 100, 45]];
+        let mesh = floors(&[&ledge[..], &[[0, 0, 40, 60], [90, 0, 130, 60]]].concat()).bake(fp!(1));
+        let mut field = Field::new(&[]);
+        field.nav.set_mesh(&mut field.arena, "ledge", mesh.unwrap()).unwrap();
+        for index in 0..count {
+            let (x, y) = (f64::from(15 + index % 4 * 3), f64::from(25 + index / 4 * 3));
+            for [from, to] in [[x, 130.0 - x], [130.0 - x, x]] {
+                let id = field.add(at(from, y), unit().speed(rng.range(fp!(6)..fp!(10))));
+                field.nav.set_goal(&mut field.arena, id, at(to, y)).unwrap();
+            }
+        }
+        // 25 s to walk, and three retreats along the ledge's 85 at a quarter of the least speed.
+        field.until(25 + 3 * 57, has_arrived);
+    }
+}
