@@ -20,7 +20,7 @@ pub(crate) struct Preparation<const D: usize> {
     slots: Vec<u32>,
     filled: Vec<u32>,
     /// The contacts that have an immovable end, and then the meetings. They wait for the seams.
-    grounded: Vec<Edge>,
+    pub grounded: Vec<Edge>,
     seams: Seams<D>,
     /// The contacts that are not solved as such, so that their gaps go out of date.
     stale: Vec<u32>,
@@ -98,8 +98,6 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
         }
         !is_hidden && intake.add_contact(contact, edge)
     });
-    solver.impacts.group(&store, contacts, grounded, &solver.bodies);
-
     filled.drain(..).for_each(|shape| slots[shape as usize] = u32::MAX);
     for index in stale.drain(..) {
         let contact = &mut world.arena[physics.contacts][index as usize];

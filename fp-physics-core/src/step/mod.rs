@@ -86,13 +86,18 @@ fn stages<const D: usize, S: Dimension<D>>(
         (&mut pairs.pending, &mut hook),
     );
     joints.prepare(world, &solver.impacts);
+    solver.impacts.group(world, &preparation.grounded, &joints.is_struck, &solver.bodies);
     finished(Stage::Prepare);
     solver.run(world, joints, workers, &mut stats);
     report_impacts(&world.store(), &speculation.meetings, solver, &mut pairs.pending);
     finished(Stage::Solve);
     plan_paths(paths, world, (&solver.bodies, &preparation.sunk), workers);
+
     finished(Stage::Advance);
     solve_continuous(world, paths, &mut hook, &mut stats);
+    if joints.project(&world.store(), solver.impacts.hard_hit_slots(), paths) {
+        solve_continuous(world, paths, &mut hook, &mut StepStats::default());
+    }
     sense_crossings(&world.store(), &speculation.sensed, &paths.paths, &mut pairs.pending);
     finished(Stage::Continuous);
     integrate_positions(world, paths, &mut pairs.displacements, suspects, workers);

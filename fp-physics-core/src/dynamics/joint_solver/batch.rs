@@ -92,7 +92,9 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
         }
         // Joints that share a body are over-relaxed: see `Layout::softness`.
         let is_coupled = zero.less_than(has_several[0].max(has_several[1]));
-        self.block.relaxation = L::select(is_coupled, per_mille(1600), per_mille(1000));
+        // Over many passes, as much would bias the reactions.
+        let relaxation = if self.layout.has(part::STRUCK) { 1300 } else { 1600 };
+        self.block.relaxation = L::select(is_coupled, per_mille(relaxation), per_mille(1000));
         let [linear_gain, angular_gain, length_per_speed, rod_length] = gather!(0.gains);
         self.kinematics.start(gather!(0.apart), length_per_speed);
         (self.angular_gain, self.rod_length, self.broken) = (angular_gain, rod_length, zero);

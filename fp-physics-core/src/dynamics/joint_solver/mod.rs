@@ -12,6 +12,7 @@ mod kinematics;
 mod lane_math;
 mod layout;
 mod passes;
+mod projection;
 mod reaction;
 mod rotation;
 mod setup;
@@ -36,6 +37,7 @@ use alloc::vec::Vec;
 use batch::Outcome;
 use lane_math::ANGLE_BITS;
 use layout::part;
+use projection::Projection;
 use setup::{JointBody, JointSetup, STORED_IMPULSE_SHIFT, SoftSpring, still_end};
 
 /// The strain from which a joint's mechanism counts as struck: 13 cm with the default settings.
@@ -58,6 +60,7 @@ pub(crate) struct Joints<const D: usize> {
     /// The slots of the jointed bodies that have an impact or a strained joint, or turn very fast.
     pub violent: Vec<u32>,
     mechanisms: DisjointSets,
+    projection: Projection<D>,
 }
 
 impl<const D: usize> Joints<D> {

@@ -11,7 +11,7 @@ use crate::{
     dynamics::disjoint_sets::DisjointSets,
     foundation::NONE,
     geometry::Dimension,
-    state::{ContactOf, Scale, Store},
+    state::{Editor, Scale},
 };
 use alloc::vec::Vec;
 use group::Group;
@@ -54,18 +54,20 @@ impl<const D: usize> Impacts<D> {
     }
 
     /// Sorts them into groups. Those that may bounce take in their bodies' `grounded` contacts, so
-    /// that a ball bounces off a crate on the floor as it does off the floor.
+    /// that a ball bounces off a crate on the floor as it does off the floor. So do struck
+    /// mechanisms, whose further passes would otherwise drive them into the ground.
     pub(crate) fn group<S: Dimension<D>>(
         &mut self,
-        store: &Store<'_, D, S>,
-        contacts: &[ContactOf<D, S>],
+        world: &Editor<'_, D, S>,
         grounded: &[Edge],
+        is_struck: &[bool],
         bodies: &SolverBodies<D>,
     ) {
-        if self.list.is_empty() {
+        if self.list.is_empty() && is_struck.is_empty() {
             return;
         }
         let Self { list, sets, is_bouncy } = self;
+        let (store, contacts) = (&world.store(), &world.arena[world.physics.contacts]);
         sets.reset(bodies.still_slot());
         for [a, b] in list.iter().map(|impact| impact.edge.movable_slots()) {
             sets.join(a, b);
@@ -76,8 +78,9 @@ impl<const D: usize> Impacts<D> {
             is_bouncy.resize(bodies.still_slot() as usize, false);
             is_bouncy[root(&impact.edge) as usize] = true;
         }
-        for edge in grounded.iter().take_while(|_| !is_bouncy.is_empty()) {
-            if is_bouncy[root(edge) as usize] {
+        let is_marked = |marks: &[bool], slot: u32| marks.get(slot as usize) == Some(&true);
+        for edge in grounded.iter().take_while(|_| !is_bouncy.is_empty() || !is_struck.is_empty()) {
+            if is_marked(is_bouncy, root(edge)) || is_marked(is_struck, edge.movable_slots()[0]) {
                 list.push(Impact::support(
                     store,
                     &contacts[edge.item as usize],

@@ -1,0 +1,117 @@
+//! Position projection for a free mechanism, such as a ragdoll, that has taken a hard blow.
+//!
+//! Its limbs turn by a radian in a sub-step, so their anchors leave the straight lines that the solver
+//! holds together. Shifting the bodies by their inverse masses closes the joints, and moves no centre
+//! of mass. A mechanism that hangs from something is left alone: its stretch is what bears its load.
+
+use super::Joints;
+use crate::{
+    collision::Paths,
+    foundation::{Length, SoftFloat, Unit, Vector},
+    geometry::Dimension,
+    state::{JointKind, JointOf, Store},
+};
+use alloc::vec::Vec;
+
+const PASSES: usize = 8;
+/// Gaps of up to a metre over this are left to the solver.
+const SLOP_DIVISOR: i64 = 32;
+
+/// A joint that holds two points together.
+struct Pin<const D: usize> {
+    slots: [usize; 2],
+    /// From the first anchor to the second at the end of the tick, were neither body to shift.
+    apart: Vector<D>,
+    /// The first body's part of a correction.
+    share: SoftFloat,
+}
+
+/// Working memory.
+#[derive(Default)]
+pub(super) struct Projection<const D: usize> {
+    /// By root, whether the mechanism is hit hard and free.
+    is_projected: Vec<bool>,
+    pins: Vec<Pin<D>>,
+}
+
+impl<const D: usize> Joints<D> {
+    /// Bends the paths of the mechanisms that have a body among the `hard_hit` slots. They become the
+    /// ones to guard; returns whether there are any.
+    pub(crate) fn project<S: Dimension<D>>(
+        &mut self,
+        store: &Store<'_, D, S>,
+        hard_hit: impl Iterator<Item = u32>,
+        Paths { paths, guarded, bullets, .. }: &mut Paths<D>,
+    ) -> bool {
+        if self.is_struck.is_empty() {
+            return false;
+        }
+        let Self { order, mechanisms, projection: Projection { is_projected, pins }, .. } = self;
+        let joints = || order.iter().map(|it| store.joint(it.1));
+        let bodies_of = |joint: &JointOf<D, S>| joint.bodies.map(|body| store.body(body));
+        is_projected.clear();
+        is_projected.resize(paths.len(), false);
+        hard_hit.for_each(|slot| is_projected[mechanisms.root(slot) as usize] = true);
+
+        for joint in joints().filter(|joint| !is_free(store, joint)) {
+            for body in bodies_of(joint).into_iter().filter(|it| it.is_movable() && it.is_awake()) {
+                is_projected[mechanisms.root(body.slot) as usize] = false;
+            }
+        }
+
+        pins.clear();
+        for joint in joints().filter(|joint| is_free(store, joint)) {
+            let bodies = bodies_of(joint);
+            let is_pin = matches!(
+                store.options(joint).kind,
+                JointKind::Revolute | JointKind::Spherical | JointKind::Weld
+            );
+            if is_pin && is_projected[mechanisms.root(bodies[0].slot) as usize] {
+                let slots = bodies.map(|body| body.slot as usize);
+                let properties = bodies.map(|body| store.mass_properties(body));
+                let [first, second] = [0, 1].map(|side| {
+                    let path = &paths[slots[side]];
+                    let end = path.at::<S>(&bodies[side].pose, properties[side], Unit::ONE);
+                    end.apply(joint.frames[side].position) - path.shift
+                });
+                // One that has been put back out of the ground must not be drawn in again.
+                let [a, b] = [0, 1].map(|side| {
+                    properties[side].mass.shifted(if paths[slots[side]].is_bent { 16 } else { 0 })
+                });
+                let share = b / (a + b);
+                pins.push(Pin { slots, apart: second - first, share });
+            }
+        }
+
+        guarded.clear();
+        let slop = store.scale.metre / SLOP_DIVISOR;
+        for &Pin { slots: [a, b], apart, share } in (0..PASSES).flat_map(|_| pins.iter()) {
+            let gap = apart + paths[b].shift - paths[a].shift;
+            let excess = gap.length() - slop;
+            if let Some(direction) = gap.direction().filter(|_| excess > Length::ZERO) {
+                let first = Length(share.scale(excess.0));
+                for (slot, distance) in [(a, first), (b, first - excess)] {
+                    let path = &mut paths[slot];
+                    path.bend(path.shift + direction * distance, path.turn);
+                    guarded.push(slot as u32);
+                }
+            }
+        }
+        guarded.sort_unstable();
+        guarded.dedup();
+        bullets.retain(|slot| guarded.binary_search(slot).is_ok());
+        !guarded.is_empty()
+    }
+}
+
+/// Whether it joins two bodies that can both be shifted any way.
+fn is_free<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    joint: &JointOf<D, S>,
+) -> bool {
+    joint.bodies[0] != joint.bodies[1]
+        && joint.bodies.iter().map(|&body| store.body(body)).all(|body| {
+            let locks = store.body_settings(body).locks;
+            body.is_movable() && body.is_awake() && !(0..D).any(|axis| locks.holds_axis(axis))
+        })
+}
