@@ -7,7 +7,7 @@
 use super::solver::Edge;
 use crate::{
     foundation::{Direction, NONE, Unit},
-    geometry::{Convex, Dimension, Orientation, Part, Parts, PlacementOf},
+    geometry::{Convex, Dimension, Orientation, Part, PlacementOf},
     state::{Pair, Store},
 };
 use alloc::vec::Vec;
@@ -92,20 +92,22 @@ impl<const D: usize> Grounded<D> {
         self.pair.shapes[self.side]
     }
 
+    /// Of the part in its shape.
+    fn index(&self) -> u32 {
+        if self.side == 0 { self.pair.part() } else { 0 }
+    }
+
     fn part<'a, S: Dimension<D>>(
         &self,
         store: &Store<'a, D, S>,
     ) -> (Part<'a, D, S>, &'a PlacementOf<D, S>) {
-        (
-            store.part(self.shape(), if self.side == 0 { self.pair.part() } else { 0 }),
-            &store.owner(self.shape()).pose,
-        )
+        (store.part(self.shape(), self.index()), &store.owner(self.shape()).pose)
     }
 
     fn hides<S: Dimension<D>>(&self, other: &Self, store: &Store<'_, D, S>) -> bool {
         // A chain, a mesh or a height field knows its own inner edges.
         if self.shape() == other.shape()
-            && matches!(store.parts(store.shape(self.shape())), Parts::Stored(_))
+            && store.parts(store.shape(self.shape())).are_one_solid([self, other].map(Self::index))
         {
             return false;
         }

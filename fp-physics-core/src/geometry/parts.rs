@@ -62,6 +62,15 @@ impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
         }
     }
 
+    /// Whether two parts are of one chain, mesh or height field.
+    #[inline]
+    pub(crate) fn are_one_solid(self, [a, b]: [u32; 2]) -> bool {
+        match self {
+            Self::Stored(_) => true,
+            Self::Level(level) => core::ptr::eq(level.member_of(a).0, level.member_of(b).0),
+        }
+    }
+
     /// The material of a [`part`](Self::part), without its geometry.
     #[inline]
     pub(crate) fn material(self, index: u32, material: &'a Material) -> &'a Material {

@@ -95,7 +95,7 @@ fn stages<const D: usize, S: Dimension<D>>(
 
     finished(Stage::Advance);
     solve_continuous(world, paths, &mut hook, &mut stats);
-    if joints.project(&world.store(), solver.impacts.hard_hit_slots(), paths) {
+    if joints.project(world, &solver.impacts, paths) {
         solve_continuous(world, paths, &mut hook, &mut StepStats::default());
     }
     sense_crossings(&world.store(), &speculation.sensed, &paths.paths, &mut pairs.pending);

@@ -155,13 +155,7 @@ impl<const D: usize> Joints<D> {
         if struck.peek().is_none() {
             return;
         }
-        mechanisms.reset(awake.len() as u32);
-        for joint in order.iter().map(|it| store.joint(it.1)) {
-            let [a, b] = joint.bodies.map(|body| store.body(body));
-            if a.is_movable() && b.is_movable() && a.is_awake() && b.is_awake() {
-                mechanisms.join(a.slot, b.slot);
-            }
-        }
+        find_mechanisms(store, order, awake.len(), mechanisms);
         is_struck.resize(awake.len(), false);
         struck.for_each(|slot| is_struck[mechanisms.root(slot) as usize] = true);
         (0..awake.len())
@@ -226,6 +220,22 @@ impl<const D: usize> Joints<D> {
                 // A motor may run too slowly to count as motion.
                 world.joint(index).bodies.into_iter().for_each(|body| world.wake_if_dynamic(body));
             }
+        }
+    }
+}
+
+/// Makes a set of the slots of the movable bodies that joints tie together.
+fn find_mechanisms<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    order: &[(u64, u32)],
+    slots: usize,
+    mechanisms: &mut DisjointSets,
+) {
+    mechanisms.reset(slots as u32);
+    for joint in order.iter().map(|it| store.joint(it.1)) {
+        let [a, b] = joint.bodies.map(|body| store.body(body));
+        if a.is_movable() && b.is_movable() && a.is_awake() && b.is_awake() {
+            mechanisms.join(a.slot, b.slot);
         }
     }
 }

@@ -4,12 +4,13 @@
 //! holds together. Shifting the bodies by their inverse masses closes the joints, and moves no centre
 //! of mass. A mechanism that hangs from something is left alone: its stretch is what bears its load.
 
-use super::Joints;
+use super::{Joints, find_mechanisms};
 use crate::{
-    collision::Paths,
-    foundation::{Length, SoftFloat, Unit, Vector},
+    collision::{Path, Paths},
+    dynamics::solver::Impacts,
+    foundation::{Length, NONE, SoftFloat, Unit, Vector},
     geometry::Dimension,
-    state::{JointKind, JointOf, Store},
+    state::{Editor, JointKind, JointOf, Store},
 };
 use alloc::vec::Vec;
 
@@ -35,58 +36,40 @@ pub(super) struct Projection<const D: usize> {
 }
 
 impl<const D: usize> Joints<D> {
-    /// Bends the paths of the mechanisms that have a body among the `hard_hit` slots. They become the
-    /// ones to guard; returns whether there are any.
+    /// Bends the paths of the mechanisms that were hit hard, or put back out of the ground. They
+    /// become the ones to guard; returns whether there are any.
     pub(crate) fn project<S: Dimension<D>>(
         &mut self,
-        store: &Store<'_, D, S>,
-        hard_hit: impl Iterator<Item = u32>,
+        world: &Editor<'_, D, S>,
+        impacts: &Impacts<D>,
         Paths { paths, guarded, bullets, .. }: &mut Paths<D>,
     ) -> bool {
-        if self.is_struck.is_empty() {
+        if self.order.is_empty() {
             return false;
         }
-        let Self { order, mechanisms, projection: Projection { is_projected, pins }, .. } = self;
-        let joints = || order.iter().map(|it| store.joint(it.1));
-        let bodies_of = |joint: &JointOf<D, S>| joint.bodies.map(|body| store.body(body));
+        let (store, awake) = (world.store(), &world.arena[world.physics.awake]);
+        let mut disturbed = impacts
+            .hard_hit_slots()
+            .chain(guarded.drain(..).filter(|&slot| paths[slot as usize].is_bent))
+            .filter(|&slot| store.body(awake[slot as usize]).first_joint != NONE)
+            .peekable();
+        if disturbed.peek().is_none() {
+            return false;
+        }
+        find_mechanisms(&store, &self.order, paths.len(), &mut self.mechanisms);
+        let is_projected = &mut self.projection.is_projected;
         is_projected.clear();
         is_projected.resize(paths.len(), false);
-        hard_hit.for_each(|slot| is_projected[mechanisms.root(slot) as usize] = true);
+        disturbed.for_each(|slot| is_projected[self.mechanisms.root(slot) as usize] = true);
+        self.find_pins(&store, paths);
 
-        for joint in joints().filter(|joint| !is_free(store, joint)) {
-            for body in bodies_of(joint).into_iter().filter(|it| it.is_movable() && it.is_awake()) {
-                is_projected[mechanisms.root(body.slot) as usize] = false;
-            }
-        }
-
-        pins.clear();
-        for joint in joints().filter(|joint| is_free(store, joint)) {
-            let bodies = bodies_of(joint);
-            let is_pin = matches!(
-                store.options(joint).kind,
-                JointKind::Revolute | JointKind::Spherical | JointKind::Weld
-            );
-            if is_pin && is_projected[mechanisms.root(bodies[0].slot) as usize] {
-                let slots = bodies.map(|body| body.slot as usize);
-                let properties = bodies.map(|body| store.mass_properties(body));
-                let [first, second] = [0, 1].map(|side| {
-                    let path = &paths[slots[side]];
-                    let end = path.at::<S>(&bodies[side].pose, properties[side], Unit::ONE);
-                    end.apply(joint.frames[side].position) - path.shift
-                });
-                // One that has been put back out of the ground must not be drawn in again.
-                let [a, b] = [0, 1].map(|side| {
-                    properties[side].mass.shifted(if paths[slots[side]].is_bent { 16 } else { 0 })
-                });
-                let share = b / (a + b);
-                pins.push(Pin { slots, apart: second - first, share });
-            }
-        }
-
-        guarded.clear();
         let slop = store.scale.metre / SLOP_DIVISOR;
-        for &Pin { slots: [a, b], apart, share } in (0..PASSES).flat_map(|_| pins.iter()) {
+        for &Pin { slots: [a, b], apart, share } in (0..PASSES).flat_map(|_| &self.projection.pins)
+        {
             let gap = apart + paths[b].shift - paths[a].shift;
+            if gap.is_within(slop / 2) {
+                continue;
+            }
             let excess = gap.length() - slop;
             if let Some(direction) = gap.direction().filter(|_| excess > Length::ZERO) {
                 let first = Length(share.scale(excess.0));
@@ -101,6 +84,38 @@ impl<const D: usize> Joints<D> {
         guarded.dedup();
         bullets.retain(|slot| guarded.binary_search(slot).is_ok());
         !guarded.is_empty()
+    }
+
+    /// Lists the pins of those marked mechanisms that are free.
+    fn find_pins<S: Dimension<D>>(&mut self, store: &Store<'_, D, S>, paths: &[Path<D>]) {
+        let Self { order, mechanisms, projection: Projection { is_projected, pins }, .. } = self;
+        let joints = || order.iter().map(|it| store.joint(it.1));
+        let bodies_of = |joint: &JointOf<D, S>| joint.bodies.map(|body| store.body(body));
+        for joint in joints().filter(|joint| !is_free(store, joint)) {
+            for body in bodies_of(joint).into_iter().filter(|it| it.is_movable() && it.is_awake()) {
+                is_projected[mechanisms.root(body.slot) as usize] = false;
+            }
+        }
+        pins.clear();
+        for joint in joints().filter(|joint| is_free(store, joint)) {
+            let bodies = bodies_of(joint);
+            let is_pin = matches!(
+                store.options(joint).kind,
+                JointKind::Revolute | JointKind::Spherical | JointKind::Weld
+            );
+            if is_pin && is_projected[mechanisms.root(bodies[0].slot) as usize] {
+                let slots = bodies.map(|body| body.slot as usize);
+                let [(first, a), (second, b)] = [0, 1].map(|side| {
+                    let (path, properties) =
+                        (&paths[slots[side]], store.mass_properties(bodies[side]));
+                    let end = path.at::<S>(&bodies[side].pose, properties, Unit::ONE);
+                    // One that has been put back out of the ground must not be drawn in again.
+                    let mass = properties.mass.shifted(if path.is_bent { 16 } else { 0 });
+                    (end.apply(joint.frames[side].position) - path.shift, mass)
+                });
+                pins.push(Pin { slots, apart: second - first, share: b / (a + b) });
+            }
+        }
     }
 }
 

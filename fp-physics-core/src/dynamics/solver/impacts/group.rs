@@ -114,13 +114,22 @@ impl<const D: usize> Group<'_, D> {
             let is_one_body = self.0.iter().all(|impact| impact.edge.has_immovable_end());
             let most = if is_one_body { SoftFloat::from_int(4) } else { SoftFloat::ratio(5, 4) };
             let strength = ((discriminant.sqrt() - all.linear) / all.square.shifted(1)).min(most);
-            self.points().for_each(|row| _ = row.set(strength.scale(row.impulse), velocities));
+            self.points().for_each(|row| row.step = strength.scale(row.impulse));
             // Friction that has stopped a slip must not reverse it.
-            let strength = strength.min(SoftFloat::ONE);
             for row in self.0.iter_mut().flat_map(Impact::friction_rows) {
-                row.set(strength.scale(row.impulse), velocities);
+                row.step = strength.min(SoftFloat::ONE).scale(row.impulse);
+            }
+            // From the start, since the great opposed impulses of a wedge cannot be taken back singly.
+            self.restart(velocities);
+            self.rows().for_each(|row| _ = row.set(row.step, velocities));
+            if self.rows().any(|row| row.is_clamped) {
+                self.restart(velocities);
             }
         }
+    }
+
+    fn restart(&mut self, velocities: &mut Velocities<D>) {
+        self.0.iter_mut().for_each(|impact| impact.restart(velocities));
     }
 
     /// A solve that counts the energy and the speeds that it takes.
@@ -161,7 +170,7 @@ impl<const D: usize> Group<'_, D> {
         }
         if !self.converge(velocities) || self.rows().any(|row| row.is_clamped) {
             // The rows ask for the impossible, as in a wedge. Plain passes without friction stay bounded.
-            self.0.iter_mut().for_each(|impact| impact.restart(velocities));
+            self.restart(velocities);
             (0..PASSES[0]).for_each(|_| {
                 self.0.iter_mut().for_each(|impact| impact.iterate(velocities, false))
             });
