@@ -90,7 +90,7 @@ impl<'a> Packs<'a> {
             waited if has_place && waited < 3 * patience => 3 * radius,
             // Between walls the pack is no disc, but at worst a line.
             waited if waited >= patience => 3 * pack.radii + 2 * radius,
-            waited if record.is_packed && waited < patience / 2 => 3 * radius + disc / 8,
+            waited if record.is_packed() && waited < patience / 2 => 3 * radius + disc / 8,
             _ => disc + radius,
         };
         (record.remaining() <= near_enough).then_some(status)
@@ -100,7 +100,7 @@ impl<'a> Packs<'a> {
 impl AgentRecord {
     /// Whether it is one of a formation.
     pub(super) fn has_own_place(&self) -> bool {
-        self.place != Xz::ZERO && !self.is_packed
+        self.place != Xz::ZERO && !self.is_packed()
     }
 
     /// One that the pack holds up skirts it, which fills the pack's flanks and not its tail.

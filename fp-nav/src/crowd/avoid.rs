@@ -5,7 +5,6 @@
 //! still always meets, keep this one tick's move out of walls and other agents.
 
 use super::{
-    agent::AgentStatus,
     linear_program::{HalfPlane, nearest_allowed},
     neighbours::{MAX_NEIGHBOURS, Neighbour},
     record::{AgentRecord, HOPS},
@@ -68,18 +67,12 @@ pub(super) struct Avoidance {
     /// In seconds, and its inverse, with 16 fractional bits.
     horizon: i64,
     inverse_horizon: i64,
-    patience_ticks: u32,
 }
 
 impl Avoidance {
     pub(super) fn new(settings: &CrowdSettings) -> Self {
         let (horizon, inverse_horizon) = (settings.horizon.raw(), settings.horizon.recip().raw());
-        Self {
-            tick_rate: settings.tick_rate.into(),
-            horizon,
-            inverse_horizon,
-            patience_ticks: settings.patience_ticks(),
-        }
+        Self { tick_rate: settings.tick_rate.into(), horizon, inverse_horizon }
     }
 
     /// The fastest that an agent may go. One that was just given a lower top speed takes time to
@@ -113,7 +106,6 @@ impl Avoidance {
             clearance => self.add_wide_walls(surface, record, clearance, stride, &mut contacts),
         }
         let (mut ahead, walls, mut pusher) = (contacts, contacts.len, NONE);
-        let mut push = None;
         record.is_in_throng = false;
         for &other in others.near {
             let distance = (other.vertex.at - own.vertex.at).length_squared();
@@ -143,7 +135,7 @@ impl Avoidance {
                     let limit = make_way(own, other, agent.speed);
                     ahead.push(limit);
                     if limit.bound > 0 && other.claim & HOPS < HOPS && other.claim < pusher {
-                        (pusher, push) = (other.claim, Some(limit.normal));
+                        pusher = other.claim;
                         ahead.as_mut()[walls..].rotate_right(1);
                     }
                 }
@@ -169,13 +161,6 @@ impl Avoidance {
         } else {
             nearest_allowed(ahead.as_mut(), wanted.turned_right(PASSING_BIAS), agent.speed)
         };
-        if record.status == AgentStatus::Moving
-            && record.waited > self.patience_ticks
-            && let Some(push) = push
-            && let Some(way) = record.way_out_of_corner(surface, push)
-        {
-            record.intent = way;
-        }
         let most = (i64::from(agent.acceleration) / self.tick_rate).max(1) as i32;
         let velocity = own.velocity + (record.intent - own.velocity).clamp_length(most);
         let mut solved = contacts;

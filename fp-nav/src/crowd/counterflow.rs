@@ -68,8 +68,10 @@ impl AgentRecord {
         }
         // One at the wall is in its lane, and the right of way decides who goes.
         let radius = i64::from(self.agent.radius);
-        let beside = surface.walk_by(self.spot, preferred.unit().left().times(-radius / 2));
-        if beside.at().distance(self.spot.at()) < radius / 4 {
+        let clearance = i64::from(self.agent.clearance(surface.mesh));
+        let right = preferred.unit().left().times(-radius / 2 - clearance);
+        if surface.walk_by(self.spot, right).at().distance(self.spot.at()) < radius / 4 + clearance
+        {
             return preferred;
         }
         self.shift = ((shift << SHIFT_BITS) / radius).min(u8::MAX.into()) as u8;

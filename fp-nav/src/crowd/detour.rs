@@ -20,6 +20,10 @@ const LOOK_EVERY: u32 = 4;
 const MAX_CLUSTER: usize = 128;
 /// After this many detours in a row the goal is taken to be hemmed in, and the agent gets stuck.
 const MAX_DETOURS: u8 = 16;
+/// A detour along a cluster whose end is hidden is this many radii long.
+const LEG_RADII: i64 = 8;
+/// After this many ticks without progress it tries detours again.
+const RETRY_AFTER: u32 = 256;
 /// Ticks of free walking that make up for one detour.
 const FORGET_EVERY: u32 = 64;
 
@@ -45,6 +49,9 @@ impl AgentRecord {
             self.detours = self.detours.saturating_sub(phase.is_multiple_of(FORGET_EVERY).into());
             return;
         };
+        if self.waited >= RETRY_AFTER && self.detours >= MAX_DETOURS {
+            self.detours = MAX_DETOURS / 2;
+        }
         if self.detours < MAX_DETOURS
             && let Some(point) = self.way_around(surface, grid, own, blocker)
         {
@@ -77,10 +84,27 @@ impl AgentRecord {
                 (bearing + angle_between(it.vertex.at - at, graze(it).0)) * -i64::from(turn)
             })?;
             let (direction, leg) = graze(last);
+            // From close by, a near member hides the far end, so the way is measured by both.
+            let by = |point: Xz| at.distance(point) + point.distance(waypoint);
+            let on_this_side = cluster.iter().filter(|it| it.1 * i64::from(turn) <= 0);
+            let outermost = on_this_side.map(|it| it.0).max_by_key(|it| by(it.vertex.at));
+            let far = outermost.map_or(0, |it| at.distance(it.vertex.at));
+            let leg = leg.max(far.min(LEG_RADII * i64::from(own.radius)));
             let point = at.offset_in_range(direction.times(leg + i64::from(own.radius)));
             // The cluster may reach a wall on this side.
             let beside = surface.location_in_sight(surface.nearest(last.vertex.into())?, point)?;
-            Some((at.distance(point) + point.distance(waypoint), beside))
+            let (is_closed, way) = outermost.map_or((false, 0), |it| {
+                let touching = i64::from(own.radius + it.radius);
+                let outward = match it.vertex.at - blocker.vertex.at {
+                    Xz::ZERO => direction,
+                    offset => offset.unit(),
+                };
+                let past = it.vertex.at.offset_in_range(outward.times(touching));
+                let from = surface.nearest(it.vertex.into());
+                let is_closed = from.and_then(|it| surface.location_in_sight(it, past)).is_none();
+                (is_closed, by(it.vertex.at))
+            });
+            Some(((is_closed, way.max(by(point))), beside))
         };
         end(1).into_iter().chain(end(-1)).min_by_key(|it| it.0).map(|it| it.1)
     }

@@ -3,7 +3,12 @@
 //! Two neighbours do so if that lowers the sum of their squared distances to their places. The
 //! exchanges sort a stream by the order in which it comes, and move a vacancy to whoever needs it.
 
-use super::{agent::AgentStatus, record::AgentRecord, route::RouteEnd, settings::CrowdSettings};
+use super::{
+    agent::AgentStatus,
+    record::{AgentRecord, PlaceKind},
+    route::RouteEnd,
+    settings::CrowdSettings,
+};
 use crate::{
     plane::{Vertex, Xz, square},
     surface::Surface,
@@ -17,13 +22,13 @@ impl AgentRecord {
             _ => u32::from(self.jam_ticks) >= settings.patience_ticks() / 2,
         };
         // The margin keeps two that stand abreast from exchanging to and fro.
-        (is_held_up || !self.prefers_place)
+        (is_held_up || self.place_kind != PlaceKind::Preferred)
             && offset.dot(self.place - theirs) > square(self.agent.radius)
     }
 
     /// It with another place, unless a wall hides that.
     fn with_place(mut self, surface: &Surface<'_>, place: Xz) -> Option<Self> {
-        (self.place, self.prefers_place) = (place, false);
+        (self.place, self.place_kind) = (place, PlaceKind::Exchangeable);
         if self.status == AgentStatus::Moving && self.route.end == RouteEnd::More {
             return (!self.needs_plan).then_some(self);
         }

@@ -3,6 +3,7 @@
 use super::{
     agent::{AgentStatus, EventKind},
     avoid::random_direction,
+    neighbours::Neighbour,
     orders::Order,
     plan::lookahead,
     record::AgentRecord,
@@ -58,6 +59,17 @@ impl AgentRecord {
         heading.times(speed)
     }
 
+    /// One that is sent to another's position anew in each tick brakes to that one's speed, and
+    /// not to a halt, or it would trail it by its stopping distance.
+    pub(super) fn keep_up(&self, preferred: Xz, near: &[&Neighbour], quarry: u32) -> Xz {
+        if quarry == NONE || self.is_pursuing() {
+            return preferred;
+        }
+        let (quarry, heading) = (near.iter().find(|it| it.slot == quarry), preferred.unit());
+        let flight = quarry.map_or(0, |it| it.velocity.along(heading).max(0));
+        (preferred + heading.times(flight)).clamp_length(self.agent.speed)
+    }
+
     /// Moves by its velocity for one tick, as far as the walls allow.
     pub(super) fn walk(&mut self, surface: &Surface<'_>, settings: &CrowdSettings) {
         let velocity = self.velocity;
@@ -105,7 +117,7 @@ impl AgentRecord {
             }
             self.needs_plan |= before > 1 && self.route.end == RouteEnd::More && !is_guided;
         }
-        if phase.is_multiple_of(LOOK_EVERY) && !self.needs_plan {
+        if (phase.is_multiple_of(LOOK_EVERY) || self.retreat > 0) && !self.needs_plan {
             self.needs_plan = is_guided && self.is_due_on_guide() || !surface.sees(self.spot, next);
         }
         self.detect_stall(settings, activity, seen)
@@ -125,9 +137,11 @@ impl AgentRecord {
             RouteEnd::Goal => 5,
             RouteEnd::More | RouteEnd::Landing => return false,
         };
+        let clearance = self.agent.clearance(surface.mesh);
         self.waited > settings.patience_ticks() * quarters / 4
             && !self.is_in_throng
-            && self.remaining() < 16 * i64::from(self.agent.clearance(surface.mesh))
+            && self.remaining() < 16 * i64::from(clearance)
+            && !surface.nearest_walls(self.spot, clearance + self.agent.radius / 2).is_empty()
     }
 
     /// How near to the end of its route counts as there.
@@ -135,7 +149,11 @@ impl AgentRecord {
         let (agent, clearance) = (&self.agent, self.agent.clearance(surface.mesh));
         let stride = agent.speed / settings.tick_rate as i32;
         match self.route.end {
-            RouteEnd::More if self.route.is_detour => agent.radius.max(stride) + clearance,
+            // In a crowd, not all can touch the point.
+            RouteEnd::More if self.route.is_detour => {
+                let radii = if self.waited > settings.patience_ticks() / 8 { 3 } else { 1 };
+                (radii * agent.radius).max(stride) + clearance
+            }
             RouteEnd::More | RouteEnd::Landing => agent.radius / 2 + clearance * 3 / 2,
             // Walls may keep a wide agent from the end itself.
             _ if clearance > 0 && self.waited >= settings.patience_ticks() / 4 => {

@@ -3,7 +3,6 @@
 mod agent;
 mod arrival;
 mod avoid;
-mod corner;
 mod counterflow;
 mod detour;
 mod exchange;
@@ -16,6 +15,7 @@ mod neighbours;
 mod orders;
 mod plan;
 mod record;
+mod retreat;
 mod route;
 mod settings;
 mod step;

@@ -3,7 +3,7 @@
 use super::{
     agent::{AgentId, AgentStatus, Event, EventKind, MAX_SPEED},
     formation::Formation,
-    record::{AgentRecord, PlanStage},
+    record::{AgentRecord, PlaceKind, PlanStage},
     route::Route,
 };
 use crate::{
@@ -75,7 +75,9 @@ impl Navigation {
         for (id, place) in ids.into_iter().zip(formation.places(&members, goal.vertex.at)?) {
             self.give_order(arena, id, None, |record| {
                 record.set_goal(goal, place);
-                record.prefers_place = formation == Formation::Kept;
+                if formation == Formation::Kept {
+                    record.place_kind = PlaceKind::Preferred;
+                }
             })?;
         }
         Ok(())
@@ -176,12 +178,12 @@ impl AgentRecord {
 
     fn set_goal(&mut self, goal: QueryPoint, place: Xz) {
         let is_same =
-            goal == self.goal() && place == if self.is_packed { Xz::ZERO } else { self.place };
+            goal == self.goal() && place == if self.is_packed() { Xz::ZERO } else { self.place };
         let is_nudged =
             (goal.vertex.at - self.goal.at).length_squared() < square(4 * self.agent.radius);
         if !is_same || self.guide == 0 {
             (self.goal, self.goal_has_height) = (goal.vertex, goal.has_height);
-            (self.place, self.is_packed) = (place, false);
+            (self.place, self.place_kind) = (place, PlaceKind::Exchangeable);
         }
         self.goal_has_moved = true;
         // Repeating an order must not undo the work done for it.

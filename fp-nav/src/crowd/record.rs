@@ -30,6 +30,17 @@ pub(super) enum PlanStage {
     Long,
 }
 
+/// How firmly an agent keeps to its place at the goal.
+#[state]
+pub(super) enum PlaceKind {
+    /// It [exchanges](super::exchange) it whenever that is shorter.
+    Exchangeable,
+    /// It exchanges it only when it is held up.
+    Preferred,
+    /// It is only a hint, given to it as one of a packed group.
+    Packed,
+}
+
 #[state]
 pub(crate) struct AgentRecord {
     pub(crate) agent: Agent,
@@ -65,14 +76,13 @@ pub(crate) struct AgentRecord {
     pub(super) room: u8,
     /// How far to its right it must go to clear an [oncoming stream](super::counterflow).
     pub(super) shift: u8,
+    /// Whether it [backs out](super::retreat) of a passage, and how near the front of its file.
+    pub(super) retreat: u8,
     /// How many detours it has made lately.
     pub(super) detours: u8,
     pub(super) order: Order,
     pub(super) stage: PlanStage,
-    /// Whether its place is only a hint, given to it as one of a packed group.
-    pub(super) is_packed: bool,
-    /// Whether it [exchanges](super::exchange) its place only when it is held up.
-    pub(super) prefers_place: bool,
+    pub(super) place_kind: PlaceKind,
     /// Whether it has reported being stuck, and has not got on since.
     pub(super) is_stuck: bool,
     /// Whether its goal was set since the last tick.
@@ -91,6 +101,10 @@ const _: () = assert!(Pool::<AgentRecord>::SLOT_BYTES <= 256);
 impl AgentRecord {
     pub(super) fn is_placed(&self) -> bool {
         self.spot.polygon != NONE
+    }
+
+    pub(super) fn is_packed(&self) -> bool {
+        self.place_kind == PlaceKind::Packed
     }
 
     /// Whether it is on the surface, where it steers and is avoided.

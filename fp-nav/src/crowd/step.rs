@@ -156,6 +156,7 @@ impl Tick<'_> {
     ) -> Option<EventKind> {
         let (settings, activity) = (&self.crowd.settings, &self.activities[own.slot as usize]);
         if !own.can_move && own.velocity == Xz::ZERO && record.status != AgentStatus::Moving {
+            record.retreat = 0;
             return None;
         }
         let (sight, rise) = (self.avoidance.sight(own, record), surface.mesh.agent_size.height);
@@ -165,12 +166,13 @@ impl Tick<'_> {
         let others = Others { near: &near, positions, quarry: seen.quarry };
         let preferred = record.skirting(surface, activity.preferred, &seen, settings);
         let preferred = record.keep_right(surface, preferred, seen.shift);
-        let way_out = seen.standoff.and_then(|push| record.way_out_of_corner(surface, push));
-        self.avoidance.steer(surface, own, record, others, way_out.unwrap_or(preferred));
-        if way_out.is_some() {
-            // The best claim, so that the other lets it out.
-            record.borrowed_claim = 1;
+        let mut wanted = record.keep_up(preferred, &near, seen.quarry);
+        if seen.has_retreat || activity.is_stalled {
+            let way_back = record.back_off(surface, own, &near, self.activities, settings);
+            wanted = record.leave_gap(way_back.unwrap_or(wanted), own, &near, self.activities);
         }
+        self.avoidance.steer(surface, own, record, others, wanted);
+        record.claim_way_back();
         record.walk(surface, settings);
         if record.status != AgentStatus::Moving {
             record.notice_pressure(&seen, settings);

@@ -29,12 +29,16 @@ pub(super) struct Activity {
     /// Whether it has made no progress for half its patience.
     pub(super) is_stalled: bool,
     /// The way that it has left, if it is stalled.
-    remaining: i64,
+    pub(super) remaining: i64,
     jam_ticks: u16,
     /// How wide of its next corner it runs.
     lane: i32,
     /// How far to its right it must go to clear an oncoming stream.
     pub(super) shift: i32,
+    /// See [`AgentRecord::retreat`].
+    pub(super) retreat: u8,
+    /// The room that it keeps from the mesh's walls.
+    pub(super) clearance: i32,
     /// The slot of the agent that it follows, or [`NONE`].
     pub(super) quarry: u32,
 }
@@ -67,6 +71,8 @@ impl Activity {
             turn: record.route.turn(),
             is_stalled,
             remaining: if is_stalled { record.remaining() } else { 0 },
+            retreat: record.retreat,
+            clearance: record.agent.clearance(surface.mesh),
             jam_ticks: record.jam_ticks,
             lane: record.lane(),
             shift: record.shift(),
@@ -96,10 +102,10 @@ pub(super) struct Surroundings<'a> {
     pub(super) shift: i64,
     /// Whether a stalled agent with another goal presses on it.
     pub(super) is_pressed: bool,
-    /// The direction away from an oncoming agent with less way left, if both have stalled.
-    pub(super) standoff: Option<Xz>,
     /// Whether it has no route, and an agent with one is near.
     pub(super) has_traffic: bool,
+    /// Whether it or a neighbour [retreats](super::retreat).
+    pub(super) has_retreat: bool,
     /// The slot of the nearest member of its formation whose place it wants.
     pub(super) partner: Option<u32>,
 }
@@ -122,8 +128,8 @@ impl<'a> Surroundings<'a> {
             lane: 0,
             shift: 0,
             is_pressed: false,
-            standoff: None,
             has_traffic: false,
+            has_retreat: activity.retreat > 0,
             partner: None,
         };
         let waypoint = record.route.on_foot().first().map(|it| it.at);
@@ -132,6 +138,7 @@ impl<'a> Surroundings<'a> {
             let (theirs, distance) = (&activities[other.slot as usize], offset.length_squared());
             let is_close = distance <= square(touching + touching / 4);
             let is_mate = theirs.goal == activity.goal;
+            seen.has_retreat |= theirs.retreat > 0;
             if is_mate
                 && activity.place != Xz::ZERO
                 && theirs.place != Xz::ZERO
@@ -163,14 +170,6 @@ impl<'a> Surroundings<'a> {
             }
             if theirs.status == AgentStatus::Moving && other.slot != seen.quarry {
                 seen.shift = seen.shift.max(shift_for((own, activity), (other, theirs)));
-                let is_standoff = is_close
-                    && !is_mate
-                    && activity.is_stalled
-                    && theirs.is_stalled
-                    && activity.remaining > theirs.remaining
-                    && offset.dot(activity.heading) > 0
-                    && activity.heading.dot(theirs.heading) < 0;
-                seen.standoff = seen.standoff.or_else(|| is_standoff.then(|| (-offset).unit()));
             }
             if theirs.status == AgentStatus::Moving && distance <= square(2 * touching) {
                 seen.jam_ticks = seen.jam_ticks.min(theirs.jam_ticks);

@@ -186,6 +186,80 @@ fn agents_that_hold_their_position_are_walked_around() {
     }
 }
 
+/// A ragged line of 20 across the middle, at any angle and with any gaps that let none through.
+/// Gives the unit direction across it.
+fn hold_a_line(field: &mut Field, rng: &mut Rng) -> Vec2 {
+    let across = Vec2::from_angle(rng.range(Fp::ZERO..Fp::PI * 2));
+    let spacing = across.perp() * rng.range(fp!(2)..fp!(3.9));
+    for index in -10..10 {
+        let offset = spacing * index + across * rng.range(fp!(-0.2)..fp!(0.2));
+        field.add(vec2!(150, 100) + offset, unit().speed(Fp::ZERO));
+    }
+    across
+}
+
+#[test]
+fn any_line_is_passed_by_its_nearer_end() {
+    for (_, mut rng) in seeds(60) {
+        let mut field = Field::new(&[]);
+        let across = hold_a_line(&mut field, &mut rng);
+        let middle = vec2!(150, 100) + across.perp() * rng.range(fp!(-8)..fp!(8));
+        let walker = field.add(middle - across * 30, unit());
+        field.nav.set_goal(&mut field.arena, walker, middle + across * 40).unwrap();
+        let is_past = |it: &AgentState| (it.position.xz() - middle).dot(across) > fp!(10);
+        field.until(10, |it| it.max_speed == Fp::ZERO || is_past(it));
+    }
+}
+
+#[test]
+fn an_army_leaves_no_stragglers_at_a_line() {
+    for (_, mut rng) in seeds(4) {
+        let mut field = Field::new(&[]);
+        let across = hold_a_line(&mut field, &mut rng);
+        let ids = field.army(100, vec2!(150, 100) - across * 50);
+        field.order(&ids, vec2!(150, 100) + across * 60, Formation::Packed);
+        // At most 150 to walk, and at worst all round one end, 2.5 apart and at their full speed.
+        field.until(15 + 25, |it| it.max_speed == Fp::ZERO || has_arrived(it));
+    }
+}
+
+#[test]
+fn a_chaser_that_is_sent_after_its_prey_in_each_tick_touches_it() {
+    for (seed, mut rng) in seeds(12) {
+        let mut field = Field::new(&[]);
+        let agent = unit().acceleration(rng.range(fp!(10)..fp!(60)));
+        let chaser = field.add(vec2!(10, 100), agent);
+        let prey = field.add(vec2!(20, 100), agent.speed(fp!(9)));
+        let refuge = Vec2::new(fp!(295), rng.range(fp!(50)..fp!(150)));
+        field.nav.set_goal(&mut field.arena, prey, refuge).unwrap();
+        // It gains 1 a second on a gap of 8, and both take up to a second to get going.
+        let touches = (0..10 * RATE).any(|_| {
+            let goal = field.at(prey);
+            field.nav.set_goal(&mut field.arena, chaser, goal).unwrap();
+            field.step();
+            field.at(chaser).distance(field.at(prey)) < fp!(2.07)
+        });
+        assert!(touches, "seed {seed}");
+    }
+}
+
+#[test]
+fn wide_agents_that_a_crowd_holds_up_do_not_call_their_goal_unreachable() {
+    for (seed, mut rng) in seeds(8) {
+        let mut field =
+            Field::new(&[[146, 0, 154, 100], [146, 103, 154, 150], [146, 157, 154, 200]]);
+        let (mut ids, radius) = (field.army(60, vec2!(100, 100)), rng.range(fp!(1.8)..fp!(3)));
+        for index in 0..9 {
+            let cell = Vec2::new((index % 3).into(), (index / 3).into()) * radius * fp!(2.4);
+            ids.push(field.add(vec2!(64, 94) + cell, unit().radius(radius)));
+        }
+        let formation = [Formation::Kept, Formation::Ranks(10)][seed as usize % 2];
+        field.order(&ids, vec2!(220, 100), formation);
+        // 20 s to walk, and a second for each at the door.
+        field.until(20 + 69, has_arrived);
+    }
+}
+
 #[test]
 fn a_formation_is_taken_up_beyond_a_wall() {
     let (mut field, goal) = (Field::new(&[[146, 0, 154, 70]]), vec2!(200, 50));

@@ -1,7 +1,7 @@
 //! Two armies that meet head on.
 
 use crate::{armies::*, shortest::seeds, support::*};
-use fp_math::{Fp, Vec2, fp, vec2};
+use fp_math::{Fp, Rng, Vec2, fp, vec2};
 use fp_nav::*;
 
 #[test]
@@ -71,5 +71,74 @@ fn a_file_retreats_around_the_bends_of_a_ledge() {
         }
         // 25 s to walk, and three retreats along the ledge's 85 at a quarter of the least speed.
         field.until(25 + 3 * 57, has_arrived);
+    }
+}
+
+/// Two rooms, 60 apart, and between them a ledge with three bends. Also gives its length.
+fn winding_ledge(width: Fp, rng: &mut Rng) -> (NavMesh, Fp) {
+    let mut outlines = floors(&[[0, 0, 40, 80], [100, 0, 140, 80]]);
+    let mut y = || rng.range(fp!(15)..fp!(65));
+    let (first, last) = (y(), y());
+    let points = [(36, first), (52, first), (70, y()), (88, last), (104, last)];
+    let (points, mut length) = (points.map(|(x, y)| Vec2::new(x.into(), y)), Fp::ZERO);
+    for leg in points.windows(2) {
+        let along = (leg[1] - leg[0]).normalize() * width / 2;
+        let (from, to, aside) = (leg[0] - along, leg[1] + along, along.perp());
+        outlines.floor([from - aside, to - aside, to + aside, from + aside]);
+        length += leg[0].distance(leg[1]);
+    }
+    (outlines.bake(fp!(1)).unwrap(), length)
+}
+
+#[test]
+fn long_files_get_past_each_other_on_any_ledge() {
+    for (seed, mut rng) in seeds(16) {
+        // In each fourth round they are wider than the mesh was baked for.
+        let radius = if seed % 4 == 2 { rng.range(fp!(1.2)..fp!(1.8)) } else { Fp::ONE };
+        let (mesh, length) = winding_ledge(rng.range(fp!(2.3)..fp!(4)) * radius, &mut rng);
+        let mut field = Field::new(&[]);
+        field.nav.set_mesh(&mut field.arena, "ledge", mesh).unwrap();
+        let count = 12 + seed as i32 % 3 * 9;
+        for (start, way) in [(vec2!(20, 40), vec2!(100, 0)), (vec2!(120, 40), vec2!(-100, 0))] {
+            let cell = |it: i32| Vec2::new((it % 5 - 2).into(), (it / 5 - 2).into()) * fp!(2.3);
+            let add = |it| field.add(start + cell(it) * radius, unit().radius(radius));
+            let ids: Vec<_> = (0..count).map(add).collect();
+            let formation = [Formation::Packed, Formation::Kept][seed as usize / 4 % 2];
+            field.order(&ids, start + way, formation);
+            for &id in ids.iter().filter(|_| seed % 2 == 1) {
+                let goal = start + way + (field.at(id) - start) * 2;
+                field.nav.set_goal(&mut field.arena, id, goal).unwrap();
+            }
+        }
+        // One file retreats and both cross: three times the ledge and a file, at a quarter speed.
+        let seconds = 3.0 * (float(length) + 3.0 * float(radius * count)) / 2.5;
+        field.until(seconds as u32, has_arrived);
+    }
+}
+
+#[test]
+fn a_file_that_cannot_retreat_is_let_out_of_a_dead_end() {
+    for (seed, mut rng) in seeds(6) {
+        let mut field = Field::new(&[]);
+        let mesh = floors(&[[0, 0, 100, 40], [90, 20, 130, 23]]).bake(fp!(1)).unwrap();
+        field.nav.set_mesh(&mut field.arena, "dead end", mesh).unwrap();
+        // Those that want in have less way left, so they go first until that proves no use.
+        for (start, goal) in [(105, vec2!(128, 21.5)), (125, vec2!(10, 20))] {
+            let start = |index: u64| at(f64::from(start) - 2.2 * index as f64, 21.5);
+            let agent = unit().speed(rng.range(fp!(6)..fp!(10)));
+            let ids: Vec<_> = (0..=seed % 6).map(|it| field.add(start(it), agent)).collect();
+            field.order(&ids, goal, Formation::Packed);
+        }
+        // 20 s to walk, 8 s until they take over, and 30 in and out at a quarter of their speed.
+        for _ in 0..(20 + 8 + 40) * 30 {
+            field.step();
+            let events = field.nav.events(&field.arena).iter();
+            for it in events.filter(|it| it.kind == EventKind::Arrived) {
+                let it = field.get(it.agent);
+                let miss = it.goal.unwrap().xz().distance(it.position.xz());
+                assert!(miss < fp!(16), "seed {seed}: arrived {miss} from its goal");
+            }
+        }
+        assert!(field.nav.agents(&field.arena).all(|it| has_arrived(&it.1)), "seed {seed}");
     }
 }

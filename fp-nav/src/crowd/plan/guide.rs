@@ -6,7 +6,7 @@
 use super::{Scheduler, leg::Leg};
 use crate::{
     Agent, Error, FilterId, Query,
-    crowd::record::{AgentRecord, PlanStage},
+    crowd::record::{AgentRecord, PlaceKind, PlanStage},
     error::ensure,
     frame::RANGE,
     path::Waypoint,
@@ -321,8 +321,8 @@ impl Scheduler<'_, '_> {
 impl AgentRecord {
     fn join(&mut self, guide: u16) {
         self.guide = guide;
-        if core::mem::take(&mut self.is_packed) {
-            self.place = Xz::ZERO;
+        if self.is_packed() {
+            (self.place, self.place_kind) = (Xz::ZERO, PlaceKind::Exchangeable);
         }
         // One that has settled is near the start of any guide that it would stay put for.
         if self.status != crate::AgentStatus::Unreachable {

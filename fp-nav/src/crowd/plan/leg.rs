@@ -4,7 +4,7 @@ use super::guide::{Guides, lookahead};
 use crate::{
     AgentStatus, PathStatus, Query,
     crowd::{
-        record::{AgentRecord, PlanStage},
+        record::{AgentRecord, PlaceKind, PlanStage},
         route::{Route, RouteEnd},
     },
     frame::QueryPoint,
@@ -172,7 +172,11 @@ fn length(path: &[Waypoint]) -> i64 {
 
 impl Surface<'_> {
     /// A location moved away from the walls that are within `clearance`, as far as a few tries do.
-    fn clear_of_walls(&self, mut location: Location, clearance: i32) -> Location {
+    pub(in crate::crowd) fn clear_of_walls(
+        &self,
+        mut location: Location,
+        clearance: i32,
+    ) -> Location {
         for _ in 0..if clearance > 0 { 4 } else { 0 } {
             let Some(wall) = self.nearest_walls(location, clearance).first().copied() else {
                 break;
@@ -199,7 +203,9 @@ impl AgentRecord {
             self.guide = 0;
             return;
         }
-        self.is_packed |= leg.is_place_moved;
+        if leg.is_place_moved {
+            self.place_kind = PlaceKind::Packed;
+        }
         let turn = self.route.turn();
         if self.status != AgentStatus::Moving {
             self.waited = 0;

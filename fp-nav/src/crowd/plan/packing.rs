@@ -6,7 +6,10 @@
 use super::guide::{Guides, lookahead};
 use crate::{
     AgentStatus,
-    crowd::{arrival::pack_radius, record::AgentRecord},
+    crowd::{
+        arrival::pack_radius,
+        record::{AgentRecord, PlaceKind},
+    },
     frame::RANGE,
     plane::{Xz, root, square},
 };
@@ -42,8 +45,8 @@ impl Guides {
 
         let facing = self.final_direction(&guide, 2 * radius);
         let place = facing.times(depth) + facing.left().times(aside.clamp(-radius, radius));
-        (record.place, record.is_packed) =
-            (if place == Xz::ZERO { Xz::new(1, 0) } else { place }, true);
+        (record.place, record.place_kind) =
+            (if place == Xz::ZERO { Xz::new(1, 0) } else { place }, PlaceKind::Packed);
         let guide = &mut self.all[usize::from(record.guide) - 1];
         (guide.placed, guide.half_width) = (guide.placed.saturating_add(1), half_width as i32);
         self.has_changed = true;
