@@ -75,6 +75,7 @@ impl<E: Engine> Runner<E> {
             }
             balls.push_back(self.engine.throw(throw));
         }
+        self.engine.move_characters(*tick);
         *tick += 1;
     }
 

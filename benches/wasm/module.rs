@@ -9,6 +9,7 @@ use std::cell::RefCell;
 struct Loaded {
     contender: Box<dyn Contender>,
     ticks_per_round: [u32; 2],
+    is_in_motion: bool,
 }
 
 thread_local! {
@@ -29,18 +30,29 @@ extern "C" fn spell(letter: u32) {
 /// Builds and settles the scene that was spelled, and says whether it could.
 #[unsafe(no_mangle)]
 extern "C" fn load() -> bool {
-    let loaded = Workload::named(&NAME.take()).and_then(|workload| {
+    let loaded = Workload::named(&NAME.take()).and_then(|mut workload| {
+        let (mut ticks_per_round, is_in_motion) =
+            (workload.ticks_per_round(), workload.run_ticks > 0);
+        if is_in_motion {
+            (workload.settling_ticks, ticks_per_round[0]) = (0, workload.run_ticks);
+        }
         let contender = ours::contender(&workload, Simd::best())?;
-        Ok(Loaded { contender, ticks_per_round: workload.ticks_per_round() })
+        Ok(Loaded { contender, ticks_per_round, is_in_motion })
     });
     let is_loaded = loaded.is_ok();
     LOADED.set(loaded.ok());
     is_loaded
 }
 
+/// If so, its first round of steps is its whole run.
+#[unsafe(no_mangle)]
+extern "C" fn is_in_motion() -> bool {
+    with_loaded(|loaded| loaded.is_in_motion)
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn step_round() -> u32 {
-    with_loaded(|Loaded { contender, ticks_per_round: [ticks, _] }| {
+    with_loaded(|Loaded { contender, ticks_per_round: [ticks, _], .. }| {
         (0..*ticks).for_each(|_| contender.step());
         *ticks
     })
@@ -53,7 +65,7 @@ extern "C" fn fill_ring() {
 
 #[unsafe(no_mangle)]
 extern "C" fn rollback_round() -> u32 {
-    with_loaded(|Loaded { contender, ticks_per_round: [_, ticks] }| {
+    with_loaded(|Loaded { contender, ticks_per_round: [_, ticks], .. }| {
         (0..*ticks).for_each(|_| contender.rollback_tick());
         *ticks
     })

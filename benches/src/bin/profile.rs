@@ -18,11 +18,11 @@ use std::{collections::BTreeMap, time::Instant};
 /// Under `valgrind --tool=callgrind --instr-atstart=no`, only the measured ticks are counted.
 #[derive(Parser)]
 struct Options {
-    /// Such as pyramid-2d, pile-3d, ragdolls-2d, game-3d or heaps-10000-2d
+    /// Such as pyramid-2d, pile-3d, ragdolls-2d, game-3d, heaps-10000-2d or a scene file
     scene: String,
-    /// Ticks to measure, after the scene has settled
-    #[arg(long, default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    ticks: u32,
+    /// Ticks to measure, after the scene has settled [default: 120, or the whole run of a scene in motion]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    ticks: Option<u32>,
     /// Steps to take before measuring [default: the scene's own]
     #[arg(long)]
     settle: Option<u32>,
@@ -55,14 +55,22 @@ type Laps = BTreeMap<Part, f64>;
 fn main() -> Result<()> {
     let options = Options::parse();
     let mut workload = Workload::named(&options.scene)?;
-    workload.settling_ticks = options.settle.unwrap_or(workload.settling_ticks);
+    let (settle, ticks) = match (options.ticks, workload.run_ticks) {
+        (None, whole @ 1..) => (0, whole),
+        (ticks, _) => (workload.settling_ticks, ticks.unwrap_or(120)),
+    };
+    workload.settling_ticks = options.settle.unwrap_or(settle);
     match workload.scene.dimensions {
-        Dimensions::Two => run::<2, fp_physics2d::Dim2>(&options, &workload),
-        Dimensions::Three => run::<3, fp_physics3d::Dim3>(&options, &workload),
+        Dimensions::Two => run::<2, fp_physics2d::Dim2>(&options, &workload, ticks),
+        Dimensions::Three => run::<3, fp_physics3d::Dim3>(&options, &workload, ticks),
     }
 }
 
-fn run<const D: usize, S: Engine<D>>(options: &Options, workload: &Workload) -> Result<()> {
+fn run<const D: usize, S: Engine<D>>(
+    options: &Options,
+    workload: &Workload,
+    ticks: u32,
+) -> Result<()> {
     let mut runner = Ours::<D, S>::settled(workload, options.simd)?;
     runner.engine.world.set_threads(options.threads)?;
     if options.rollback {
@@ -70,17 +78,17 @@ fn run<const D: usize, S: Engine<D>>(options: &Options, workload: &Workload) -> 
     }
     if options.json {
         let tick = if options.rollback { Runner::rollback_tick } else { Runner::step };
-        callgrind::counted(|| (0..options.ticks).for_each(|_| tick(&mut runner)));
+        callgrind::counted(|| (0..ticks).for_each(|_| tick(&mut runner)));
         let bytes = runner.engine.world.arena().state_bytes().len();
         println!("{}", serde_json::to_string(&Summary { bytes })?);
         return Ok(());
     }
 
     let ticks: Vec<Laps> = callgrind::counted(|| {
-        (0..options.ticks).map(|_| timed_tick(&mut runner, options.rollback)).collect()
+        (0..ticks).map(|_| timed_tick(&mut runner, options.rollback)).collect()
     });
     let kind = if options.rollback { "rollback ticks" } else { "steps" };
-    println!("{} on {}, {} {kind}\n", options.scene, options.simd, options.ticks);
+    println!("{} on {}, {} {kind}\n", options.scene, options.simd, ticks.len());
     print_times(&ticks);
 
     let world = &runner.engine.world;

@@ -8,8 +8,8 @@ use super::{Engine, plain};
 use crate::workload::Throw;
 use anyhow::Result;
 use boxdd_sys::ffi::*;
-use fp_math::Vec3;
-use fp_scenes::{Form, Motion, Scene, SceneBody, SceneJoint};
+use fp_math::{Fp, Vec3};
+use fp_scenes::{Form, Motion, Scene, SceneBody, SceneJoint, SceneShape};
 
 const SUB_STEPS: i32 = 4;
 
@@ -49,56 +49,96 @@ impl Box2d {
     }
 
     fn add_body(&mut self, body: &SceneBody) -> b2BodyId {
+        let (s, c) = body.angle.to_f32().sin_cos();
         // SAFETY: See the module.
-        unsafe {
-            let mut definition = b2DefaultBodyDef();
-            if body.motion == Motion::Dynamic {
-                definition.type_ = b2BodyType_b2_dynamicBody;
-            }
-            definition.position = vector(body.position);
-            definition.linearVelocity = vector(body.velocity);
-            let id = b2CreateBody(self.world, &definition);
-            for shape in &body.shapes {
-                let mut definition = b2DefaultShapeDef();
-                definition.density = shape.density.to_f32();
-                definition.material.friction = shape.friction.to_f32();
-                definition.material.restitution = shape.restitution.to_f32();
-                match shape.form {
-                    Form::Ball(radius) => {
-                        let circle =
-                            b2Circle { center: vector(Vec3::ZERO), radius: radius.to_f32() };
-                        b2CreateCircleShape(id, &definition, &circle)
-                    }
-                    Form::Box(half) => {
-                        let polygon = b2MakeBox(half.x.to_f32(), half.y.to_f32());
-                        b2CreatePolygonShape(id, &definition, &polygon)
-                    }
-                    Form::Capsule { half_height, radius } => {
-                        let [center1, center2] =
-                            [-half_height, half_height].map(|y| vector(Vec3::Y * y));
-                        let capsule = b2Capsule { center1, center2, radius: radius.to_f32() };
-                        b2CreateCapsuleShape(id, &definition, &capsule)
-                    }
-                    _ => unreachable!("the scene is plain"),
-                };
-            }
-            id
-        }
+        let id = unsafe {
+            let definition = b2BodyDef {
+                type_: match body.motion {
+                    Motion::Dynamic => b2BodyType_b2_dynamicBody,
+                    Motion::Kinematic => b2BodyType_b2_kinematicBody,
+                    Motion::Static => b2BodyType_b2_staticBody,
+                },
+                position: vector(body.position),
+                rotation: b2Rot { c, s },
+                linearVelocity: vector(body.velocity),
+                angularVelocity: body.angular_velocity.z.to_f32(),
+                ..b2DefaultBodyDef()
+            };
+            b2CreateBody(self.world, &definition)
+        };
+        body.shapes.iter().for_each(|shape| add_shape(id, shape));
+        id
     }
 
     fn add_joint(&mut self, scene: &Scene, joint: &SceneJoint, ids: &[b2BodyId]) {
         // SAFETY: See the module.
-        unsafe {
-            let mut definition = b2DefaultRevoluteJointDef();
-            let base = &mut definition.base;
-            [base.bodyIdA, base.bodyIdB] = joint.bodies.map(|index| ids[index]);
-            [base.localFrameA.p, base.localFrameB.p] =
-                plain::local_anchors(scene, joint).map(vector);
-            if let Some(limits) = joint.limits {
-                definition.enableLimit = true;
-                [definition.lowerAngle, definition.upperAngle] = limits.map(|it| it.to_f32());
+        let mut it = unsafe { b2DefaultRevoluteJointDef() };
+        [it.base.bodyIdA, it.base.bodyIdB] = joint.bodies.map(|index| ids[index]);
+        [it.base.localFrameA.p, it.base.localFrameB.p] =
+            plain::local_anchors(scene, joint).map(vector);
+        (it.enableLimit, it.enableSpring, it.enableMotor) =
+            (joint.limits.is_some(), joint.options.spring.is_some(), joint.motor.is_some());
+        [it.lowerAngle, it.upperAngle] = joint.limits.unwrap_or_default().map(Fp::to_f32);
+        [it.hertz, it.dampingRatio] = joint.options.spring.unwrap_or_default().map(Fp::to_f32);
+        [it.motorSpeed, it.maxMotorTorque] = plain::motor(joint);
+        // SAFETY: See the module.
+        unsafe { b2CreateRevoluteJoint(self.world, &it) };
+    }
+}
+
+fn add_shape(body: b2BodyId, shape: &SceneShape) {
+    let at = |point: Vec3| vector(shape.offset + point);
+    // SAFETY: See the module.
+    unsafe {
+        let mut definition = b2DefaultShapeDef();
+        definition.density = shape.density.to_f32();
+        definition.material.friction = shape.friction.to_f32();
+        definition.material.restitution = shape.restitution.to_f32();
+        definition.filter.groupIndex = shape.options.filter.group();
+        match &shape.form {
+            Form::Ball(radius) => {
+                let circle = b2Circle { center: at(Vec3::ZERO), radius: radius.to_f32() };
+                b2CreateCircleShape(body, &definition, &circle);
             }
-            b2CreateRevoluteJoint(self.world, &definition);
+            &Form::Box(half) => {
+                let (b2Vec2 { x, y }, upright) = (vector(half), b2Rot { c: 1.0, s: 0.0 });
+                let radius = shape.options.rounded.unwrap_or_default().to_f32();
+                let polygon = b2MakeOffsetRoundedBox(x, y, at(Vec3::ZERO), upright, radius);
+                b2CreatePolygonShape(body, &definition, &polygon);
+            }
+            &Form::Capsule { half_height, radius } => {
+                let [center1, center2] = [-half_height, half_height].map(|y| at(Vec3::Y * y));
+                let capsule = b2Capsule { center1, center2, radius: radius.to_f32() };
+                b2CreateCapsuleShape(body, &definition, &capsule);
+            }
+            Form::Convex(points) => {
+                let points: Vec<_> = points.iter().copied().map(at).collect();
+                let hull = b2ComputeHull(points.as_ptr(), points.len() as i32);
+                assert!(hull.count > 0, "Box2D takes hulls of three to eight points");
+                b2CreatePolygonShape(body, &definition, &b2MakePolygon(&hull, 0.0));
+            }
+            Form::Chain(points) | Form::ClosedChain(points) => {
+                // Box2D's chains face the other way, and an open one's end points only shape its ends.
+                let (mut points, is_loop) =
+                    (points.clone(), matches!(shape.form, Form::ClosedChain(_)));
+                if let (&[first, second, ..], &[.., before, last], false) =
+                    (&points[..], &points[..], is_loop)
+                {
+                    points.insert(0, first * 2 - second);
+                    points.push(last * 2 - before);
+                }
+                let points: Vec<_> = points.into_iter().rev().map(at).collect();
+                let chain = b2ChainDef {
+                    points: points.as_ptr(),
+                    count: points.len() as i32,
+                    materials: &definition.material,
+                    materialCount: 1,
+                    isLoop: is_loop,
+                    ..b2DefaultChainDef()
+                };
+                b2CreateChain(body, &chain);
+            }
+            _ => unreachable!("the scene is plain"),
         }
     }
 }

@@ -23,6 +23,8 @@ pub trait Engine {
 
     /// One tick of four sub-steps.
     fn step(&mut self);
+    /// Moves the scene's characters. Only our engine is given any.
+    fn move_characters(&mut self, _tick: u32) {}
     /// Adds a ball.
     fn throw(&mut self, throw: Throw) -> Self::Body;
     /// Removes a body and its shapes.

@@ -3,12 +3,12 @@
 use super::Engine;
 use crate::{
     runner::{Contender, Runner},
-    workload::{Backdrop, Throw, Workload},
+    workload::{Backdrop, CHARACTER, Throw, Workload},
 };
 use anyhow::Result;
 use fp_arena::Snapshot;
 use fp_math::{Fp, Vec3, fp, vec3};
-use fp_physics_core::{Body, BodyId, BodyKind, Components, Shape, Simd, StepStats, World};
+use fp_physics_core::{Body, BodyId, BodyKind, Components, Mover, Shape, Simd, StepStats, World};
 use fp_physics2d::Dim2;
 use fp_physics3d::Dim3;
 use fp_scenes::Dimensions;
@@ -20,6 +20,7 @@ pub struct Ours<const D: usize, S: fp_scenes::Engine<D>> {
     /// Of the latest step.
     pub stats: StepStats,
     moving: Vec<BodyId>,
+    characters: Vec<BodyId>,
     joints: usize,
 }
 
@@ -38,10 +39,17 @@ impl<const D: usize, S: fp_scenes::Engine<D>> Ours<D, S> {
         scene.sleep |= workload.backdrop != Backdrop::None;
         let (mut world, built) = scene.to_world::<D, S>()?;
         world.set_simd(simd)?;
+        let marked = built.bodies.iter().zip(&scene.bodies).filter(|it| it.1.user == CHARACTER);
+        let characters = marked.map(|it| *it.0).collect();
         let mut moving = built.bodies;
         moving.retain(|&id| world.body(id).is_ok_and(|body| body.kind() == BodyKind::Dynamic));
-        let mut ours =
-            Self { world, stats: StepStats::default(), moving, joints: built.joints.len() };
+        let mut ours = Self {
+            world,
+            stats: StepStats::default(),
+            moving,
+            characters,
+            joints: built.joints.len(),
+        };
         ours.add_backdrop(workload.backdrop)?;
         Ok(Runner::settle(ours, workload))
     }
@@ -85,6 +93,16 @@ impl<const D: usize, S: fp_scenes::Engine<D>> Engine for Ours<D, S> {
 
     fn step(&mut self) {
         self.stats = self.world.step();
+    }
+
+    /// Each runs in a circle of its own, pressed to the ground.
+    fn move_characters(&mut self, tick: u32) {
+        let mover = Mover::default();
+        for (&character, index) in self.characters.iter().zip(0..) {
+            let (sine, cosine) = (Fp::from_int(index) + fp!(0.015) * tick as i32).sin_cos();
+            let velocity = S::vector(Vec3::new(cosine * 5, fp!(-3), sine * 5));
+            self.world.move_character(character, &mover, velocity).expect("it is a character");
+        }
     }
 
     fn throw(&mut self, Throw { position, velocity }: Throw) -> BodyId {

@@ -1,6 +1,9 @@
 //! Choosing a peer at run time.
 
-use crate::{runner::Contender, workload::Workload};
+use crate::{
+    runner::Contender,
+    workload::{CHARACTER, Workload},
+};
 use anyhow::Result;
 use fp_scenes::Dimensions;
 use serde::Serialize;
@@ -27,7 +30,7 @@ impl Peer {
     }
 
     /// The settled workload, once for each way that the peer has of saving. There are none if this
-    /// build lacks the peer in that dimension.
+    /// build lacks the peer in that dimension, or the scene has characters: no two movers do the same work.
     pub fn contenders(self, workload: &Workload) -> Result<Vec<Box<dyn Contender>>> {
         #[allow(unused_macros, reason = "a build may have no peers")]
         macro_rules! settled {
@@ -36,6 +39,9 @@ impl Peer {
             };
         }
         let scene = &workload.scene;
+        if scene.bodies.iter().any(|body| body.user == CHARACTER) {
+            return Ok(Vec::new());
+        }
         match (self, scene.dimensions) {
             #[cfg(feature = "box2d")]
             (Self::Box2d, Dimensions::Two) => settled!(super::box2d::Box2d::new(scene)),

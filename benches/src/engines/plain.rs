@@ -3,34 +3,58 @@
 use crate::workload::Throw;
 use anyhow::{Result, ensure};
 use fp_math::{Fp, Quat, Vec3};
-use fp_scenes::{Form, JointKind, Motion, Scene, SceneBody, SceneJoint};
+use fp_physics_core::Filter;
+use fp_scenes::{
+    BodyOptions, Dimensions, Form, JointKind, JointOptions, Motion, Scene, SceneBody, SceneJoint,
+    SceneShape, ShapeOptions,
+};
 
 /// Refuses a scene that a peer would not be given whole.
 pub fn check(scene: &Scene) -> Result<()> {
+    let is_default =
+        (scene.sub_steps, scene.continuous, scene.units_per_metre) == (4, true, Fp::ONE);
+    ensure!(is_default, "peers take only the default sub_steps, continuous and units_per_metre");
     for (index, body) in scene.bodies.iter().enumerate() {
-        let has_plain_shapes = body.shapes.iter().all(|shape| {
-            matches!(shape.form, Form::Ball(_) | Form::Box(_) | Form::Capsule { .. })
-                && (shape.offset, shape.sensor) == (Vec3::ZERO, false)
-        });
-        let is_upright = (body.angle, body.rotation, body.angular_velocity)
-            == (Fp::ZERO, Quat::IDENTITY, Vec3::ZERO);
-        let has_no_options = body.motion != Motion::Kinematic
+        let has_no_options = body.options == BodyOptions::default()
             && (body.linear_damping, body.angular_damping, body.bullet)
                 == (Fp::ZERO, Fp::ZERO, false);
+        ensure!(has_no_options, "body {index}: peers take no damping, bullet or rarer key");
         ensure!(
-            has_plain_shapes && is_upright && has_no_options,
-            "body {index}: peers take only upright balls, boxes and capsules with no options"
+            body.shapes.iter().all(|shape| is_plain(scene, shape)),
+            "body {index}: peers take no segment, outline or sensor, and of a shape's rarer keys \
+             only a filter's group and the rounding of a 2D box"
         );
     }
     for (index, joint) in scene.joints.iter().enumerate() {
-        let is_hinge = (joint.kind, joint.axis) == (JointKind::Revolute, Vec3::Z);
-        let is_free_ball = (joint.kind, joint.limits) == (JointKind::Spherical, None);
+        let mut options = JointOptions::default();
+        (options.spring, options.swing_limit) = (joint.options.spring, joint.options.swing_limit);
+        let is_upright = |&body: &usize| {
+            scene
+                .bodies
+                .get(body)
+                .is_some_and(|it| (it.angle, it.rotation) == (Fp::ZERO, Quat::IDENTITY))
+        };
         ensure!(
-            (is_hinge || is_free_ball) && joint.motor.is_none(),
-            "joint {index}: peers take only hinges about z and spherical joints, with no motor"
+            matches!(joint.kind, JointKind::Revolute | JointKind::Spherical)
+                && joint.options == options
+                && joint.bodies.iter().all(is_upright),
+            "joint {index}: peers take only unbreakable hinges and spherical joints, between upright bodies"
         );
     }
     Ok(())
+}
+
+fn is_plain(scene: &Scene, shape: &SceneShape) -> bool {
+    let mut options = ShapeOptions::default();
+    options.filter = Filter::default().in_group(shape.options.filter.group());
+    if scene.dimensions == Dimensions::Two && matches!(shape.form, Form::Box(_)) {
+        options.rounded = shape.options.rounded;
+    }
+    let is_placed = !matches!(shape.form, Form::HeightField { .. }) || shape.offset == Vec3::ZERO;
+    !matches!(shape.form, Form::Segment(_) | Form::Outline(_))
+        && is_placed
+        && !shape.sensor
+        && shape.options == options
 }
 
 /// A thrown ball as a body of a scene.
@@ -43,4 +67,16 @@ pub fn ball(throw: Throw) -> SceneBody {
 /// Where a joint holds each of its bodies, which are upright, in that body's frame.
 pub fn local_anchors(scene: &Scene, joint: &SceneJoint) -> [Vec3; 2] {
     [0, 1].map(|side| joint.anchors[side] - scene.bodies[joint.bodies[side]].position)
+}
+
+/// A rotation as x, y, z and w, of length 1 to a float's precision.
+pub fn quaternion(rotation: Quat) -> [f32; 4] {
+    let parts = rotation.to_array().map(Fp::to_f32);
+    let length = parts.iter().map(|it| it * it).sum::<f32>().sqrt();
+    parts.map(|it| it / length)
+}
+
+/// A joint's motor speed and greatest torque; zeros if it has no motor.
+pub fn motor(joint: &SceneJoint) -> [f32; 2] {
+    joint.motor.map_or([0.0; 2], |it| [it.speed, it.max_force].map(Fp::to_f32))
 }

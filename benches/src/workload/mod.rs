@@ -2,15 +2,23 @@
 
 mod game;
 mod heaps;
+mod moving;
 mod ragdolls;
 
 pub use game::Throw;
+pub use moving::MOVING;
 
 use anyhow::{Context, Result};
 use fp_math::Vec3;
 use fp_scenes::{Dimensions, Form, Motion, Scene, SceneBody};
 
-/// The scenes on which engines are compared.
+/// The `user` of a kinematic body that runs about as a character.
+pub const CHARACTER: &str = "character";
+
+/// The ticks for which a scene file is run.
+const FILE_TICKS: u32 = 300;
+
+/// The settled scenes on which engines are compared.
 pub const COMPARED: [&str; 9] = [
     "pyramid-2d",
     "large-pyramid-2d",
@@ -30,6 +38,8 @@ pub struct Workload {
     pub scene: Scene,
     /// The steps to take before measuring.
     pub settling_ticks: u32,
+    /// The length of a whole run, for a scene in motion. It is 0 for a settled one.
+    pub run_ticks: u32,
     /// Whether balls are thrown in and removed as it runs.
     pub has_throws: bool,
     /// What surrounds the scene. Only our engine builds it.
@@ -49,21 +59,27 @@ pub enum Backdrop {
 }
 
 impl Workload {
-    /// One of [`COMPARED`], `heaps-N` with about N bodies, a pyramid with `sleepers-N` or `level-N`
+    /// One of [`MOVING`] or [`COMPARED`], `heaps-N` with about N bodies, a pyramid with `sleepers-N` or `level-N`
     /// beside it, or any scene of `fp-scenes`. The name ends in `-2d` or `-3d`.
+    /// A path that ends in `.json` is a scene file, which is taken to be in motion.
     pub fn named(name: &str) -> Result<Self> {
+        if name.ends_with(".json") {
+            let scene = Scene::from_json(std::fs::read(name).context(name.to_owned())?);
+            return Ok(Self::in_motion(scene.context(name.to_owned())?, FILE_TICKS));
+        }
         Self::find(name).with_context(|| {
             format!(
-                "no scene is named {name:?}. Choose from {}, or heaps-N, sleepers-N and level-N \
+                "no scene is named {name:?}. Choose from {}, {}, or heaps-N, sleepers-N and level-N \
                  with N up to 1000000 and the same endings",
-                COMPARED.join(", ")
+                MOVING.join(", "), COMPARED.join(", ")
             )
         })
     }
 
     /// How many bodies move, once it has settled.
     pub fn moving_bodies(&self) -> usize {
-        let own = self.scene.bodies.iter().filter(|body| body.motion == Motion::Dynamic).count();
+        let moves = |body: &&SceneBody| body.motion == Motion::Dynamic || body.user == CHARACTER;
+        let own = self.scene.bodies.iter().filter(moves).count();
         let sleepers = if let Backdrop::Sleepers(count) = self.backdrop { count } else { 0 };
         own + sleepers as usize + if self.has_throws { Throw::BALLS } else { 0 }
     }
@@ -78,18 +94,27 @@ impl Workload {
         [steps, (steps / 8).max(1)]
     }
 
+    /// What does not time the whole run looks at its middle.
+    fn in_motion(scene: Scene, run_ticks: u32) -> Self {
+        Self {
+            scene,
+            settling_ticks: run_ticks / 2,
+            run_ticks,
+            has_throws: false,
+            backdrop: Backdrop::None,
+        }
+    }
+
     fn find(name: &str) -> Option<Self> {
         let (stem, dimensions) = match name.rsplit_once('-')? {
             (stem, "2d") => (stem, Dimensions::Two),
             (stem, "3d") => (stem, Dimensions::Three),
             _ => return None,
         };
-        let plain = |scene, settling_ticks| Self {
-            scene,
-            settling_ticks,
-            has_throws: false,
-            backdrop: Backdrop::None,
-        };
+        if let Some((scene, ticks)) = moving::find(stem, dimensions) {
+            return Some(Self::in_motion(scene, ticks));
+        }
+        let plain = |scene, settling_ticks| Self { settling_ticks, ..Self::in_motion(scene, 0) };
         let beside = |backdrop| Self { backdrop, ..plain(Scene::pyramid(dimensions, 20), 90) };
         let sized = stem.rsplit_once('-').and_then(|(kind, count)| {
             Some((kind, count.parse().ok().filter(|&count: &u32| count <= 1_000_000)?))

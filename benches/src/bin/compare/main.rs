@@ -4,6 +4,7 @@ mod allocator;
 mod copies;
 mod growth;
 mod markdown;
+mod moving;
 mod plot;
 mod scenes;
 mod targets;
@@ -20,8 +21,8 @@ use std::fs;
 /// Compares our engine with the peers that this build has, and prints the tables.
 #[derive(Parser)]
 struct Options {
-    /// The scenes to time
-    #[arg(long, value_delimiter = ',', default_values = workload::COMPARED)]
+    /// The scenes to time, by name or as scene files
+    #[arg(long, value_delimiter = ',', default_values = [&workload::MOVING[..], &workload::COMPARED].concat())]
     scenes: Vec<String>,
     /// The peers to run, of those in this build [default: all]
     #[arg(long, value_delimiter = ',')]
@@ -32,6 +33,9 @@ struct Options {
     /// The turns that each engine takes, of which the best counts
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=1000))]
     rounds: u32,
+    /// The whole runs that each engine makes of a scene in motion
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    runs: u32,
     /// Write the tables into docs/performance.md, and the JSON and the plot beside it
     #[arg(long)]
     write: bool,
@@ -39,7 +43,7 @@ struct Options {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Extra {
-    /// Our slower instruction sets
+    /// Our other instruction sets
     Simd,
     /// Save and restore against memcpy
     Copies,
@@ -57,6 +61,7 @@ struct Report {
     cpu: String,
     simd: &'static str,
     rounds: u32,
+    moving: Vec<moving::Race>,
     scenes: Vec<scenes::Outcome>,
     copies: Vec<copies::Copies>,
     growth: Vec<growth::Growth>,
@@ -89,14 +94,17 @@ fn measure(options: &Options) -> Result<Report> {
     let peers = if options.peers.is_empty() { Peer::value_variants() } else { &options.peers };
     let mut sets: Vec<Simd> = Simd::available().collect();
     sets.reverse();
+    // The headline is on what the peers have.
+    sets.sort_by_key(|&simd| simd != Simd::Avx2);
     sets.truncate(if wants(Extra::Simd) { sets.len() } else { 1 });
     let workloads = options.scenes.iter().map(|name| workload::Workload::named(name));
     let workloads = workloads.collect::<Result<Vec<_>>>()?;
 
     let mut report = Report {
         cpu: cpu(),
-        simd: Simd::best().name(),
+        simd: sets[0].name(),
         rounds: options.rounds,
+        moving: Vec::new(),
         scenes: Vec::new(),
         copies: Vec::new(),
         growth: Vec::new(),
@@ -104,6 +112,11 @@ fn measure(options: &Options) -> Result<Report> {
     };
     for (name, workload) in options.scenes.iter().zip(&workloads) {
         eprintln!("timing {name}");
+        if workload.run_ticks > 0 {
+            let race = moving::measure(name, workload, &sets, peers, options.runs);
+            report.moving.push(race.with_context(|| name.clone())?);
+            continue;
+        }
         let outcome = scenes::measure(name, workload, &sets, peers, options.rounds);
         report.scenes.push(outcome.with_context(|| name.clone())?);
         if wants(Extra::Copies) {
@@ -117,7 +130,7 @@ fn measure(options: &Options) -> Result<Report> {
     // These need other tools. A missing one must not cost the figures above.
     if wants(Extra::Wasm) {
         eprintln!("timing WebAssembly");
-        wasm::measure(&mut report.scenes, options.rounds).unwrap_or_else(|it| left_out("wasm", it));
+        wasm::measure(&mut report, options.rounds).unwrap_or_else(|it| left_out("wasm", it));
     }
     if wants(Extra::Growth) {
         eprintln!("counting instructions");

@@ -2,6 +2,7 @@
 
 use crate::{
     Report,
+    moving::{Race, Run},
     scenes::{Figures, Outcome},
     targets,
 };
@@ -29,15 +30,18 @@ pub(crate) fn tables(report: &Report) -> String {
     let size = |ours, theirs| format!("{theirs:.0} ({:.2}×)", ours / theirs);
     [
         format!(
-            "Measured on {cpu} with `{simd}`, as the best of {rounds} rounds. \
+            "Measured on {cpu} with `{simd}`. A settled scene's time is the best of {rounds} rounds. \
              A ratio is ours to theirs, so below 1× we win.\n"
         ),
         goals(report),
-        against_peers(report, "Step", |it| Some(it.step), show, time),
-        against_peers(report, "Rollback tick", |it| it.rollback_tick, show, time),
+        in_motion(report, "In motion: the mean tick", |it| it.mean),
+in_motion(report, "In motion: the worst tick", |it| it.worst),
+in_motion_by_set(report),
+against_peers(report, "Settled: step", |it| Some(it.step), show, time),
+        against_peers(report, "Settled: rollback tick", |it| it.rollback_tick, show, time),
         against_peers(
             report,
-            "Snapshot bytes a body",
+            "Settled: snapshot bytes a body",
             |it| it.bytes_per_body.map(|bytes| bytes as f64),
             |ours| format!("{ours:.0}"),
             size,
@@ -109,6 +113,42 @@ fn against_peers(
     table(title, &PEER_HEADER, rows)
 }
 
+fn in_motion(report: &Report, title: &str, time: fn(&Run) -> f64) -> String {
+    let rows = report.moving.iter().map(|race| {
+        let cell = |peer| match (race.peer(peer), race.ratio(peer, time)) {
+            (None, _) => NOTHING.into(),
+            (Some(run), Some(ratio)) => format!("{} ({ratio:.2}×)", show(time(run))),
+            (Some(run), None) => format!(
+                "{} (**differs**: {:.2} m high, to our {:.2})",
+                show(time(run)),
+                run.mean_height,
+                race.our().mean_height
+            ),
+        };
+        let ours = show(time(race.our()));
+        vec![
+            race.scene.clone(),
+            race.bodies.to_string(),
+            ours,
+            cell(race.boxed()),
+            cell(Peer::Rapier),
+        ]
+    });
+    table(title, &PEER_HEADER, rows)
+}
+
+fn in_motion_by_set(report: &Report) -> String {
+    let sets = report.moving.iter().take(1).flat_map(|it| &it.ours).map(|it| it.0);
+    let header: Vec<_> =
+        ["Scene"].into_iter().chain(sets).chain(["wasm, simd128", "Bytes a body"]).collect();
+    let rows = report.moving.iter().map(|race @ Race { scene, ours, wasm, .. }| {
+        let times = ours.iter().map(|it| Some(it.1.mean)).chain([*wasm]).map(|it| it.map(show));
+        let cells = times.chain([race.our().bytes_per_body.map(|it| it.to_string())]);
+        [scene.clone()].into_iter().chain(cells.map(|it| it.unwrap_or(NOTHING.into()))).collect()
+    });
+    table("In motion: our mean tick by instruction set, and our state", &header, rows)
+}
+
 fn instruction_sets(report: &Report) -> String {
     let sets = report.scenes.iter().take(1).flat_map(|it| &it.ours).map(|it| it.0);
     let header: Vec<_> = ["Scene"].into_iter().chain(sets).chain(["wasm, simd128"]).collect();
@@ -121,7 +161,7 @@ fn instruction_sets(report: &Report) -> String {
         });
         [outcome.scene.clone()].into_iter().chain(cells).collect()
     });
-    table("Our step / rollback tick, by instruction set", &header, rows)
+    table("Settled: our step / rollback tick, by instruction set", &header, rows)
 }
 
 fn copies(report: &Report) -> String {
@@ -163,7 +203,7 @@ fn likeness(report: &Report) -> String {
             Some(cell(theirs) + if is_alike { "" } else { " (**differs**)" })
         })
     });
-    table("Contacts and joints, and the mean height of the bodies", &PEER_HEADER, rows)
+    table("Settled: contacts and joints, and the mean height of the bodies", &PEER_HEADER, rows)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The project's goals, held against a report.
 
-use crate::{Report, scenes::Outcome};
+use crate::{Report, moving::Race, scenes::Outcome};
 use benches::{engines::Peer, runner::DEPTH};
 
 /// A bound, and what each case came to.
@@ -47,11 +47,35 @@ pub(crate) fn all(report: &Report) -> Vec<Target> {
     };
     let threads = report.threads.iter().map(|it| (it.scene.into(), it.step[1] / it.step[0]));
 
+    let races = |value: &dyn Fn(&Race) -> Option<f64>| -> Vec<_> {
+        report.moving.iter().filter_map(|it| Some((it.scene.clone(), value(it)?))).collect()
+    };
+    let means = races(&|it| it.ratio(it.boxed(), |run| run.mean));
+    let logarithm = means.iter().map(|it| it.1.ln()).sum::<f64>() / means.len() as f64;
+    let overall = means.first().map(|_| ("the whole".to_owned(), logarithm.exp()));
+    let props = races(&|it| {
+        it.our().bytes_per_body.filter(|_| it.scene.starts_with("props")).map(|it| it as f64)
+    });
+
     vec![
-        ratio("2D step, to Box2D's", 1.25, step(true, Peer::Box2d)),
-        ratio("2D step, to Rapier's", 1.0, step(true, Peer::Rapier)),
-        ratio("3D step, to Box3D's", 1.0, step(false, Peer::Box3d)),
-        ratio("3D step, to Rapier's", 1.0, step(false, Peer::Rapier)),
+        ratio("In motion: mean tick, to Box2D's or Box3D's", 0.8, means),
+        ratio("The geometric mean of those", 0.6, overall.into_iter().collect()),
+        ratio(
+            "In motion: worst tick, to theirs",
+            1.0,
+            races(&|it| it.ratio(it.boxed(), |run| run.worst)),
+        ),
+        ratio(
+            "In motion: mean tick, to Rapier's",
+            1.0,
+            races(&|it| it.ratio(Peer::Rapier, |run| run.mean)),
+        ),
+        ratio("In motion: wasm, to native", 2.5, races(&|it| Some(it.wasm? / it.our().mean))),
+        bytes("Bytes a body, for props on the ground", 1200.0, props),
+        ratio("Settled 2D step, to Box2D's", 0.8, step(true, Peer::Box2d)),
+        ratio("Settled 2D step, to Rapier's", 1.0, step(true, Peer::Rapier)),
+        ratio("Settled 3D step, to Box3D's", 0.8, step(false, Peer::Box3d)),
+        ratio("Settled 3D step, to Rapier's", 1.0, step(false, Peer::Rapier)),
         ratio("2D rollback tick, to Box2D's", 1.0, rollback(true, Peer::Box2d)),
         ratio("2D rollback tick, to Rapier's", 0.5, rollback(true, Peer::Rapier)),
         ratio("3D rollback tick, to Rapier's", 0.75, rollback(false, Peer::Rapier)),

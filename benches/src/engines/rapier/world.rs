@@ -1,14 +1,15 @@
-// Included once for each dimension, after `rapier`, `vector`, `cuboid` and `hinge`.
+// Included once for each dimension, after what differs between them.
 
 use super::Saving;
 use crate::{
     engines::{Engine, plain},
     workload::Throw,
 };
-use fp_scenes::{Form, JointKind, Motion, Scene, SceneBody};
+use fp_math::{Fp, Vec3};
+use fp_scenes::{Form, Motion, Scene, SceneBody, SceneJoint, SceneShape};
 use rapier::prelude::{
-    ColliderBuilder, GenericJointBuilder, JointAxesMask, JointAxis, PhysicsWorld, RigidBodyBuilder,
-    RigidBodyHandle,
+    ColliderBuilder, GenericJointBuilder, Group, InteractionGroups, JointAxesMask, JointAxis,
+    PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
 };
 use std::mem::swap;
 
@@ -37,14 +38,7 @@ impl Rapier {
             scene.bodies.iter().map(|it| add_body(&mut world, it, scene.sleep)).collect();
         for joint in &scene.joints {
             let [first, second] = plain::local_anchors(scene, joint).map(vector);
-            let mut builder = match joint.kind {
-                JointKind::Revolute => hinge(),
-                _ => GenericJointBuilder::new(JointAxesMask::LIN_AXES),
-            };
-            builder = builder.local_anchor1(first).local_anchor2(second).contacts_enabled(false);
-            if let Some(limits) = joint.limits {
-                builder = builder.limits(JointAxis::AngX, limits.map(|it| it.to_f32()));
-            }
+            let builder = driven(pin(joint), joint).local_anchor1(first).local_anchor2(second);
             world.insert_impulse_joint(ids[joint.bodies[0]], ids[joint.bodies[1]], builder);
         }
         let moving = ids.into_iter().filter(|&id| world.bodies[id].is_dynamic()).collect();
@@ -52,21 +46,53 @@ impl Rapier {
     }
 }
 
+fn vectors(points: &[Vec3]) -> Vec<Vector> {
+    points.iter().copied().map(vector).collect()
+}
+
+/// An axis has one motor, so a joint with both a spring and friction gets only the spring.
+fn driven(mut builder: GenericJointBuilder, joint: &SceneJoint) -> GenericJointBuilder {
+    if let Some(limits) = joint.limits {
+        builder = builder.limits(JointAxis::AngX, limits.map(Fp::to_f32));
+    }
+    for &axis in free_axes(joint) {
+        if let Some([hertz, ratio]) = joint.options.spring.map(|it| it.map(Fp::to_f32)) {
+            let rate = std::f32::consts::TAU * hertz;
+            builder = builder.motor_position(axis, 0.0, rate * rate, 2.0 * ratio * rate);
+        } else if joint.motor.is_some() {
+            let [speed, torque] = plain::motor(joint);
+            builder = builder.motor_velocity(axis, speed, 1e4).motor_max_force(axis, torque);
+        }
+    }
+    builder.contacts_enabled(false)
+}
+
 fn add_body(world: &mut PhysicsWorld, body: &SceneBody, can_sleep: bool) -> RigidBodyHandle {
     let builder = match body.motion {
-        Motion::Dynamic => RigidBodyBuilder::dynamic().linvel(vector(body.velocity)),
-        _ => RigidBodyBuilder::fixed(),
+        Motion::Dynamic => RigidBodyBuilder::dynamic(),
+        Motion::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
+        Motion::Static => RigidBodyBuilder::fixed(),
     };
-    let id = world.insert_body(builder.translation(vector(body.position)).can_sleep(can_sleep));
+    let builder = placed(builder, body).linvel(vector(body.velocity)).can_sleep(can_sleep);
+    let id = world.insert_body(builder);
     for shape in &body.shapes {
-        let collider = match shape.form {
+        let mut collider = match &shape.form {
             Form::Ball(radius) => ColliderBuilder::ball(radius.to_f32()),
-            Form::Box(half) => cuboid(vector(half)),
             Form::Capsule { half_height, radius } => {
                 ColliderBuilder::capsule_y(half_height.to_f32(), radius.to_f32())
             }
-            _ => unreachable!("the scene is plain"),
+            Form::Convex(points) => {
+                ColliderBuilder::convex_hull(&vectors(points)).expect("the hull is valid")
+            }
+            _ => special(shape),
         };
+        collider.position.translation += vector(shape.offset);
+        // Rapier has 32 groups, so ours that are 31 apart become one.
+        if let group @ ..0 = shape.options.filter.group() {
+            let own = Group::from_bits_retain(2 << (group.unsigned_abs() % 31));
+            let groups = InteractionGroups::all().with_memberships(own).with_filter(!own);
+            collider = collider.collision_groups(groups);
+        }
         let collider = collider
             .density(shape.density.to_f32())
             .friction(shape.friction.to_f32())
