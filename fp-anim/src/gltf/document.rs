@@ -6,11 +6,11 @@ use crate::{
     error::{ensure, invalid},
     file,
 };
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String, vec, vec::Vec};
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use gltf_json::{
     Accessor, Asset, Buffer, Index, Node,
-    accessor::{ComponentType, GenericComponentType},
+    accessor::{ComponentType, GenericComponentType, IndexComponentType, sparse::Sparse},
     animation::{Property, Sampler},
     buffer::View,
     validation::Checked,
@@ -105,7 +105,6 @@ impl Document {
     }
 
     fn decode<const N: usize>(&self, accessor: &Accessor) -> Result<Vec<[f64; N]>, Error> {
-        ensure!(accessor.sparse.is_none(), "it is sparse: export without sparse accessors");
         let has_width = matches!(accessor.type_, Checked::Valid(it) if it.multiplicity() == N);
         ensure!(has_width, "its elements should have {N} numbers");
         let component = match accessor.component_type {
@@ -116,21 +115,69 @@ impl Document {
             }
             _ => return Err(invalid!("its numbers are neither floats nor normalised integers")),
         };
-        let view = accessor.buffer_view.ok_or_else(|| invalid!("it has no buffer view"))?;
+        let (size, count) = (N * component.size(), accessor.count.0);
+        let element =
+            |bytes: &[u8]| core::array::from_fn(|it| number(component, &bytes[it * size / N..]));
+        let mut elements = match accessor.buffer_view {
+            Some(view) => {
+                let start = accessor.byte_offset.map_or(0, |it| it.0);
+                self.items(view, start, count, size)?.map(element).collect()
+            }
+            // The specification starts such an accessor as zeros.
+            None if accessor.sparse.is_some() => vec![[0.0; N]; count as usize],
+            None => return Err(invalid!("it has no buffer view")),
+        };
+        if let Some(sparse) = &accessor.sparse {
+            let replaced = self.replace_sparse(sparse, size, element, &mut elements);
+            replaced.map_err(|error| error.within("its sparse part"))?;
+        }
+        Ok(elements)
+    }
+
+    /// Overwrites the elements that `sparse` lists. Its values have `size` bytes each.
+    fn replace_sparse<T>(
+        &self,
+        Sparse { count, indices, values, .. }: &Sparse,
+        size: usize,
+        element: impl Fn(&[u8]) -> T,
+        elements: &mut [T],
+    ) -> Result<(), Error> {
+        use ComponentType::{U8, U16, U32};
+        let Checked::Valid(IndexComponentType(kind @ (U8 | U16 | U32))) = indices.component_type
+        else {
+            return Err(invalid!("its indices are not unsigned integers"));
+        };
+        let indices =
+            self.items(indices.buffer_view, indices.byte_offset.0, count.0, kind.size())?;
+        let values = self.items(values.buffer_view, values.byte_offset.0, count.0, size)?;
+        let mut previous = None;
+        for (index, value) in indices.zip(values) {
+            let index = index.iter().rev().fold(0, |high, &low| high << 8 | usize::from(low));
+            ensure!(previous.replace(index) < Some(index), "its indices do not rise");
+            ensure!(index < elements.len(), "index {index} is past the last element");
+            elements[index] = element(value);
+        }
+        Ok(())
+    }
+
+    /// `count` items of `size` bytes each, from byte `start` of a view on.
+    fn items(
+        &self,
+        view: Index<View>,
+        start: u64,
+        count: u64,
+        size: usize,
+    ) -> Result<impl Iterator<Item = &[u8]>, Error> {
         let view = entry("buffer view", &self.root.buffer_views, view.value())?;
         let buffer = entry("buffer", &self.buffers, view.buffer.value())?;
         let bytes = slice(buffer, view.byte_offset.map_or(0, |it| it.0), view.byte_length.0);
         let bytes = bytes.ok_or_else(|| invalid!("its view runs past the end of its buffer"))?;
-
-        let (size, start) = (component.size(), accessor.byte_offset.map_or(0, |it| it.0));
-        let stride = view.byte_stride.map_or(N * size, |it| it.0) as u64;
-        let element = |index: u64| {
-            let bytes =
-                slice(bytes, index.checked_mul(stride)?.checked_add(start)?, (N * size) as u64)?;
-            Some(core::array::from_fn(|place| number(component, &bytes[place * size..])))
+        let stride = view.byte_stride.map_or(size, |it| it.0) as u64;
+        let item = move |index: u64| {
+            slice(bytes, index.checked_mul(stride)?.checked_add(start)?, size as u64)
         };
-        let elements: Option<_> = (0..accessor.count.0).map(element).collect();
-        elements.ok_or_else(|| invalid!("it runs past the end of its view"))
+        ensure!(count == 0 || item(count - 1).is_some(), "it runs past the end of its view");
+        Ok((0..count).map_while(item))
     }
 }
 

@@ -128,6 +128,39 @@ fn buffers_may_be_embedded_or_beside_the_file() {
 }
 
 #[test]
+fn a_sparse_accessor_gives_the_clip_of_its_dense_twin() {
+    let options = GltfImport::default();
+    let (dense, mut buffer) = model();
+    // Indices of one, two or four bytes, from which each case below starts at its own offset.
+    let start = buffer.len();
+    buffer.extend([0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 1, 2]);
+    let import = |kind: u32, offset: usize, count: u64, base: Option<u32>| {
+        let mut document = dense.clone();
+        document["bufferViews"][0]["byteLength"] = buffer.len().into();
+        // The hips' two translations, in place of zeros or of other numbers.
+        document["accessors"][1] = json!({ "componentType": 5126, "count": 2, "type": "VEC3",
+            "bufferView": base, "sparse": { "count": count,
+                "indices": { "bufferView": 0, "byteOffset": start + offset, "componentType": kind },
+                "values": { "bufferView": 0, "byteOffset": 8 } } });
+        options.parse(&glb(&document, &buffer))
+    };
+    let expected = options.parse(&glb(&dense, &buffer));
+    for (kind, offset) in [(5125, 0), (5123, 8), (5121, 12)] {
+        assert_eq!(
+            [None, Some(0)].map(|it| import(kind, offset, 2, it)),
+            [(); 2].map(|()| expected.clone())
+        );
+    }
+    let first_only = import(5121, 0, 1, None).unwrap().into_machine().unwrap();
+    let hips = Stage::new(first_only, 60).step(24).bone("hips").unwrap().translation;
+    assert_near(hips, [0.0; 3], 2e-4);
+    assert_refused(import(5121, 13, 2, None), "sparse part: its indices do not rise");
+    assert_refused(import(5121, 14, 2, None), "index 2 is past the last element");
+    assert_refused(import(5126, 0, 2, None), "not unsigned integers");
+    assert_refused(import(5121, 0, u64::MAX, None), "past the end of its view");
+}
+
+#[test]
 fn each_mistake_in_a_file_is_named() {
     for (place, key, value, cause) in [
         ("/asset", "version", json!("1.0"), "not 2.0"),
