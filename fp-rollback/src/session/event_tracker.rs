@@ -5,44 +5,49 @@ use crate::{
     event::{EventOf, Queue},
     game::Emitted,
 };
+use std::collections::BTreeMap;
 
-/// An event that was delivered as predicted, and is not settled yet.
-struct PendingEvent<E> {
+/// Sorts an event beside those that it could be taken for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
     id: u64,
     tick: u32,
-    event: E,
-    /// Whether the current pass over the predicted ticks has found it.
-    is_matched: bool,
+    /// Its place in the order of delivery.
+    serial: u64,
 }
 
 pub(super) struct EventTracker<G: Game> {
     pub(super) queue: Queue<EventOf<G>>,
-    pending: Vec<PendingEvent<G::Event>>,
+    /// The events that were delivered as predicted, and are not settled yet.
+    pending: BTreeMap<Key, G::Event>,
+    /// Holds events taken out of `pending`, and is empty between calls.
+    scratch: Vec<(Key, G::Event)>,
+    delivered: u64,
     tolerance: u32,
 }
 
 impl<G: Game> EventTracker<G> {
     pub(super) fn new(tolerance: u32) -> Self {
-        Self { queue: Queue::new(), pending: Vec::new(), tolerance }
+        let (pending, scratch) = Default::default();
+        Self { queue: Queue::new(), pending, scratch, delivered: 0, tolerance }
     }
 
-    /// The index of the pending event with this id near this tick. If there is none, this one is
-    /// added and delivered as predicted.
-    fn find_or_add(&mut self, id: u64, tick: u32, event: &G::Event) -> usize {
-        let is_same = |pending: &PendingEvent<_>| {
-            !pending.is_matched && pending.id == id && pending.tick.abs_diff(tick) <= self.tolerance
-        };
-        self.pending.iter().position(is_same).unwrap_or_else(|| {
+    /// Takes out the earliest pending event with this id near this tick. If there is none, this one
+    /// is delivered as predicted.
+    fn take_or_deliver(&mut self, id: u64, tick: u32, event: &G::Event) -> (Key, G::Event) {
+        let first = Key { id, tick: tick.saturating_sub(self.tolerance), serial: 0 };
+        let last = Key { id, tick: tick.saturating_add(self.tolerance), serial: u64::MAX };
+        let found = self.pending.extract_if(first..=last, |_, _| true).next();
+        found.unwrap_or_else(|| {
             self.queue.push(Event::Predicted { id, tick, event: event.clone() });
-            self.pending.push(PendingEvent { id, tick, event: event.clone(), is_matched: false });
-            self.pending.len() - 1
+            self.delivered += 1;
+            (Key { id, tick, serial: self.delivered }, event.clone())
         })
     }
 
     pub(super) fn confirm(&mut self, tick: u32, Emitted { id, event }: Emitted<G::Event>) {
         if let Some(id) = id {
-            let place = self.find_or_add(id, tick, &event);
-            self.pending.remove(place);
+            self.take_or_deliver(id, tick, &event);
         }
         self.queue.push(Event::Confirmed { id, tick, event });
     }
@@ -54,18 +59,21 @@ impl<G: Game> EventTracker<G> {
     ) {
         for (tick, emitted) in events {
             if let Some(id) = emitted.id {
-                let place = self.find_or_add(id, tick, &emitted.event);
-                (self.pending[place].tick, self.pending[place].is_matched) = (tick, true);
+                // Set aside, so that no later event of this pass is taken for it.
+                let (key, event) = self.take_or_deliver(id, tick, &emitted.event);
+                self.scratch.push((Key { tick, ..key }, event));
             }
         }
-        self.pending.iter_mut().for_each(|pending| pending.is_matched = false);
+        self.pending.extend(self.scratch.drain(..));
     }
 
     /// Cancels the events that no tick from `confirmed` on could continue. Any sooner, and a second
     /// rollback might bring a cancelled event back.
     pub(super) fn expire(&mut self, confirmed: u32) {
-        let is_stale = |pending: &mut PendingEvent<_>| pending.tick + self.tolerance < confirmed;
-        for PendingEvent { id, tick, event, .. } in self.pending.extract_if(.., is_stale) {
+        let is_stale = |key: &Key, _: &mut _| key.tick + self.tolerance < confirmed;
+        self.scratch.extend(self.pending.extract_if(.., is_stale));
+        self.scratch.sort_unstable_by_key(|(key, _)| key.serial);
+        for (Key { id, tick, .. }, event) in self.scratch.drain(..) {
             self.queue.push(Event::Cancelled { id, tick, event });
         }
     }

@@ -57,6 +57,44 @@ fn a_game_that_polls_every_frame_gets_every_confirmed_event() {
     }
 }
 
+/// Predicts 2,000 events a tick: half with one id, and half with an id each.
+struct Hail;
+
+impl Game for Hail {
+    const NAME: &'static str = "hail";
+    type Input = u8;
+    type Config = ();
+    type Command = ();
+    type Event = ();
+    type Outcome = ();
+
+    fn start(_: &mut Arena, _: &Setup<()>) -> Result<Self, StartError> {
+        Ok(Self)
+    }
+
+    fn tick(&self, _: &mut Arena, tick: &mut Tick<'_, Self>) {
+        let first = u64::from(tick.number()) * 2000;
+        (0..2000).for_each(|index| tick.emit_predicted((first + index) * (index % 2), ()));
+    }
+}
+
+#[test]
+fn thousands_of_predicted_events_a_tick_are_each_delivered_and_confirmed_once() {
+    let plan = Match::<Hail>::new(Setup::new(2, ()).with_ticks(60)).with_link(link(200, 20, 0.05));
+    for events in run(&mut plan.start().unwrap(), 2, Duration::MAX) {
+        let mut counts = [0; 3];
+        for event in events {
+            match event {
+                Event::Predicted { .. } => counts[0] += 1,
+                Event::Confirmed { .. } => counts[1] += 1,
+                Event::Cancelled { .. } => counts[2] += 1,
+                _ => {}
+            }
+        }
+        assert_eq!(counts, [120_000, 120_000, 0]);
+    }
+}
+
 #[test]
 fn inputs_past_the_bandwidth_limit_are_reported_with_a_limit_that_suffices() {
     // A mesh sends one seat's inputs to each peer, and an authority those of all seats.
