@@ -38,7 +38,8 @@ pub enum Event<E, O> {
     /// once a connection and direction.
     BandwidthExceeded { peer: PeerId, needed_kbit_per_s: u32 },
     /// The handshake failed over assets, and `Closed` follows. `names` are those here that the other
-    /// side lacks or has with other contents, though past 80 assets some may go unnamed.
+    /// side lacks or has with other contents, among any number of assets. If more than 32 have
+    /// changed (8 with the smallest packets), some may go unnamed.
     AssetsDiffer { names: Vec<String> },
     /// Two machines got different states from the same inputs.
     Desync(Box<Desync>),

@@ -6,6 +6,7 @@ use crate::{
 };
 use fp_arena::{Arena, SavedWorld, State, View};
 use fp_math::Rng;
+use std::sync::OnceLock;
 
 /// Why a game could not be built from a [`Setup`].
 pub type StartError = Box<dyn std::error::Error + Send + Sync>;
@@ -59,6 +60,13 @@ pub trait Game: Sized + Send + Sync + 'static {
         prompt.previous
     }
 
+    /// The command that a [bot](Self::bot) gives along with its input. The default gives none, and
+    /// then no test with bots reaches the code that carries commands out.
+    fn bot_command(&self, prompt: &Prompt<'_, Self>, rng: &mut Rng) -> Option<Self::Command> {
+        let _ = (prompt, rng);
+        None
+    }
+
     /// The state as the tools save it. Override it to add [labels](SavedWorld::with_label), so that
     /// a diff says "car 3" beside `bodies[14]`.
     fn saved_world(&self, view: View<'_>) -> SavedWorld {
@@ -92,12 +100,35 @@ pub struct Prompt<'a, G: Game> {
     pub tick: u32,
     /// The seat's answer to the prompt before.
     pub previous: G::Input,
+    bot_command: OnceLock<G::Command>,
 }
 
-impl<G: Game> Prompt<'_, G> {
-    /// Lets [`Game::bot`] answer.
+impl<'a, G: Game> Prompt<'a, G> {
+    pub(crate) fn new(
+        game: &'a G,
+        view: View<'a>,
+        seat: usize,
+        tick: u32,
+        previous: G::Input,
+    ) -> Self {
+        Self { game, view, seat, tick, previous, bot_command: OnceLock::new() }
+    }
+
+    /// Lets [`Game::bot`] answer. Its [command](Game::bot_command) goes with the answer, unless
+    /// the seat has another for this tick.
     pub fn bot(&self, rng: &mut Rng) -> G::Input {
-        self.game.bot(self, rng)
+        let input = self.game.bot(self, rng);
+        if let Some(command) = self.game.bot_command(self, rng) {
+            self.bot_command.get_or_init(|| command);
+        }
+        input
+    }
+
+    /// The input that `controls` answers with, and the command of a bot that it has asked.
+    pub(crate) fn ask(self, controls: impl FnOnce(&Self) -> G::Input) -> SeatInput<G> {
+        let input = controls(&self);
+        let command = self.bot_command.into_inner().map(|it| (it, Source::Player));
+        SeatInput { input, status: SeatStatus::Playing, command }
     }
 }
 

@@ -1,8 +1,8 @@
 //! What two builds must share to play together.
 
 use crate::{
-    Game,
-    asset_digests::{AssetDigests, asset_names},
+    Game, Settings,
+    asset_digests::AssetDigests,
     wire::{Fault, Put, Reader, hash_bytes},
     world::World,
 };
@@ -46,7 +46,7 @@ pub enum Mismatch {
 }
 
 /// Versions and hashes of a build and its match.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Identity {
     protocol: u32,
     pub(crate) game_version: u32,
@@ -81,9 +81,14 @@ impl Identity {
             layout: world.arena.layout_hash(),
             assets: world.arena.assets_hash(),
             state: world.arena.hash(),
-            asset_digests: asset_names(world.arena.view()).iter().map(|it| it.1).collect(),
             ..Self::of_build::<G>()
         }
+    }
+
+    /// The same, with as much about the assets as a hello has room for.
+    pub(crate) fn for_handshake<G: Game>(world: &World<G>, settings: &Settings) -> Self {
+        let asset_digests = AssetDigests::new(world.arena.view(), settings.max_packet_bytes);
+        Self { asset_digests, ..Self::of(world) }
     }
 
     pub(crate) fn compare(&self, theirs: &Self) -> Result<(), Mismatch> {

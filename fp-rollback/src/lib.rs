@@ -30,6 +30,7 @@ mod link;
 mod replay;
 mod seat_input;
 mod session;
+mod set_sketch;
 mod settings;
 mod setup;
 mod stats;

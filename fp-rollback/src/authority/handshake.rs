@@ -126,7 +126,7 @@ impl<G: Game> Authority<G> {
             }
             let reason = CloseReason::Mismatch(mismatch);
             self.events.push(AuthorityEvent::Refused { peer: from, reason });
-            Control::Refuse(self.identity)
+            Control::Refuse(self.identity.clone())
         } else if seats != client.seats {
             let reason = CloseReason::WrongSeats;
             self.events.push(AuthorityEvent::Refused { peer: from, reason });

@@ -97,7 +97,7 @@ impl<G: Game> Authority<G> {
         settings.validate()?;
         let world = World::start(setup, &settings.resources)?;
         Ok(Self {
-            identity: Identity::of(&world),
+            identity: Identity::for_handshake(&world, &settings),
             asset_names: asset_names(world.arena.view()),
             recorder: Recorder::if_wanted(&world, &settings),
             world: Some(world),

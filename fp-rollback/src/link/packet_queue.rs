@@ -53,7 +53,7 @@ impl PacketQueue {
 
     /// Sends a control packet three times, as the last of a connection is never retransmitted.
     pub(crate) fn send_redundantly(&mut self, to: PeerId, control: Control) {
-        (0..3).for_each(|_| self.control(to, control));
+        (0..3).for_each(|_| self.send(to, control.to_bytes()));
     }
 
     pub(crate) fn pop(&mut self) -> Option<Packet> {

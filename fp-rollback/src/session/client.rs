@@ -167,7 +167,7 @@ impl<G: Game> Client<G> {
             return common.close(CloseReason::TimedOut);
         }
         self.last_hello = Some(time.now);
-        let (identity, seats) = (common.identity, common.seats);
+        let (identity, seats) = (common.identity.clone(), common.seats);
         let hello = Control::Hello { identity, epoch: self.epoch, seats };
         common.packets.control(PeerId::AUTHORITY, hello);
     }

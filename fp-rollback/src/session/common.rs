@@ -70,7 +70,7 @@ impl<G: Game> Common<G> {
         let previous = SeatInput::<G>::idle(SeatStatus::Playing).input;
         let player = |seat| LocalPlayer { seat, commands: VecDeque::new(), previous };
         Ok(Self {
-            identity: Identity::of(&world),
+            identity: Identity::for_handshake(&world, &settings),
             timeline: Timeline::new(world, &settings),
             settings,
             packets: PacketQueue::default(),
@@ -154,13 +154,10 @@ impl<G: Game> Common<G> {
         for LocalPlayer { seat, commands, previous } in &mut self.players {
             let (game, view) = (&self.timeline.world.game, self.timeline.world.arena.view());
             let (seat, tick) = (*seat, self.next_input);
-            *previous = controls(&Prompt { game, view, seat, tick, previous: *previous });
-            let (input, command) = (*previous, commands.pop_front().map(|it| (it, Source::Player)));
-            on_input(
-                &mut self.timeline,
-                seat,
-                SeatInput { input, status: SeatStatus::Playing, command },
-            );
+            let mut answer = Prompt::new(game, view, seat, tick, *previous).ask(|it| controls(it));
+            answer.command = commands.pop_front().map(|it| (it, Source::Player)).or(answer.command);
+            *previous = answer.input;
+            on_input(&mut self.timeline, seat, answer);
         }
         self.next_input += 1;
     }

@@ -139,10 +139,13 @@ impl<G: Game> Mesh<G> {
             common.close(CloseReason::TimedOut);
         } else if now >= self.next_hello {
             self.next_hello = now + HELLO_INTERVAL;
-            let hello =
-                Control::Hello { identity: common.identity, epoch: EPOCH, seats: common.seats };
+            let hello = Control::Hello {
+                identity: common.identity.clone(),
+                epoch: EPOCH,
+                seats: common.seats,
+            };
             let waiting = self.peers.iter().filter(|it| !is_ready(it));
-            waiting.for_each(|it| common.packets.control(it.id, hello));
+            waiting.for_each(|it| common.packets.control(it.id, hello.clone()));
         }
     }
 

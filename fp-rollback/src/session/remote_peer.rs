@@ -82,10 +82,12 @@ impl<G: Game> RemotePeer<G> {
         let connection = Connection::new(EPOCH, &common.settings, now);
         match control {
             Control::Hello { identity, .. } | Control::Refuse(identity)
-                if common.identity != identity =>
+                if common.identity.compare(&identity).is_err() =>
             {
                 if let (true, Err(mismatch)) = (is_new, common.identity.compare(&identity)) {
-                    common.packets.send_redundantly(self.id, Control::Refuse(common.identity));
+                    common
+                        .packets
+                        .send_redundantly(self.id, Control::Refuse(common.identity.clone()));
                     common.close_mismatched(mismatch, &identity);
                 }
             }

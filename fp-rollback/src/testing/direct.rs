@@ -38,5 +38,5 @@ pub fn bot<G: Game>(
     previous: G::Input,
     rng: &mut Rng,
 ) -> G::Input {
-    Prompt { game, view, seat, tick, previous }.bot(rng)
+    game.bot(&Prompt::new(game, view, seat, tick, previous), rng)
 }

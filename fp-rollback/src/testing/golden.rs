@@ -87,8 +87,9 @@ impl Golden {
                 if world.ending(&output).is_some() {
                     return Ok(());
                 }
-                for (seat, SeatInput { input, .. }) in row.iter_mut().enumerate() {
-                    *input = Prompt { game, view, seat, tick, previous: *input }.bot(&mut rng);
+                for (seat, seat_input) in row.iter_mut().enumerate() {
+                    let prompt = Prompt::new(game, view, seat, tick, seat_input.input);
+                    *seat_input = prompt.ask(|prompt| prompt.bot(&mut rng));
                 }
                 world.step(&row, &mut output);
             }

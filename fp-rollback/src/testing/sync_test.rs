@@ -134,8 +134,9 @@ impl<G: Game> SyncTest<G> {
         for (seat, seat_input) in
             playing.filter(|(_, seat_input)| seat_input.status == SeatStatus::Playing)
         {
-            seat_input.input =
-                controls(&Prompt { game, view, seat, tick, previous: seat_input.input });
+            let answer =
+                Prompt::new(game, view, seat, tick, seat_input.input).ask(|it| controls(it));
+            *seat_input = SeatInput { command: seat_input.command.or(answer.command), ..answer };
         }
         let row = self.next_row.clone();
         self.next_row.iter_mut().for_each(|seat_input| seat_input.command = None);

@@ -47,7 +47,7 @@ impl From<CloseCode> for CloseReason {
 }
 
 /// A packet outside the ordered stream. An *epoch* numbers a peer's attempts to connect.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Control {
     Hello {
         identity: Identity,
@@ -109,17 +109,17 @@ fn checksum(epoch: u32, body: &[u8]) -> [u8; CHECKSUM_BYTES] {
 }
 
 impl Control {
-    pub(crate) fn to_bytes(self) -> Vec<u8> {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut out = Vec::new();
-        match self {
-            Self::Hello { identity, epoch, seats } => {
+        match *self {
+            Self::Hello { ref identity, epoch, seats } => {
                 out.push(HELLO);
                 identity.write(&mut out);
                 out.put_u32(epoch);
                 out.put_u64(seats.0);
                 identity.asset_digests.write(&mut out);
             }
-            Self::Refuse(identity) => {
+            Self::Refuse(ref identity) => {
                 out.push(REFUSE);
                 identity.write(&mut out);
                 identity.asset_digests.write(&mut out);

@@ -3,9 +3,10 @@
 use crate::game::{TOPOLOGIES, link, ms, run};
 use core::time::Duration;
 use fp_arena::{Arena, List, Resources, Value, state};
+use fp_math::Rng;
 use fp_rollback::{
-    Game, Replay, Settings, Setup, StartError, Tick,
-    testing::{Match, Mishap, SyncTest, Topology},
+    Game, Prompt, Replay, Settings, Setup, StartError, Tick,
+    testing::{Golden, Match, Mishap, SyncTest, Topology},
 };
 
 #[state(no_default)]
@@ -57,6 +58,12 @@ impl Game for Army {
                 arena[self.ranks][seat] = count(rank);
             }
         }
+    }
+
+    /// Only on map 9, so that the other tests see their own orders alone.
+    fn bot_command(&self, prompt: &Prompt<'_, Self>, _: &mut Rng) -> Option<Order> {
+        let is_due = prompt.view[self.terrain] == 9 && prompt.tick == 100 + 20 * prompt.seat as u32;
+        is_due.then(|| order(200 + prompt.seat as u64))
     }
 }
 
@@ -118,5 +125,23 @@ fn the_authoritys_command_reaches_a_late_joiner_and_the_replay() {
         let (game, state) = (simulation.session(1).game(), simulation.session(1).confirmed());
         assert_eq!((&state[game.ranks], &state[game.orders]), (&[5, 6][..], &[9][..]));
         assert!(simulation.finish().unwrap().is_in_sync());
+    }
+}
+
+#[test]
+fn bots_give_commands_in_matches_sync_tests_and_golden_scenes() {
+    let (setup, map) = (Setup::new(2, ()).with_ticks(240), maps().with("map", 9_u32));
+    let mut test = SyncTest::<Army>::with_resources(setup, 3, &map).unwrap();
+    while test.ending().is_none() {
+        test.step(|prompt| prompt.bot(&mut Rng::new(0))).unwrap();
+    }
+    assert_eq!(test.view()[test.game().orders], [200, 201]);
+    let hash = test.view().hash();
+    let pins = Golden::new().with_resources(map.clone()).bots::<Army>("a", setup).pins().unwrap();
+    assert!(pins.ends_with(&format!("{hash:016x}\n")), "{pins}");
+    for topology in TOPOLOGIES {
+        let plan = plan(topology).with_settings(Settings::default().with_resources(map.clone()));
+        let report = plan.play().unwrap();
+        assert!(report.is_in_sync() && report.reference_hash == hash, "{topology:?}");
     }
 }

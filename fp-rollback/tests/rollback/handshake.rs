@@ -1,7 +1,7 @@
 //! Who gets in, and what is refused.
 
 use crate::game::{Tally, exchange, ms, pad, peer, reseal, setup};
-use fp_arena::{Arena, Asset, SIMULATION_VERSION, State};
+use fp_arena::{Arena, Asset, Resources, SIMULATION_VERSION, State};
 use fp_rollback::{
     Authority, AuthorityEvent, CloseReason, Event, Game, Mismatch, PeerId, Phase, Session,
     Settings, Setup, StartError, Tick,
@@ -108,6 +108,80 @@ fn both_sides_name_the_asset_that_differs() {
             "{event:?}"
         );
     }
+}
+
+/// Loads the assets that its resources list.
+struct Library;
+
+struct Page(u32);
+
+impl Asset for Page {
+    const KIND: &'static str = "page";
+
+    fn to_bytes(&self) -> Vec<u8> {
+        self.0.to_le_bytes().to_vec()
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Result<Self, fp_arena::Error> {
+        bytes.try_into().map(u32::from_le_bytes).map(Self).map_err(fp_arena::Error::invalid)
+    }
+}
+
+impl Game for Library {
+    const NAME: &'static str = "library";
+    type Input = u8;
+    type Config = ();
+    type Command = ();
+    type Event = ();
+    type Outcome = ();
+
+    fn start(arena: &mut Arena, _: &Setup<()>) -> Result<Self, StartError> {
+        for (index, &page) in arena.resource::<Vec<u32>>("pages")?.iter().enumerate() {
+            arena.add_asset(&format!("{index:04}"), Page(page))?;
+        }
+        Ok(Self)
+    }
+
+    fn tick(&self, _: &mut Arena, _: &mut Tick<'_, Self>) {}
+}
+
+#[test]
+fn changed_assets_are_named_among_any_number() {
+    let cases = [(500, 500, 1100), (3000, 32, 1100), (87, 87, 256), (3000, 8, 256), (90, 1, 256)];
+    for (count, changed, packet_bytes) in cases {
+        let settings = |changed| {
+            let pages: Vec<u32> = (0..count).map(|it| 2 * it + u32::from(it < changed)).collect();
+            let settings = Settings::default().with_max_packet_bytes(packet_bytes);
+            settings.with_resources(Resources::new().with("pages", pages))
+        };
+        let mut a = peer::<Library>(Setup::new(2, ()), settings(0), 0);
+        let mut b = peer::<Library>(Setup::new(2, ()), settings(changed), 1);
+        a.update(ms(0), |prompt| prompt.previous);
+        let hello = a.poll_packet().unwrap().bytes;
+        assert!(hello.len() <= packet_bytes);
+        b.receive(PeerId(0), &hello, ms(0));
+        let Some(Event::AssetsDiffer { mut names }) = b.poll_event() else { panic!("{count}") };
+        names.sort();
+        let expected: Vec<_> = (0..changed).map(|index| format!("{index:04}")).collect();
+        // Digests of 16 bits collide, and the sketch tells those apart only among few changes.
+        let unnamed = expected.iter().filter(|name| !names.contains(name)).count();
+        assert!(unnamed <= changed as usize / 50 && names.len() + unnamed == expected.len());
+    }
+}
+
+#[test]
+fn peers_with_other_packet_sizes_agree_on_many_assets() {
+    let [mut a, mut b] = [(0, 256), (1, 1000)].map(|(seat, bytes)| {
+        let pages = Resources::new().with("pages", Vec::from_iter(0..200_u32));
+        let settings = Settings::default().with_max_packet_bytes(bytes).with_resources(pages);
+        peer::<Library>(Setup::new(2, ()), settings, seat)
+    });
+    for now in (0..30).map(|frame| ms(frame * 17)) {
+        a.update(now, |prompt| prompt.previous);
+        b.update(now, |prompt| prompt.previous);
+        exchange(&mut a, &mut b, now);
+    }
+    assert_eq!([a.phase(), b.phase()], [&Phase::Running; 2]);
 }
 
 #[test]
