@@ -5,6 +5,7 @@ use serde_json::Value;
 use std::{
     io::{BufRead, BufReader, Read},
     process::{Child, Command, Stdio},
+    time::Duration,
 };
 
 /// A process that is killed when it is dropped.
@@ -35,11 +36,11 @@ impl Running {
         serde_json::from_str(&format!("{{{}", read_past(&mut self.0.stdout, "{"))).unwrap()
     }
 
-    fn result(mut self) -> Value {
+    /// The result, or the log of a failure.
+    fn result(mut self) -> Result<Value, String> {
         let mut log = String::new();
         self.0.stderr.as_mut().unwrap().read_to_string(&mut log).unwrap();
-        assert!(self.0.wait().unwrap().success(), "{log}");
-        self.object()
+        if self.0.wait().unwrap().success() { Ok(self.object()) } else { Err(log) }
     }
 }
 
@@ -51,28 +52,52 @@ fn serve(folder: &Folder, arguments: &str) -> (Running, String, String) {
     (server, text("listening"), text("fingerprint"))
 }
 
-#[test]
-fn four_lossy_clients_end_on_one_hash_though_one_is_killed_and_rejoins() {
-    let folder = Folder::new();
-    let (mut server, address, fingerprint) = serve(&folder, "--bodies 10 --replays replays");
-    let join = format!("join {address} --fingerprint {fingerprint} --bot --ticks 420 --loss 0.1");
-    let mut clients: Vec<_> = (0..4).map(|_| Running::start(&folder, &join)).collect();
-    let token = read_past(&mut clients[3].0.stderr, "--token ");
-    read_past(&mut server.0.stderr, "match started");
-    drop(clients.pop());
-    read_past(&mut server.0.stderr, "the connection timed out");
-    clients.push(Running::start(&folder, &format!("{join} --token {token}")));
-
-    let results: Vec<_> = clients.into_iter().map(Running::result).collect();
-    let mut seats: Vec<_> = results.iter().map(|result| result["seat"].as_u64().unwrap()).collect();
-    seats.sort_unstable();
-    assert_eq!(seats, [0, 1, 2, 3]);
-
+/// Plays the only replay until `is_so` holds, as a server may write after its clients have left.
+fn replay_when(folder: &Folder, options: &str, is_so: impl Fn(&Value) -> bool) -> Value {
     let replay = folder.path("replays").read_dir().unwrap().next().unwrap().unwrap().file_name();
-    let reference = &folder.json(&format!("replay replays/{} --seek 420", replay.display()))[0];
-    for result in results {
-        assert_eq!((&result["match"], &result["tick"]), (&1.into(), &420.into()));
-        assert_eq!(result["hash"], reference["hash"]);
+    let command = format!("replay replays/{} {options} --json", replay.display());
+    let attempts = (0..1200).map(|attempt| {
+        std::thread::sleep(Duration::from_millis(100 * attempt.min(1)));
+        folder.run(&command).objects()
+    });
+    attempts.flatten().find(is_so).expect(&command)
+}
+
+#[test]
+fn four_lossy_clients_agree_with_the_replay_though_one_is_killed_and_rejoins() {
+    let folder = Folder::new();
+    let arguments = "--bodies 10 --bots-after 600 --replays replays";
+    let (mut server, address, fingerprint) = serve(&folder, arguments);
+    let join = |rest: &str| {
+        let join = format!("join {address} --fingerprint {fingerprint} --bot --loss 0.1 {rest}");
+        Running::start(&folder, &join)
+    };
+    let mut clients = [(); 4].map(|()| join("--ticks 420"));
+    let tokens = clients.each_mut().map(|it| read_past(&mut it.0.stderr, "--token "));
+    read_past(&mut server.0.stderr, "match started");
+    clients[3].0.kill().unwrap();
+    read_past(&mut server.0.stderr, "the connection timed out");
+    clients[3] = join(&format!("--ticks 420 --token {}", tokens[3]));
+
+    let mut seats = Vec::new();
+    for (mut client, token) in clients.into_iter().zip(tokens) {
+        // The match does not wait, so on a busy machine a client may have to aim at a later tick.
+        let mut tick = 420;
+        let result = loop {
+            match client.result() {
+                Ok(result) => break result,
+                Err(log) => assert!(log.contains("past --ticks"), "{log}"),
+            }
+            tick *= 2;
+            client = join(&format!("--ticks {tick} --token {token}"));
+        };
+        assert_eq!((&result["match"], &result["tick"]), (&1.into(), &tick.into()));
+        seats.push((result["seat"].as_u64().unwrap(), tick, result["hash"].clone()));
+    }
+    seats.sort_unstable_by_key(|it| it.0);
+    for (index, (seat, tick, hash)) in (0..).zip(seats) {
+        let reference = replay_when(&folder, &format!("--seek {tick}"), |it| it["tick"] == tick);
+        assert_eq!((seat, &hash), (index, &reference["hash"]));
     }
 }
 
@@ -83,10 +108,7 @@ fn a_server_whose_log_is_closed_plays_and_records_its_matches() {
     let (mut server, address, fingerprint) = serve(&folder, arguments);
     drop(server.0.stderr.take());
     let result = &folder.json(&format!("join {address} --fingerprint {fingerprint} --bot"))[0];
-    let replay = folder.path("replays").read_dir().unwrap().next().unwrap().unwrap().file_name();
-    // The server may tell the client of the end just before it writes it.
-    let replayed = (0..100).map(|_| folder.json(&format!("replay replays/{}", replay.display())));
-    let replayed = replayed.flatten().find(|it| it["complete"] == true).unwrap();
+    let replayed = replay_when(&folder, "", |it| it["complete"] == true);
     assert_eq!((&replayed["tick"], &replayed["hash"]), (&90.into(), &result["hash"]));
 }
 
