@@ -8,10 +8,10 @@ pub mod files;
 pub mod output;
 mod playable;
 mod program;
+mod terminal;
 
-#[doc(hidden)]
-pub use playable::Frontend;
-pub use playable::Playable;
+pub use playable::{Frontend, Playable};
 pub use program::Program;
 #[doc(hidden)]
 pub use program::{Options, Outcome, examples};
+pub use terminal::Keys;

@@ -1,38 +1,58 @@
 //! What the commands need to know of a game.
 
 use crate::{
-    Options, Outcome,
+    Keys, Options, Outcome,
     commands::{join, play, replay, serve},
+    terminal::{Picture, Terminal},
 };
 use anyhow::{Result, anyhow};
 use fp_arena::Resources;
-use fp_rollback::{Game, Replay, Session, Settings, Setup};
+use fp_rollback::{Event, Game, Replay, Session, Settings, Setup};
 use std::ops::ControlFlow;
 
-/// A screen and controls for `join`.
+/// A screen and controls of your own for `join`, such as a window.
 pub trait Frontend<G: Game> {
     /// The input for one tick.
     fn input(&mut self) -> G::Input;
 
-    /// Draws a frame and reads the controls. It breaks if the player leaves.
-    fn frame(&mut self, session: &Session<G>) -> Result<ControlFlow<()>>;
+    /// Draws a frame, reads the controls and gives any [commands](Session::command), 60 times a
+    /// second. It breaks if the player leaves.
+    fn frame(&mut self, session: &mut Session<G>) -> Result<ControlFlow<()>>;
+
+    /// Is told of each of the session's events, before the frame.
+    fn event(&mut self, _event: &Event<G::Event, G::Outcome>) {}
 }
 
 type Open<G> = fn() -> Result<Box<dyn Frontend<G>>>;
+
+/// How a person plays with `join`.
+pub(crate) enum Screen<G: Game> {
+    Terminal(fn(&Keys) -> G::Input, Picture<G>),
+    Own(Open<G>),
+}
+
+impl<G: Game> Screen<G> {
+    pub(crate) fn open(&self) -> Result<Box<dyn Frontend<G>>> {
+        match *self {
+            Self::Terminal(controls, picture) => Ok(Box::new(Terminal::open(controls, picture)?)),
+            Self::Own(open) => open(),
+        }
+    }
+}
 
 /// A game, and how the commands start it.
 pub struct Playable<G: Game> {
     setup: Setup<G::Config>,
     pub(crate) resources: Resources,
     with_bodies: fn(u32) -> Option<G::Config>,
-    pub(crate) frontend: Option<Open<G>>,
+    pub(crate) screen: Option<Screen<G>>,
 }
 
 impl<G: Game> Playable<G> {
     /// `setup` gives the usual number of seats, the configuration and the tick rate. The seed and
     /// the length come from the command line.
     pub fn new(setup: Setup<G::Config>) -> Self {
-        Self { setup, resources: Resources::new(), with_bodies: |_| None, frontend: None }
+        Self { setup, resources: Resources::new(), with_bodies: |_| None, screen: None }
     }
 
     /// Sets the loaded maps and tuning that [`Game::start`] may take.
@@ -47,11 +67,21 @@ impl<G: Game> Playable<G> {
         Self { with_bodies: config, ..self }
     }
 
-    /// Lets a person play with `join`.
-    #[doc(hidden)]
+    /// Lets a person play with `join` in a terminal. `controls` gives the input of a tick, and
+    /// `picture` the lines of a frame, for a screen of so many columns and rows. Q leaves.
+    #[must_use]
+    pub fn with_terminal(
+        self,
+        controls: fn(&Keys) -> G::Input,
+        picture: fn(&Session<G>, usize, usize) -> Vec<String>,
+    ) -> Self {
+        Self { screen: Some(Screen::Terminal(controls, picture)), ..self }
+    }
+
+    /// Lets a person play with `join` through a frontend, which is opened once there is a match.
     #[must_use]
     pub fn with_frontend(self, open: Open<G>) -> Self {
-        Self { frontend: Some(open), ..self }
+        Self { screen: Some(Screen::Own(open)), ..self }
     }
 
     pub(crate) fn setup(

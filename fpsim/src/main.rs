@@ -4,7 +4,7 @@
 
 mod commands;
 mod nav;
-mod terminal;
+mod shove_text;
 
 use commands::Command;
 use fp_arena::State;
@@ -12,14 +12,13 @@ use fp_cli::{Options, Outcome, Playable, Program, files, output};
 use fp_rollback::Setup;
 use fp_samples::{Dodgeball, Fighter, Sample, Shove};
 use std::process::ExitCode;
-use terminal::Terminal;
 
 fn sample<G: Sample>() -> Playable<G> {
     Playable::new(Setup::new(G::PLAYERS, State::initial())).with_bodies(G::with_bodies)
 }
 
 fn program() -> Program {
-    let demo = sample::<Shove>().with_frontend(|| Ok(Box::new(Terminal::open()?)));
+    let demo = sample::<Shove>().with_terminal(shove_text::controls, shove_text::lines);
     Program::new("fpsim").game(demo).game(sample::<Fighter>()).game(sample::<Dodgeball>())
 }
 

@@ -1,6 +1,6 @@
 //! `join`: plays on a server, as a bot or through the game's frontend.
 
-use crate::{Options, Outcome, Playable, output};
+use crate::{Options, Outcome, Playable, output, playable::Screen};
 use anyhow::{Context, Result, bail, ensure};
 use fp_math::Rng;
 use fp_net::{Client, ClientSettings, Fingerprint, Join, Place, Token, Trust};
@@ -88,13 +88,15 @@ pub(crate) fn run<G: Game>(
     arguments: Arguments,
     options: &Options,
 ) -> Result<Outcome> {
-    ensure!(
-        arguments.bot || game.frontend.is_some(),
-        "{} has no controls here: use --bot",
-        G::NAME
-    );
     let has_terminal = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
-    ensure!(arguments.bot || has_terminal, "playing needs a terminal: use --bot without one");
+    match game.screen {
+        _ if arguments.bot => {}
+        None => bail!("{} has no controls here: use --bot", G::NAME),
+        Some(Screen::Terminal(..)) if !has_terminal => {
+            bail!("playing needs a terminal: use --bot without one")
+        }
+        Some(_) => {}
+    }
     let mut client = arguments.connect(game)?;
     let place = wait_for_place(&mut client, &arguments)?;
     let Reached { tick, hash, desync } = play(game, &mut client, &arguments)?;
@@ -135,7 +137,8 @@ fn play<G: Game>(
     client: &mut Client<G>,
     arguments: &Arguments,
 ) -> Result<Reached> {
-    let mut frontend = game.frontend.filter(|_| !arguments.bot).map(|open| open()).transpose()?;
+    let mut frontend =
+        game.screen.as_ref().filter(|_| !arguments.bot).map(Screen::open).transpose()?;
     let (mut rng, mut desync) = (Rng::new(std::process::id().into()), None);
     if let Some((session, tick)) = client.session_mut().zip(arguments.ticks) {
         session.request_hash(tick);
@@ -147,6 +150,7 @@ fn play<G: Game>(
         })?;
         let session = client.session_mut().context("the client has no session")?;
         while let Some(event) = session.poll_event() {
+            frontend.iter_mut().for_each(|frontend| frontend.event(&event));
             match event {
                 Event::Hashed { tick, hash } => return Ok(Reached { tick, hash, desync }),
                 Event::Finished(end) => {

@@ -2,14 +2,14 @@
 
 // Built in, so that the template always compiles and its pins are those of this release.
 #[path = "../../template/src/lib.rs"]
-#[allow(unreachable_pub, reason = "it is the root of the new crate")]
+#[allow(dead_code, unreachable_pub, reason = "it is the root of the new crate")]
 mod game;
 
 use crate::{Options, Outcome, files, output};
 use anyhow::{Context, Result, ensure};
 use std::{fs, path::PathBuf};
 
-const FILES: [(&str, &str); 9] = [
+const FILES: [(&str, &str); 10] = [
     ("Cargo.toml", include_str!("../../template/Cargo.toml.in")),
     ("README.md", include_str!("../../template/README.md")),
     ("clippy.toml", include_str!("../../template/clippy.toml.in")),
@@ -17,6 +17,7 @@ const FILES: [(&str, &str); 9] = [
     (".github/workflows/check.yml", include_str!("../../template/workflow.yml")),
     ("src/lib.rs", include_str!("../../template/src/lib.rs")),
     ("src/main.rs", include_str!("../../template/src/main.rs")),
+    ("src/terminal.rs", include_str!("../../template/src/terminal.rs")),
     ("tests/golden.rs", include_str!("../../template/tests/golden.rs")),
     ("tests/rollback.rs", include_str!("../../template/tests/rollback.rs")),
 ];

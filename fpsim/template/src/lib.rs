@@ -5,7 +5,7 @@ use fp_math::{Fp, Rng, Vec2, fp, vec2};
 use fp_rollback::{Game, Prompt, Setup, StartError, Tick, testing::Golden};
 
 /// In metres.
-const RING_RADIUS: Fp = fp!(6);
+pub const RING_RADIUS: Fp = fp!(6);
 /// In metres.
 const REACH: Fp = fp!(1);
 /// In metres a tick, each tick.
@@ -16,8 +16,10 @@ const DAMPING: Fp = fp!(0.97);
 /// What a player holds down. Each axis is -1, 0 or 1.
 #[state]
 pub struct Stick {
-    x: i8,
-    y: i8,
+    /// To the right.
+    pub x: i8,
+    /// Upward.
+    pub y: i8,
 }
 
 #[state]
@@ -29,6 +31,13 @@ struct Wrestler {
 /// The game holds only handles. All that changes is in the arena, and rolls back with it.
 pub struct Sumo {
     wrestlers: List<Wrestler>,
+}
+
+impl Sumo {
+    /// Where each seat's wrestler is, for drawing.
+    pub fn positions(&self, view: View<'_>) -> [Vec2; 2] {
+        [0, 1].map(|seat| view[self.wrestlers][seat].position)
+    }
 }
 
 impl Game for Sumo {

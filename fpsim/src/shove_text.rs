@@ -1,20 +1,29 @@
-//! The demo game as lines of text.
+//! The demo game in a terminal: its keys, and its picture as lines of text.
 
+use fp_cli::Keys;
 use fp_rollback::{PeerId, Phase, Session};
-use fp_samples::{Shove, shove::Look};
+use fp_samples::{
+    Shove,
+    shove::{Input, Look},
+};
 
 /// Above the pitch: the score and the statistics. Below it: the keys.
 const TEXT_LINES: usize = 3;
 
 const KEYS: &str = "arrows or WASD: run   X: stop   space: dash   Q: leave";
 
+pub(crate) fn controls(keys: &Keys) -> Input {
+    let mut input = Input::default();
+    (input.x, input.y, input.dash) = (keys.x, keys.y, keys.typed.contains(' '));
+    input
+}
+
 /// One frame for a screen of this size.
-pub(super) fn lines(session: &Session<Shove>, columns: usize, rows: usize) -> Vec<String> {
+pub(crate) fn lines(session: &Session<Shove>, columns: usize, rows: usize) -> Vec<String> {
     let mut lines = vec![headline(session), statistics(session)];
     lines.extend(pitch(session, columns, rows.saturating_sub(TEXT_LINES)));
     lines.push(KEYS.into());
-    lines.truncate(rows);
-    lines.into_iter().map(|line| line.chars().take(columns).collect()).collect()
+    lines
 }
 
 fn headline(session: &Session<Shove>) -> String {
