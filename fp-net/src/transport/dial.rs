@@ -1,6 +1,6 @@
 //! Opening a connection: handshakes that start one after another, of which the first to finish wins.
 
-use super::{MAX_UNSEATED_SILENCE, SimulatedSocket, bind, open_endpoint};
+use super::{INITIAL_RTT, MAX_UNSEATED_SILENCE, SimulatedSocket, bind, open_endpoint};
 use core::time::Duration;
 use fp_rollback::testing::LinkProfile;
 use quinn::{ClientConfig, Connection, Endpoint, EndpointConfig, TokioRuntime};
@@ -14,8 +14,9 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 
-/// A handshake takes two round trips. One that takes three, and this much more, has lost packets.
-const HANDSHAKE_SLACK: Duration = Duration::from_millis(100);
+/// A handshake takes two round trips, and a retransmission adds at least three of [`INITIAL_RTT`].
+/// The slack is well below that, as the measured round trip may be too high.
+const HANDSHAKE_SLACK: Duration = INITIAL_RTT;
 
 const CONFIRMATION_POLL: Duration = Duration::from_millis(10);
 
@@ -71,7 +72,7 @@ impl Route {
         let connection = connection.map_err(|it| failed(&it))?;
         // A handshake that took retransmissions keeps their back-off until the server confirms it, so one
         // more loss would cost seconds. Until then a younger one may overtake it.
-        if start.elapsed() > 3 * connection.rtt() + HANDSHAKE_SLACK {
+        if start.elapsed() > 2 * connection.rtt() + HANDSHAKE_SLACK {
             // quinn has no future for the confirmation.
             while connection.stats().frame_rx.handshake_done == 0 {
                 if let Ok(cause) = timeout(CONFIRMATION_POLL, connection.closed()).await {

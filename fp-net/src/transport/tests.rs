@@ -175,6 +175,20 @@ fn a_loss_does_not_bring_back_the_back_off_of_an_outage() {
 }
 
 #[test]
+fn only_a_handshake_that_was_retransmitted_waits_for_its_confirmation() {
+    for round_trip in [20, 150, 200, 280] {
+        for outage in [0, 10] {
+            let link = LinkProfile::new(ms(round_trip), ms(0), 0.0).with_outage(ms(0)..ms(outage));
+            let stats = simulate(async {
+                let (route, _server) = serve(&link, 1);
+                dial([&route].into_iter(), "localhost", ms(200)).await.unwrap().stats()
+            });
+            assert_eq!(stats.frame_rx.handshake_done > 0, outage > 0, "{round_trip} ms");
+        }
+    }
+}
+
+#[test]
 fn silence_is_noticed_and_keep_alives_are_not_silence() {
     let link = LinkProfile::new(ms(150), ms(0), 0.0).with_outage(ms(60_000)..ms(100_000));
     let noticed = simulate(async {
