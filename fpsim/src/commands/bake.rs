@@ -44,7 +44,7 @@ pub(crate) struct Arguments {
     up: Option<Up>,
     /// Multiply an .obj file's coordinates by this. Other lengths are in the new units [default: 1]
     #[arg(long, value_name = "FACTOR")]
-    scale: Option<Fp>,
+    scale: Option<f64>,
     /// The .obj file is a finished navmesh: only mend and merge it
     #[arg(long)]
     ready: bool,
@@ -99,7 +99,7 @@ impl Arguments {
                 "warning: {name} looks as if z were up: if so, pass --up z; if not, --up y"
             ));
         }
-        axes::convert(obj, self.up.unwrap_or(Up::Y), self.scale.unwrap_or(Fp::ONE))
+        axes::convert(obj, self.up.unwrap_or(Up::Y), self.scale.unwrap_or(1.0))
     }
 
     fn bake(&self, mut source: Source) -> Result<NavMesh> {

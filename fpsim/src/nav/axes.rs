@@ -11,11 +11,14 @@ pub(crate) enum Up {
 }
 
 /// Scales a level, and turns it about x so that y is up. Faces keep their winding.
-pub(crate) fn convert(obj: &mut Obj, up: Up, scale: Fp) -> Result<()> {
-    ensure!(scale > Fp::ZERO, "--scale is {scale}, but must be at least 0.00002");
+///
+/// The scale is a float because an `Fp` holds 0.001, for millimetres, only to 0.7%. One IEEE
+/// multiplication gives the same bits on every CPU.
+pub(crate) fn convert(obj: &mut Obj, up: Up, scale: f64) -> Result<()> {
+    ensure!(scale > 0.0 && scale.is_finite(), "--scale is {scale}, but must be a number above 0");
     for (number, vertex) in (1..).zip(&mut obj.vertices) {
         let scaled = |it: Fp| {
-            it.checked_mul(scale)
+            Fp::checked_from_f64(it.to_f64() * scale)
                 .with_context(|| format!("--scale takes vertex {number} out of range"))
         };
         let (x, y, z) = (scaled(vertex.x)?, scaled(vertex.y)?, scaled(vertex.z)?);

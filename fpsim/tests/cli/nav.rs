@@ -102,6 +102,20 @@ fn a_level_with_z_up_or_other_units_is_noticed_and_converted() {
     let path = &folder.json("path cm.nav --from -5,0,1 --to 5,0,1")[0];
     assert!((16.4..17.6).contains(&path["length"].as_f64().unwrap()), "{path}");
     folder.refuses("bake y.obj --out x --scale 0", &["--scale is 0"]);
+    folder.refuses("bake y.obj --out x --scale nan", &["--scale is NaN"]);
+    folder.refuses("bake y.obj --out x --scale 1e300", &["vertex 1 out of range"]);
+}
+
+#[test]
+fn a_level_in_millimetres_bakes_as_the_same_in_metres() {
+    let folder = Folder::new();
+    let floor = |side| format!("v 0 0 0\nv 0 0 {side}\nv {side} 0 {side}\nf 1 2 3\n");
+    folder.write("m.obj", floor(100));
+    folder.write("mm.obj", floor(100_000));
+    assert_eq!(
+        folder.json("bake mm.obj --out mm.nav --ready --scale 0.001"),
+        folder.json("bake m.obj --out m.nav --ready")
+    );
 }
 
 #[test]
