@@ -8,7 +8,7 @@ use crossterm::{
     style::Print,
     terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen},
 };
-use fp_rollback::{Game, Session};
+use fp_rollback::{Event, Game, Session};
 use std::{
     io::{self, Write},
     ops::ControlFlow,
@@ -17,6 +17,9 @@ use std::{
 
 /// The most characters that wait for a tick.
 const MAX_TYPED: usize = 64;
+
+/// Tells a player why the match stands still.
+pub(crate) const RECONNECTING: &str = "the server is silent: reconnecting";
 
 /// The keyboard at one tick, for [`Playable::with_terminal`](crate::Playable::with_terminal).
 ///
@@ -63,12 +66,19 @@ pub(crate) struct Terminal<G: Game> {
     picture: Picture<G>,
     keys: Keys,
     shown: Vec<String>,
+    is_reconnecting: bool,
 }
 
 impl<G: Game> Terminal<G> {
     pub(crate) fn open(controls: fn(&Keys) -> G::Input, picture: Picture<G>) -> io::Result<Self> {
         terminal::enable_raw_mode()?;
-        let terminal = Self { controls, picture, keys: Keys::default(), shown: Vec::new() };
+        let terminal = Self {
+            controls,
+            picture,
+            keys: Keys::default(),
+            shown: Vec::new(),
+            is_reconnecting: false,
+        };
         execute!(io::stderr(), EnterAlternateScreen, Hide)?;
         Ok(terminal)
     }
@@ -92,7 +102,11 @@ impl<G: Game> Terminal<G> {
         let (columns, rows) = terminal::size()?;
         // Writing the last column would wrap.
         let (columns, rows) = (usize::from(columns).saturating_sub(1), rows.into());
-        let lines = fit(&(self.picture)(session, columns, rows), columns, rows);
+        let mut lines = (self.picture)(session, columns, rows);
+        if self.is_reconnecting {
+            lines.splice(..lines.len().min(1), [RECONNECTING.into()]);
+        }
+        let lines = fit(&lines, columns, rows);
         let mut frame = Vec::new();
         if self.shown.len() != lines.len() {
             self.shown.clear();
@@ -124,6 +138,14 @@ impl<G: Game> Frontend<G> for Terminal<G> {
     fn frame(&mut self, session: &mut Session<G>) -> anyhow::Result<ControlFlow<()>> {
         self.draw(session)?;
         Ok(self.read_keys()?)
+    }
+
+    fn event(&mut self, event: &Event<G::Event, G::Outcome>) {
+        match event {
+            Event::Reconnecting => self.is_reconnecting = true,
+            Event::Started => self.is_reconnecting = false,
+            _ => {}
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! `join`: plays on a server, as a bot or through the game's frontend.
 
-use crate::{Options, Outcome, Playable, output, playable::Screen};
+use crate::{Options, Outcome, Playable, output, playable::Screen, terminal::RECONNECTING};
 use anyhow::{Context, Result, bail, ensure};
 use fp_math::Rng;
 use fp_net::{Client, ClientSettings, Fingerprint, Join, Place, Token, Trust};
@@ -165,6 +165,9 @@ fn play<G: Game>(
                         "warning: the match falls behind, as its inputs need {needed} kbit/s"
                     ))
                 }
+                // A frontend owns the screen, and has been told.
+                Event::Reconnecting if frontend.is_none() => output::log(RECONNECTING),
+                Event::Started if frontend.is_none() => output::log("playing"),
                 Event::Closed(reason) => bail!("the session stopped: {reason}"),
                 _ => {}
             }

@@ -32,6 +32,12 @@ impl Running {
         Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
+    #[cfg(unix)]
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
     fn object(&mut self) -> Value {
         serde_json::from_str(&format!("{{{}", read_past(&mut self.0.stdout, "{"))).unwrap()
     }
@@ -120,10 +126,23 @@ fn a_server_that_is_told_to_stop_tells_its_clients() {
     let join = format!("join {address} --fingerprint {fingerprint} --bot");
     let mut client = Running::start(&folder, &join);
     read_past(&mut server.0.stderr, "match started");
-    let stop = format!("kill -TERM {}", server.0.id());
-    assert!(Command::new("sh").args(["-c", &stop]).status().unwrap().success());
+    server.signal("TERM");
     read_past(&mut client.0.stderr, "the server is shutting down");
     assert!(server.0.wait().unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_client_says_when_the_server_is_silent_and_when_it_is_back() {
+    let folder = Folder::new();
+    let (server, address, fingerprint) = serve(&folder, "--bodies 0 --bots-after 0");
+    let join = format!("join {address} --fingerprint {fingerprint} --bot");
+    let mut client = Running::start(&folder, &join);
+    read_past(&mut client.0.stderr, "playing");
+    server.signal("STOP");
+    read_past(&mut client.0.stderr, "reconnecting");
+    server.signal("CONT");
+    read_past(&mut client.0.stderr, "playing");
 }
 
 #[test]
