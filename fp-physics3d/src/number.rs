@@ -8,6 +8,7 @@ pub(crate) type Vector = foundation::Vector<3>;
 pub(crate) type Direction = foundation::Direction<3>;
 pub(crate) type Aabb = foundation::Aabb<3>;
 pub(crate) type Placement = geometry::Placement<3, Quaternion>;
+pub(crate) type Approach = geometry::Approach<3>;
 pub(crate) type Manifold = geometry::Manifold<3>;
 pub(crate) type Separation = geometry::Separation<3>;
 

@@ -4,9 +4,10 @@ use crate::{
     Primitive,
     contact_rows::Rows,
     geometry::{Baked, Part},
-    orientation::{Quaternion, precess, principal_axes},
+    orientation::{Quaternion, precess, precession, principal_axes},
 };
 use fp_math::{Aabb3, Quat, Vec3};
+use fp_physics_core::geometry::Precession;
 use fp_physics_core::{
     EntryPoints, Space,
     foundation::{SoftFloat, Speed},
@@ -44,8 +45,12 @@ impl Dimension<3> for Dim3 {
         principal_axes(spread)
     }
 
+    fn precession(turn_per_spin: [SoftFloat; 3]) -> Precession {
+        precession(turn_per_spin)
+    }
+
     #[inline(always)]
-    fn precess(spin: [Speed; 3], turn_per_spin: &[SoftFloat; 3]) -> [Speed; 3] {
-        precess(spin, turn_per_spin)
+    fn precess(spin: [Speed; 3], precession: &Precession) -> [Speed; 3] {
+        precess(spin, precession)
     }
 }

@@ -26,13 +26,15 @@ pub(crate) fn solve_continuous<const D: usize, S: Dimension<D>>(
     hook: &mut Hook<'_, D>,
     stats: &mut StepStats,
 ) {
-    if !world.arena[world.physics.settings].continuous {
+    if (guarded.is_empty() && bullets.is_empty()) || !world.arena[world.physics.settings].continuous
+    {
         return;
     }
     stats.fast_bodies = guarded.len() as u32;
     // Each round reads only the paths that the last one left, so the order of bodies does not matter.
+    let store = world.store();
     for (slots, layer) in [(guarded, Some(Layer::Static)), (bullets, None)] {
-        let mut guard = Guard { physics: world.physics, store: world.store(), paths, layer, hook };
+        let mut guard = Guard { physics: world.physics, store, paths, layer, hook };
         bent.extend(slots.iter().filter_map(|&slot| Some((slot, guard.bend(slot)?))));
         bent.drain(..).for_each(|(slot, path)| paths[slot as usize] = path);
     }
@@ -80,7 +82,11 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
             if part.material.sensor {
                 continue;
             }
-            let core = [body.pose, end].map(|pose| pose.apply(part.convex.core().0));
+            let own = part.convex.core().0;
+            let core = match own == Vector::ZERO {
+                true => [body.pose.position, end.position],
+                false => [body.pose.apply(own), end.apply(own)],
+            };
             let bounds = Aabb::around(core).grown(properties.inner / 4);
             self.physics.tree(store.view).near(self.layer, &bounds.quantised(), |other| {
                 if store.may_collide(index, store.shape(other).body) {
@@ -100,7 +106,7 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
         first: &mut Option<Breach<D>>,
     ) {
         let store = self.store;
-        let bodies @ [obstacle, mover] = shapes.map(|shape| store.owner(shape));
+        let bodies @ [obstacle, mover] = store.owners(shapes);
         if !obstacle.pose.is_near(&mover.pose) {
             return;
         }

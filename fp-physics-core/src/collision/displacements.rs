@@ -52,6 +52,19 @@ impl Displacements {
         (0..D).map(|axis| (a[axis] - b[axis]).abs()).sum::<Travel>() + a[3] + b[3]
     }
 
+    /// The same as a shift of the second in the world and a bound on the turning, unless it is far.
+    #[inline]
+    pub(crate) fn relative<const D: usize>(
+        &self,
+        [a, b]: [u32; 2],
+        scale: &Scale,
+    ) -> Option<(Vector<D>, Length)> {
+        let (Displacement(a), Displacement(b)) =
+            (&self.by_shape[a as usize], &self.by_shape[b as usize]);
+        let shift = Vector::from_fn(|axis| scale.length_of(b[axis] - a[axis]));
+        (a[3].max(b[3]) < FAR).then(|| (shift, scale.length_of(a[3] + b[3])))
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.moved.is_empty()
     }

@@ -23,13 +23,13 @@ pub(crate) fn manifold_of<const D: usize, S: Dimension<D>>(
     pair: &Pair,
 ) -> Manifold<D> {
     let mut manifold = Manifold::default();
-    let bodies = pair.shapes.map(|shape| store.owner(shape));
+    let bodies = store.owners(pair.shapes);
     if bodies[0].pose.is_near(&bodies[1].pose) {
         collide(
             store,
             (bodies, bodies.map(|it| &it.pose)),
             &store.parts_of(pair),
-            Length::ZERO,
+            || Length::ZERO,
             &mut manifold,
         );
     }
@@ -50,12 +50,16 @@ pub(super) fn collide<'a, const D: usize, S: Dimension<D>>(
     store: &Store<'a, D, S>,
     (bodies, [a, b]): ([&BodyOf<D, S>; 2], [&PlacementOf<D, S>; 2]),
     parts: &[Part<'a, D, S>; 2],
-    reach: Length,
+    reach: impl FnOnce() -> Length,
     manifold: &mut Manifold<D>,
 ) -> Length {
     let (tolerance, placement) = (store.scale.tolerance(inner_radius(store, bodies)), a.locate(b));
     let distance = parts[0].convex.collide(parts[1].convex, &placement, tolerance, manifold);
-    if reach > Length::ZERO && (1..2 * (D - 1)).contains(&manifold.points().len()) {
+    let is_ball = |body| store.mass_properties(body).is_ball();
+    if (1..2 * (D - 1)).contains(&manifold.points().len())
+        && !(is_ball(bodies[0]) || is_ball(bodies[1]))
+        && let reach @ Length(1..) = reach()
+    {
         widen::<D, S>(
             parts,
             &placement,
@@ -109,7 +113,8 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
     // The far end of a plank that is slapping down needs its point before it arrives.
     let turning =
         |body| if store.is_swift(body) { store.turning_ahead(body) } else { Length::ZERO };
-    let reach = Some(turning(a) + turning(b)).filter(|&it| is_fast(it, inner)).unwrap_or_default();
+    let reach =
+        || Some(turning(a) + turning(b)).filter(|&it| is_fast(it, inner)).unwrap_or_default();
     let distance = collide(store, ([a, b], [&a.pose, &b.pose]), &parts, reach, &mut manifold);
     if manifold.points().is_empty() {
         pair.slack = scale.slack(distance - scale.margin());

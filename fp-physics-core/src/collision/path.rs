@@ -1,8 +1,8 @@
 //! Where each awake body goes in this tick.
 
 use crate::{
-    foundation::{Length, SoftFloat, Speed, Unit, Vector, spin_axes},
-    geometry::{Dimension, Orientation, Placement, PlacementOf},
+    foundation::{Length, Speed, Unit, Vector, spin_axes},
+    geometry::{Dimension, Orientation, Placement, PlacementOf, Precession},
     state::{BodyOf, MassPropertiesOf, Store},
 };
 use alloc::vec::Vec;
@@ -87,8 +87,7 @@ impl<const D: usize> Path<D> {
         let (properties, mut path) = (store.mass_properties(body), Self::default());
         if body.is_awake() {
             path.shift = store.shift_ahead(body);
-            path.turn =
-                properties.world_axes(body.pose.rotation).rotate_angular(store.turn_ahead(body));
+            path.turn = store.world_turn_ahead(body);
             path.measure::<S>(properties);
         }
         path
@@ -137,12 +136,8 @@ impl<const D: usize> Path<D> {
                 Speed(if settings.locks.holds_axis(axis) { 0 } else { motion[axis] })
             });
             path.speeds.spin = properties.clamped_spin(spin);
-            if D == 3 {
-                let sub_steps = SoftFloat::from_int(scale.sub_steps.into());
-                let spin = S::precess(
-                    path.speeds.spin,
-                    &properties.turn_per_spin.map(|it| it * sub_steps),
-                );
+            if D == 3 && properties.precession != Precession::default() {
+                let spin = S::precess(path.speeds.spin, &properties.precession);
                 path.speeds.spin = properties.clamped_spin(spin.map(|it| it.0.into()));
             }
             (path.is_fast, path.is_bullet) =

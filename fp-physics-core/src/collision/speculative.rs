@@ -9,12 +9,12 @@ use super::{
     events::PendingEvents,
     manifold::{collide, inner_radius, is_solid_side},
     path::Path,
-    time_of_impact::{Moving, time_of_impact},
+    time_of_impact::{Moving, approach, time_of_impact},
 };
 use crate::{
     foundation::{Length, Unit},
-    geometry::{Convex, Dimension, Manifold, PlacementOf},
-    state::{BodyKind, Editor, Pair, Store, Travel},
+    geometry::{Convex, Dimension, Manifold, Material, PlacementOf},
+    state::{BodyKind, BodyOf, Editor, Pair, Store},
 };
 use alloc::vec::Vec;
 use fp_math::Fp;
@@ -38,9 +38,9 @@ impl<const D: usize, S: Dimension<D>> Meeting<D, S> {
         fraction: Unit,
         poses: [PlacementOf<D, S>; 2],
     ) -> Option<Self> {
-        let bodies = pair.shapes.map(|shape| store.owner(shape));
+        let bodies = store.owners(pair.shapes);
         let mut manifold = Manifold::default();
-        let reach = store.turning_ahead(bodies[0]) + store.turning_ahead(bodies[1]);
+        let reach = || store.turning_ahead(bodies[0]) + store.turning_ahead(bodies[1]);
         collide(store, (bodies, poses.each_ref()), &store.parts_of(&pair), reach, &mut manifold);
         (!manifold.points().is_empty()).then_some(Self { pair, fraction, manifold, poses })
     }
@@ -70,17 +70,16 @@ pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
     }
     let awake = &store.view.get(physics.awake)[..store.view.get(physics.counters).awake as usize];
     for body in awake.iter().map(|&index| store.body(index)).filter(|it| store.is_swift(it)) {
-        let displacement =
-            Displacement::new(store.shift_ahead(body), store.turning_ahead(body), store.scale);
-        store.shapes_of(body).for_each(|shape| displacements.set(shape, displacement));
+        displace(&store, body, displacements);
     }
     if displacements.is_empty() {
         return false;
     }
     for pair in near {
-        let travel = displacements.between::<D>(pair.shapes);
-        if travel > pair.slack {
-            meetings.extend(meeting(&store, pair, travel, sensed));
+        if displacements.between::<D>(pair.shapes) > pair.slack
+            && may_meet(&store, pair, displacements, sensed)
+        {
+            meetings.extend(meeting(&store, pair));
         }
     }
     displacements.clear();
@@ -94,44 +93,94 @@ pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
     sleepers.drain(..).map(|body| world.wake(body)).count() > 0
 }
 
+/// Notes where a body's shapes are about to go.
+#[inline(always)]
+fn displace<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    body: &BodyOf<D, S>,
+    displacements: &mut Displacements,
+) {
+    let mut path = None;
+    for shape in store.shapes_of(body) {
+        let (shift, turning) = if store.is_compound(body)
+            && let Some(convex) = store.parts(store.shape(shape)).convex()
+        {
+            let path = *path.get_or_insert_with(|| Path::ahead(store, body));
+            let Moving { shift, turning, .. } = Moving::new(store, body, convex, path);
+            (shift, turning)
+        } else {
+            (store.shift_ahead(body), store.turning_ahead(body))
+        };
+        displacements.set(shape, Displacement::new(shift, turning, store.scale));
+    }
+}
+
+/// Whether a pair is worth a sweep. One with a continuous sensor joins `sensed` instead.
+#[inline(never)]
+fn may_meet<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    pair: &Pair,
+    displacements: &Displacements,
+    sensed: &mut Vec<Pair>,
+) -> bool {
+    let (scale, materials) = (store.scale, store.materials_of(pair));
+    if materials.iter().any(|it| it.sensor) {
+        let is_sensed = materials.iter().any(|it| it.sensor && it.continuous) && !pair.is_inside();
+        sensed.extend(is_sensed.then_some(*pair));
+        return false;
+    }
+    // A gentle meeting can wait for an ordinary contact, unless a bounce must start from the surface.
+    let bodies @ [a, b] = store.owners(pair.shapes);
+    let gentle = scale.travel((inner_radius(store, bodies) / 2).min(scale.metre / 10));
+    let is_hard = displacements.between::<D>(pair.shapes) > gentle;
+    if !(is_hard || is_bouncy(materials))
+        || !(a.is_movable() || b.is_movable())
+        || !a.pose.is_near(&b.pose)
+    {
+        return false;
+    }
+    displacements.relative(pair.shapes, scale).is_none_or(|(shift, turning)| {
+        // The displacement of a slow body was left out.
+        let is_slow = |body: &BodyOf<D, S>| body.is_awake() && !store.is_swift(body);
+        let slow = if is_slow(a) || is_slow(b) { scale.margin() / 2 } else { Length::ZERO };
+        let ([first, second], depth) = (store.parts_of(pair), depth(store, bodies, materials));
+        let approach = approach(a.pose.rotation, (shift, turning + slow), depth);
+        first.convex.approach(second.convex, &a.pose.locate(&b.pose), &approach).is_some()
+    })
+}
+
+fn is_bouncy(materials: [&Material; 2]) -> bool {
+    materials.iter().any(|it| it.restitution > Fp::ZERO || it.hook)
+}
+
+/// How far a sweep lets a pair sink in.
+fn depth<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    bodies: [&BodyOf<D, S>; 2],
+    materials: [&Material; 2],
+) -> Length {
+    let slop = store.scale.slop;
+    (if is_bouncy(materials) { slop / 4 } else { slop }).min(inner_radius(store, bodies) / 4)
+}
+
 #[inline(never)]
 fn meeting<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     pair: &Pair,
-    travel: Travel,
-    sensed: &mut Vec<Pair>,
 ) -> Option<Meeting<D, S>> {
-    let (scale, bodies) = (store.scale, pair.shapes.map(|shape| store.owner(shape)));
-    let materials = store.materials_of(pair);
-    if materials.iter().any(|it| it.sensor) {
-        let is_sensed = materials.iter().any(|it| it.sensor && it.continuous) && !pair.is_inside();
-        sensed.extend(is_sensed.then_some(*pair));
-        return None;
-    }
-    // A gentle meeting can wait for an ordinary contact, unless a bounce must start from the surface.
-    let (inner, is_bouncy) = (
-        inner_radius(store, bodies),
-        materials.iter().any(|it| it.restitution > Fp::ZERO || it.hook),
-    );
-    let is_hard = travel > scale.travel((inner / 2).min(scale.metre / 10));
-    if !(is_hard || is_bouncy)
-        || !bodies.iter().any(|it| it.is_movable())
-        || !bodies[0].pose.is_near(&bodies[1].pose)
-    {
-        return None;
-    }
-    let parts = store.parts_of(pair);
-    let moving = [0, 1].map(|side| {
-        Moving::new(store, bodies[side], parts[side].convex, Path::ahead(store, bodies[side]))
-    });
+    let (bodies, parts) = (store.owners(pair.shapes), store.parts_of(pair));
     if let Some((point, front)) = parts[0].convex.front() {
         let core = bodies[0].pose.locate(&bodies[1].pose).apply(parts[1].convex.core().0);
         if (core - point).along(front) < Length::ZERO {
             return None;
         }
     }
-    let depth = (scale.slop / if is_bouncy { 4 } else { 1 }).min(inner / 4);
-    let (fraction, poses) = time_of_impact(&moving, depth)?;
+    let moving = |side: usize| {
+        Moving::new(store, bodies[side], parts[side].convex, Path::ahead(store, bodies[side]))
+    };
+    let materials = [parts[0].material, parts[1].material];
+    let (fraction, poses) =
+        time_of_impact(&[moving(0), moving(1)], depth(store, bodies, materials))?;
     let meeting = Meeting::at(store, *pair, fraction, poses)?;
     is_solid_side(materials, poses.map(|it| it.rotation), meeting.manifold.normal)
         .then_some(meeting)
@@ -145,7 +194,7 @@ pub(crate) fn sense_crossings<const D: usize, S: Dimension<D>>(
     pending: &mut PendingEvents,
 ) {
     for pair in sensed {
-        let (bodies, parts) = (pair.shapes.map(|shape| store.owner(shape)), store.parts_of(pair));
+        let (bodies, parts) = (store.owners(pair.shapes), store.parts_of(pair));
         let moving = [0, 1].map(|side| {
             let path = paths.get(bodies[side].slot as usize).copied().unwrap_or_default();
             Moving::new(store, bodies[side], parts[side].convex, path)

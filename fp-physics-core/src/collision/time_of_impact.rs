@@ -4,9 +4,10 @@ use super::path::Path;
 use crate::{
     foundation::{Length, Unit, Vector},
     geometry::{
-        Convex, ConvexOf, Dimension, Geometry, Orientation, Placement, PlacementOf, Separation,
+        Approach, Convex, ConvexOf, Dimension, Geometry, Orientation, Placement, PlacementOf,
+        Separation,
     },
-    state::{BodyOf, MassPropertiesOf, Store},
+    state::{BodyOf, MassPropertiesOf, Store, swing_of},
 };
 
 /// A shape that turns advances by at least this much of a tick, unless its shift alone would meet the
@@ -22,6 +23,9 @@ pub(super) struct Moving<'a, const D: usize, S: Dimension<D>> {
     pub start: PlacementOf<D, S>,
     pub properties: &'a MassPropertiesOf<D, S>,
     pub path: Path<D>,
+    /// A straight move of the part, and the most that it strays from that.
+    pub shift: Vector<D>,
+    pub turning: Length,
 }
 
 impl<'a, const D: usize, S: Dimension<D>> Moving<'a, D, S> {
@@ -31,7 +35,18 @@ impl<'a, const D: usize, S: Dimension<D>> Moving<'a, D, S> {
         convex: ConvexOf<'a, D, S>,
         path: Path<D>,
     ) -> Self {
-        Self { convex, start: body.pose, properties: store.mass_properties(body), path }
+        let (properties, mut shift, mut turning) =
+            (store.mass_properties(body), path.shift, path.turning);
+        if turning > Length::ZERO && store.is_compound(body) {
+            let (centre, radius) = convex.bounding_ball();
+            let arm = body.pose.rotation.rotate(centre - properties.centre);
+            if let Some((swing, stray)) =
+                swing_of(path.turn, arm, radius).filter(|it| it.1 < turning)
+            {
+                (shift, turning) = (shift + swing, stray);
+            }
+        }
+        Self { convex, start: body.pose, properties, path, shift, turning }
     }
 
     pub(super) fn at(&self, fraction: Unit) -> PlacementOf<D, S> {
@@ -42,26 +57,33 @@ impl<'a, const D: usize, S: Dimension<D>> Moving<'a, D, S> {
     }
 }
 
+/// What a sweep to this `depth` asks of two parts, of which the second moves by `shift` in the world.
+#[inline(always)]
+pub(super) fn approach<const D: usize>(
+    first: impl Orientation<D>,
+    (shift, turning): (Vector<D>, Length),
+    depth: Length,
+) -> Approach<D> {
+    let shift = if first == Orientation::IDENTITY { shift } else { first.unrotate(shift) };
+    Approach { shift, turning, clearance: -depth / 2, tolerance: depth / 2 }
+}
+
 /// The part of the tick after which `b` has sunk into `a` by about `depth`, and where both are then.
 /// What only slides along a surface never sinks that far.
 pub(super) fn time_of_impact<'a, const D: usize, S: Dimension<D>>(
     [a, b]: &[Moving<'a, D, S>; 2],
     depth: Length,
 ) -> Option<(Unit, [PlacementOf<D, S>; 2])> {
-    let (turning, mut fraction) = (a.path.turning + b.path.turning, Unit::ZERO);
+    let (shift, turning, mut fraction) = (b.shift - a.shift, a.turning + b.turning, Unit::ZERO);
     for _ in 0..MAX_ADVANCES {
-        let poses = [a.at(fraction), b.at(fraction)];
-        let separation = a.convex.separation(b.convex, &poses[0].locate(&poses[1]));
+        let (poses, remaining) = ([a.at(fraction), b.at(fraction)], Unit::ONE - fraction);
+        let rest = approach(poses[0].rotation, (shift * remaining, turning * remaining), depth);
+        let separation = a.convex.approach(b.convex, &poses[0].locate(&poses[1]), &rest)?;
         let left = separation.distance + depth;
         if left <= depth / 2 {
             return Some((fraction, poses));
         }
-        let closing = (a.path.shift - b.path.shift)
-            .along(poses[0].rotation.rotate_direction(separation.normal));
-        let remaining = Unit::ONE - fraction;
-        if (closing + turning) * remaining <= left - depth / 2 {
-            return None;
-        }
+        let closing = -shift.along(poses[0].rotation.rotate_direction(separation.normal));
         let step =
             left.ratio(closing + turning).max(left.ratio(closing.max(left)).min(MIN_TURNING_STEP));
         fraction += step.min(remaining);

@@ -211,7 +211,7 @@ fn roll<const D: usize, S: Dimension<D>>(
     let load: i64 = contact.rows.points().map(|row| i64::from(row.impulse.0)).sum();
     let [a, b] = store.parts_of(&contact.pair);
     let resistance = a.material.rolling_resistance.max(b.material.rolling_resistance);
-    let bodies = contact.pair.shapes.map(|shape| store.owner(shape));
+    let bodies = store.owners(contact.pair.shapes);
     // The radius of what rolls: the smaller of the movable shapes.
     let radii = [a, b].into_iter().zip(bodies).filter(|(_, body)| body.is_movable());
     let radius = radii.map(|(part, _)| part.convex.core().1).min()?;

@@ -73,7 +73,7 @@ fn find<const D: usize, S: Dimension<D>>(world: &Editor<'_, D, S>, islands: &mut
     islands.sets.reset(counters.awake);
     let contacts = store.view.get(physics.contacts);
     for &index in &store.view.get(physics.active)[..counters.active as usize] {
-        islands.connect(contacts[index as usize].pair.shapes.map(|shape| store.owner(shape)));
+        islands.connect(store.owners(contacts[index as usize].pair.shapes));
     }
     if !store.joints.is_empty() {
         for &body in &store.view.get(physics.awake)[..counters.awake as usize] {

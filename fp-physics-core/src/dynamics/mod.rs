@@ -12,6 +12,6 @@ mod solver;
 pub(crate) use intake::report_impacts;
 pub(crate) use integrate::{SuspectProxies, integrate_positions, plan_paths};
 pub(crate) use islands::{Islands, sleep_islands};
-pub(crate) use joint_solver::{Joints, Reaction};
+pub(crate) use joint_solver::{Joints, Reaction, SetupInputs};
 pub(crate) use prepare::{Preparation, prepare_solver};
 pub(crate) use solver::Solver;

@@ -27,6 +27,9 @@ struct Grounded<const D: usize> {
     normal: Direction<D>,
     /// The movable shape's previous entry, or `NONE`.
     previous: u32,
+    /// The same before its run of entries with one chain, mesh or height field, which knows its own
+    /// inner edges.
+    previous_solid: u32,
     is_hidden: bool,
 }
 
@@ -60,7 +63,14 @@ impl<const D: usize> Seams<D> {
             self.entries.len() as u32,
         );
         let normal = if side == 0 { normal } else { -normal };
-        self.entries.push(Grounded { pair, side, normal, previous, is_hidden: false });
+        self.entries.push(Grounded {
+            pair,
+            side,
+            normal,
+            previous,
+            previous_solid: previous,
+            is_hidden: false,
+        });
         if previous != NONE {
             self.compare_last(store);
         }
@@ -75,9 +85,15 @@ impl<const D: usize> Seams<D> {
     #[inline(never)]
     fn compare_last<S: Dimension<D>>(&mut self, store: &Store<'_, D, S>) {
         let Some((new, earlier)) = self.entries.split_last_mut() else { return };
-        let mut next = new.previous;
+        let last = &earlier[new.previous as usize];
+        if last.is_one_solid_with(new, store) {
+            new.previous_solid = last.previous_solid;
+        }
+        let mut next = new.previous_solid;
         while let Some(old) = earlier.get_mut(next as usize).filter(|_| !new.is_hidden) {
-            if !old.is_hidden && (Unit::per_mille(-10)..SAME).contains(&old.normal.dot(new.normal))
+            if !old.is_hidden
+                && (Unit::per_mille(-10)..SAME).contains(&old.normal.dot(new.normal))
+                && !old.is_one_solid_with(new, store)
             {
                 new.is_hidden = old.hides(new, store);
                 old.is_hidden = !new.is_hidden && new.hides(old, store);
@@ -104,13 +120,13 @@ impl<const D: usize> Grounded<D> {
         (store.part(self.shape(), self.index()), &store.owner(self.shape()).pose)
     }
 
+    #[inline(always)]
+    fn is_one_solid_with<S: Dimension<D>>(&self, other: &Self, store: &Store<'_, D, S>) -> bool {
+        self.shape() == other.shape()
+            && store.parts(store.shape(self.shape())).are_one_solid([self.index(), other.index()])
+    }
+
     fn hides<S: Dimension<D>>(&self, other: &Self, store: &Store<'_, D, S>) -> bool {
-        // A chain, a mesh or a height field knows its own inner edges.
-        if self.shape() == other.shape()
-            && store.parts(store.shape(self.shape())).are_one_solid([self, other].map(Self::index))
-        {
-            return false;
-        }
         let ((floor, floor_pose), (part, pose)) = (self.part(store), other.part(store));
         let is_passable = floor.material.hook && !part.material.hook;
         if is_passable || !floor_pose.is_near(pose) {

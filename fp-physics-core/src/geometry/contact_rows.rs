@@ -137,6 +137,10 @@ pub struct ContactBody<const D: usize, O> {
     pub axes: O,
     /// Zero for a locked axis and for a static body.
     pub inverse_gyration: [SoftFloat; D],
+    /// The greatest of those.
+    pub greatest_inverse_gyration: SoftFloat,
+    /// In 3D, each over the greatest.
+    pub gyration_ratios: [Unit; 3],
 }
 
 impl<const D: usize, O: Orientation<D>> ContactBody<D, O> {

@@ -125,6 +125,25 @@ pub trait Convex<const D: usize, O: Orientation<D>>: Copy {
     /// The exact distance, or the least depth of overlap. It treats every part as two-sided.
     fn separation(self, other: Self, other_placement: &Placement<D, O>) -> Separation<D>;
 
+    /// The [`separation`](Self::separation), or `None` if the two are sure to keep clear of each other.
+    /// That is often known long before the distance is.
+    #[inline]
+    fn approach(
+        self,
+        other: Self,
+        other_placement: &Placement<D, O>,
+        approach: &Approach<D>,
+    ) -> Option<Separation<D>> {
+        Some(self.separation(other, other_placement))
+            .filter(|it| !approach.is_clear(it.distance, it.normal))
+    }
+
+    /// The centre and the radius of a ball that holds it, without its [`rounding`](Self::rounding).
+    #[inline]
+    fn bounding_ball(self) -> (Vector<D>, Length) {
+        (self.core().0, self.reach(self.core().0))
+    }
+
     /// Draws its outline.
     fn outline(self, line: &mut dyn FnMut(Vector<D>, Vector<D>));
 
@@ -139,6 +158,33 @@ pub struct Tolerance {
     pub margin: Length,
     /// Differences under this do not matter: 5 mm, or less between small shapes.
     pub slop: Length,
+}
+
+/// How one part moves as another sees it, and how near they must come for their distance to matter.
+#[derive(Clone, Copy, Debug)]
+pub struct Approach<const D: usize> {
+    /// A straight move of the second, in the first one's frame.
+    pub shift: Vector<D>,
+    /// The most that turning brings them nearer on the way.
+    pub turning: Length,
+    /// Parts that stay farther apart than this keep clear. Negative allows an overlap.
+    pub clearance: Length,
+    /// How far off a distance may be. Curves take long to follow exactly.
+    pub tolerance: Length,
+}
+
+impl<const D: usize> Approach<D> {
+    /// Of parts that keep still, with an exact distance.
+    #[inline(always)]
+    pub const fn within(clearance: Length) -> Self {
+        Self { shift: Vector::ZERO, turning: Length::ZERO, clearance, tolerance: Length::ZERO }
+    }
+
+    /// Whether this gap along a separating axis lasts for all of the way.
+    #[inline(always)]
+    pub fn is_clear(&self, gap: Length, axis: Direction<D>) -> bool {
+        gap > self.clearance && gap - self.clearance > self.turning - self.shift.along(axis)
+    }
 }
 
 /// Where two convex parts touch, in the first one's frame.

@@ -26,14 +26,29 @@ pub trait Dimension<const D: usize>:
     /// radius of gyration about each.
     fn principal_axes(spread: [[SoftFloat; D]; D]) -> (Self::Orientation, [SoftFloat; D]);
 
-    /// The spin of a free body after a tick, in its principal frame. `turn_per_spin` is the angle
-    /// in Q32 that one raw unit of spin turns it in a tick, about each axis: in proportion to the
-    /// inverse radii of gyration, and zero where an axis is locked. It must not add energy.
-    #[inline(always)]
-    fn precess(spin: [Speed; D], turn_per_spin: &[SoftFloat; D]) -> [Speed; D] {
+    /// `turn_per_spin` is the angle in Q32 that one raw unit of spin turns a body in a tick, about each
+    /// axis: in proportion to the inverse radii of gyration, and zero where an axis is locked.
+    fn precession(turn_per_spin: [SoftFloat; D]) -> Precession {
         let _ = turn_per_spin;
+        Precession::default()
+    }
+
+    /// The spin of a free body after a tick, in its principal frame. It must not add energy.
+    #[inline(always)]
+    fn precess(spin: [Speed; D], precession: &Precession) -> [Speed; D] {
+        let _ = precession;
         spin
     }
+}
+
+/// The constants of Euler's equations for one body. All are zero if it does not precess.
+#[fp_arena::state]
+pub struct Precession {
+    /// For the axis after the middle one and the axis before it: the raw angle by which its spin and the
+    /// middle one's trade places, for a raw unit of spin about the third.
+    pub rates: [SoftFloat; 2],
+    /// The principal axis whose inertia is between the others'.
+    pub middle_axis: u32,
 }
 
 /// A dimension's placement.

@@ -20,11 +20,11 @@ pub use contact_rows::{
     ContactBody, ContactInput, ContactRows, LaneVelocity, Row, Softness, SolverContext,
 };
 pub use convex::{
-    Convex, Geometry, Manifold, ManifoldPoint, MassData, Separation, Solid, Tolerance,
+    Approach, Convex, Geometry, Manifold, ManifoldPoint, MassData, Separation, Solid, Tolerance,
 };
 pub(crate) use decomposition::convex_parts;
 pub(crate) use dimension::{ConvexOf, ElementOf, HeadOf};
-pub use dimension::{Dimension, PlacementOf};
+pub use dimension::{Dimension, PlacementOf, Precession};
 pub use filter::Filter;
 pub use form::{Form, ShapeDefinition};
 pub(crate) use level::{Level, LevelMember};

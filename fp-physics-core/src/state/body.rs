@@ -1,8 +1,8 @@
 //! A body's records.
 
 use crate::{
-    foundation::{BodyId, Error, Length, NONE, SoftFloat, Speed, Vector, in_range, require},
-    geometry::{Orientation, Placement},
+    foundation::{BodyId, Error, Length, NONE, SoftFloat, Speed, Unit, Vector, in_range, require},
+    geometry::{Orientation, Placement, Precession},
 };
 use core::ops::BitOr;
 use fp_arena::state;
@@ -190,6 +190,10 @@ pub(crate) struct MassProperties<const D: usize, O> {
     pub axes: O,
     /// Zero about a locked axis.
     pub inverse_gyration: [SoftFloat; D],
+    /// The greatest of those, and in 3D each over that.
+    pub greatest_inverse_gyration: SoftFloat,
+    pub gyration_ratios: [Unit; 3],
+    pub precession: Precession,
     /// The raw angle that one raw unit of spin turns it by in a sub-step.
     pub turn_per_spin: [SoftFloat; D],
     /// The radius of gyration about each axis where the body's joints raised it, and otherwise zero.
@@ -209,6 +213,12 @@ impl<const D: usize, O: Orientation<D>> MassProperties<D, O> {
     #[inline(always)]
     pub(crate) fn world_axes(&self, rotation: O) -> O {
         if D == 2 || self.axes == O::IDENTITY { rotation } else { rotation.compose(self.axes) }
+    }
+
+    /// Whether no turn changes its outline.
+    #[inline(always)]
+    pub(crate) fn is_ball(&self) -> bool {
+        self.core_reach == Length::ZERO && self.reach > Length::ZERO
     }
 
     /// From the body's origin to its centre of mass, in world axes.

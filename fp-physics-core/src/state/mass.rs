@@ -8,7 +8,7 @@ use super::{
     store::Store,
 };
 use crate::{
-    foundation::{Aabb, Error, Length, Mass, SoftFloat, Speed, Vector, require, spin_axes},
+    foundation::{Aabb, Error, Length, Mass, SoftFloat, Speed, Unit, Vector, require, spin_axes},
     geometry::{Convex, Dimension, MassData, Orientation, Parts},
 };
 use core::array;
@@ -84,6 +84,17 @@ pub(crate) fn compute_mass_properties<'a, const D: usize, S: Dimension<D>>(
         properties.turn_per_spin[axis] = properties.inverse_gyration[axis] * scale.length_per_speed;
         properties.spin_limit[axis] = by_surface.min(by_angle);
     }
+    let greatest = properties.inverse_gyration.into_iter().max().unwrap_or_default();
+    properties.greatest_inverse_gyration = greatest;
+    for (ratio, inverse) in properties.gyration_ratios.iter_mut().zip(properties.inverse_gyration) {
+        *ratio = if inverse == greatest {
+            Unit::ONE
+        } else {
+            Unit((inverse / greatest).to_fixed(Unit::BITS) as i32)
+        };
+    }
+    let sub_steps = SoftFloat::from_int(scale.sub_steps.into());
+    properties.precession = S::precession(properties.turn_per_spin.map(|it| it * sub_steps));
     Ok(properties)
 }
 

@@ -46,4 +46,4 @@ pub(crate) use settings::SettingsRecord;
 pub(crate) use shape::{Mark, Proxy, ShapeRecord, check_size, creation_order};
 pub use stats::{Stage, StepStats};
 pub(crate) use store::{Store, shape_list, share};
-pub(crate) use velocity::{angular_velocity_in, clamped_velocity, speed_bound, to_spin};
+pub(crate) use velocity::{angular_velocity_in, clamped_velocity, speed_bound, swing_of, to_spin};

@@ -1,8 +1,13 @@
 //! A shape's box in the broad phase. It is larger than the shape needs, so that it rarely changes.
 
 use super::{
-    body::BodyKind, editor::Editor, regions::BodyOf, scale::Scale, shape::Mark, store::Store,
-    velocity::speed_bound,
+    body::BodyKind,
+    editor::Editor,
+    regions::BodyOf,
+    scale::Scale,
+    shape::Mark,
+    store::Store,
+    velocity::{speed_bound, swing_of},
 };
 use crate::{
     foundation::{Aabb, BvhMut, Layer, Length, Speed, Vector},
@@ -61,6 +66,16 @@ pub(crate) fn swept_aabb<const D: usize, S: Dimension<D>>(
         return (tight, Vector::ZERO);
     }
     let (shift, properties) = (store.shift_ahead(body), store.mass_properties(body));
+    if properties.core_reach == Length::ZERO {
+        return (tight.swept(shift), shift);
+    }
+    let radius = tight.half_extents().length_bound();
+    if radius * 2 < properties.core_reach {
+        let arm = tight.centre() - store.centre(body);
+        if let Some((swing, stray)) = swing_of(store.world_turn_ahead(body), arm, radius) {
+            return (tight.grown(stray).swept(shift + swing), shift + swing);
+        }
+    }
     // However it turns, it stays in a ball about its centre.
     let ball = Aabb::point(store.centre(body)).grown(properties.reach + store.scale.margin() / 2);
     let turned = tight.grown(store.turning_ahead(body)).intersection(ball).unwrap_or(tight);

@@ -138,6 +138,12 @@ impl Scale {
         ((distance.0 + (1 << shift) - 1) >> shift).min(FAR.into()) as Travel
     }
 
+    /// The inverse of [`travel`](Self::travel).
+    #[inline(always)]
+    pub(crate) fn length_of(&self, travel: Travel) -> Length {
+        Length(i64::from(travel) << (8 + self.unit_bits))
+    }
+
     /// How far a raw speed goes in a tick, or 0 if the margin covers that.
     #[inline(always)]
     pub(crate) fn travel_at(&self, speed: i64) -> Travel {

@@ -10,7 +10,7 @@ use super::{
     shape::ShapeRecord,
 };
 use crate::{
-    foundation::{BodyId, Bvh, Error, JointId, NONE, ShapeId, SoftFloat, Unit, Vector},
+    foundation::{BodyId, Bvh, Error, JointId, NONE, ShapeId, Unit, Vector},
     geometry::{ContactBody, Dimension, ElementOf, Geometry, Material, Part, Parts, PlacementOf},
 };
 use fp_arena::{PoolRef, View};
@@ -113,6 +113,11 @@ impl<'a, const D: usize, S: Dimension<D>> Store<'a, D, S> {
         self.body(self.shape(shape).body)
     }
 
+    #[inline(always)]
+    pub(crate) fn owners(&self, [a, b]: [u32; 2]) -> [&'a BodyOf<D, S>; 2] {
+        [self.owner(a), self.owner(b)]
+    }
+
     #[inline]
     pub(crate) fn body_id(&self, index: u32) -> BodyId {
         self.bodies.id_at(index).unwrap_or_default().cast()
@@ -129,6 +134,12 @@ impl<'a, const D: usize, S: Dimension<D>> Store<'a, D, S> {
         body: &BodyOf<D, S>,
     ) -> impl Iterator<Item = u32> + Clone + use<'a, D, S> {
         shape_list(self.shapes.slots(), body.first_shape)
+    }
+
+    /// Whether a body that has a shape has another.
+    #[inline(always)]
+    pub(crate) fn is_compound(&self, body: &BodyOf<D, S>) -> bool {
+        self.shape(body.first_shape).next != NONE
     }
 
     #[inline(always)]
@@ -173,7 +184,7 @@ impl<'a, const D: usize, S: Dimension<D>> Store<'a, D, S> {
     /// The materials of the two parts of a pair.
     #[inline(always)]
     pub(crate) fn materials_of(&self, pair: &Pair) -> [&'a Material; 2] {
-        let [a, b] = pair.shapes.map(|shape| self.shape(shape));
+        let (a, b) = (self.shape(pair.shapes[0]), self.shape(pair.shapes[1]));
         [self.parts(a).material(pair.part(), self.material(a)), self.material(b)]
     }
 
@@ -207,10 +218,9 @@ impl<'a, const D: usize, S: Dimension<D>> Store<'a, D, S> {
         ContactBody {
             centre: pose.position - origin + properties.arm(rotation),
             axes: properties.world_axes(rotation),
-            inverse_gyration: match body.kind {
-                BodyKind::Static => [SoftFloat::ZERO; D],
-                _ => properties.inverse_gyration,
-            },
+            inverse_gyration: properties.inverse_gyration,
+            gyration_ratios: properties.gyration_ratios,
+            greatest_inverse_gyration: properties.greatest_inverse_gyration,
         }
     }
 }

@@ -98,10 +98,9 @@ impl<const D: usize, S: Dimension<D>> Store<'_, D, S> {
     #[inline]
     pub(crate) fn shift_ahead(&self, body: &BodyOf<D, S>) -> Vector<D> {
         let sub_steps = if body.frozen { 0 } else { i64::from(self.scale.sub_steps) };
-        Vector(
-            body.velocity
-                .map(|it| Length(self.scale.length_per_speed.scale(i64::from(it.0) * sub_steps))),
-        )
+        Vector::from_fn(|axis| {
+            Length(self.scale.length_per_speed.scale(i64::from(body.velocity[axis].0) * sub_steps))
+        })
     }
 
     /// The angles that it will turn by then, about its principal axes.
@@ -117,12 +116,33 @@ impl<const D: usize, S: Dimension<D>> Store<'_, D, S> {
         turn
     }
 
+    /// The same about the world's axes.
+    #[inline]
+    pub(crate) fn world_turn_ahead(&self, body: &BodyOf<D, S>) -> Vector<D> {
+        self.mass_properties(body)
+            .world_axes(body.pose.rotation)
+            .rotate_angular(self.turn_ahead(body))
+    }
+
     /// The most that this turn moves its outline.
     #[inline]
     pub(crate) fn turning_ahead(&self, body: &BodyOf<D, S>) -> Length {
         let reach = self.mass_properties(body).core_reach;
         if reach == Length::ZERO { reach } else { self.turn_ahead(body).arc(reach).min(reach * 4) }
     }
+}
+
+/// The motion of a ball that is fixed in a body, at `arm` from its centre of mass, as the body turns:
+/// how far the ball's centre swings, and the most that any of its points strays from that. For one
+/// shape of a long body this is much tighter than the bound for the whole. `None` for a large turn.
+#[inline]
+pub(crate) fn swing_of<const D: usize>(
+    turn: Vector<D>,
+    arm: Vector<D>,
+    radius: Length,
+) -> Option<(Vector<D>, Length)> {
+    let stray = || turn.arc(radius + turn.arc(arm.length_bound()));
+    turn.is_within(Length::ONE / 4).then(|| (turn.swing(arm), stray()))
 }
 
 /// About the raw speed of a body's fastest point, or more. The surface of a convex shape is within

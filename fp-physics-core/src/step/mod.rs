@@ -10,22 +10,25 @@ use crate::{
         update_contacts, update_pairs,
     },
     dynamics::{
-        Islands, Joints, Preparation, Solver, SuspectProxies, integrate_positions, plan_paths,
-        prepare_solver, report_impacts, sleep_islands,
+        Islands, Joints, Preparation, SetupInputs, Solver, SuspectProxies, integrate_positions,
+        plan_paths, prepare_solver, report_impacts, sleep_islands,
     },
     foundation::{NONE, TaskPool, Workers},
     geometry::Dimension,
     state::{Editor, Physics, Stage, StepStats},
 };
+use alloc::vec::Vec;
 use fp_arena::Arena;
 
 /// Working memory. Each stage leaves its part as a fresh one would be, or overwrites it before use.
+/// Only the joints' setups are kept, each beside all that it follows from.
 #[derive(Default)]
 struct Scratch<const D: usize, S: Dimension<D>> {
     speculation: Speculation<D, S>,
     preparation: Preparation<D>,
     solver: Solver<D>,
     joints: Joints<D>,
+    setup_inputs: Vec<SetupInputs<D, S>>,
     paths: Paths<D>,
     pairs: Pairs<D, S>,
     suspects: SuspectProxies,
@@ -63,8 +66,17 @@ fn stages<const D: usize, S: Dimension<D>>(
     finished: &mut dyn FnMut(Stage),
     workers: &Workers,
 ) -> StepStats {
-    let Scratch { speculation, preparation, solver, joints, paths, pairs, suspects, islands } =
-        scratch;
+    let Scratch {
+        speculation,
+        preparation,
+        solver,
+        joints,
+        setup_inputs,
+        paths,
+        pairs,
+        suspects,
+        islands,
+    } = scratch;
     let physics = world.physics;
     let mut stats = StepStats::default();
 
@@ -85,11 +97,13 @@ fn stages<const D: usize, S: Dimension<D>>(
         solver,
         (&mut pairs.pending, &mut hook),
     );
-    joints.prepare(world, &solver.impacts);
+    joints.prepare(world, &solver.impacts, setup_inputs);
     solver.impacts.group(world, &preparation.grounded, &joints.is_struck, &solver.bodies);
     finished(Stage::Prepare);
     solver.run(world, joints, workers, &mut stats);
-    report_impacts(&world.store(), &speculation.meetings, solver, &mut pairs.pending);
+    if !speculation.meetings.is_empty() {
+        report_impacts(&world.store(), &speculation.meetings, solver, &mut pairs.pending);
+    }
     finished(Stage::Solve);
     plan_paths(paths, world, (&solver.bodies, &preparation.sunk), workers);
 
@@ -98,7 +112,9 @@ fn stages<const D: usize, S: Dimension<D>>(
     if joints.project(world, &solver.impacts, paths) {
         solve_continuous(world, paths, &mut hook, &mut StepStats::default());
     }
-    sense_crossings(&world.store(), &speculation.sensed, &paths.paths, &mut pairs.pending);
+    if !speculation.sensed.is_empty() {
+        sense_crossings(&world.store(), &speculation.sensed, &paths.paths, &mut pairs.pending);
+    }
     finished(Stage::Continuous);
     integrate_positions(world, paths, &mut pairs.displacements, suspects, workers);
     joints.finish(world, &mut stats);

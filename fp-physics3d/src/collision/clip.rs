@@ -39,7 +39,11 @@ pub(super) fn clip_to_face(
 ) {
     let Some(&(mut from)) = face.last() else { return };
     for &to in face {
-        if let Some(outward) = (to - from).moment(normal).direction() {
+        let outward = (to - from).moment(normal);
+        // Most edges cut nothing off, and need no unit normal to show it.
+        if polygon.iter().any(|&corner| (corner - to).dot_wide(outward) > 0)
+            && let Some(outward) = outward.direction()
+        {
             clip(polygon, slack, |corner| (corner - to).along(outward));
         }
         from = to;

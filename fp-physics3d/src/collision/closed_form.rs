@@ -1,9 +1,11 @@
 //! Distances that need no search. Each gives `None` where it has no good normal to offer.
 
-use super::simplex::Simplex;
+use super::pair::Pair;
 use crate::{
-    geometry::{CoreShape, outward},
-    number::{Length, Separation, Vector, cross, fraction, signed, vector},
+    geometry::{CoreShape, Triangle, outward},
+    number::{
+        Approach, Direction, Length, Separation, Unit, Vector, cross, fraction, signed, vector,
+    },
 };
 use fp_physics_core::foundation;
 
@@ -40,14 +42,64 @@ pub(super) fn to_point(core_shape: &CoreShape<'_>, other: Vector) -> Option<Sepa
                 point: vector(x, found.point[1], z),
             })
         }
-        CoreShape::Triangle(triangle) => {
-            let mut simplex = Simplex::of(triangle.corners.map(|it| (it - other, it)));
-            let normal = simplex.reduce()?;
-            let distance = simplex.distance(normal);
-            Some(Separation { distance, normal, point: other - normal * distance })
-        }
+        CoreShape::Triangle(ref triangle) => triangle_to_point(triangle, other),
         CoreShape::Hull(_) => None,
     }
+}
+
+fn triangle_to_point(triangle: &Triangle<'_>, other: Vector) -> Option<Separation> {
+    let (face, [a, b, c]) = (triangle.normal()?, triangle.corners);
+    let beyond = [[a, b], [b, c], [c, a]].into_iter().filter(|&edge| !is_behind(edge, face, other));
+    let on_rim = beyond.map(|edge| on_segment(edge, other));
+    match on_rim.min_by_key(|&it| (other - it).dot_wide(other - it)) {
+        Some(point) => between(point, other, (b - a).max_abs() + (c - a).max_abs()),
+        None => {
+            let height = (other - a).along(face);
+            let normal = signed(face, height.0 < 0);
+            Some(Separation { distance: height.abs(), normal, point: other - face * height })
+        }
+    }
+}
+
+/// Whether a point is on the inner side of an edge of a face that is counter-clockwise about `normal`.
+#[inline(always)]
+pub(super) fn is_behind([from, to]: [Vector; 2], normal: Direction, point: Vector) -> bool {
+    (point - from).dot_wide((to - from).moment(normal)) <= 0
+}
+
+/// A cylinder lies within the capsule of the same axis and radius, and shares its side. So the
+/// capsules decide if they keep clear, or meet side on.
+pub(super) fn cylinder_sides(pair: &Pair<'_>, approach: &Approach) -> Option<Separation> {
+    /// The cosine within which a normal is square to an axis.
+    const SQUARE: Unit = Unit(1 << 9);
+    let capsule = |core_shape: &CoreShape<'_>| match *core_shape {
+        CoreShape::Cylinder { half_height, radius } => {
+            let end = vector(Length::ZERO, half_height, Length::ZERO);
+            Some(([-end, end], radius))
+        }
+        CoreShape::Segment(ends) => Some((ends, Length::ZERO)),
+        _ => None,
+    };
+    let ([start, end], other_radius) = capsule(pair.second)?;
+    let other = [pair.frame.apply(start), pair.frame.apply(end)];
+    let (Separation { distance, normal, point }, radius) = match *pair.first {
+        CoreShape::Cuboid(half) => (cuboid_to_segment(half, other)?, Length::ZERO),
+        ref first => {
+            capsule(first).and_then(|(own, radius)| Some((segments(own, other)?, radius)))?
+        }
+    };
+    let distance = distance - radius - other_radius;
+    let is_square =
+        |radius: Length, axis: Direction| radius == Length::ZERO || axis.dot(normal).abs() < SQUARE;
+    // Out of a deeper overlap, the shortest way may be past a cap.
+    let is_side_on = distance >= -approach.tolerance
+        && is_square(radius, Direction::UP)
+        && is_square(other_radius, pair.frame.axes.column(1));
+    (is_side_on || approach.is_clear(distance, normal)).then(|| Separation {
+        distance,
+        normal,
+        point: point + normal * radius,
+    })
 }
 
 #[inline(always)]

@@ -12,7 +12,12 @@ const MAX_STEPS: usize = 96;
 const PARALLEL: Unit = Unit(Unit::ONE.0 - 64);
 
 /// `simplex` holds or touches the origin, and no difference has a coordinate beyond `extent`.
-pub(super) fn deepest(pair: &Pair<'_>, simplex: &Simplex, extent: Length) -> Separation {
+pub(super) fn deepest(
+    pair: &Pair<'_>,
+    simplex: &Simplex,
+    extent: Length,
+    curve_precision: Length,
+) -> Separation {
     let (mut polytope, resolution) =
         (Polytope::new(extent), Polytope::<Vector>::resolution(extent));
     if let Err(flat) = polytope.seed(simplex.corners(), resolution, |it| pair.support(it)) {
@@ -23,7 +28,7 @@ pub(super) fn deepest(pair: &Pair<'_>, simplex: &Simplex, extent: Length) -> Sep
         };
         return Separation { distance: pair.gap(normal), normal, point: simplex.witness() };
     }
-    let precision = resolution + Length(pair.curvature_radius().0 >> 20);
+    let precision = resolution + curve_precision;
     let mut best = (Length::WORLD, Direction::UP);
     for _ in 0..MAX_STEPS {
         let Some(&facet) = polytope.facets.iter().min_by_key(|it| it.offset) else { break };
@@ -39,8 +44,11 @@ pub(super) fn deepest(pair: &Pair<'_>, simplex: &Simplex, extent: Length) -> Sep
     let (depth, normal) = best;
     // In a mere touch, a thin polytope may end short of the origin, but the simplex reaches it.
     let is_touch = depth <= precision && simplex.corners().len() < 4;
-    let point =
-        if is_touch { simplex.witness() } else { witness(&polytope, normal, depth, precision * 2) };
+    let point = if is_touch {
+        simplex.witness()
+    } else {
+        witness(&polytope, extent, normal, depth, precision * 2)
+    };
     Separation { distance: -depth, normal, point }
 }
 
@@ -48,6 +56,7 @@ pub(super) fn deepest(pair: &Pair<'_>, simplex: &Simplex, extent: Length) -> Sep
 /// Several facets may lie in one plane, so it need not be on the facet that gave the normal.
 fn witness(
     polytope: &Polytope<Vector>,
+    extent: Length,
     normal: Direction,
     depth: Length,
     enough: Length,
@@ -60,9 +69,11 @@ fn witness(
             if cosine.0 <= 0 || (cosine > PARALLEL) != is_parallel {
                 continue;
             }
-            let corners = facet.corners.map(|corner| polytope.corners[usize::from(corner)]);
-            let mut simplex =
-                Simplex::of(corners.map(|(difference, own)| (difference - target, own)));
+            let mut simplex = Simplex::new(extent + depth.abs());
+            for corner in facet.corners {
+                let (difference, own) = polytope.corners[usize::from(corner)];
+                simplex.push((difference - target, own));
+            }
             let miss = simplex.reduce().map_or(Length::ZERO, |toward| simplex.distance(toward));
             if miss < best.0 {
                 best = (miss, simplex.witness());

@@ -55,7 +55,7 @@ pub(super) fn facing(
             corners.extend_from_slice(&[vector(x, y, z), vector(x, -y, z)]);
         }
         CoreShape::Hull(hull) => {
-            let face = hull.faces.iter().max_by_key(|face| face.normal.dot(toward))?;
+            let face = hull.facing(toward);
             let ring = hull.face_corners(face);
             let kept = ring.iter().step_by(ring.len().div_ceil(MAX_CORNERS).max(1));
             corners.extend(kept.map(|&corner| hull.corners[usize::from(corner)]));

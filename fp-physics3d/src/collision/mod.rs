@@ -21,24 +21,41 @@ mod touching;
 
 use crate::{
     geometry::{CoreShape, Part},
-    number::{Length, Manifold, Separation},
+    number::{Approach, Length, Manifold, Separation},
     orientation::Transform,
 };
 use fp_physics_core::geometry::Tolerance;
 use pair::Pair;
 use patch::Patch;
 
-/// The distance between two parts. `frame` is the second's.
-pub(crate) fn separation(first: &Part<'_>, second: &Part<'_>, frame: &Transform) -> Separation {
+/// The distance between two parts, unless they keep clear. `frame` is the second's.
+pub(crate) fn separation(
+    first: &Part<'_>,
+    second: &Part<'_>,
+    frame: &Transform,
+    approach: &Approach,
+) -> Option<Separation> {
     if is_out_of_order(first, second) {
-        let Separation { distance, normal, point } = separation(second, first, &frame.inverse());
+        let inverse = frame.inverse();
+        let approach = Approach { shift: -inverse.axes.rotate(approach.shift), ..*approach };
+        let Separation { distance, normal, point } =
+            separation(second, first, &inverse, &approach)?;
         let point = frame.apply(point + normal * distance);
-        return Separation { distance, normal: -frame.axes.rotate_direction(normal), point };
+        return Some(Separation { distance, normal: -frame.axes.rotate_direction(normal), point });
     }
     let pair = Pair { first: &first.core_shape, second: &second.core_shape, frame };
-    let Separation { distance, normal, point } = pair.nearest(Length::WORLD);
-    let distance = distance - first.radius - second.radius;
-    Separation { distance, normal, point: point + normal * first.radius }
+    let radii = first.radius + second.radius;
+    let approach = Approach { clearance: approach.clearance + radii, ..*approach };
+    let found = match pair.first {
+        CoreShape::Triangle(triangle) => surface::from_plane(&pair, triangle, &approach),
+        _ => None,
+    };
+    let Separation { distance, normal, point } = found.unwrap_or_else(|| pair.nearest(&approach));
+    (!approach.is_clear(distance, normal)).then(|| Separation {
+        distance: distance - radii,
+        normal,
+        point: point + normal * first.radius,
+    })
 }
 
 /// Fills the manifold, or returns a lower bound on the distance.

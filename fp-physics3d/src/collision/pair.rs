@@ -3,7 +3,7 @@
 use super::{closed_form, gjk};
 use crate::{
     geometry::CoreShape,
-    number::{Direction, Length, Separation, Vector},
+    number::{Approach, Direction, Length, Separation, Vector},
     orientation::Transform,
 };
 
@@ -46,9 +46,17 @@ impl Pair<'_> {
         radius(self.first) + radius(self.second)
     }
 
-    /// How they lie to each other. Beyond `limit`, the result may be only a bound on the distance.
+    /// How closely a search follows their curves: to so many `bits` of the radius, or to eight fewer
+    /// where the tolerance allows.
+    #[inline(always)]
+    pub(super) fn curve_precision(&self, approach: &Approach, bits: u32) -> Length {
+        let radius = self.curvature_radius().0;
+        Length((approach.tolerance.0 / 8).clamp(radius >> bits, radius >> (bits - 8)))
+    }
+
+    /// How they lie to each other. If they keep clear, the result may be only a bound on the distance.
     #[inline]
-    pub(super) fn nearest(&self, limit: Length) -> Separation {
+    pub(super) fn nearest(&self, approach: &Approach) -> Separation {
         let placed = |ends: [Vector; 2]| [self.frame.apply(ends[0]), self.frame.apply(ends[1])];
         let found = match (self.first, self.second) {
             (first, &CoreShape::Point(Vector::ZERO)) => {
@@ -61,8 +69,12 @@ impl Pair<'_> {
             (&CoreShape::Cuboid(half), &CoreShape::Segment(ends)) => {
                 closed_form::cuboid_to_segment(half, placed(ends))
             }
+            (CoreShape::Cylinder { .. }, _)
+            | (CoreShape::Cuboid(_), CoreShape::Cylinder { .. }) => {
+                closed_form::cylinder_sides(self, approach)
+            }
             _ => None,
         };
-        found.unwrap_or_else(|| gjk::nearest(self, limit))
+        found.unwrap_or_else(|| gjk::nearest(self, approach))
     }
 }

@@ -1,6 +1,6 @@
 //! The points where two core shapes touch, and the choice of four of them.
 
-use crate::number::{Direction, Length, Separation, Unit, Vector};
+use crate::number::{Approach, Direction, Length, Separation, Unit, Vector};
 use fp_physics_core::{foundation, geometry::Tolerance};
 use smallvec::SmallVec;
 
@@ -16,7 +16,7 @@ pub(super) struct Patch {
     pub points: SmallVec<[(Vector, Length); 32]>,
     /// The sum of the two radii.
     pub radii: Length,
-    /// Skeletons farther apart than this get no points.
+    /// Core shapes farther apart than this get no points.
     pub limit: Length,
     pub slop: Length,
 }
@@ -25,6 +25,12 @@ impl Patch {
     #[inline(always)]
     pub(super) fn new(radii: Length, Tolerance { margin, slop }: Tolerance) -> Self {
         Self { normal: Direction::UP, points: SmallVec::new(), radii, limit: radii + margin, slop }
+    }
+
+    /// What it needs of a search for the nearest points.
+    #[inline(always)]
+    pub(super) fn approach(&self) -> Approach {
+        Approach { tolerance: self.slop / 2, ..Approach::within(self.limit) }
     }
 
     /// A length too small to matter, for telling a tie from a difference.

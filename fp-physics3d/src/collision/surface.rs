@@ -4,6 +4,7 @@
 //! surface. Pushing from any other would be felt as a bump by what slides over it.
 
 use super::{
+    closed_form::is_behind,
     feature::{Polygon, facing_in},
     pair::Pair,
     patch::Patch,
@@ -11,7 +12,7 @@ use super::{
 };
 use crate::{
     geometry::Triangle,
-    number::{Direction, Length, Separation, Unit, Vector},
+    number::{Approach, Direction, Length, Separation, Unit, Vector},
 };
 
 /// The cosine of 1/1000 radian: a normal this near the face's counts as the face's.
@@ -46,7 +47,7 @@ pub(super) fn collide(pair: &Pair<'_>, triangle: &Triangle<'_>, patch: &mut Patc
         return gap;
     }
 
-    let nearest @ Separation { distance, normal, point } = pair.nearest(patch.limit);
+    let nearest @ Separation { distance, normal, point } = pair.nearest(&patch.approach());
     let lean = normal.dot(face);
     if distance > patch.limit {
         return distance;
@@ -66,11 +67,27 @@ pub(super) fn collide(pair: &Pair<'_>, triangle: &Triangle<'_>, patch: &mut Patc
     distance
 }
 
+/// The separation, where the triangle's plane decides it: the other keeps clear of that, or is nearest
+/// to it over the triangle.
+#[inline]
+pub(super) fn from_plane(
+    pair: &Pair<'_>,
+    triangle: &Triangle<'_>,
+    approach: &Approach,
+) -> Option<Separation> {
+    let normal = triangle.normal()?;
+    let lowest = pair.lowest(normal);
+    let distance = (lowest - triangle.corners[0]).along(normal);
+    let is_decided = approach.is_clear(distance, normal)
+        || (distance >= Length::ZERO && is_over(triangle, normal, lowest));
+    is_decided.then(|| Separation { distance, normal, point: lowest - normal * distance })
+}
+
 /// Whether a point's shadow falls on the triangle.
 #[inline]
 fn is_over(triangle: &Triangle<'_>, face: Direction, point: Vector) -> bool {
     let [a, b, c] = triangle.corners;
-    let is_inside =
-        |from: Vector, to: Vector| (point - from).dot_wide((to - from).moment(face)) <= 0;
-    is_inside(a, b) && is_inside(b, c) && is_inside(c, a)
+    is_behind([a, b], face, point)
+        && is_behind([b, c], face, point)
+        && is_behind([c, a], face, point)
 }

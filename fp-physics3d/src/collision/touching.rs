@@ -24,7 +24,7 @@ const SKEW: Unit = Unit::per_mille(100);
 /// Fills the patch for any pair, and returns a lower bound on the distance.
 #[inline]
 pub(super) fn collide(pair: &Pair<'_>, patch: &mut Patch) -> Length {
-    let nearest = pair.nearest(patch.limit);
+    let nearest = pair.nearest(&patch.approach());
     if nearest.distance <= patch.limit {
         around(pair, &nearest, patch);
     }

@@ -51,10 +51,19 @@ fn lanes_and_points_have_the_angular_jacobians_of_the_definition() {
         let mut manifold = Manifold::default();
         manifold.normal = random.vector(1.0).direction().unwrap();
         (0..=round % 4).for_each(|_| manifold.push(random.vector(0.5), random.vector(0.02)[0]));
-        let sides = [(); 2].map(|()| ContactBody::<3, Quaternion> {
-            centre: random.vector(1.0),
-            axes: random.rotation(),
-            inverse_gyration: [(); 3].map(|()| real(random.between(0.5, 9.0))),
+        let sides = [(); 2].map(|()| {
+            let (centre, axes) = (random.vector(1.0), random.rotation());
+            let inverse_gyration = [(); 3].map(|()| real(random.between(0.5, 9.0)));
+            let greatest = inverse_gyration.into_iter().max().unwrap();
+            let gyration_ratios =
+                inverse_gyration.map(|it| Unit((it / greatest).to_fixed(Unit::BITS) as i32));
+            ContactBody::<3, Quaternion> {
+                centre,
+                axes,
+                inverse_gyration,
+                gyration_ratios,
+                greatest_inverse_gyration: greatest,
+            }
         });
         let mut rows = Rows::ZERO;
         rows.update(&ContactInput {

@@ -108,23 +108,10 @@ fn anchor(
     centre: Vector,
     radius: Length,
 ) -> Anchor {
-    let inverses @ [x, y, z] = side.inverse_gyration;
-    let (greatest, gyration_ratios) = if x == y && y == z {
-        if x.is_zero() {
-            return Anchor::ZERO;
-        }
-        (x, [Unit::ONE; 3])
-    } else {
-        let greatest = x.max(y).max(z);
-        let ratio = |it: SoftFloat| {
-            if it == greatest {
-                Unit::ONE
-            } else {
-                Unit((it / greatest).to_fixed(Unit::BITS) as i32)
-            }
-        };
-        (greatest, inverses.map(ratio))
-    };
+    let (greatest, gyration_ratios) = (side.greatest_inverse_gyration, side.gyration_ratios);
+    if greatest.is_zero() {
+        return Anchor::ZERO;
+    }
     let per_length = greatest.shifted(ARM_BITS as i32 - Length::BITS as i32);
     let scaled = |length: Length, limit: i32| {
         per_length.scale(length.0).clamp((-limit).into(), limit.into()) as i32
@@ -146,7 +133,7 @@ fn hand_over(old: &Rows, new: &mut Rows) {
         new.sides[1].radius + new.sides[1].arm[1].abs()
             > new.sides[0].radius + new.sides[0].arm[1].abs(),
     );
-    let arms = [0, 1, 2, 3].map(|point| new.arm(side, point));
+    let arms = [new.arm(side, 0), new.arm(side, 1), new.arm(side, 2), new.arm(side, 3)];
     new.impulses = [Speed::ZERO; 4];
     for (from, &impulse) in old.impulses.iter().enumerate().filter(|(_, it)| it.0 > 0) {
         let [x, z] = old.arm(side, from);

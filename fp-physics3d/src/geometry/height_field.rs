@@ -54,7 +54,7 @@ impl HeightField<'_> {
     }
 
     /// In the body's frame.
-    #[inline]
+    #[inline(always)]
     fn vertex(self, node: Node) -> Vector {
         let x = signed(self.cell() * node[0], self.head.is_mirrored);
         let point = vector(x, self.height(node), self.cell() * node[1]);
@@ -76,7 +76,8 @@ impl HeightField<'_> {
 
     #[inline]
     pub(super) fn corners(self, triangle: u32) -> [Vector; 3] {
-        self.nodes(triangle).map(|node| self.vertex(node))
+        let [a, b, c] = self.nodes(triangle);
+        [self.vertex(a), self.vertex(b), self.vertex(c)]
     }
 
     /// Whether a vertex that shares an edge with this corner passes the test.

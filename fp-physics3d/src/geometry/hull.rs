@@ -1,6 +1,7 @@
 //! The convex hull of a cloud of points.
 
 use super::{
+    extremes::Extremes,
     mass_data,
     polytope::{Facet, Flat, Polytope},
 };
@@ -23,14 +24,17 @@ fn flatness(extent: Length) -> Length {
 pub(crate) struct Hull {
     pub corners: Vec<Vector>,
     /// The corners again in 31 bits, which is as much as a direction has.
-    coarse: Vec<[i32; 3]>,
+    coarse: Extremes,
     pub faces: Vec<Face>,
+    normals: Extremes,
     /// The corners of each face in turn, counter-clockwise from outside.
     loops: Vec<u8>,
     /// With the rounding that it was built for.
     pub mass_data: MassData<3>,
     /// Of a ball about the centroid that fits inside, without the rounding.
     pub inner_radius: Length,
+    /// Of a ball about the centroid that holds the corners.
+    pub outer_radius: Length,
     /// The largest coordinate.
     pub extent: Length,
 }
@@ -77,12 +81,14 @@ impl Hull {
         let shift = 34u32.saturating_sub(extent.0.leading_zeros());
         let coarse = |corner: &Vector| corner.0.map(|it| round_shift(it.0, shift) as i32);
         let mut hull = Self {
-            coarse: corners.iter().map(coarse).collect(),
+            coarse: Extremes::new(&corners.iter().map(coarse).collect::<Vec<_>>()),
             corners,
             faces: Vec::new(),
+            normals: Extremes::default(),
             loops: Vec::new(),
             mass_data: mass_data::none(bounds.centre()),
             inner_radius: Length::ZERO,
+            outer_radius: Length::ZERO,
             extent,
         };
         for normal in normals {
@@ -97,6 +103,10 @@ impl Hull {
             hull.mass_data = inscribe(extent + radius, rounded)
                 .map_or(hull.mass_data, |it| mass_data::polytope(&it));
         }
+        let normals: Vec<_> = hull.faces.iter().map(|face| face.normal.0.map(|it| it.0)).collect();
+        hull.normals = Extremes::new(&normals);
+        let radii = hull.corners.iter().map(|&it| (it - hull.mass_data.centre).length());
+        hull.outer_radius = radii.max().unwrap_or_default();
         let Some(polytope) = solid else { return Hulled::Polygon(hull) };
         let depth = |facet: &Facet| facet.offset - hull.mass_data.centre.along(facet.normal);
         hull.inner_radius =
@@ -136,15 +146,13 @@ impl Hull {
     /// A corner that is farthest in a direction.
     #[inline]
     pub(crate) fn support(&self, direction: Direction) -> Vector {
-        let times =
-            |corner: &[i32; 3], axis: usize| i64::from(corner[axis]) * i64::from(direction[axis].0);
-        // The index rides in the lowest bits, which are only rounding error.
-        let ranks = self
-            .coarse
-            .iter()
-            .zip(0..)
-            .map(|(it, index)| (times(it, 0) + times(it, 1) + times(it, 2)) & !255 | index);
-        self.corners[(ranks.fold(i64::MIN, i64::max) & 255) as usize]
+        self.corners[self.coarse.farthest(direction)]
+    }
+
+    /// The face that is turned most toward a direction.
+    #[inline]
+    pub(crate) fn facing(&self, direction: Direction) -> &Face {
+        &self.faces[self.normals.farthest(direction)]
     }
 }
 

@@ -1,6 +1,6 @@
 //! Static triangle meshes.
 
-use crate::number::{Aabb, Length, Vector, triangle_normal};
+use crate::number::{Aabb, Direction, Length, Vector, triangle_normal};
 use alloc::{vec, vec::Vec};
 use fp_physics_core::{Error, foundation::require};
 use fp_spatial::StaticBvh;
@@ -14,6 +14,8 @@ pub(crate) struct Mesh {
     vertices: Vec<Vector>,
     /// In the user's order. Vertices at the same place have been made one.
     triangles: Vec<[u32; 3]>,
+    /// Zero for a triangle with no area.
+    normals: Vec<Direction>,
     /// Each triangle's edges as `[from, to, opposite]`, sorted.
     edges: Vec<[u32; 3]>,
     /// Where each vertex's edges start.
@@ -45,7 +47,13 @@ impl Mesh {
         let triangles: Vec<_> = triangles.iter().map(join).collect();
         let corners = |triangle: &[u32; 3]| triangle.map(|it| vertices[it as usize]);
 
-        let with_area = triangles.iter().filter(|it| triangle_normal(corners(it)).is_some());
+        let normals: Vec<_> =
+            triangles.iter().map(|it| triangle_normal(corners(it)).unwrap_or_default()).collect();
+        let with_area = triangles
+            .iter()
+            .zip(&normals)
+            .filter(|it| *it.1 != Direction::default())
+            .map(|it| it.0);
         let mut edges: Vec<_> =
             with_area.flat_map(|&[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]).collect();
         require(!edges.is_empty(), "a mesh needs a triangle with area")?;
@@ -57,6 +65,7 @@ impl Mesh {
             bounds: Aabb::around(triangles.iter().flat_map(corners)).grown(radius),
             tree: StaticBvh::new(boxes.map(Aabb::quantised)),
             edges,
+            normals,
             vertices,
             triangles,
             radius,
@@ -67,9 +76,15 @@ impl Mesh {
         self.triangles.len() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn corners(&self, triangle: u32) -> [Vector; 3] {
-        self.triangles[triangle as usize].map(|it| self.vertices[it as usize])
+        let [a, b, c] = self.triangles[triangle as usize];
+        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
+    }
+
+    #[inline(always)]
+    pub(super) fn normal(&self, triangle: u32) -> Option<Direction> {
+        Some(self.normals[triangle as usize]).filter(|&it| it != Direction::default())
     }
 
     fn edges_from(&self, vertex: u32) -> &[[u32; 3]] {

@@ -2,6 +2,7 @@
 
 mod baked;
 mod core_shape;
+mod extremes;
 mod head;
 mod height_field;
 mod hull;

@@ -3,7 +3,9 @@
 use super::{CoreShape, Triangle, mass_data, outline, primitive};
 use crate::{
     collision,
-    number::{Aabb, Direction, Length, Manifold, Placement, Separation, Unit, Vector, vector},
+    number::{
+        Aabb, Approach, Direction, Length, Manifold, Placement, Separation, Unit, Vector, vector,
+    },
     orientation::{Axes, Quaternion, Transform},
 };
 use fp_math::precise::sqrt_u64;
@@ -54,7 +56,10 @@ impl Convex<3, Quaternion> for Part<'_> {
             CoreShape::Point(point) => around(&[point]),
             CoreShape::Segment(ends) => around(&ends),
             CoreShape::Triangle(triangle) => around(&triangle.corners),
-            CoreShape::Hull(hull) => around(&hull.corners),
+            CoreShape::Hull(hull) => Aabb {
+                min: Vector::from_fn(|axis| hull.support(-rows[axis]).along(rows[axis])),
+                max: Vector::from_fn(|axis| hull.support(rows[axis]).along(rows[axis])),
+            },
             CoreShape::Cuboid(half) => centred(&|row| {
                 half.along(fp_physics_core::foundation::Direction(row.0.map(Unit::abs)))
             }),
@@ -148,12 +153,38 @@ impl Convex<3, Quaternion> for Part<'_> {
     }
 
     fn separation(self, other: Self, other_placement: &Placement) -> Separation {
-        let found = collision::separation(&self, &other, &self.locate(&other, other_placement));
-        self.frame.map_or(found, |frame| Separation {
-            normal: Axes::new(frame.rotation).rotate_direction(found.normal),
-            point: frame.apply(found.point),
-            ..found
+        let far =
+            Separation { distance: Length::WORLD, normal: Direction::UP, point: Vector::ZERO };
+        self.approach(other, other_placement, &Approach::within(Length::WORLD)).unwrap_or(far)
+    }
+
+    fn approach(
+        self,
+        other: Self,
+        other_placement: &Placement,
+        approach: &Approach,
+    ) -> Option<Separation> {
+        let located = self.locate(&other, other_placement);
+        let Some(frame) = self.frame.map(Transform::new) else {
+            return collision::separation(&self, &other, &located, approach);
+        };
+        let approach = Approach { shift: frame.axes.inverse().rotate(approach.shift), ..*approach };
+        let Separation { distance, normal, point } =
+            collision::separation(&self, &other, &located, &approach)?;
+        Some(Separation {
+            distance,
+            normal: frame.axes.rotate_direction(normal),
+            point: frame.apply(point),
         })
+    }
+
+    fn bounding_ball(self) -> (Vector, Length) {
+        let centre = self.core().0;
+        match self.core_shape {
+            CoreShape::Hull(hull) => (centre, hull.outer_radius),
+            CoreShape::Cuboid(half) => (centre, half.length_bound()),
+            _ => (centre, self.reach(centre)),
+        }
     }
 
     fn outline(self, line: &mut dyn FnMut(Vector, Vector)) {

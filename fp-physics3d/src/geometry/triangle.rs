@@ -34,7 +34,10 @@ impl<'a> Triangle<'a> {
     /// `None` if it has no area.
     #[inline]
     pub(crate) fn normal(&self) -> Option<Direction> {
-        triangle_normal(self.corners)
+        match self.surface {
+            Surface::Mesh(mesh) => mesh.normal(self.index),
+            Surface::HeightField(_) => triangle_normal(self.corners),
+        }
     }
 
     /// Whether the whole surface, and not just this triangle, can push along `normal` at `point`,

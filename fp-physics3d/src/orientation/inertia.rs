@@ -6,7 +6,7 @@ use core::array;
 use fp_math::precise;
 use fp_physics_core::{
     foundation::{self, Speed, round_shift},
-    geometry::Orientation,
+    geometry::{Orientation, Precession},
 };
 
 /// Jacobi's method converges quadratically, and needs about eight.
@@ -48,21 +48,15 @@ fn seen_from(rows: &[Vector; 3], axes: &Axes) -> [Vector; 3] {
     array::from_fn(|axis| axes.inverse().rotate(image(axis)))
 }
 
-/// Euler's equations over one tick.
+/// The constants of Euler's equations.
 ///
 /// With spins `s` and inverse radii of gyration `t`, they read `ds_i = a_i s_j s_k`, where
 /// `a_i = t_i² (t_k² - t_j²) / (t_i t_j t_k)`. The three `a` add up to zero, so the motion splits
 /// into two plane rotations of `s`, and each keeps the energy `|s|²` at any step size.
-#[inline]
-pub(crate) fn precess(spin: [Speed; 3], turn_per_spin: &[SoftFloat; 3]) -> [Speed; 3] {
-    let [x, y, z] = *turn_per_spin;
-    if (x == y && y == z) || x.is_zero() || y.is_zero() || z.is_zero() {
-        return spin;
+pub(crate) fn precession(turns @ [x, y, z]: [SoftFloat; 3]) -> Precession {
+    if (x == y && y == z) || turns.iter().any(|it| it.is_zero()) {
+        return Precession::default();
     }
-    precess_unevenly(spin, turn_per_spin)
-}
-
-fn precess_unevenly(spin: [Speed; 3], turns: &[SoftFloat; 3]) -> [Speed; 3] {
     let squares = turns.map(|it| it * it);
     let per_product = (turns[0] * turns[1] * turns[2]).recip();
     // Splitting about the middle axis makes a symmetric top exact.
@@ -76,7 +70,17 @@ fn precess_unevenly(spin: [Speed; 3], turns: &[SoftFloat; 3]) -> [Speed; 3] {
         let (j, k) = other_axes(i);
         squares[i] * (squares[k] - squares[j]) * per_product
     };
-    let (outer, inner) = (rate(after).shifted(-1), rate(before));
+    Precession {
+        rates: [rate(after).shifted(-1), rate(before)],
+        middle_axis: middle as u32,
+        ..Default::default()
+    }
+}
+
+/// Those equations over one tick: half of one rotation, the other, and the second half.
+pub(crate) fn precess(spin: [Speed; 3], precession: &Precession) -> [Speed; 3] {
+    let ([outer, inner], middle) = (precession.rates, precession.middle_axis as usize);
+    let (after, before) = other_axes(middle);
 
     let start = spin.map(|it| i64::from(it.0));
     let mut spin = start;
@@ -138,7 +142,7 @@ mod tests {
             let (mut omega, inertia) = (float(spin) / radii, radii * radii);
             for _ in 0..60 {
                 let before = float(spin).length_squared();
-                spin = precess(spin, &turns);
+                spin = precess(spin, &precession(turns));
                 assert!(float(spin).length_squared() <= before);
                 for _ in 0..20 {
                     let change = |omega: DVec3| (inertia * omega).cross(omega) / inertia / 1200.0;

@@ -4,6 +4,6 @@ mod inertia;
 mod quaternion;
 mod transform;
 
-pub(crate) use inertia::{precess, principal_axes};
+pub(crate) use inertia::{precess, precession, principal_axes};
 pub(crate) use quaternion::Quaternion;
 pub(crate) use transform::{Axes, Transform};

@@ -4,13 +4,14 @@
 //! apart under a sixteenth of the load.
 
 use super::{
-    block::Block,
+    block::{Block, JointSoftness},
+    body::JointBody,
     drives::Drives,
     kinematics::{Kinematics, LaneBody},
     lane_math::{Factor, MATRIX_BITS, UNIT_BITS, abs, is_longer, mul, per_mille, rough_length},
     layout::{Layout, part},
     rotation::LaneRotation,
-    setup::{GAIN_BITS, JACOBIAN_BITS, JointBody, JointSetup, TURN_BITS},
+    setup::{GAIN_BITS, JACOBIAN_BITS, JointSetup, TURN_BITS},
 };
 use crate::{
     dynamics::solver::MAX_WIDTH,
@@ -73,7 +74,7 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
         if (first.kind, first.parts) != (self.layout.kind, self.layout.parts) {
             self.layout = Layout::new::<D>(first.kind, first.parts);
         }
-        let mut has_several = [zero; 2];
+        let (mut has_several, mut is_calm) = ([zero; 2], L::splat(1));
         for side in 0..2 {
             let (arm, turning) = (gather!(0.arms[side]), gather!(1[side].turning));
             let [axes, ratios] =
@@ -89,8 +90,11 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
             ];
             self.kinematics.bodies[side] = LaneBody::new(quads, 2 * side as i32 - 1);
             (self.block.shares[side], has_several[side]) = (arm[3], turning[2]);
+            is_calm = is_calm.min(turning[3]);
         }
-        // Joints that share a body are over-relaxed: see `Layout::softness`.
+        self.block.softness =
+            JointSoftness::new(self.layout.has(part::STRUCK), zero.less_than(is_calm));
+        // Joints that share a body are over-relaxed: see `JointSoftness::new`.
         let is_coupled = zero.less_than(has_several[0].max(has_several[1]));
         // Over many passes, as much would bias the reactions.
         let relaxation = if self.layout.has(part::STRUCK) { 1300 } else { 1600 };
@@ -103,7 +107,7 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
         for (index, quad) in impulses.iter_mut().enumerate().take(D) {
             *quad = gather!(0.impulses[index]);
         }
-        if layout.has(!(part::CALM | part::STRUCK)) {
+        if layout.has(!part::STRUCK) {
             (self.drives.motor, self.drives.limits) = (gather!(0.motor), gather!(0.limits));
             if layout.has(part::SPRING) {
                 (self.drives.spring, self.drives.rest_rotation) =
@@ -184,7 +188,7 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
         self.block.factorise(&self.layout, mobilities);
         let rows = self.block.rows.as_flattened_mut().iter_mut().enumerate();
         for (index, row) in rows.take(self.layout.count).skip(self.layout.locks) {
-            self.drives.place(&self.layout, index, row);
+            self.drives.place(&self.layout, index, row, &self.block.softness);
         }
     }
 

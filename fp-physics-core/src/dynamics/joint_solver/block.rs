@@ -22,7 +22,9 @@
 
 use super::{
     drives::Drives,
-    lane_math::{BOUND, Factor, MATRIX_BITS, MIN_PIVOT, UNIT_BITS, bounded, dot, mul},
+    lane_math::{
+        BOUND, Factor, MATRIX_BITS, MIN_PIVOT, UNIT_BITS, bounded, dot, leading_dot, mul, per_mille,
+    },
     layout::{Layout, MAX_ROWS},
     setup::{GAIN_BITS, JACOBIAN_BITS},
 };
@@ -36,10 +38,36 @@ const MAX_PUSH: i32 = 100 << Speed::BITS;
 /// The fractional bits of an entry of `L`.
 const LOWER_BITS: u32 = 23;
 
-/// The speed at which an error, given as a speed, is corrected.
-#[inline(always)]
-pub(super) fn correction<L: Lanes>(layout: &Layout, error: L) -> L {
-    error.scale(layout.softness().0, UNIT_BITS).clamp_to(L::splat(MAX_PUSH))
+/// How each lane's locks and limits give.
+#[derive(Clone, Copy)]
+pub(super) struct JointSoftness<L> {
+    /// `PUSH`, the part of an error that a pass corrects.
+    push: L,
+    /// `KEEP`, the part of a rigid constraint's impulse that a soft one keeps.
+    pub keep: L,
+}
+
+impl<L: Lanes> JointSoftness<L> {
+    /// The stiffness is `PUSH × KEEP / (1 - KEEP)` times the effective mass over the sub-step squared.
+    /// Where a light body lies between heavy ones, the impulses lag behind the error, and a stiffness
+    /// above the sum of the passes' gains on velocity feeds a slow swing. That sum is 2.6, and 8.6 when
+    /// struck. The calm pair is better damped, so that a load comes to rest; the other survives a whip.
+    #[inline(always)]
+    pub(super) fn new(is_struck: bool, is_calm: L::Mask) -> Self {
+        if is_struck {
+            return Self { push: per_mille(600), keep: per_mille(935) };
+        }
+        Self {
+            push: L::select(is_calm, per_mille(320), per_mille(600)),
+            keep: L::select(is_calm, per_mille(886), per_mille(806)),
+        }
+    }
+
+    /// The speed at which an error, given as a speed, is corrected.
+    #[inline(always)]
+    pub(super) fn correction(&self, error: L) -> L {
+        error.scale(self.push, UNIT_BITS).clamp_to(L::splat(MAX_PUSH))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -67,6 +95,7 @@ pub(super) struct Block<const D: usize, L> {
     /// Flattened, they are enough for any joint: 4 in 2D and 9 in 3D.
     pub rows: [[JointRow<D, L>; D]; D],
     pub shares: [L; 2],
+    pub softness: JointSoftness<L>,
     /// The gain on a lock's velocity in the pass that does not correct errors.
     pub relaxation: L,
 }
@@ -87,19 +116,21 @@ fn angular_dot<const D: usize, L: Lanes>(
     L::narrow_clamped(sum, bits)
 }
 
-/// Runs the body for each row from the first. The first `D` are written out, so that the loops
-/// within the commonest rows have constant bounds.
-macro_rules! each_row {
-    ($index:ident in $count:expr, $body:block) => {
-        each_row!($index, $count, $body, 0 1 2);
-        for $index in D..$count $body
-    };
-    ($index:ident, $count:expr, $body:block, $($known:literal)+) => {$(
-        if $known < D && $known < $count {
-            let $index: usize = $known;
-            $body
-        }
-    )+};
+/// Visits each of the first `count` rows. The calls are written out, so that the loops within them have
+/// constant bounds.
+#[inline(always)]
+fn each_row<const D: usize, const IS_REVERSED: bool>(count: usize, mut visit: impl FnMut(usize)) {
+    macro_rules! rows {
+        ($($step:literal)+) => {$(
+            if const { $step < D * D } {
+                let index = if IS_REVERSED { MAX_ROWS.min(D * D) - 1 - $step } else { $step };
+                if index < count {
+                    visit(index);
+                }
+            }
+        )+};
+    }
+    rows!(0 1 2 3 4 5 6 7);
 }
 
 impl<const D: usize, L: Lanes> Block<D, L> {
@@ -117,47 +148,66 @@ impl<const D: usize, L: Lanes> Block<D, L> {
             responses: [vector; 2],
             entries: [vector; D],
         };
-        Self { rows: [[row; D]; D], shares: [zero; 2], relaxation: zero }
+        let softness = JointSoftness { push: zero, keep: zero };
+        Self { rows: [[row; D]; D], shares: [zero; 2], softness, relaxation: zero }
     }
 
     /// `mobilities` are each body's share for each principal axis, or less where it is damped.
     #[inline(always)]
     pub(super) fn factorise(&mut self, layout: &Layout, mobilities: &[[L; D]; 2]) {
         let (rows, count) = (self.rows.as_flattened_mut(), layout.count.min(MAX_ROWS.min(D * D)));
-        each_row!(index in count, {
-            let (above, [row, ..]) = rows.split_at_mut(index) else { return };
-            for side in 0..2 {
-                for axis in 0..spin_axes(D) {
-                    row.responses[side][axis] = row.jacobians[side][axis].scale(mobilities[side][axis], UNIT_BITS);
+        each_row::<D, false>(
+            count,
+            #[inline(always)]
+            |index| {
+                let (above, [row, ..]) = rows.split_at_mut(index) else { return };
+                for side in 0..2 {
+                    for axis in 0..spin_axes(D) {
+                        row.responses[side][axis] =
+                            row.jacobians[side][axis].scale(mobilities[side][axis], UNIT_BITS);
+                    }
                 }
-            }
-            let (responses, bits) = ([&row.responses[0][..], &row.responses[1]], 2 * JACOBIAN_BITS - MATRIX_BITS);
-            // `L D` for this row. A joint's linear rows are at right angles to each other.
-            let mut scaled = [L::zero(); MAX_ROWS];
-            for (column, other) in above.iter().enumerate() {
-                let mut entry = angular_dot(&other.jacobians, responses, bits);
-                if column > 0 && layout.locks > 0 {
-                    let under = dot(other.entries.as_flattened(), &scaled, column.min(layout.locks), LOWER_BITS);
-                    entry = bounded(entry - under);
+                let (responses, bits) =
+                    ([&row.responses[0][..], &row.responses[1]], 2 * JACOBIAN_BITS - MATRIX_BITS);
+                // `L D` for this row. A joint's linear rows are at right angles to each other.
+                let mut scaled = [L::zero(); MAX_ROWS];
+                for (column, other) in above.iter().enumerate() {
+                    let mut entry = angular_dot(&other.jacobians, responses, bits);
+                    if column > 0 && layout.locks > 0 {
+                        let under = leading_dot(
+                            other.entries.as_flattened(),
+                            &scaled[..column],
+                            layout.locks,
+                            LOWER_BITS,
+                        );
+                        entry = bounded(entry - under);
+                    }
+                    scaled[column] = entry;
+                    if column < layout.locks {
+                        entry = other.inverse.apply_shifted(entry, LOWER_BITS - MATRIX_BITS);
+                    }
+                    row.entries.as_flattened_mut()[column] = entry;
                 }
-                scaled[column] = entry;
-                if column < layout.locks {
-                    entry = other.inverse.apply_shifted(entry, LOWER_BITS - MATRIX_BITS);
+                let linear = if layout.rows[index].0.is_linear() { 1 << MATRIX_BITS } else { 0 };
+                let diagonal = angular_dot(&row.jacobians, responses, bits) + L::splat(linear);
+                // The added part outweighs the rounding, so that the longest arms stay stable.
+                let mut pivot = diagonal + diagonal.shift_right(20);
+                if index > 0 && layout.locks > 0 {
+                    pivot = pivot
+                        - leading_dot(
+                            row.entries.as_flattened(),
+                            &scaled[..index],
+                            layout.locks,
+                            LOWER_BITS,
+                        );
                 }
-                row.entries.as_flattened_mut()[column] = entry;
-            }
-            let linear = if layout.rows[index].0.is_linear() { 1 << MATRIX_BITS } else { 0 };
-            let diagonal = angular_dot(&row.jacobians, responses, bits) + L::splat(linear);
-            // The added part outweighs the rounding, so that the longest arms stay stable.
-            let mut pivot = diagonal + diagonal.shift_right(20);
-            if index > 0 && layout.locks > 0 {
-                pivot = pivot - dot(row.entries.as_flattened(), &scaled, index.min(layout.locks), LOWER_BITS);
-            }
-            row.pivot = pivot.max(L::splat(MIN_PIVOT)).min(L::splat(BOUND));
-            row.inverse = Factor::inverse(row.pivot);
-            // A row about an axis that neither body can turn about takes no impulse.
-            row.inverse.scale = L::select(L::zero().less_than(diagonal), row.inverse.scale, L::zero());
-        });
+                row.pivot = pivot.max(L::splat(MIN_PIVOT)).min(L::splat(BOUND));
+                row.inverse = Factor::inverse(row.pivot);
+                // A row about an axis that neither body can turn about takes no impulse.
+                row.inverse.scale =
+                    L::select(L::zero().less_than(diagonal), row.inverse.scale, L::zero());
+            },
+        );
     }
 
     /// One pass: with errors pushed back, or to take that push out of the velocities again.
@@ -177,21 +227,34 @@ impl<const D: usize, L: Lanes> Block<D, L> {
         }
         // Forward substitution. A driven row ends with the speed that it has once the locks hold.
         let (mut speeds, mut biases) = ([zero; MAX_ROWS], [zero; MAX_ROWS]);
-        each_row!(index in count, {
-            let (row, coordinate) = (&rows[index], layout.rows[index].0);
-            let mut speed = angular_dot(&row.jacobians, [&bodies[0][D..], &bodies[1][D..]], JACOBIAN_BITS);
-            if index < D && layout.has_point() {
-                speed = speed + relative[index];
-            } else if coordinate.is_linear() {
-                speed = speed + dot(&row.direction, &relative, D, UNIT_BITS);
-            }
-            let (lower, above) = (row.entries.as_flattened(), index.min(locks));
-            speeds[index] = bounded(if above > 0 { bounded(speed) - dot(lower, &speeds, above, LOWER_BITS) } else { speed });
-            if is_biased && index < locks {
-                let bias = correction(layout, mul(row.position, row.gain, GAIN_BITS));
-                biases[index] = if index > 0 { bounded(bias - dot(lower, &biases, index, LOWER_BITS)) } else { bias };
-            }
-        });
+        each_row::<D, false>(
+            count,
+            #[inline(always)]
+            |index| {
+                let (row, coordinate) = (&rows[index], layout.rows[index].0);
+                let mut speed =
+                    angular_dot(&row.jacobians, [&bodies[0][D..], &bodies[1][D..]], JACOBIAN_BITS);
+                if index < D && layout.has_point() {
+                    speed = speed + relative[index];
+                } else if coordinate.is_linear() {
+                    speed = speed + dot(&row.direction, &relative, D, UNIT_BITS);
+                }
+                let lower = row.entries.as_flattened();
+                if index > 0 && locks > 0 {
+                    speed =
+                        bounded(speed) - leading_dot(lower, &speeds[..index], locks, LOWER_BITS);
+                }
+                speeds[index] = bounded(speed);
+                if is_biased && index < locks {
+                    let bias = self.softness.correction(mul(row.position, row.gain, GAIN_BITS));
+                    biases[index] = if index > 0 {
+                        bounded(bias - dot(lower, &biases, index, LOWER_BITS))
+                    } else {
+                        bias
+                    };
+                }
+            },
+        );
 
         let mut changes = [zero; MAX_ROWS];
         for index in locks..count {
@@ -201,41 +264,53 @@ impl<const D: usize, L: Lanes> Block<D, L> {
                 speed =
                     bounded(speed + dot(entries, &changes[locks..], index - locks, MATRIX_BITS));
             }
-            drives.solve(layout, index, &rows[index], speed, is_biased);
+            drives.solve(
+                layout,
+                index,
+                &rows[index],
+                speed,
+                is_biased.then_some(self.softness.keep),
+            );
             for index in if drives.share_limit(layout, index) { locks } else { index }..=index {
                 changes[index] = drives.impulse(layout, index) - rows[index].impulse;
             }
         }
 
         // Back substitution. `fresh` is what each row's impulse has beyond the part that is kept.
-        let (mut fresh, keep) = (changes, layout.softness().1);
-        for index in (0..count).rev() {
-            let old = rows[index].impulse;
-            if index < locks {
-                let excess = match is_biased {
-                    true => speeds[index] + biases[index],
-                    false => speeds[index].scale(self.relaxation, UNIT_BITS),
-                };
-                let rigid = old - rows[index].inverse.apply(excess);
-                let mut impulse = if is_biased { rigid.scale(keep, UNIT_BITS) } else { rigid };
-                if index + 1 < count {
-                    let mut later =
-                        rows[index + 1].entries.as_flattened()[index].times(fresh[index + 1]);
-                    for other in index + 2..count {
-                        later =
-                            later + rows[other].entries.as_flattened()[index].times(fresh[other]);
+        let (mut fresh, keep) = (changes, self.softness.keep);
+        each_row::<D, true>(
+            count,
+            #[inline(always)]
+            |index| {
+                let old = rows[index].impulse;
+                if index < locks {
+                    let excess = match is_biased {
+                        true => speeds[index] + biases[index],
+                        false => speeds[index].scale(self.relaxation, UNIT_BITS),
+                    };
+                    let rigid = old - rows[index].inverse.apply(excess);
+                    let mut impulse = if is_biased { rigid.scale(keep, UNIT_BITS) } else { rigid };
+                    if index + 1 < count {
+                        let mut later =
+                            rows[index + 1].entries.as_flattened()[index].times(fresh[index + 1]);
+                        for other in index + 2..MAX_ROWS.min(D * D) {
+                            if other >= count {
+                                break;
+                            }
+                            later = later
+                                + rows[other].entries.as_flattened()[index].times(fresh[other]);
+                        }
+                        impulse = impulse - L::narrow_clamped(later, LOWER_BITS);
                     }
-                    impulse = impulse - L::narrow_clamped(later, LOWER_BITS);
+                    changes[index] = bounded(impulse) - old;
                 }
-                changes[index] = bounded(impulse) - old;
-            }
-            rows[index].impulse = old + changes[index];
-            fresh[index] = if is_biased {
-                rows[index].impulse - old.scale(keep, UNIT_BITS)
-            } else {
-                changes[index]
-            };
-        }
+                rows[index].impulse = old + changes[index];
+                fresh[index] = match is_biased {
+                    true => rows[index].impulse - old.scale(keep, UNIT_BITS),
+                    false => changes[index],
+                };
+            },
+        );
         self.apply(layout, &changes, bodies);
     }
 
@@ -253,15 +328,15 @@ impl<const D: usize, L: Lanes> Block<D, L> {
             true => linear.copy_from_slice(&impulses[..D]),
             false => linear = self.resultant(layout, impulses, true),
         }
-        for (side, body) in bodies.iter_mut().enumerate() {
-            let mut spin = [nothing; D];
-            for (row, &impulse) in rows.iter().zip(impulses).take(layout.count) {
-                for (spin, &response) in
-                    spin.iter_mut().zip(&row.responses[side]).take(spin_axes(D))
-                {
-                    *spin = *spin + response.times(impulse);
+        let mut spins = [[nothing; D]; 2];
+        for (row, &impulse) in rows.iter().zip(impulses).take(layout.count) {
+            for (spin, responses) in spins.iter_mut().zip(&row.responses) {
+                for axis in 0..spin_axes(D) {
+                    spin[axis] = spin[axis] + responses[axis].times(impulse);
                 }
             }
+        }
+        for (side, (body, spin)) in bodies.iter_mut().zip(spins).enumerate() {
             for axis in 0..spin_axes(D) {
                 body[D + axis] = body[D + axis] + L::narrow_clamped(spin[axis], JACOBIAN_BITS);
             }

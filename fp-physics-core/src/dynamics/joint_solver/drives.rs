@@ -1,7 +1,7 @@
 //! What acts on the rows that are not locked: springs, motors and limits.
 
 use super::{
-    block::{JointRow, correction},
+    block::{JointRow, JointSoftness},
     lane_math::{
         BOUND, Factor, MATRIX_BITS, UNIT_BITS, abs, bounded, geometric_mean, is_longer, mul,
         normalised, per_mille, scaled,
@@ -144,18 +144,24 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
 
     /// Works out the speeds that a row's limits allow, for where the bodies now are.
     #[inline(always)]
-    pub(super) fn place(&mut self, layout: &Layout, index: usize, row: &mut JointRow<D, L>) {
+    pub(super) fn place(
+        &mut self,
+        layout: &Layout,
+        index: usize,
+        row: &mut JointRow<D, L>,
+        softness: &JointSoftness<L>,
+    ) {
         let (drive, parts) = (&mut self.drives[index - layout.locks], layout.rows[index].1);
         drive.allowed = [L::splat(-BOUND), L::splat(BOUND)];
         // A gap may close in one sub-step. Past a limit, only a part of the error is corrected.
         if parts & part::LIMITS != 0 {
             let low = mul(self.limits[0] - row.position, row.gain, GAIN_BITS);
-            drive.allowed[0] = low.min(correction(layout, low));
+            drive.allowed[0] = low.min(softness.correction(low));
         }
         if parts & PARTS[LIMIT] != 0 {
             let limit = self.limits[if parts & part::LIMITS != 0 { 1 } else { 2 }];
             let high = mul(limit - row.position, row.gain, GAIN_BITS);
-            drive.allowed[1] = high.max(correction(layout, high));
+            drive.allowed[1] = high.max(softness.correction(high));
         }
         if layout.kind == JointKind::Target {
             // Its spring is for the body's whole mass, wherever that is held.
@@ -166,7 +172,7 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
         }
     }
 
-    /// Solves the parts of a row that has this speed.
+    /// Solves the parts of a row that has this speed. The pass that corrects errors gives its `KEEP`.
     #[inline(always)]
     pub(super) fn solve(
         &mut self,
@@ -174,7 +180,7 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
         index: usize,
         row: &JointRow<D, L>,
         mut speed: L,
-        is_biased: bool,
+        soft_keep: Option<L>,
     ) {
         let (drive, parts, zero) =
             (&mut self.drives[index - layout.locks], layout.rows[index].1, L::zero());
@@ -192,7 +198,7 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
             speed = bounded(speed + mul(row.pivot, *spring - old, MATRIX_BITS));
         }
         let [mut least, mut most] = drive.allowed;
-        if !is_biased {
+        if soft_keep.is_none() {
             (least, most) = (least.min(zero), most.max(zero));
         }
         if parts & part::MOTOR != 0 {
@@ -209,10 +215,9 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
                 *limit + row.inverse.apply(most - speed),
             );
             let mut impulse = bounded(up.max(zero) + down.min(zero));
-            if is_biased {
+            if let Some(keep) = soft_keep {
                 let is_past = zero.less_than(least.max(zero - most));
-                impulse =
-                    L::select(is_past, impulse.scale(layout.softness().1, UNIT_BITS), impulse);
+                impulse = L::select(is_past, impulse.scale(keep, UNIT_BITS), impulse);
             }
             // What the motor and the limit press on each other with would be let loose when it gave.
             let opposed = motor.max(zero.min(zero - impulse)).min(zero.max(zero - impulse));

@@ -40,6 +40,19 @@ pub(super) fn dot<L: Lanes>(a: &[L], b: &[L], count: usize, bits: u32) -> L {
     L::narrow_clamped(sum, bits)
 }
 
+/// A [`dot`] over at most `count` of `b`'s components. It unrolls where `b`'s length is a constant.
+#[inline(always)]
+pub(super) fn leading_dot<L: Lanes>(a: &[L], b: &[L], count: usize, bits: u32) -> L {
+    let mut sum = a[0].times(b[0]);
+    for index in 1..b.len() {
+        if index >= count {
+            break;
+        }
+        sum = sum + a[index].times(b[index]);
+    }
+    L::narrow_clamped(sum, bits)
+}
+
 /// `a × b / 2^bits`, in 3D.
 #[inline(always)]
 pub(super) fn cross<const D: usize, L: Lanes>(a: &[L; D], b: &[L; D], bits: u32) -> [L; D] {

@@ -1,10 +1,6 @@
 //! Which rows a joint has. The joints of a batch all have the same layout.
 
-use super::lane_math::per_mille;
-use crate::{
-    foundation::Lanes,
-    state::{JointKind, MotorMode, Options, UNBREAKABLE},
-};
+use crate::state::{JointKind, MotorMode, Options, UNBREAKABLE};
 use fp_arena::State;
 
 /// What a row measures. `r` is the arm from a centre of mass to an anchor, and `d` the offset from
@@ -44,8 +40,7 @@ pub(super) mod part {
     pub(in super::super) const SWING_LIMIT: u8 = 8;
     pub(in super::super) const SERVO: u8 = 16;
     pub(in super::super) const BREAKING: u8 = 32;
-    /// Not a part: both bodies are slow in this tick.
-    pub(in super::super) const CALM: u8 = 64;
+
     /// Not a part: its mechanism takes a hard blow in this tick, and gets more passes.
     pub(in super::super) const STRUCK: u8 = 128;
 }
@@ -136,23 +131,6 @@ impl Layout {
     #[inline(always)]
     pub(super) fn has(&self, parts: u8) -> bool {
         self.parts & parts != 0
-    }
-
-    /// `PUSH`, the part of an error that a pass corrects, and `KEEP`, the part of a rigid constraint's
-    /// impulse that a soft one keeps.
-    ///
-    /// The stiffness is `PUSH × KEEP / (1 - KEEP)` times the effective mass over the sub-step squared.
-    /// Where a light body lies between heavy ones, the impulses lag behind the error, and a stiffness
-    /// above the sum of the passes' gains on velocity feeds a slow swing. That sum is 2.6, and 8.6 when
-    /// struck. The calm pair is better damped, so that a load comes to rest; the last survives a whip.
-    #[inline(always)]
-    pub(super) fn softness<L: Lanes>(&self) -> (L, L) {
-        let (push, keep) = match (self.has(part::STRUCK), self.has(part::CALM)) {
-            (true, _) => (600, 935),
-            (false, true) => (320, 886),
-            (false, false) => (600, 806),
-        };
-        (per_mille(push), per_mille(keep))
     }
 
     /// Whether it keeps count of its angle.

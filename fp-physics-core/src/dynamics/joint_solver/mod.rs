@@ -5,6 +5,7 @@
 
 mod batch;
 mod block;
+mod body;
 mod drives;
 mod energy;
 mod jacobians;
@@ -20,6 +21,7 @@ mod setup;
 pub(crate) use energy::available_energy;
 pub(crate) use passes::JointBatches;
 pub(crate) use reaction::Reaction;
+pub(crate) use setup::SetupInputs;
 
 use super::{
     disjoint_sets::DisjointSets,
@@ -35,15 +37,16 @@ use crate::{
 };
 use alloc::vec::Vec;
 use batch::Outcome;
+use body::{JointBody, still_end};
 use lane_math::ANGLE_BITS;
 use layout::part;
 use projection::Projection;
-use setup::{JointBody, JointSetup, STORED_IMPULSE_SHIFT, SoftSpring, still_end};
+use setup::{JointSetup, STORED_IMPULSE_SHIFT};
 
 /// The strain from which a joint's mechanism counts as struck: 13 cm with the default settings.
 const STRAINED: u16 = 32;
 
-/// Working memory, filled anew for each step.
+/// Working memory.
 #[derive(Default)]
 pub(crate) struct Joints<const D: usize> {
     /// The serial number and the index of each joint that is solved, in order.
@@ -64,16 +67,17 @@ pub(crate) struct Joints<const D: usize> {
 }
 
 impl<const D: usize> Joints<D> {
-    /// Takes the joints that can move an awake body.
+    /// Takes the joints that can move an awake body. `inputs` go with the setups, and outlast the step.
     pub(crate) fn prepare<S: Dimension<D>>(
         &mut self,
         world: &Editor<'_, D, S>,
         impacts: &Impacts<D>,
+        inputs: &mut Vec<SetupInputs<D, S>>,
     ) {
-        let (physics, store) = (world.physics, world.store());
-        if store.joints.is_empty() && self.order.is_empty() {
+        if world.arena.get(world.physics.joints).is_empty() && self.order.is_empty() {
             return;
         }
+        let (physics, store) = (world.physics, world.store());
         let awake =
             &store.view.get(physics.awake)[..store.view.get(physics.counters).awake as usize];
         self.find(&store, awake);
@@ -85,9 +89,9 @@ impl<const D: usize> Joints<D> {
         self.body_of_slot.clear();
         self.body_of_slot.resize(awake.len(), NONE);
         self.setups.resize(self.order.len().max(self.setups.len()), JointSetup::BLANK);
+        inputs.resize(self.setups.len(), SetupInputs::default());
         self.outcomes.resize(self.order.len(), Outcome::default());
 
-        let mut spring = SoftSpring::default();
         for item in 0..self.order.len() {
             let joint = store.joint(self.order[item].1);
             let indices = [self.body(&store, joint, 0), self.body(&store, joint, 1)];
@@ -95,12 +99,10 @@ impl<const D: usize> Joints<D> {
                 [&self.bodies[indices[0] as usize], &self.bodies[indices[1] as usize]],
                 &mut self.setups[item],
             );
-            setup.fill(&store, joint, bodies, &mut spring);
+            setup.update(&store, joint, bodies, &mut inputs[item]);
             setup.bodies = indices;
             if self.is_struck.get(bodies[0].end.min(bodies[1].end) as usize) == Some(&true) {
                 setup.parts |= part::STRUCK;
-            } else if bodies[0].is_calm && bodies[1].is_calm {
-                setup.parts |= part::CALM;
             }
             let tag = (setup.kind as u32) << 8 | u32::from(setup.parts);
             self.graph
@@ -181,7 +183,7 @@ impl<const D: usize> Joints<D> {
             Some(known) => {
                 *known = new;
                 self.bodies.push(JointBody::awake(store, body));
-                if !self.bodies[new as usize].is_calm && is_whirling(store, body) {
+                if !self.bodies[new as usize].is_calm() && is_whirling(store, body) {
                     self.violent.push(body.slot);
                 }
             }
@@ -198,12 +200,16 @@ impl<const D: usize> Joints<D> {
         stats: &mut StepStats,
     ) {
         stats.joints = self.order.len() as u32;
+        if self.order.is_empty() {
+            return;
+        }
         let results = || self.indices().zip(&self.outcomes);
         let joints = world.arena.get_mut(world.physics.joints).into_slots();
         for ((index, outcome), setup) in results().zip(&self.setups) {
             let joint = &mut joints[index as usize];
-            for (stored, &impulse) in joint.impulses.iter_mut().zip(outcome.as_flattened()) {
-                *stored = i64::from(impulse) << STORED_IMPULSE_SHIFT;
+            for row in 0..D * D + 2 {
+                joint.impulses[row] =
+                    i64::from(outcome.as_flattened()[row]) << STORED_IMPULSE_SHIFT;
             }
             // A struck joint is 3.5 times as stiff. Counting more keeps a steady load from flipping it.
             let softening = if setup.parts & part::STRUCK == 0 { 1 } else { 6 };

@@ -1,11 +1,6 @@
 //! The passes over the joints.
 
-use super::{
-    Joints,
-    batch::JointBatch,
-    layout::part,
-    setup::{JointBody, JointSetup},
-};
+use super::{Joints, batch::JointBatch, body::JointBody, layout::part, setup::JointSetup};
 use crate::{
     dynamics::solver::{Batches, MAX_WIDTH, SolverBodies, Tier, Velocities},
     foundation::{Lanes, Workers},

@@ -2,7 +2,8 @@
 
 use super::{
     batch::JointBatch,
-    setup::{JointSetup, JointUnits, SoftSpring, still_end},
+    body::still_end,
+    setup::{JointSetup, JointUnits, SetupInputs},
 };
 use crate::{
     dynamics::solver::MAX_WIDTH,
@@ -24,7 +25,7 @@ impl<const D: usize> Reaction<D> {
     pub(crate) fn of<S: Dimension<D>>(store: &Store<'_, D, S>, index: u32) -> Self {
         let (joint, mut setup) = (store.joint(index), JointSetup::BLANK);
         let bodies = [0, 1].map(|side| still_end(store, joint, side, 0));
-        setup.fill(store, joint, bodies.each_ref(), &mut SoftSpring::default());
+        setup.update(store, joint, bodies.each_ref(), &mut SetupInputs::default());
         let mut batch = JointBatch::<D, Portable>::blank();
         super::passes::fill(&mut batch, &[(&setup, bodies.each_ref()); MAX_WIDTH]);
 

@@ -1,23 +1,24 @@
-//! A joint and its bodies as a tick begins, in the formats of the lanes.
+//! A joint as a tick begins, in the formats of the lanes.
 //!
 //! Each joint has two units of its own, which let one of any size fit 32 bits. Lengths are in its
 //! *length unit*, a power of two that covers its arms. An angular row measures the speed of a point
 //! at its *radius*, a power of two near the pair's radius of gyration about the anchor.
 
 use super::{
+    body::{JointBody, rotation_quad},
     lane_math::{ANGLE_BITS, BOUND, Factor, UNIT_BITS},
     layout::{part, parts_of},
 };
 use crate::{
-    dynamics::solver::Edge,
-    foundation::{Length, NONE, Quad, SoftFloat, Speed, Unit, Vector, round_shift, spin_axes},
-    geometry::{Dimension, Orientation, Placement},
+    foundation::{Length, NONE, Quad, SoftFloat, Speed, Vector, round_shift, spin_axes},
+    geometry::{Dimension, Orientation, PlacementOf},
     state::{
-        BodyOf, JointKind, JointOf, MotorMode, Options, OptionsOf, Scale, Store, UNBREAKABLE,
-        clamped_offset, speed_bound, unwrapped,
+        JointKind, JointOf, MotorMode, Options, OptionsOf, Scale, Store, UNBREAKABLE,
+        clamped_offset, unwrapped,
     },
 };
-use core::array;
+
+use fp_arena::State;
 use fp_math::Fp;
 
 /// The fractional bits of a length, in the joint's length unit.
@@ -32,106 +33,6 @@ pub(super) const TURN_BITS: u32 = 24;
 pub(super) const GAIN_BITS: u32 = 14;
 /// Stored impulses have this many more fractional bits than a [`Speed`].
 pub(super) const STORED_IMPULSE_SHIFT: u32 = 12;
-
-/// A body that has a joint.
-#[derive(Clone, Copy)]
-pub(super) struct JointBody<const D: usize> {
-    pub rotation: Quad,
-    /// From its principal axes to the world's.
-    pub axes: Quad,
-    /// Each inverse radius of gyration over the greatest.
-    pub ratios: Quad,
-    /// The [`Factor`] from spin to angle, and whether the body has several joints.
-    pub turning: Quad,
-    /// As in an [`Edge`].
-    pub end: u32,
-    /// Whether it is too slow to whip a chain.
-    pub is_calm: bool,
-    is_awake: bool,
-    centre: Vector<D>,
-    greatest_inverse_gyration: SoftFloat,
-}
-
-fn rotation_quad<const D: usize>(rotation: impl Orientation<D>) -> Quad {
-    let part = |it: &Unit| round_shift(it.0.into(), Unit::BITS - UNIT_BITS) as i32;
-    array::from_fn(|index| rotation.components().get(index).map_or(0, part))
-}
-
-impl<const D: usize> JointBody<D> {
-    pub(super) const BLANK: Self = Self {
-        rotation: [0; 4],
-        axes: [0; 4],
-        ratios: [0; 4],
-        turning: [0; 4],
-        end: Edge::IMMOVABLE,
-        is_calm: true,
-        is_awake: false,
-        centre: Vector::ZERO,
-        greatest_inverse_gyration: SoftFloat::ZERO,
-    };
-
-    /// A body that does not move in this tick. Its anchor stands for its centre.
-    pub(super) fn still(anchor: Vector<D>, rotation: impl Orientation<D>, still_slot: u32) -> Self {
-        let end = still_slot | Edge::IMMOVABLE;
-        Self { rotation: rotation_quad(rotation), centre: anchor, end, ..Self::BLANK }
-    }
-
-    #[inline]
-    pub(super) fn awake<S: Dimension<D>>(store: &Store<'_, D, S>, body: &BodyOf<D, S>) -> Self {
-        let properties = store.mass_properties(body);
-        let inverses = &properties.inverse_gyration[..spin_axes(D)];
-        let thinnest = (1..inverses.len())
-            .fold(0, |best, it| if inverses[it] > inverses[best] { it } else { best });
-        let mut ratios = [1 << UNIT_BITS; 4];
-        for (ratio, &inverse) in
-            ratios.iter_mut().zip(inverses).filter(|(_, it)| **it != inverses[thinnest])
-        {
-            *ratio = (inverse / inverses[thinnest]).to_fixed(UNIT_BITS) as i32;
-        }
-        let turn = Factor::new(
-            properties.turn_per_spin[thinnest].shifted(TURN_BITS as i32 - Length::BITS as i32),
-        );
-        let has_several = body.is_movable() && store.joints_of(body).nth(1).is_some();
-        Self {
-            rotation: rotation_quad(body.pose.rotation),
-            axes: if D == 3 {
-                rotation_quad(properties.world_axes(body.pose.rotation))
-            } else {
-                [0; 4]
-            },
-            ratios,
-            turning: [turn.fraction, turn.scale, has_several.into(), 0],
-            end: if body.is_movable() { body.slot } else { body.slot | Edge::IMMOVABLE },
-            is_calm: speed_bound(&body.velocity, &body.spin) <= 4 * i64::from(store.scale.swift.0),
-            is_awake: true,
-            centre: store.centre(body),
-            greatest_inverse_gyration: inverses[thinnest],
-        }
-    }
-}
-
-/// A spring as a soft constraint: `λ' = keep (λ - (u + rate × error) / K)`.
-#[derive(Clone, Copy, Default)]
-pub(super) struct SoftSpring {
-    given: (Fp, Fp),
-    keep: SoftFloat,
-    keep_times_rate: SoftFloat,
-}
-
-impl SoftSpring {
-    /// Most joints of a world have the same spring as the one before, so it is kept.
-    #[inline]
-    fn set(&mut self, given @ (hertz, damping_ratio): (Fp, Fp), scale: &Scale) {
-        if given != self.given {
-            let angle = (SoftFloat::PI * SoftFloat::from_fp(hertz)).shifted(1)
-                / SoftFloat::from_int(scale.sub_step_rate());
-            let stiffness = angle * (SoftFloat::from_fp(damping_ratio).shifted(1) + angle);
-            let inverse = (SoftFloat::ONE + stiffness).recip();
-            *self =
-                Self { given, keep: stiffness * inverse, keep_times_rate: angle * angle * inverse };
-        }
-    }
-}
 
 /// What a joint's impulses are in terms of.
 #[derive(Clone, Copy)]
@@ -199,6 +100,27 @@ impl JointUnits {
     }
 }
 
+/// All that the lasting part of a [`JointSetup`] follows from. While these stay as they are, that part is
+/// kept from one tick to the next. They are values and not indices, so they hold through a rollback.
+#[derive(Clone, Copy)]
+pub(crate) struct SetupInputs<const D: usize, S: Dimension<D>> {
+    frames: [PlacementOf<D, S>; 2],
+    options: OptionsOf<D, S>,
+    /// Each body's mass, centre of mass and inverse radii of gyration.
+    masses: [(SoftFloat, Vector<D>, [SoftFloat; D]); 2],
+    /// The scale, the length unit, and which bodies are awake and movable. It is never zero.
+    rest: u64,
+    /// Not an input: the bits of the longest arm, and of the rest length.
+    size: i64,
+}
+
+impl<const D: usize, S: Dimension<D>> Default for SetupInputs<D, S> {
+    fn default() -> Self {
+        let mass = (SoftFloat::ZERO, Vector::ZERO, [SoftFloat::ZERO; D]);
+        Self { frames: State::ZERO, options: State::ZERO, masses: [mass; 2], rest: 0, size: 0 }
+    }
+}
+
 /// A vector takes the first places of its quad.
 #[derive(Clone, Copy)]
 pub(super) struct JointSetup {
@@ -252,93 +174,130 @@ impl JointSetup {
         parts: 0,
     };
 
-    /// Sets all that the joint's layout reads, but for [`bodies`](Self::bodies).
-    #[inline]
-    pub(super) fn fill<const D: usize, S: Dimension<D>>(
+    /// Sets all that the joint's layout reads, but for [`bodies`](Self::bodies). `inputs` must be those
+    /// of the last call, or the default.
+    #[inline(always)]
+    pub(super) fn update<const D: usize, S: Dimension<D>>(
         &mut self,
         store: &Store<'_, D, S>,
         joint: &JointOf<D, S>,
         bodies: [&JointBody<D>; 2],
-        spring: &mut SoftSpring,
+        inputs: &mut SetupInputs<D, S>,
     ) {
+        let (scale, options) = (store.scale, store.options(joint));
+        let (a, b) = (store.body(joint.bodies[0]), store.body(joint.bodies[1]));
+        let (apart, are_awake) = (
+            clamped_offset(bodies[0].centre, bodies[1].centre),
+            [bodies[0].is_awake, bodies[1].is_awake],
+        );
+        let length_bits = |size: i64| {
+            ((size | apart.max_abs().0 | 1).ilog2() + 1).max(Length::BITS + scale.unit_bits)
+        };
+        let flags = [
+            are_awake[0],
+            are_awake[1],
+            a.is_movable(),
+            b.is_movable(),
+            joint.bodies[0] == joint.bodies[1],
+        ];
+        let rest = |length_bits: u32| {
+            let bits = (scale.sub_step_rate() as u64) << 16
+                | u64::from(scale.unit_bits << 8 | length_bits);
+            flags.iter().fold(bits, |bits, &flag| bits << 1 | u64::from(flag))
+        };
+        let mass = |body| {
+            let it = store.mass_properties(body);
+            (it.mass, it.centre, it.inverse_gyration)
+        };
+        if inputs.rest != rest(length_bits(inputs.size))
+            || inputs.masses[0] != mass(a)
+            || inputs.masses[1] != mass(b)
+            || inputs.frames != joint.frames
+            || inputs.options != *options
+        {
+            let (arms, size) = arms_and_size(store, joint, are_awake);
+            let (masses, rest) = ([mass(a), mass(b)], rest(length_bits(size)));
+            *inputs = SetupInputs { frames: joint.frames, options: *options, masses, rest, size };
+            *self = Self::lasting(store, joint, (arms, are_awake), length_bits(size));
+        }
+
+        let length_bits = length_bits(inputs.size);
+        self.parts &= !part::STRUCK;
+        (0..D).for_each(|axis| self.apart[axis] = length(apart[axis], length_bits));
+        self.apart[3] = angle(unwrapped(joint.angle, Length::ZERO));
+        for index in 0..D * D + 2 {
+            self.impulses.as_flattened_mut()[index] =
+                within_bound(joint.impulses[index] >> STORED_IMPULSE_SHIFT);
+        }
+        if self.parts != 0 {
+            self.place_parts(options, joint.angle, length_bits);
+        }
+    }
+
+    /// What does not depend on where the bodies are.
+    #[inline(never)]
+    fn lasting<const D: usize, S: Dimension<D>>(
+        store: &Store<'_, D, S>,
+        joint: &JointOf<D, S>,
+        (arms, are_awake): ([Vector<D>; 2], [bool; 2]),
+        length_bits: u32,
+    ) -> Self {
         let (scale, options, units) =
             (store.scale, store.options(joint), JointUnits::new(store, joint));
-        (self.kind, self.parts) = (options.kind, parts_of(options));
-        let mut arms = [Vector::<D>::ZERO; 2];
-        for side in (0..2).filter(|&side| bodies[side].is_awake) {
-            arms[side] = joint.frames[side].position
-                - store.mass_properties(store.body(joint.bodies[side])).centre;
-        }
-        let (apart, rest) =
-            (clamped_offset(bodies[0].centre, bodies[1].centre), Length::from_fp(options.rest));
-        let rests_at_a_length =
-            !matches!(options.kind, JointKind::Revolute | JointKind::Weld | JointKind::Spherical);
-        let size = arms[0].max_abs().0
-            | arms[1].max_abs().0
-            | apart.max_abs().0
-            | if rests_at_a_length { rest.0.abs() } else { 0 };
-        let unit_bits = Length::BITS + scale.unit_bits;
-        let length_bits = ((size | 1).ilog2() + 1).max(unit_bits);
-        let length = |it: Length| within_bound(round_shift(it.0, length_bits - LENGTH_BITS));
-
-        let rate = scale.sub_step_rate();
+        let mut setup = Self { kind: options.kind, parts: parts_of(options), ..Self::BLANK };
+        let (unit_bits, rate) = (Length::BITS + scale.unit_bits, scale.sub_step_rate());
         let gain = |bits: i32| within_bound(rate << (bits + (GAIN_BITS + Speed::BITS) as i32));
-        self.gains = [
+        setup.gains = [
             gain((length_bits - unit_bits) as i32 - LENGTH_BITS as i32),
             gain(units.radius_bits - (unit_bits + ANGLE_BITS) as i32),
             ((1 << (2 * LENGTH_BITS - Speed::BITS) >> (length_bits - unit_bits)) / rate) as i32,
-            length(rest),
+            length(Length::from_fp(options.rest), length_bits),
         ];
         for side in 0..2 {
-            let (inverse, rotation) =
-                (bodies[side].greatest_inverse_gyration, joint.frames[side].rotation);
+            let properties = store.mass_properties(store.body(joint.bodies[side]));
+            let inverse = match are_awake[side] {
+                true => properties.greatest_inverse_gyration,
+                false => SoftFloat::ZERO,
+            };
             let factor = Factor::new(inverse.shifted(
                 (length_bits + JACOBIAN_BITS) as i32 - (Length::BITS + LENGTH_BITS) as i32,
             ));
             let radius =
                 inverse.shifted(units.radius_bits - Length::BITS as i32).to_fixed(JACOBIAN_BITS);
-            self.jacobians[side] =
+            setup.jacobians[side] =
                 [factor.fraction, factor.scale, radius.min(MAX_JACOBIAN.into()) as i32, 0];
-            let is_steered = D == 3 && side == 0 && options.kind == JointKind::Wheel;
-            self.frames[side] =
+            let (rotation, is_steered) = (
+                joint.frames[side].rotation,
+                D == 3 && side == 0 && options.kind == JointKind::Wheel,
+            );
+            setup.frames[side] =
                 rotation_quad(if is_steered { rotation.compose(options.aim) } else { rotation });
-            (0..D).for_each(|axis| self.arms[side][axis] = length(arms[side][axis]));
+            (0..D).for_each(|axis| setup.arms[side][axis] = length(arms[side][axis], length_bits));
         }
-        (self.arms[0][3], self.arms[1][3]) = (units.share, (1 << UNIT_BITS) - units.share);
-        (0..D).for_each(|axis| self.apart[axis] = length(apart[axis]));
-        self.apart[3] = angle(unwrapped(joint.angle, Length::ZERO));
-        for (impulse, stored) in
-            self.impulses.as_flattened_mut().iter_mut().zip(joint.impulses.iter())
-        {
-            *impulse = within_bound(stored >> STORED_IMPULSE_SHIFT);
+        (setup.arms[0][3], setup.arms[1][3]) = (units.share, (1 << UNIT_BITS) - units.share);
+        if setup.parts != 0 {
+            setup.set_parts::<D, S>(options, &units, scale);
         }
-        if self.parts != 0 {
-            let coordinate = |is_angular: bool, it: Length| {
-                if is_angular { angle(it - joint.angle) } else { length(it) }
-            };
-            self.fill_parts::<D, S>(joint, options, (&units, scale), coordinate, spring);
-        }
+        setup
     }
 
-    /// `coordinate` converts an angle or a length. A hinge's angles count from the stored one.
-    #[inline(always)]
-    fn fill_parts<const D: usize, S: Dimension<D>>(
+    /// The strengths of the spring and the motor, and what breaks the joint.
+    fn set_parts<const D: usize, S: Dimension<D>>(
         &mut self,
-        joint: &JointOf<D, S>,
         options: &OptionsOf<D, S>,
-        (units, scale): (&JointUnits, &Scale),
-        coordinate: impl Fn(bool, Length) -> i32,
-        spring: &mut SoftSpring,
+        units: &JointUnits,
+        scale: &Scale,
     ) {
-        let turns =
-            matches!(options.kind, JointKind::Revolute | JointKind::Weld | JointKind::Spherical);
-        let motor_turns = turns || options.kind == JointKind::Wheel;
+        let [turns, motor_turns] = are_angular(options.kind);
         if options.has_spring() {
-            spring.set((options.hertz, options.damping_ratio), scale);
+            // As a soft constraint: `λ' = keep (λ - (u + rate × error) / K)`.
+            let angle = (SoftFloat::PI * SoftFloat::from_fp(options.hertz)).shifted(1)
+                / SoftFloat::from_int(scale.sub_step_rate());
+            let stiffness = angle * (SoftFloat::from_fp(options.damping_ratio).shifted(1) + angle);
+            let inverse = (SoftFloat::ONE + stiffness).recip();
             let gain = SoftFloat::from_fixed(self.gains[usize::from(turns)].into(), GAIN_BITS);
-            let Factor { fraction, scale } = Factor::new(spring.keep_times_rate * gain);
-            let rest = coordinate(turns, Length::from_fp(options.rest));
-            self.spring = [spring.keep.to_fixed(UNIT_BITS) as i32, fraction, scale, rest];
+            let Factor { fraction, scale } = Factor::new(angle * angle * inverse * gain);
+            self.spring = [(stiffness * inverse).to_fixed(UNIT_BITS) as i32, fraction, scale, 0];
             self.rest_rotation = rotation_quad(options.aim);
         }
         if options.has_motor() || options.kind == JointKind::Target {
@@ -347,17 +306,6 @@ impl JointSetup {
                 SoftFloat::from_fp(options.motor_speed).shifted(arm_bits - scale.unit_bits as i32);
             self.motor[0] = within_bound(speed.to_fixed(Speed::BITS));
             self.motor[1] = units.impulse(options.max_force, motor_turns, BOUND, scale);
-        }
-        if options.motor == MotorMode::Servo {
-            self.motor[2] =
-                coordinate(motor_turns, servo_target(options, motor_turns, joint.angle));
-        }
-        if options.has_limits {
-            let [low, high] = options.limits.map(Length::from_fp);
-            // The ends of a rope may pass each other.
-            let is_rope = options.kind == JointKind::Distance && low == Length::ZERO;
-            self.limits[0] = if is_rope { -BOUND } else { coordinate(turns, low) };
-            self.limits[1] = coordinate(turns, high);
         }
         self.limits[2] = angle(Length::from_fp(options.swing_limit));
         if self.parts & part::BREAKING != 0 {
@@ -369,6 +317,57 @@ impl JointSetup {
             (self.motor[3], self.limits[3]) = (impulse(0), impulse(1));
         }
     }
+
+    /// Where the spring rests, the servo goes and the limits are. Angles count from the `stored` one.
+    #[inline(always)]
+    fn place_parts<O>(&mut self, options: &Options<O>, stored: Length, length_bits: u32) {
+        let [turns, motor_turns] = are_angular(options.kind);
+        let coordinate = |is_angular: bool, it: Length| {
+            if is_angular { angle(it - stored) } else { length(it, length_bits) }
+        };
+        if self.parts & part::SPRING != 0 {
+            self.spring[3] = coordinate(turns, Length::from_fp(options.rest));
+        }
+        if options.motor == MotorMode::Servo {
+            self.motor[2] = coordinate(motor_turns, servo_target(options, motor_turns, stored));
+        }
+        if options.has_limits {
+            let [low, high] = options.limits.map(Length::from_fp);
+            // The ends of a rope may pass each other.
+            let is_rope = options.kind == JointKind::Distance && low == Length::ZERO;
+            self.limits[0] = if is_rope { -BOUND } else { coordinate(turns, low) };
+            self.limits[1] = coordinate(turns, high);
+        }
+    }
+}
+
+/// From each awake body's centre of mass to its anchor, and the bits that the length unit must cover.
+fn arms_and_size<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    joint: &JointOf<D, S>,
+    are_awake: [bool; 2],
+) -> ([Vector<D>; 2], i64) {
+    let (options, mut arms) = (store.options(joint), [Vector::<D>::ZERO; 2]);
+    for side in (0..2).filter(|&side| are_awake[side]) {
+        arms[side] = joint.frames[side].position
+            - store.mass_properties(store.body(joint.bodies[side])).centre;
+    }
+    let rest =
+        if are_angular(options.kind)[0] { Length::ZERO } else { Length::from_fp(options.rest) };
+    (arms, arms[0].max_abs().0 | arms[1].max_abs().0 | rest.0.abs())
+}
+
+/// Whether its spring and limits act on an angle, and whether its motor does.
+#[inline(always)]
+fn are_angular(kind: JointKind) -> [bool; 2] {
+    let turns = matches!(kind, JointKind::Revolute | JointKind::Weld | JointKind::Spherical);
+    [turns, turns || kind == JointKind::Wheel]
+}
+
+/// In the length unit of `2^length_bits` raw.
+#[inline(always)]
+fn length(length: Length, length_bits: u32) -> i32 {
+    within_bound(round_shift(length.0, length_bits - LENGTH_BITS))
 }
 
 #[inline(always)]
@@ -391,16 +390,4 @@ fn servo_target<O>(options: &Options<O>, is_angular: bool, now: Length) -> Lengt
     } else {
         inside
     }
-}
-
-/// One end of a joint, whose body does not move in this tick.
-pub(super) fn still_end<const D: usize, S: Dimension<D>>(
-    store: &Store<'_, D, S>,
-    joint: &JointOf<D, S>,
-    side: usize,
-    still_slot: u32,
-) -> JointBody<D> {
-    let is_target = !joint.linked_sides().contains(&side);
-    let pose = if is_target { Placement::IDENTITY } else { store.body(joint.bodies[side]).pose };
-    JointBody::still(pose.apply(joint.frames[side].position), pose.rotation, still_slot)
 }

@@ -69,6 +69,8 @@ pub(crate) struct ConstraintGraph {
     levelled: Vec<(u64, Edge)>,
     /// By slot, a bit for each colour that has the body.
     taken: Vec<u64>,
+    /// No colour from this one on has an edge, once the graph is closed.
+    used: usize,
 }
 
 impl Default for ConstraintGraph {
@@ -79,13 +81,14 @@ impl Default for ConstraintGraph {
             overflow_ends: Vec::new(),
             levelled: Vec::new(),
             taken: Vec::new(),
+            used: 0,
         }
     }
 }
 
 impl ConstraintGraph {
     pub(crate) fn clear(&mut self, slots: usize) {
-        self.colours.iter_mut().for_each(Vec::clear);
+        self.colours[..self.used].iter_mut().for_each(Vec::clear);
         self.overflow_ends.clear();
         self.taken.clear();
         self.taken.resize(slots, 0);
@@ -107,8 +110,11 @@ impl ConstraintGraph {
 
     /// Finishes the sets, once every edge has been added.
     pub(crate) fn close(&mut self) {
-        let lists = self.colours.iter_mut().zip(&mut self.shorts);
-        lists.filter(|(_, shorts)| !shorts.is_empty()).for_each(|(all, shorts)| all.append(shorts));
+        // An edge takes a colour only if those below it, but for colour 0, are in use.
+        let is_unused = |&it: &usize| self.colours[it].is_empty() && self.shorts[it].is_empty();
+        self.used = (1..=COLOURS).find(is_unused).unwrap_or(COLOURS + 1);
+        let lists = self.colours[..self.used].iter_mut().zip(&mut self.shorts);
+        lists.for_each(|(all, shorts)| all.append(shorts));
         if !self.colours[COLOURS].is_empty() {
             self.divide_overflow();
         }
@@ -134,7 +140,9 @@ impl ConstraintGraph {
 
     /// Brings the edges of each colour that have the same tag together.
     pub(crate) fn group_by_tag(&mut self) {
-        for edges in self.colours[..COLOURS].iter_mut().filter(|edges| edges.len() > 1) {
+        for edges in
+            self.colours[..self.used.min(COLOURS)].iter_mut().filter(|edges| edges.len() > 1)
+        {
             edges.sort_unstable_by_key(|edge| edge.tag);
         }
     }
@@ -143,7 +151,7 @@ impl ConstraintGraph {
     pub(crate) fn sets(&self, tier: Tier) -> impl Iterator<Item = &[Edge]> {
         let (colours, ends) = match tier {
             Tier::Overflow => (&[][..], &self.overflow_ends[..]),
-            Tier::Colours => (&self.colours[..COLOURS], &[][..]),
+            Tier::Colours => (&self.colours[..self.used.min(COLOURS)], &[][..]),
         };
         let starts = core::iter::once(&0).chain(ends);
         let overflow = starts.zip(ends).map(|(&start, &end)| &self.colours[COLOURS][start..end]);
@@ -152,7 +160,7 @@ impl ConstraintGraph {
 
     /// Every edge, once the graph is closed.
     pub(super) fn edges(&self) -> impl Iterator<Item = &Edge> {
-        self.colours.iter().flatten()
+        self.colours[..self.used].iter().flatten()
     }
 
     /// Whether threads can share its sets: no item is there twice, and no slot is movable in one edge

@@ -166,12 +166,13 @@ impl<const D: usize> BvhMut<'_, D> {
                 return place;
             }
             let node = &self.nodes[child as usize];
-            let costs = [0, 1].map(|side| {
+            let cost = |side: usize| {
                 let (joined, own) =
                     (node.boxes[side].union(cells).perimeter(), node.boxes[side].perimeter());
                 let is_leaf = node.children[side] & LEAF != 0;
                 (if is_leaf { joined } else { joined - own + cells.perimeter() }, joined)
-            });
+            };
+            let costs = [cost(0), cost(1)];
             // Among equals, such as bodies spawned on one spot, a hash keeps the tree from
             // becoming a list.
             let coin = (self.nodes[0].parent ^ child << 16).wrapping_mul(0x9e37_79b9) >> 31;

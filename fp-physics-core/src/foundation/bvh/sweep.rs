@@ -14,6 +14,8 @@ pub struct Sweep<const D: usize> {
     distance: Length,
     /// Around all of the way.
     cells: QuantisedAabb<D>,
+    /// Whether it goes no farther than the box is wide, so that it all but fills those cells.
+    is_short: bool,
 }
 
 impl<const D: usize> Sweep<D> {
@@ -21,7 +23,8 @@ impl<const D: usize> Sweep<D> {
     #[inline]
     pub fn new(start: Aabb<D>, direction: Direction<D>, distance: Length) -> Self {
         let cells = start.swept(direction * distance).quantised();
-        Self { start, direction, distance, cells }
+        let is_short = distance <= (start.max - start.min).max_abs();
+        Self { start, direction, distance, cells, is_short }
     }
 
     /// How far it goes.
@@ -42,12 +45,18 @@ impl<const D: usize> Sweep<D> {
         self.start.swept(self.direction * self.distance)
     }
 
-    /// Whether it may meet a box; if so, how far along that box's middle is.
-    #[inline]
+    /// Whether it may meet a box; if so, a rank that is lower for a box that comes sooner.
+    #[inline(always)]
     pub(super) fn meets(&self, cells: &QuantisedAabb<D>) -> Option<Length> {
-        if !self.cells.overlaps(cells) {
-            return None;
+        match self.cells.overlaps(cells) {
+            false => None,
+            true if self.is_short => Some(Length::ZERO),
+            true => self.crosses(cells),
         }
+    }
+
+    /// How far along the middle of a box is, unless its line passes that box by.
+    fn crosses(&self, cells: &QuantisedAabb<D>) -> Option<Length> {
         // Cut down to what is near, so that no product overflows for a box that spans the world.
         let bounds = Aabb::from_quantised(cells).intersection(Aabb::from_quantised(&self.cells))?;
         let offset = bounds.centre() - self.start.centre();

@@ -35,8 +35,13 @@ impl<const D: usize> Vector<D> {
 
     /// Builds each component from its axis.
     #[inline(always)]
-    pub fn from_fn(component: impl FnMut(usize) -> Length) -> Self {
-        Self(array::from_fn(component))
+    pub fn from_fn(mut component: impl FnMut(usize) -> Length) -> Self {
+        // `array::from_fn` leaves a larger closure as a call.
+        let mut vector = Self::ZERO;
+        for axis in 0..D {
+            vector[axis] = component(axis);
+        }
+        vector
     }
 
     /// The same length on every axis.
@@ -96,7 +101,7 @@ impl<const D: usize> Vector<D> {
 
     /// A bound on its length that is at most 12% over in 2D and 23% in 3D, and takes no root.
     #[inline(always)]
-    pub(crate) fn length_bound(self) -> Length {
+    pub fn length_bound(self) -> Length {
         Length(((self.sum_abs() + self.max_abs()).0 + 1) >> 1)
     }
 

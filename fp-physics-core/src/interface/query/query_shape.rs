@@ -3,7 +3,7 @@
 use crate::{
     foundation::{Direction, Error, Length, Sweep, Unit, Vector},
     geometry::{
-        Convex, ConvexOf, Geometry, Material, Orientation, Parts, Placement, PlacementOf,
+        Approach, Convex, ConvexOf, Geometry, Material, Orientation, Parts, Placement, PlacementOf,
         Separation, vector_in,
     },
     interface::{pose::Pose, shape::Shape, space::Space},
@@ -69,8 +69,13 @@ impl<'a, const D: usize, S: Space<D>> QueryShape<'a, D, S> {
     }
 
     /// Against a part whose body is at `frame`, from `local`, which is its own pose in that frame.
-    fn against(&self, part: ConvexOf<'_, D, S>, local: &PlacementOf<D, S>) -> Separation<D> {
-        S::Geometry::shorten(part).separation(S::Geometry::shorten(self.convex), local)
+    fn against(
+        &self,
+        part: ConvexOf<'_, D, S>,
+        local: &PlacementOf<D, S>,
+        approach: &Approach<D>,
+    ) -> Option<Separation<D>> {
+        S::Geometry::shorten(part).approach(S::Geometry::shorten(self.convex), local, approach)
     }
 
     /// Visits each part that `accepts` takes and that is within `reach`.
@@ -86,11 +91,11 @@ impl<'a, const D: usize, S: Space<D>> QueryShape<'a, D, S> {
         }
         let local = frame.locate(&self.pose);
         parts.near(frame, self.convex.bounds(&self.pose).grown(reach), |index| {
-            if accepts(index) {
-                let separation = self.against(parts.convex_part(index), &local);
-                if separation.distance <= reach {
-                    visit(index, placed::<D, S>(separation, frame));
-                }
+            if accepts(index)
+                && let Some(separation) =
+                    self.against(parts.convex_part(index), &local, &Approach::within(reach))
+            {
+                visit(index, placed::<D, S>(separation, frame));
             }
         });
     }
@@ -139,7 +144,9 @@ impl<'a, const D: usize, S: Space<D>> QueryShape<'a, D, S> {
         let mut gone = Length::ZERO;
         for _ in 0..MAX_ADVANCES {
             let pose = Placement { position: start.position + sweep.direction * gone, ..start };
-            let mut separation = self.against(part, &pose);
+            let shift = sweep.direction * (sweep.distance() - gone);
+            let rest = Approach { shift, ..Approach::within(clearance + TOUCHING) };
+            let mut separation = self.against(part, &pose, &rest)?;
             let (left, closing) =
                 (separation.distance - clearance, -separation.normal.dot(sweep.direction));
             if left <= TOUCHING {

@@ -51,10 +51,6 @@ impl<const D: usize> Impulses<D> {
     pub(crate) fn iter(&self) -> impl Iterator<Item = i64> {
         self.first.as_flattened().iter().chain(&self.last).copied()
     }
-
-    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut i64> {
-        self.first.as_flattened_mut().iter_mut().chain(&mut self.last)
-    }
 }
 
 impl<const D: usize> Index<usize> for Impulses<D> {

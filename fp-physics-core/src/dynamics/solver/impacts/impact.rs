@@ -128,7 +128,7 @@ impl<const D: usize> Impact<D> {
         bodies: &SolverBodies<D>,
     ) -> Self {
         let (scale, Meeting { pair, fraction, manifold, poses }) = (store.scale, meeting);
-        let [a, b] = pair.shapes.map(|shape| store.owner(shape));
+        let [a, b] = store.owners(pair.shapes);
         let sides = [
             store.side_at(a, &poses[0], poses[0].position),
             store.side_at(b, &poses[1], poses[0].position),
