@@ -199,6 +199,7 @@ impl BroadPhase {
         }
     }
 
+    #[inline(never)]
     fn claim(&mut self, key: [u32; 3]) -> bool {
         let mut place = self.home(key);
         while let Some(wanted) = self.wanted.get_mut(self.table[place] as usize) {
@@ -221,15 +222,19 @@ fn drop_unwanted<const D: usize, S: Dimension<D>>(
         world.arena.lend((physics.contacts, physics.active, physics.near, physics.counters));
     let proxies = rest.get(physics.proxies);
 
-    counters.retain_active(active, |index, first_free| {
-        let contact = &mut contacts[index as usize];
-        let is_kept = scratch.keeps(&contact.pair, proxies);
-        if !is_kept {
-            pending.change(&contact.pair, contact.flags & flag::EVENTS != 0, false);
-            free_contact(contact, index, first_free);
-        }
-        is_kept
-    });
+    counters.retain_active(
+        active,
+        #[inline(always)]
+        |index, first_free| {
+            let contact = &mut contacts[index as usize];
+            let is_kept = scratch.keeps(&contact.pair, proxies);
+            if !is_kept {
+                pending.change(&contact.pair, contact.flags & flag::EVENTS != 0, false);
+                free_contact(contact, index, first_free);
+            }
+            is_kept
+        },
+    );
     let kept = retain(near, |pair| {
         let is_kept = scratch.keeps(pair, proxies);
         pending.change(pair, pair.is_inside() && !is_kept, false);

@@ -32,7 +32,7 @@ pub(crate) fn solve_continuous<const D: usize, S: Dimension<D>>(
     }
     stats.fast_bodies = guarded.len() as u32;
     // Each round reads only the paths that the last one left, so the order of bodies does not matter.
-    let store = world.store();
+    let store = world.physics.store(world.arena.view());
     for (slots, layer) in [(guarded, Some(Layer::Static)), (bullets, None)] {
         let mut guard = Guard { physics: world.physics, store, paths, layer, hook };
         bent.extend(slots.iter().filter_map(|&slot| Some((slot, guard.bend(slot)?))));
@@ -61,31 +61,34 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
     /// A new path for the body in `slot`, if it needs one.
     fn bend(&mut self, slot: u32) -> Option<Path<D>> {
         let index = self.store.view.get(self.physics.awake)[slot as usize];
-        let mut path = self.paths[slot as usize];
-        for _ in 0..=MAX_BENDS {
-            let Some(breach) = self.first_breach(index, &path) else {
-                return path.is_bent.then_some(path);
-            };
+        let mut breach = self.first_breach(index, &self.paths[slot as usize])?;
+        let mut path = Path { is_blocked: true, ..self.paths[slot as usize] };
+        for _ in 0..MAX_BENDS {
             path.bend(path.shift + breach.correction, path.turn);
+            let Some(next) = self.first_breach(index, &path) else { return Some(path) };
+            breach = next;
         }
         path.bend(Vector::ZERO, Vector::ZERO);
         Some(path)
     }
 
+    #[inline(never)]
     fn first_breach(&mut self, index: u32, path: &Path<D>) -> Option<Breach<D>> {
         let (store, body) = (self.store, self.store.body(index));
         let properties = store.mass_properties(body);
-        let end = path.at::<S>(&body.pose, properties, Unit::ONE);
-        let mut first = None;
+        let (mut end, mut first) = (None, None);
         for shape in store.shapes_of(body) {
             let part = store.part(shape, 0);
             if part.material.sensor {
                 continue;
             }
             let own = part.convex.core().0;
-            let core = match own == Vector::ZERO {
-                true => [body.pose.position, end.position],
-                false => [body.pose.apply(own), end.apply(own)],
+            let core = if own == Vector::ZERO && properties.centre == Vector::ZERO {
+                [body.pose.position, body.pose.position + path.shift]
+            } else {
+                let end =
+                    end.get_or_insert_with(|| path.at::<S>(&body.pose, properties, Unit::ONE));
+                [body.pose.apply(own), end.apply(own)]
             };
             let bounds = Aabb::around(core).grown(properties.inner / 4);
             self.physics.tree(store.view).near(self.layer, &bounds.quantised(), |other| {
@@ -98,6 +101,7 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
     }
 
     /// Sweeps the core of the second shape against the first, as the first sees it move.
+    #[inline(never)]
     fn sweep(
         &mut self,
         shapes: [u32; 2],

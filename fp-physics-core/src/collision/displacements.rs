@@ -1,7 +1,7 @@
 //! How far each shape has moved since its pairs were last looked at.
 
 use crate::{
-    foundation::{Length, Vector},
+    foundation::{Length, Speed, Vector},
     state::{FAR, Scale, Travel},
 };
 use alloc::vec::Vec;
@@ -13,6 +13,22 @@ pub(crate) struct Displacement([Travel; 4]);
 impl Displacement {
     /// Uses up any slack.
     pub(crate) const FAR: Self = Self([0, 0, 0, FAR]);
+
+    /// Of the next tick, at this velocity.
+    #[inline(always)]
+    pub(crate) fn ahead<const D: usize>(
+        velocity: &[Speed; D],
+        turning: Length,
+        scale: &Scale,
+    ) -> Self {
+        let mut parts = [0, 0, 0, scale.travel(turning)];
+        for axis in 0..D {
+            // At most 500 solver units a second, for a tenth of a second.
+            parts[axis] = (16 * i64::from(velocity[axis].0) / i64::from(scale.tick_rate)) as Travel;
+        }
+        let is_near = parts[..D].iter().all(|it| it.abs() <= 4 << 24);
+        if is_near { Self(parts) } else { Self::FAR }
+    }
 
     #[inline(always)]
     pub(crate) fn new<const D: usize>(shift: Vector<D>, turning: Length, scale: &Scale) -> Self {

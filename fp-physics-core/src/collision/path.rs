@@ -30,6 +30,8 @@ pub(crate) struct Path<const D: usize> {
     pub is_bullet: bool,
     /// Whether it is no longer the one that the solver followed.
     pub is_bent: bool,
+    /// Whether an obstacle bent it.
+    pub is_blocked: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -61,7 +61,7 @@ pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
     Speculation { meetings, sensed, sleepers }: &mut Speculation<D, S>,
     displacements: &mut Displacements,
 ) -> bool {
-    let (physics, store) = (world.physics, world.store());
+    let (physics, store) = (world.physics, world.physics.store(world.arena.view()));
     meetings.clear();
     sensed.clear();
     let near = store.view.get(physics.near);
@@ -102,16 +102,16 @@ fn displace<const D: usize, S: Dimension<D>>(
 ) {
     let mut path = None;
     for shape in store.shapes_of(body) {
-        let (shift, turning) = if store.is_compound(body)
+        let displacement = if store.is_compound(body)
             && let Some(convex) = store.parts(store.shape(shape)).convex()
         {
             let path = *path.get_or_insert_with(|| Path::ahead(store, body));
             let Moving { shift, turning, .. } = Moving::new(store, body, convex, path);
-            (shift, turning)
+            Displacement::new(shift, turning, store.scale)
         } else {
-            (store.shift_ahead(body), store.turning_ahead(body))
+            Displacement::ahead(&body.velocity, store.turning_ahead(body), store.scale)
         };
-        displacements.set(shape, Displacement::new(shift, turning, store.scale));
+        displacements.set(shape, displacement);
     }
 }
 

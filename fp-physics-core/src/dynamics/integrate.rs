@@ -109,7 +109,7 @@ pub(crate) fn plan_paths<const D: usize, S: Dimension<D>>(
     (bodies, sunk): (&SolverBodies<D>, &[u32]),
     workers: &Workers,
 ) {
-    let store = world.store();
+    let store = world.physics.store(world.arena.view());
     let awake = &store.view.get(world.physics.awake)[..bodies.still_slot() as usize];
     all.paths.resize(awake.len(), Path::default());
     workers.split(&mut all.paths, 2 * MIN_PER_THREAD, &|first, paths| {

@@ -35,7 +35,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     solver: &mut Solver<D>,
     (pending, hook): (&mut PendingEvents, &mut Hook<'_, D>),
 ) {
-    let (physics, store) = (world.physics, world.store());
+    let (physics, store) = (world.physics, world.physics.store(world.arena.view()));
     let counters = store.view.get(physics.counters);
     let awake = &store.view.get(physics.awake)[..counters.awake as usize];
     solver.clear(awake.len());
@@ -86,18 +86,21 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
             intake.add_meeting(&meetings[edge.item as usize], edge);
         }
     }
-    let mut entries = 0..;
-    grounded.retain(|&edge| {
+    let mut solved = 0;
+    for entry in 0..grounded.len() {
+        let edge = grounded[entry];
         let contact = &contacts[edge.item as usize];
         if contact.flags & flag::SUNK != 0 {
             sunk.push(edge.movable_slots()[0]);
         }
-        let is_hidden = entries.next().is_some_and(|entry| seams.is_hidden(entry));
-        if is_hidden {
+        if seams.is_hidden(entry) {
             intake.stale.push(edge.item);
+        } else if intake.add_contact(contact, edge) {
+            grounded[solved] = edge;
+            solved += 1;
         }
-        !is_hidden && intake.add_contact(contact, edge)
-    });
+    }
+    grounded.truncate(solved);
     filled.drain(..).for_each(|shape| slots[shape as usize] = u32::MAX);
     for index in stale.drain(..) {
         let contact = &mut world.arena[physics.contacts][index as usize];

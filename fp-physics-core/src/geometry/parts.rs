@@ -91,7 +91,7 @@ impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
     }
 
     /// A box in the world.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bounds(self, pose: &PlacementOf<D, S>) -> Aabb<D> {
         match self.convex() {
             Some(convex) => convex.bounds(pose),

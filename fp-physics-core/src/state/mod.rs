@@ -32,8 +32,8 @@ pub(crate) use interner::{Interner, digest};
 pub use joint::JointKind;
 pub(crate) use joint::{
     JointOf, MAX_ANGLE, MotorMode, Options, OptionsOf, UNBREAKABLE, are_frames_valid,
-    clamped_offset, hinge_angle, link_joint, remove_joint, remove_joints_of, slide_axis, swing,
-    unwrapped,
+    clamped_offset, hinge_angle, joint_and_side, link_joint, remove_joint, remove_joints_of,
+    slide_axis, swing, unwrapped,
 };
 pub(crate) use mass::{check_mass, compute_mass_properties};
 pub(crate) use mass_update::{refresh_contacts, set_mass_properties, update_inertia};

@@ -21,7 +21,7 @@ pub(crate) fn proxy_layer(kind: BodyKind) -> Layer {
 }
 
 /// What the box must cover: two of these overlap before their shapes come within the margin.
-#[inline]
+#[inline(always)]
 pub(crate) fn tight_aabb<const D: usize, S: Dimension<D>>(
     parts: Parts<'_, D, S>,
     pose: &PlacementOf<D, S>,
@@ -49,14 +49,13 @@ pub(crate) fn fat_aabb<const D: usize>(
 
 /// How far the shape can move in any direction and stay covered; negative if it is not.
 #[inline]
-pub(crate) fn room_inside<const D: usize>(needed: Aabb<D>, quantised: &QuantisedAabb<D>) -> Length {
-    let covered = Aabb::from_quantised(quantised);
+pub(crate) fn room_inside<const D: usize>(needed: Aabb<D>, covered: Aabb<D>) -> Length {
     let spare = (needed.min - covered.min).min(covered.max - needed.max);
     spare.0.into_iter().min().unwrap_or_default()
 }
 
 /// The same all along the shape's motion in the next tick, and the shift of that motion.
-#[inline]
+#[inline(always)]
 pub(crate) fn swept_aabb<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     body: &BodyOf<D, S>,
@@ -65,10 +64,21 @@ pub(crate) fn swept_aabb<const D: usize, S: Dimension<D>>(
     if !store.is_swift(body) {
         return (tight, Vector::ZERO);
     }
-    let (shift, properties) = (store.shift_ahead(body), store.mass_properties(body));
-    if properties.core_reach == Length::ZERO {
-        return (tight.swept(shift), shift);
+    let shift = store.shift_ahead(body);
+    match store.mass_properties(body).core_reach {
+        Length::ZERO => (tight.swept(shift), shift),
+        _ => turned_aabb(store, body, tight, shift),
     }
+}
+
+/// [`swept_aabb`] where turning changes the outline.
+fn turned_aabb<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    body: &BodyOf<D, S>,
+    tight: Aabb<D>,
+    shift: Vector<D>,
+) -> (Aabb<D>, Vector<D>) {
+    let properties = store.mass_properties(body);
     let radius = tight.half_extents().length_bound();
     if radius * 2 < properties.core_reach {
         let arm = tight.centre() - store.centre(body);
@@ -94,11 +104,14 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
                 (store.owner(shape), store.parts(store.shape(shape)), &mut proxies[shape as usize]);
             let tight = tight_aabb(parts, &body.pose, store.scale);
             let (needed, shift) = swept_aabb(&store, body, tight);
-            if room_inside(needed, tree.as_ref().aabb(shape)) < Length::ZERO {
-                tree.relocate(shape, fat_aabb(needed, Layer::Moving, shift, store.scale));
+            let mut covered = Aabb::from_quantised(tree.as_ref().aabb(shape));
+            if room_inside(needed, covered) < Length::ZERO {
+                let fat = fat_aabb(needed, Layer::Moving, shift, store.scale);
+                tree.relocate(shape, fat);
+                covered = Aabb::from_quantised(&fat);
                 proxy.raise(shape, Mark::Outgrown, &mut counters.first_marked);
             }
-            proxy.room = store.scale.slack(room_inside(tight, tree.as_ref().aabb(shape)));
+            proxy.room = store.scale.slack(room_inside(tight, covered));
             // The parts of a shape have no boxes of their own, so any move may bring new ones near something.
             if parts.convex().is_none() || proxy.is_crowded {
                 proxy.room = 0;

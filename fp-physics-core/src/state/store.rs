@@ -32,7 +32,7 @@ pub(crate) struct Store<'a, const D: usize, S: Dimension<D>> {
 }
 
 impl<const D: usize, S: Dimension<D>> Physics<D, S> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store<'a>(&self, view: View<'a>) -> Store<'a, D, S> {
         Store {
             view,

@@ -95,7 +95,7 @@ impl<const D: usize, S: Dimension<D>> Store<'_, D, S> {
     }
 
     /// How far its centre will move in the next tick, if nothing acts on it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shift_ahead(&self, body: &BodyOf<D, S>) -> Vector<D> {
         let sub_steps = if body.frozen { 0 } else { i64::from(self.scale.sub_steps) };
         Vector::from_fn(|axis| {

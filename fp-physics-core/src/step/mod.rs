@@ -20,6 +20,9 @@ use crate::{
 use alloc::vec::Vec;
 use fp_arena::Arena;
 
+/// Closing a mechanism's joints may draw a limb into the ground, and putting it back opens them again.
+const PROJECTION_ROUNDS: usize = 3;
+
 /// Working memory. Each stage leaves its part as a fresh one would be, or overwrites it before use.
 /// Only the joints' setups are kept, each beside all that it follows from.
 #[derive(Default)]
@@ -109,7 +112,10 @@ fn stages<const D: usize, S: Dimension<D>>(
 
     finished(Stage::Advance);
     solve_continuous(world, paths, &mut hook, &mut stats);
-    if joints.project(world, &solver.impacts, paths) {
+    for _ in 0..PROJECTION_ROUNDS {
+        if !joints.project(world, &solver.impacts, paths) {
+            break;
+        }
         solve_continuous(world, paths, &mut hook, &mut StepStats::default());
     }
     if !speculation.sensed.is_empty() {

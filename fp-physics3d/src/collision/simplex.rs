@@ -58,7 +58,7 @@ impl Simplex {
     pub(super) fn reduce(&mut self) -> Option<Direction> {
         loop {
             let (region, away) = match self.count {
-                1 => self.nearest_in_cone::<0>(),
+                1 => (Region::Apex, minus([0; 3], self.points[0])),
                 2 => self.nearest_in_cone::<1>(),
                 3 => self.nearest_in_cone::<2>(),
                 _ => self.nearest_in_cone::<3>(),
@@ -95,7 +95,8 @@ impl Simplex {
     }
 
     /// The region of the cone with `N` edges, and a vector from there toward the origin.
-    #[inline(always)]
+    // Inlined, every size would be hoisted out of the loop and worked out every time.
+    #[inline(never)]
     fn nearest_in_cone<const N: usize>(&mut self) -> (Region, GridPoint) {
         let (apex, mut edges, mut heights) = (self.points[N], [[0; 3]; N], [0; N]);
         let origin = minus([0; 3], apex);
@@ -118,7 +119,10 @@ impl Simplex {
                 (self.weights, self.whole) = ([heights[i].into(), 0], squares[i].into());
                 let across =
                     |axis: usize| wide(origin[axis], squares[i]) - wide(edges[i][axis], heights[i]);
-                return (Region::Edge(i), shrunk([across(0), across(1), across(2)]).map(|it| it.0));
+                return (
+                    Region::Edge(i),
+                    shrunk([across(0), across(1), across(2)]).map(|Length(it)| it),
+                );
             }
         }
         for (i, j, other) in [(0, 1, 2), (0, 2, 1), (1, 2, 0)] {
@@ -126,9 +130,9 @@ impl Simplex {
                 continue;
             }
             let normal = cross(edges[i], edges[j]);
-            let side = dot_wide(origin, normal).signum();
-            let inward = edges.get(other).map_or(0, |&it| dot_wide(it, normal).signum());
-            if side * inward <= 0 {
+            let side = dot_wide(origin, normal);
+            let inward = edges.get(other).map_or(0, |&it| dot_wide(it, normal));
+            if (side < 0) != (inward < 0) || side == 0 || inward == 0 {
                 let between = dot(edges[i], edges[j]);
                 self.weights = [pulls[j][i], pulls[i][j]];
                 self.whole = wide(squares[i], squares[j]) - wide(between, between);

@@ -6,9 +6,9 @@ use super::{
 };
 use crate::{
     dynamics::solver::Edge,
-    foundation::{Length, Quad, Unit, Vector, round_shift},
+    foundation::{Length, NONE, Quad, Unit, Vector, round_shift},
     geometry::{Dimension, Orientation, Placement},
-    state::{BodyOf, JointOf, Store, speed_bound},
+    state::{BodyOf, JointOf, Store, joint_and_side, speed_bound},
 };
 use core::array;
 
@@ -65,8 +65,8 @@ impl<const D: usize> JointBody<D> {
             _ => properties.greatest_inverse_gyration * store.scale.length_per_speed,
         };
         let turn = Factor::new(turn_per_spin.shifted(TURN_BITS as i32 - Length::BITS as i32));
-        let mut joints = store.joints_of(body);
-        let has_several = body.is_movable() && joints.next().is_some() && joints.next().is_some();
+        let (first, side) = joint_and_side(body.first_joint);
+        let has_several = body.is_movable() && store.joint(first).next[side] != NONE;
         let is_calm = speed_bound(&body.velocity, &body.spin) <= 4 * i64::from(store.scale.swift.0);
         Self {
             rotation: rotation_quad(body.pose.rotation),

@@ -14,7 +14,7 @@ use crate::{
 };
 use alloc::vec::Vec;
 
-const PASSES: usize = 8;
+const PASSES: usize = 16;
 /// Gaps of up to a metre over this are left to the solver.
 const SLOP_DIVISOR: i64 = 32;
 
@@ -30,14 +30,14 @@ struct Pin<const D: usize> {
 /// Working memory.
 #[derive(Default)]
 pub(super) struct Projection<const D: usize> {
-    /// By root, whether the mechanism is hit hard and free.
+    /// By root, whether the mechanism is disturbed and free.
     is_projected: Vec<bool>,
     pins: Vec<Pin<D>>,
 }
 
 impl<const D: usize> Joints<D> {
-    /// Bends the paths of the mechanisms that were hit hard, or put back out of the ground. They
-    /// become the ones to guard; returns whether there are any.
+    /// Bends the paths of the mechanisms that were hit hard, whirl or were put back out of the ground.
+    /// They become the ones to guard; returns whether there are any.
     pub(crate) fn project<S: Dimension<D>>(
         &mut self,
         world: &Editor<'_, D, S>,
@@ -50,7 +50,8 @@ impl<const D: usize> Joints<D> {
         let (store, awake) = (world.store(), &world.arena[world.physics.awake]);
         let mut disturbed = impacts
             .hard_hit_slots()
-            .chain(guarded.drain(..).filter(|&slot| paths[slot as usize].is_bent))
+            .chain(self.violent.iter().copied())
+            .chain(guarded.drain(..).filter(|&slot| paths[slot as usize].is_blocked))
             .filter(|&slot| store.body(awake[slot as usize]).first_joint != NONE)
             .peekable();
         if disturbed.peek().is_none() {
@@ -110,7 +111,7 @@ impl<const D: usize> Joints<D> {
                         (&paths[slots[side]], store.mass_properties(bodies[side]));
                     let end = path.at::<S>(&bodies[side].pose, properties, Unit::ONE);
                     // One that has been put back out of the ground must not be drawn in again.
-                    let mass = properties.mass.shifted(if path.is_bent { 16 } else { 0 });
+                    let mass = properties.mass.shifted(if path.is_blocked { 16 } else { 0 });
                     (end.apply(joint.frames[side].position) - path.shift, mass)
                 });
                 pins.push(Pin { slots, apart: second - first, share: b / (a + b) });

@@ -158,6 +158,15 @@ impl ConstraintGraph {
         overflow.chain(colours.iter().rev().filter(|it| !it.is_empty()).map(Vec::as_slice))
     }
 
+    /// Whether a tier has any edge.
+    #[inline]
+    pub(crate) fn has(&self, tier: Tier) -> bool {
+        match tier {
+            Tier::Overflow => !self.overflow_ends.is_empty(),
+            Tier::Colours => self.used > 1 || !self.colours[0].is_empty(),
+        }
+    }
+
     /// Every edge, once the graph is closed.
     pub(super) fn edges(&self) -> impl Iterator<Item = &Edge> {
         self.colours[..self.used].iter().flatten()

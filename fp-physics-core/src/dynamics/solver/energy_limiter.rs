@@ -58,6 +58,12 @@ impl EnergyLimiter {
         self.members.clear();
     }
 
+    /// Whether any island has a budget.
+    #[inline(always)]
+    pub(super) fn is_active(&self) -> bool {
+        !self.members.is_empty()
+    }
+
     /// Gives a budget to the islands of the `watched` slots. Each edge comes with whether it drives.
     pub(super) fn start<const D: usize>(
         &mut self,

@@ -92,15 +92,8 @@ impl<const D: usize> Solver<D> {
         stats.colours = sets(Tier::Overflow) + sets(Tier::Colours);
         let ((contacts,), rest) = world.arena.lend((physics.contacts,));
         let scale = rest.get(physics.scale);
-        let has_contacts = stats.colours > 0;
-        physics.simd.run(SubSteps::<D, S> {
-            solver: self,
-            joints,
-            contacts,
-            scale,
-            workers,
-            has_contacts,
-        });
+
+        physics.simd.run(SubSteps::<D, S> { solver: self, joints, contacts, scale, workers });
         self.impacts.finish(&mut self.bodies.velocities, scale);
         self.limiter.limit(&mut self.bodies.velocities);
     }
@@ -135,14 +128,13 @@ struct SubSteps<'a, const D: usize, S: Dimension<D>> {
     contacts: &'a mut [ContactOf<D, S>],
     scale: &'a Scale,
     workers: &'a Workers,
-    has_contacts: bool,
 }
 
 impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
     type Output = ();
 
     fn run<L: Lanes>(self) {
-        let Self { solver, joints, contacts, scale, workers, has_contacts } = self;
+        let Self { solver, joints, contacts, scale, workers } = self;
         let Solver { bodies, graph, impacts, rolls, surfaces, limiter, .. } = solver;
         let kept = solver.batches.take().and_then(|batches| batches.downcast().ok());
         let mut batches: Box<(Constraints<D, S, Portable>, Constraints<D, S, L>)> =
@@ -150,75 +142,83 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
         let ((spilled_contacts, spilled_joints), (coloured_contacts, coloured_joints)) =
             &mut *batches;
         let context = &scale.context;
+        let tiers_of =
+            |graph: &ConstraintGraph| [graph.has(Tier::Overflow), graph.has(Tier::Colours)];
+        let (contact_tiers, joint_tiers) = (tiers_of(graph), tiers_of(&joints.graph));
+        // The two tiers have lanes of different types. Most worlds have no overflow, and many no joints.
+        macro_rules! each_tier {
+            ($tiers:ident, $spilled:ident, $coloured:ident, |$it:ident, $tier:pat_param| $pass:expr) => {{
+                if $tiers[0] {
+                    let ($it, $tier) = (&mut *$spilled, Tier::Overflow);
+                    $pass;
+                }
+                if $tiers[1] {
+                    let ($it, $tier) = (&mut *$coloured, Tier::Colours);
+                    $pass;
+                }
+            }};
+        }
+        macro_rules! contacts {
+            ($($pass:tt)+) => { each_tier!(contact_tiers, spilled_contacts, coloured_contacts, $($pass)+) };
+        }
+        macro_rules! joints {
+            ($($pass:tt)+) => { each_tier!(joint_tiers, spilled_joints, coloured_joints, $($pass)+) };
+        }
 
-        spilled_contacts.prepare(
-            (graph, Tier::Overflow),
+        contacts!(|it, tier| it.prepare(
+            (graph, tier),
             surfaces,
             bodies,
             contacts,
             context,
-            workers,
-        );
-        coloured_contacts.prepare(
-            (graph, Tier::Colours),
-            surfaces,
-            bodies,
-            contacts,
-            context,
-            workers,
-        );
-        spilled_joints.prepare(joints, Tier::Overflow, bodies, workers);
-        coloured_joints.prepare(joints, Tier::Colours, bodies, workers);
+            workers
+        ));
+        joints!(|it, tier| it.prepare(joints, tier, bodies, workers));
+        bodies.add_sinks(0);
         for sub_step in 0..scale.sub_steps {
-            let goes_on = sub_step + 1 < scale.sub_steps && has_contacts;
+            let goes_on = sub_step + 1 < scale.sub_steps && contact_tiers != [false; 2];
             bodies.accelerate::<L>(workers);
             match sub_step {
                 0 => bodies.recording_changes::<L>(goes_on, workers, |velocities, _| {
-                    spilled_contacts.warm_start(velocities, workers);
-                    coloured_contacts.warm_start(velocities, workers);
+                    contacts!(|it, _| it.warm_start(velocities, workers));
                 }),
                 _ => bodies.warm_start_contacts::<L>(workers),
             }
             rolls.iter().for_each(|roll| roll.warm_start(&mut bodies.velocities));
             limiter.before_warm_start(&bodies.velocities);
-            spilled_joints.warm_start(&mut bodies.velocities, workers);
-            coloured_joints.warm_start(&mut bodies.velocities, workers);
-            if limiter.cut_warm_start(bodies) {
-                spilled_joints.cut_impulses(bodies, workers);
-                coloured_joints.cut_impulses(bodies, workers);
+            joints!(|it, _| it.warm_start(&mut bodies.velocities, workers));
+            if limiter.is_active() && limiter.cut_warm_start(bodies) {
+                joints!(|it, _| it.cut_impulses(bodies, workers));
             }
 
             impacts.solve(&mut bodies.velocities);
-            spilled_joints.solve(&mut bodies.velocities, workers);
-            coloured_joints.solve(&mut bodies.velocities, workers);
+            joints!(|it, _| it.solve(&mut bodies.velocities, workers));
             for _ in 0..if joints.is_struck.is_empty() { 0 } else { STRUCK_PASSES } {
                 impacts.solve_struck(&mut bodies.velocities, &joints.is_struck);
-                spilled_joints.solve_struck(&mut bodies.velocities, workers);
-                coloured_joints.solve_struck(&mut bodies.velocities, workers);
+                joints!(|it, _| it.solve_struck(&mut bodies.velocities, workers));
             }
             bodies.recording_changes::<L>(goes_on, workers, |velocities, _| {
-                spilled_contacts.solve(velocities, context, workers);
-                coloured_contacts.solve(velocities, context, workers);
+                contacts!(|it, _| it.solve(velocities, context, workers));
             });
             rolls.iter_mut().for_each(|roll| roll.solve(&mut bodies.velocities));
 
-            limiter.limit_move(&mut bodies.velocities);
+            if limiter.is_active() {
+                limiter.limit_move(&mut bodies.velocities);
+            }
             bodies.integrate::<L>(workers);
             impacts.follow(&bodies.moved);
             limiter.follow(bodies);
 
-            spilled_joints.relax(bodies, workers);
-            coloured_joints.relax(bodies, workers);
+            joints!(|it, _| it.relax(bodies, workers));
             bodies.recording_changes::<L>(goes_on, workers, |velocities, moved| {
-                spilled_contacts.relax(velocities, moved, workers);
-                coloured_contacts.relax(velocities, moved, workers);
+                contacts!(|it, _| it.relax(velocities, moved, workers));
             });
-            limiter.limit(&mut bodies.velocities);
+            if limiter.is_active() {
+                limiter.limit(&mut bodies.velocities);
+            }
         }
-        spilled_contacts.store(contacts, workers);
-        coloured_contacts.store(contacts, workers);
-        spilled_joints.store(joints);
-        coloured_joints.store(joints);
+        contacts!(|it, _| it.store(contacts, workers));
+        joints!(|it, _| it.store(joints));
         solver.batches = Some(batches);
     }
 }
