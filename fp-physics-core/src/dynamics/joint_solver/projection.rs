@@ -48,10 +48,12 @@ impl<const D: usize> Joints<D> {
             return false;
         }
         let (store, awake) = (world.store(), &world.arena[world.physics.awake]);
-        let mut disturbed = impacts
-            .hard_hit_slots()
-            .chain(self.violent.iter().copied())
+        let slop = store.scale.metre / SLOP_DIVISOR;
+        // Shifting a mechanism that has all but stopped would keep it creeping.
+        let strained = (self.violent.iter().copied())
             .chain(guarded.drain(..).filter(|&slot| paths[slot as usize].is_blocked))
+            .filter(|&slot| paths[slot as usize].travel > slop);
+        let mut disturbed = (impacts.hard_hit_slots().chain(strained))
             .filter(|&slot| store.body(awake[slot as usize]).first_joint != NONE)
             .peekable();
         if disturbed.peek().is_none() {
@@ -64,7 +66,6 @@ impl<const D: usize> Joints<D> {
         disturbed.for_each(|slot| is_projected[self.mechanisms.root(slot) as usize] = true);
         self.find_pins(&store, paths);
 
-        let slop = store.scale.metre / SLOP_DIVISOR;
         for &Pin { slots: [a, b], apart, share } in (0..PASSES).flat_map(|_| &self.projection.pins)
         {
             let gap = apart + paths[b].shift - paths[a].shift;
