@@ -13,6 +13,10 @@ use alloc::vec::Vec;
 
 /// Ticks between two searches.
 const PERIOD: u64 = 8;
+/// The strain from which a joint settles before it sleeps: 1 mm with the default settings.
+const LOADED: u16 = 4;
+/// How long it may take over that.
+const SETTLING_SECONDS: u32 = 4;
 
 /// The islands of the awake bodies, by slot.
 #[derive(Default)]
@@ -20,6 +24,17 @@ pub(crate) struct Islands {
     sets: DisjointSets,
     /// By root, whether any body of the island must stay awake.
     is_restless: Vec<bool>,
+    /// By root, for the islands that are to sleep.
+    joints: Vec<JointSummary>,
+}
+
+/// What an island's joints say about it.
+#[derive(Clone, Copy, Default)]
+struct JointSummary {
+    /// One would go to sleep open, and has not settled since the last blow.
+    is_loaded: bool,
+    /// One ties it to something that is not dynamic.
+    is_anchored: bool,
 }
 
 impl Islands {
@@ -52,6 +67,7 @@ pub(crate) fn sleep_islands<const D: usize, S: Dimension<D>>(
     let is_due =
         arena[physics.tick].is_multiple_of(PERIOD) && arena[physics.counters].first_marked == NONE;
     if is_due && arena[physics.settings].sleep && find(world, islands) {
+        settle_mechanisms(world, islands);
         put_to_sleep(world, islands);
     }
 }
@@ -83,6 +99,42 @@ fn find<const D: usize, S: Dimension<D>>(world: &Editor<'_, D, S>, islands: &mut
         }
     }
     (0..counters.awake).any(|slot| islands.sleeps(slot))
+}
+
+/// Keeps an island awake for a moment with stiffer joints, if one would otherwise sleep open, as under
+/// a ragdoll that lies on its arm. An anchored island is left alone, since it would visibly rise.
+fn settle_mechanisms<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    islands: &mut Islands,
+) {
+    let (physics, store) = (world.physics, world.store());
+    if store.joints.is_empty() {
+        return;
+    }
+    let count = islands.is_restless.len();
+    islands.joints.clear();
+    islands.joints.resize(count, JointSummary::default());
+    for body in store.view.get(physics.awake)[..count].iter().map(|&index| store.body(index)) {
+        if body.kind == BodyKind::Dynamic && islands.sleeps(body.slot) {
+            let summary = &mut islands.joints[islands.sets.root(body.slot) as usize];
+            for (index, side) in store.joints_of(body) {
+                let joint = store.joint(index);
+                let other = store.body(joint.bodies[1 - side]);
+                summary.is_anchored |= other.kind != BodyKind::Dynamic || other.slot == body.slot;
+                summary.is_loaded |= joint.strain >= LOADED && joint.settling == 0;
+            }
+        }
+    }
+    let ticks = (store.scale.tick_rate * SETTLING_SECONDS) as u16;
+    for slot in 0..count {
+        let root = islands.sets.root(slot as u32) as usize;
+        if islands.joints[root].is_loaded && !islands.joints[root].is_anchored {
+            let body = world.arena[physics.awake][slot];
+            islands.is_restless[root] = true;
+            world.body_mut(body).rest_ticks = 0;
+            world.each_joint(body, |world, index, _| world.joint_mut(index).settling = ticks);
+        }
+    }
 }
 
 fn put_to_sleep<const D: usize, S: Dimension<D>>(

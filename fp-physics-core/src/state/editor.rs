@@ -277,7 +277,7 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
         self.wake_joined(body);
     }
 
-    fn each_joint(&mut self, body: u32, mut change: impl FnMut(&mut Self, u32, usize)) {
+    pub(crate) fn each_joint(&mut self, body: u32, mut change: impl FnMut(&mut Self, u32, usize)) {
         let mut next = self.body(body).first_joint;
         while next != NONE {
             let (index, side) = joint_and_side(next);

@@ -50,9 +50,17 @@ pub(super) fn to_point(core_shape: &CoreShape<'_>, other: Vector) -> Option<Sepa
 fn triangle_to_point(triangle: &Triangle<'_>, other: Vector) -> Option<Separation> {
     let (face, [a, b, c]) = (triangle.normal()?, triangle.corners);
     let beyond = [[a, b], [b, c], [c, a]].into_iter().filter(|&edge| !is_behind(edge, face, other));
-    let on_rim = beyond.map(|edge| on_segment(edge, other));
-    match on_rim.min_by_key(|&it| (other - it).dot_wide(other - it)) {
-        Some(point) => between(point, other, (b - a).max_abs() + (c - a).max_abs()),
+    let on_rim = beyond.map(|edge| (on_segment(edge, other), edge));
+    match on_rim.min_by_key(|&(it, _)| (other - it).dot_wide(other - it)) {
+        Some((mut point, edge @ [start, end])) => {
+            let size = (end - start).max_abs();
+            // The point is off by 2^-30 of the edge, which would tilt the normal of a short offset.
+            if (other - point).max_abs() < size / 64 && !edge.contains(&point) {
+                let line = (end - start).direction()?;
+                point += line * (other - point).along(line);
+            }
+            between(point, other, size)
+        }
         None => {
             let height = (other - a).along(face);
             let normal = signed(face, height.0 < 0);

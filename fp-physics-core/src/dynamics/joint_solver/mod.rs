@@ -44,7 +44,7 @@ use projection::Projection;
 use setup::{JointSetup, STORED_IMPULSE_SHIFT};
 
 /// The strain from which a joint's mechanism counts as struck: 13 cm with the default settings.
-const STRAINED: u16 = 32;
+const STRAINED: u16 = 512;
 
 /// Working memory.
 #[derive(Default)]
@@ -58,10 +58,12 @@ pub(crate) struct Joints<const D: usize> {
     /// By slot, the index in `bodies`, or `NONE`.
     body_of_slot: Vec<u32>,
     pub graph: ConstraintGraph,
-    /// By slot, whether it is part of a mechanism that is hit hard or strained. Empty if none is.
+    /// By slot, whether its mechanism is hit hard, strained or settling. Empty if none is.
     pub is_struck: Vec<bool>,
     /// The slots of the jointed bodies that have an impact or a strained joint, or turn very fast.
     pub violent: Vec<u32>,
+    /// The slots of the bodies that have a joint that is stiffened before it sleeps.
+    settling: Vec<u32>,
     mechanisms: DisjointSets,
     projection: Projection<D>,
 }
@@ -121,6 +123,7 @@ impl<const D: usize> Joints<D> {
     fn find<S: Dimension<D>>(&mut self, store: &Store<'_, D, S>, awake: &[u32]) {
         self.order.clear();
         self.violent.clear();
+        self.settling.clear();
         for body in awake.iter().map(|&index| store.body(index)).filter(|it| it.is_movable()) {
             let first = self.order.len();
             for (index, side) in store.joints_of(body) {
@@ -132,6 +135,8 @@ impl<const D: usize> Joints<D> {
                     self.order.push((joint.serial, index));
                     if joint.strain >= STRAINED {
                         self.violent.push(body.slot);
+                    } else if joint.settling > 1 {
+                        self.settling.push(body.slot);
                     }
                 }
             }
@@ -147,12 +152,12 @@ impl<const D: usize> Joints<D> {
         awake: &[u32],
         impacts: &Impacts<D>,
     ) {
-        let Self { order, is_struck, violent, mechanisms, .. } = self;
+        let Self { order, is_struck, violent, settling, mechanisms, .. } = self;
         is_struck.clear();
         let mut struck = impacts
             .hard_hit_slots()
             .filter(|&slot| store.body(awake[slot as usize]).first_joint != NONE)
-            .chain(violent.iter().copied())
+            .chain(violent.iter().chain(&*settling).copied())
             .peekable();
         if struck.peek().is_none() {
             return;
@@ -212,8 +217,12 @@ impl<const D: usize> Joints<D> {
                     i64::from(outcome.as_flattened()[row]) << STORED_IMPULSE_SHIFT;
             }
             // A struck joint is 3.5 times as stiff. Counting more keeps a steady load from flipping it.
-            let softening = if setup.parts & part::STRUCK == 0 { 1 } else { 6 };
-            joint.strain = ((i64::from(outcome[3][3]) * softening) >> Speed::BITS) as u16;
+            let is_struck = setup.parts & part::STRUCK != 0;
+            let strain = i64::from(outcome[3][3]) * if is_struck { 6 } else { 1 };
+            joint.strain = (strain >> (Speed::BITS - 4)).min(u16::MAX.into()) as u16;
+            if is_struck {
+                joint.settling = joint.settling.saturating_sub(1);
+            }
             if matches!(setup.kind, JointKind::Revolute | JointKind::Wheel) {
                 let turned = Length(i64::from(outcome[3][0]) << (Length::BITS - ANGLE_BITS));
                 joint.angle = (joint.angle + turned).clamp(-MAX_ANGLE, MAX_ANGLE);

@@ -34,8 +34,11 @@ pub(crate) struct JointRecord<const D: usize, O> {
     pub next: [JointEdge; 2],
     pub previous: [JointEdge; 2],
     pub options: u32,
-    pub spare: u16,
-    /// How far open the last tick left it: the solver units a second that close it in a sub-step.
+    /// Above 1, the ticks for which its mechanism is still stiffened before it sleeps. 1 once that is
+    /// over, and 0 if it has not happened since the last blow.
+    pub settling: u16,
+    /// How far open the last tick left it: the speed that closes it in a sub-step, in sixteenths of a
+    /// solver unit a second.
     pub strain: u16,
 }
 
