@@ -1,4 +1,4 @@
-//! Holds the instruction counts of a few small scenes against the recorded ones.
+//! Holds the instruction counts of some scenes against the recorded ones.
 
 use anyhow::{Context, Result, bail, ensure};
 use benches::{callgrind::Counter, workspace, write_file};
@@ -56,7 +56,7 @@ fn main() -> Result<()> {
         let ticks = if is_rollback { ROLLBACK_TICKS } else { STEPS };
         let counted = counter.count(scene, is_rollback, ticks)?.instructions;
 
-        let line = format!("{scene:<18}{kind:<10}{counted:>10}");
+        let line = format!("{scene:<26}{kind:<10}{counted:>10}");
         println!("{line}{:>+9.1}%", 100.0 * (counted as f64 / recorded as f64 - 1.0));
         renewed += &(line + "\n");
         risen += usize::from(has_risen(recorded, counted));

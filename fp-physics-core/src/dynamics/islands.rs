@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 /// Ticks between two searches.
 const PERIOD: u64 = 8;
 /// The strain from which a joint settles before it sleeps: 1 mm with the default settings.
-const LOADED: u16 = 4;
+const LOADED: u8 = 3;
 /// How long it may take over that.
 const SETTLING_SECONDS: u32 = 4;
 

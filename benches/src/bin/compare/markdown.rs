@@ -12,7 +12,7 @@ use benches::{clock::show, engines::Peer};
 const BEGIN: &str = "<!-- Written by `compare --write`. -->\n";
 const END: &str = "<!-- End of what `compare` writes. -->";
 const LINKS: &str = "\
-    ![The time of a step and of a rollback tick, for each scene and engine](performance.svg)\n\n\
+    ![The time of a tick, for each scene and engine](performance.svg)\n\n\
     The same figures are in [performance.json](performance.json), with times in seconds.\n";
 const NOTHING: &str = "–";
 
@@ -119,10 +119,12 @@ fn in_motion(report: &Report, title: &str, time: fn(&Run) -> f64) -> String {
             (None, _) => NOTHING.into(),
             (Some(run), Some(ratio)) => format!("{} ({ratio:.2}×)", show(time(run))),
             (Some(run), None) => format!(
-                "{} (**differs**: {:.2} m high, to our {:.2})",
+                "{} (**differs**: {:.2} ± {:.2} m high, to our {:.2} ± {:.2})",
                 show(time(run)),
                 run.mean_height,
-                race.our().mean_height
+                run.spread,
+                race.our().mean_height,
+                race.our().spread
             ),
         };
         let ours = show(time(race.our()));

@@ -11,6 +11,9 @@ use fp_physics_core::Simd;
 use fp_scenes::Dimensions;
 use serde::Serialize;
 
+/// How often the bodies' heights are read.
+const TICKS_PER_SAMPLE: usize = 20;
+
 /// Every engine's run of a scene.
 #[derive(Serialize)]
 pub(crate) struct Race {
@@ -30,9 +33,11 @@ pub(crate) struct Race {
 pub(crate) struct Run {
     pub mean: f64,
     pub worst: f64,
-    /// These two are of the last tick.
+    /// At the last tick.
     pub bytes_per_body: Option<usize>,
+    /// The mean and the standard deviation of the bodies' heights, averaged over the run.
     pub mean_height: f64,
+    pub spread: f64,
 }
 
 impl Race {
@@ -49,10 +54,13 @@ impl Race {
         self.peers.iter().find(|it| it.0 == peer).map(|it| &it.1)
     }
 
-    /// Whether a peer's bodies ended as high as ours, to a tenth or 25 cm.
+    /// Whether a peer's bodies were as high as ours, to a tenth or 25 cm, and as spread out, to a quarter.
     pub(crate) fn is_alike(&self, theirs: &Run) -> bool {
-        let [ours, theirs] = [self.our().mean_height, theirs.mean_height];
-        (ours - theirs).abs() <= (0.1 * ours.abs().max(theirs.abs())).max(0.25)
+        let ours = self.our();
+        let spread = ours.spread.max(theirs.spread);
+        let size = ours.mean_height.abs().max(theirs.mean_height.abs()).max(spread);
+        (ours.mean_height - theirs.mean_height).abs() <= (0.1 * size).max(0.25)
+            && (ours.spread - theirs.spread).abs() <= (0.25 * spread).max(0.25)
     }
 
     /// Ours to a peer's, if the peer did the same work.
@@ -93,12 +101,21 @@ pub(crate) fn measure(
 }
 
 fn run(contender: &mut dyn Contender, workload: &Workload, least: &mut [f64]) -> Run {
-    least.iter_mut().for_each(|least| *least = least.min(thread_seconds(|| contender.step())));
     let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len().max(1) as f64;
+    let (mut centres, mut spreads) = (Vec::new(), Vec::new());
+    for ticks in least.chunks_mut(TICKS_PER_SAMPLE) {
+        ticks.iter_mut().for_each(|least| *least = least.min(thread_seconds(|| contender.step())));
+        let mut heights = contender.heights();
+        let centre = mean(&heights);
+        heights.iter_mut().for_each(|it| *it = (*it - centre).powi(2));
+        centres.push(centre);
+        spreads.push(mean(&heights).sqrt());
+    }
     Run {
         mean: mean(least),
         worst: least.iter().copied().fold(0.0, f64::max),
         bytes_per_body: contender.snapshot_bytes().map(|it| it / workload.moving_bodies().max(1)),
-        mean_height: mean(&contender.heights()),
+        mean_height: mean(&centres),
+        spread: mean(&spreads),
     }
 }

@@ -44,7 +44,7 @@ use projection::Projection;
 use setup::{JointSetup, STORED_IMPULSE_SHIFT};
 
 /// The strain from which a joint's mechanism counts as struck: 13 cm with the default settings.
-const STRAINED: u16 = 512;
+const STRAINED: u8 = 10;
 
 /// Working memory.
 #[derive(Default)]
@@ -219,7 +219,7 @@ impl<const D: usize> Joints<D> {
             // A struck joint is 3.5 times as stiff. Counting more keeps a steady load from flipping it.
             let is_struck = setup.parts & part::STRUCK != 0;
             let strain = i64::from(outcome[3][3]) * if is_struck { 6 } else { 1 };
-            joint.strain = (strain >> (Speed::BITS - 4)).min(u16::MAX.into()) as u16;
+            joint.strain = (i64::BITS - (strain >> (Speed::BITS - 4)).leading_zeros()) as u8;
             if is_struck {
                 joint.settling = joint.settling.saturating_sub(1);
             }

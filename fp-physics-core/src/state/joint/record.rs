@@ -37,9 +37,10 @@ pub(crate) struct JointRecord<const D: usize, O> {
     /// Above 1, the ticks for which its mechanism is still stiffened before it sleeps. 1 once that is
     /// over, and 0 if it has not happened since the last blow.
     pub settling: u16,
-    /// How far open the last tick left it: the speed that closes it in a sub-step, in sixteenths of a
-    /// solver unit a second.
-    pub strain: u16,
+    /// How far open the last tick left it: the number of bits of the speed that closes it in a sub-step,
+    /// in sixteenths of a solver unit a second.
+    pub strain: u8,
+    pub spare: u8,
 }
 
 /// Those of the last sub-step, in the order of the joint's rows. The most that a joint has are 5 in
