@@ -3,7 +3,8 @@
 //!
 //! A shape whose core, a point well inside it, stays outside an obstacle is pushed out the right way
 //! by its contact. So a path that would take a core in is bent along the obstacle. The body keeps its
-//! turn, its velocity and its progress along the surface.
+//! turn and its progress along the surface. It keeps its velocity too, for its contact to answer,
+//! unless the core began the tick at the ground, where no contact has held it.
 
 use super::{
     hook::Hook,
@@ -12,9 +13,9 @@ use super::{
     time_of_impact::point_of_impact,
 };
 use crate::{
-    foundation::{Aabb, Layer, Length, Unit, Vector},
+    foundation::{Aabb, Direction, Layer, Length, Speed, Unit, Vector},
     geometry::{Convex, Dimension, Orientation, Placement},
-    state::{Editor, Pair, PairOrder, Physics, StepStats, Store},
+    state::{BodyKind, Editor, Pair, PairOrder, Physics, StepStats, Store},
 };
 
 /// A body that still meets something after so many bends is in a wedge, and stays where it is.
@@ -46,6 +47,8 @@ struct Breach<const D: usize> {
     order: (Unit, PairOrder),
     /// Moves the end of the path back outside.
     correction: Vector<D>,
+    /// The normal of a static obstacle at which the core already was.
+    ground: Option<Direction<D>>,
 }
 
 struct Guard<'a, 'm, 'h, const D: usize, S: Dimension<D>> {
@@ -65,6 +68,9 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
         let mut path = Path { is_blocked: true, ..self.paths[slot as usize] };
         for _ in 0..MAX_BENDS {
             path.bend(path.shift + breach.correction, path.turn);
+            if let Some(normal) = breach.ground {
+                stop_along(&mut path.speeds.velocity, normal);
+            }
             let Some(next) = self.first_breach(index, &path) else { return Some(path) };
             breach = next;
         }
@@ -146,8 +152,17 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
             let order = (fraction, pair.order(store.view.get(self.physics.proxies)));
             if first.as_ref().is_none_or(|it| order < it.order) {
                 let depth = inner / 2 - (to - met.point).along(met.normal);
-                *first = Some(Breach { order, correction: normal * depth });
+                let was_there = (from - met.point).along(met.normal) < inner * 5 / 8;
+                let ground = (was_there && obstacle.kind == BodyKind::Static).then_some(normal);
+                *first = Some(Breach { order, correction: normal * depth, ground });
             }
         });
     }
+}
+
+/// Takes away the part of a velocity that goes against a normal.
+fn stop_along<const D: usize>(velocity: &mut [Speed; D], normal: Direction<D>) {
+    let raw = Vector::<D>::from_fn(|axis| Length(velocity[axis].0.into()));
+    let stopped = raw - normal * raw.along(normal).min(Length::ZERO);
+    *velocity = stopped.0.map(|it| Speed::clamped(it.0));
 }

@@ -1,6 +1,6 @@
 //! Moves the bodies along their paths, and their boxes where they have outgrown them.
 
-use super::solver::SolverBodies;
+use super::{prepare::Preparation, solver::SolverBodies};
 use crate::{
     collision::{Displacement, Displacements, Path, Paths},
     foundation::{Length, Speed, Unit, Vector, Workers},
@@ -106,7 +106,7 @@ fn note_displacements<const D: usize, S: Dimension<D>>(
 pub(crate) fn plan_paths<const D: usize, S: Dimension<D>>(
     all: &mut Paths<D>,
     world: &Editor<'_, D, S>,
-    (bodies, sunk): (&SolverBodies<D>, &[u32]),
+    (bodies, Preparation { sunk, swatted, .. }): (&SolverBodies<D>, &Preparation<D>),
     workers: &Workers,
 ) {
     let store = world.physics.store(world.arena.view());
@@ -123,6 +123,7 @@ pub(crate) fn plan_paths<const D: usize, S: Dimension<D>>(
         }
     });
     sunk.iter().for_each(|&slot| all.paths[slot as usize].is_fast = true);
+    swatted.iter().for_each(|&slot| all.paths[slot as usize].is_bullet = true);
     all.guarded.clear();
     all.bullets.clear();
     for (path, slot) in all.paths.iter().zip(0..).filter(|(path, _)| path.is_fast | path.is_bullet)

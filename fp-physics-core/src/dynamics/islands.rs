@@ -24,7 +24,7 @@ pub(crate) struct Islands {
     sets: DisjointSets,
     /// By root, whether any body of the island must stay awake.
     is_restless: Vec<bool>,
-    /// By root, for the islands that are to sleep.
+    /// By root.
     joints: Vec<JointSummary>,
 }
 
@@ -33,8 +33,10 @@ pub(crate) struct Islands {
 struct JointSummary {
     /// One would go to sleep open, and has not settled since the last blow.
     is_loaded: bool,
-    /// One ties it to something that is not dynamic.
-    is_anchored: bool,
+    /// One holds a body that is at rest.
+    has_rested: bool,
+    /// One ties it to something that is not dynamic, or holds a body that is on the move.
+    is_exempt: bool,
 }
 
 impl Islands {
@@ -68,11 +70,13 @@ pub(crate) fn sleep_islands<const D: usize, S: Dimension<D>>(
         arena[physics.tick].is_multiple_of(PERIOD) && arena[physics.counters].first_marked == NONE;
     if is_due && arena[physics.settings].sleep && find(world, islands) {
         settle_mechanisms(world, islands);
-        put_to_sleep(world, islands);
+        if (0..islands.is_restless.len()).any(|slot| islands.sleeps(slot as u32)) {
+            put_to_sleep(world, islands);
+        }
     }
 }
 
-/// Returns whether any island is to sleep.
+/// Returns whether any body has rested. If none has, the islands are not found.
 fn find<const D: usize, S: Dimension<D>>(world: &Editor<'_, D, S>, islands: &mut Islands) -> bool {
     let (physics, store) = (world.physics, world.store());
     let counters = store.view.get(physics.counters);
@@ -98,11 +102,12 @@ fn find<const D: usize, S: Dimension<D>>(world: &Editor<'_, D, S>, islands: &mut
                 .for_each(|other| islands.connect([store.body(body), store.body(other)]));
         }
     }
-    (0..counters.awake).any(|slot| islands.sleeps(slot))
+    true
 }
 
 /// Keeps an island awake for a moment with stiffer joints, if one would otherwise sleep open, as under
-/// a ragdoll that lies on its arm. An anchored island is left alone, since it would visibly rise.
+/// a ragdoll that lies on its arm. Every eight seconds it does the same for one that is all but at rest,
+/// since the further passes damp a ringing. An anchored island is left alone: it would visibly rise.
 fn settle_mechanisms<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
     islands: &mut Islands,
@@ -112,23 +117,30 @@ fn settle_mechanisms<const D: usize, S: Dimension<D>>(
         return;
     }
     let count = islands.is_restless.len();
+    let is_overdue =
+        store.view.get(physics.tick).is_multiple_of(PERIOD * u64::from(store.scale.tick_rate));
     islands.joints.clear();
     islands.joints.resize(count, JointSummary::default());
     for body in store.view.get(physics.awake)[..count].iter().map(|&index| store.body(index)) {
-        if body.kind == BodyKind::Dynamic && islands.sleeps(body.slot) {
+        let sleeps = islands.sleeps(body.slot);
+        if body.kind == BodyKind::Dynamic && (sleeps || is_overdue) {
             let summary = &mut islands.joints[islands.sets.root(body.slot) as usize];
             for (index, side) in store.joints_of(body) {
                 let joint = store.joint(index);
                 let other = store.body(joint.bodies[1 - side]);
-                summary.is_anchored |= other.kind != BodyKind::Dynamic || other.slot == body.slot;
-                summary.is_loaded |= joint.strain >= LOADED && joint.settling == 0;
+                summary.is_exempt |= other.kind != BodyKind::Dynamic
+                    || other.slot == body.slot
+                    || store.is_swift(body);
+                summary.has_rested |= store.scale.has_rested(body.rest_ticks);
+                summary.is_loaded |= sleeps && joint.strain >= LOADED && joint.settling == 0;
             }
         }
     }
     let ticks = (store.scale.tick_rate * SETTLING_SECONDS) as u16;
     for slot in 0..count {
         let root = islands.sets.root(slot as u32) as usize;
-        if islands.joints[root].is_loaded && !islands.joints[root].is_anchored {
+        let JointSummary { is_loaded, has_rested, is_exempt } = islands.joints[root];
+        if !is_exempt && (is_loaded || (has_rested && islands.is_restless[root])) {
             let body = world.arena[physics.awake][slot];
             islands.is_restless[root] = true;
             world.body_mut(body).rest_ticks = 0;

@@ -108,7 +108,7 @@ fn stages<const D: usize, S: Dimension<D>>(
         report_impacts(&world.store(), &speculation.meetings, solver, &mut pairs.pending);
     }
     finished(Stage::Solve);
-    plan_paths(paths, world, (&solver.bodies, &preparation.sunk), workers);
+    plan_paths(paths, world, (&solver.bodies, preparation), workers);
 
     finished(Stage::Advance);
     solve_continuous(world, paths, &mut hook, &mut stats);

@@ -26,8 +26,14 @@ pub(super) fn admit(
     };
     let is_ridge = signed(link.normal.cross(neighbour)[0]) > PARALLEL;
     if is_ridge && lean.abs() > PARALLEL {
-        // Past the neighbour's normal, it is the neighbour's to push.
-        return (signed(axis.normal.cross(neighbour)[0]) >= -PARALLEL).then_some(axis);
+        if signed(axis.normal.cross(neighbour)[0]) >= -PARALLEL {
+            return Some(axis);
+        }
+        // Past the neighbour's normal it is the neighbour's to push, unless it is stuck through this link.
+        let [start, end] =
+            [link, cores[0][1]].map(|it| (inside - it.point).along(left(link.normal)).0);
+        let is_impaled = axis.distance < Length::ZERO && (start < 0) != (end < 0);
+        return is_impaled.then(|| Axis::of_face(Face::new(cores, false, 0), axis.distance));
     }
     // At a seam that is flat or hollow there is no corner to meet, only the face.
     let is_upright = is_ridge && axis.normal.dot(link.normal) > Unit::ZERO;

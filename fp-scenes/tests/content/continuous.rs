@@ -115,3 +115,27 @@ fn cars_that_meet_head_on_barely_overlap() {
         );
     }
 }
+
+#[test]
+fn a_flipper_does_not_pass_through_a_ball_that_is_no_bullet() {
+    for (rate, place) in (0..24).map(|it| (15.0 + f64::from(it), 0.25 + 0.02 * f64::from(it))) {
+        for mut draft in drafts() {
+            draft.set_gravity(0.0);
+            let blade = with(
+                draft.cuboid([0.5, 0.03, 0.3]),
+                json!({ "offset": draft.vector([0.5, 0.0, 0.0]) }),
+            );
+            let flipper = draft.add([0.0; 3], blade);
+            let spin = if draft.is_3d() { json!([0.0, 0.0, rate]) } else { json!(rate) };
+            draft.set(flipper, json!({ "type": "kinematic", "angular_velocity": spin }));
+            let struck = draft.add([place, 0.15, 0.0], ball(0.05));
+            let mut run = Run::new(&draft);
+            for tick in 1..=12 {
+                run.step();
+                let (sine, cosine) = (rate * f64::from(tick) / 60.0).sin_cos();
+                let [x, y, _] = run.body(struck).position;
+                assert!(x.hypot(y) > 1.0 || y * cosine - x * sine > 0.03, "{}", draft.file);
+            }
+        }
+    }
+}

@@ -124,3 +124,21 @@ fn equal_elastic_balls_trade_their_speeds() {
         assert_near(run.body(struck).velocity[0], speed, speed / 100.0, &draft);
     }
 }
+
+/// The blow that the first ball takes passes to the wall through contacts, which must not repeat it.
+#[test]
+fn a_ball_pinned_against_another_gains_no_energy() {
+    for (speed, start) in (0..40).map(|it| (5.0 + f64::from(it), 3.0 + 0.037 * f64::from(it))) {
+        for mut draft in drafts() {
+            let elastic = |shape| with(shape, json!({ "restitution": 1, "friction": 0 }));
+            draft.set_gravity(0.0);
+            draft.add_static([-1.0, 0.0, 0.0], elastic(draft.cube(1.0)));
+            draft.add([0.3, 0.0, 0.0], elastic(ball(0.3)));
+            draft.add([0.9, 0.0, 0.0], elastic(ball(0.3)));
+            draft.launch([start, 0.3, 0.0], [-speed, 0.0, 0.0], elastic(ball(0.3)));
+            let mut run = Run::new(&draft);
+            let energy = run.energy();
+            assert_near(run.peak(1.0, Run::energy), energy, 0.03 * energy, &draft);
+        }
+    }
+}

@@ -45,6 +45,9 @@ use setup::{JointSetup, STORED_IMPULSE_SHIFT};
 
 /// The strain from which a joint's mechanism counts as struck: 13 cm with the default settings.
 const STRAINED: u8 = 10;
+/// The strain from which it gets an energy budget. A joint that was struck counts as having it: its
+/// impulses opposed an impact that is gone by the next tick, and would throw the bodies apart.
+const SHAKEN: u8 = STRAINED - 1;
 
 /// Working memory.
 #[derive(Default)]
@@ -60,10 +63,12 @@ pub(crate) struct Joints<const D: usize> {
     pub graph: ConstraintGraph,
     /// By slot, whether its mechanism is hit hard, strained or settling. Empty if none is.
     pub is_struck: Vec<bool>,
-    /// The slots of the jointed bodies that have an impact or a strained joint, or turn very fast.
+    /// The slots of the jointed bodies that have an impact or a shaken joint, or turn very fast.
     pub violent: Vec<u32>,
     /// The slots of the bodies that have a joint that is stiffened before it sleeps.
     settling: Vec<u32>,
+    /// Those of the bodies that have a shaken joint.
+    shaken: Vec<u32>,
     mechanisms: DisjointSets,
     projection: Projection<D>,
 }
@@ -84,6 +89,7 @@ impl<const D: usize> Joints<D> {
             &store.view.get(physics.awake)[..store.view.get(physics.counters).awake as usize];
         self.find(&store, awake);
         self.find_struck(&store, awake, impacts);
+        self.violent.append(&mut self.shaken);
         let is_jointed = |slot: &u32| store.body(awake[*slot as usize]).first_joint != NONE;
         self.violent.extend(impacts.edges().flat_map(|it| it.0.movable_slots()).filter(is_jointed));
         self.graph.clear(awake.len());
@@ -103,6 +109,9 @@ impl<const D: usize> Joints<D> {
             );
             setup.update(&store, joint, bodies, &mut inputs[item]);
             setup.bodies = indices;
+            if !(bodies[0].is_calm() && bodies[1].is_calm()) && is_whipping(&store, joint) {
+                self.violent.push(bodies[0].end.min(bodies[1].end));
+            }
             if self.is_struck.get(bodies[0].end.min(bodies[1].end) as usize) == Some(&true) {
                 setup.parts |= part::STRUCK;
             }
@@ -137,6 +146,8 @@ impl<const D: usize> Joints<D> {
                         self.violent.push(body.slot);
                     } else if joint.settling > 1 {
                         self.settling.push(body.slot);
+                    } else if joint.strain >= SHAKEN {
+                        self.shaken.push(body.slot);
                     }
                 }
             }
@@ -221,6 +232,9 @@ impl<const D: usize> Joints<D> {
             let strain = i64::from(outcome[3][3]) * if is_struck { 6 } else { 1 };
             joint.strain = (i64::BITS - (strain >> (Speed::BITS - 4)).leading_zeros()) as u8;
             if is_struck {
+                if joint.settling <= 1 {
+                    joint.strain = joint.strain.max(SHAKEN);
+                }
                 joint.settling = joint.settling.saturating_sub(1);
             }
             if matches!(setup.kind, JointKind::Revolute | JointKind::Wheel) {
@@ -264,6 +278,16 @@ fn is_whirling<const D: usize, S: Dimension<D>>(
     let turns = store.mass_properties(body).turn_per_spin.iter().zip(body.spin).take(spin_axes(D));
     let turn: i64 = turns.map(|(per_spin, spin)| per_spin.scale(spin.0.into()).abs()).sum();
     body.is_movable() && Length(turn) > Length::ONE / 8
+}
+
+/// Whether a joint's bodies pass each other at over 6 m/s, so that meeting a limit would be a blow.
+#[inline]
+fn is_whipping<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    joint: &JointOf<D, S>,
+) -> bool {
+    let ([a, b], most) = (joint.bodies.map(|it| store.body(it)), store.scale.context.max_push.0);
+    (0..D).any(|axis| a.velocity[axis].0.abs_diff(b.velocity[axis].0) > 2 * most as u32)
 }
 
 #[cold]

@@ -92,6 +92,7 @@ impl<const D: usize> Solver<D> {
         stats.colours = sets(Tier::Overflow) + sets(Tier::Colours);
         let ((contacts,), rest) = world.arena.lend((physics.contacts,));
         let scale = rest.get(physics.scale);
+        self.impacts.release_blows::<S>(&self.graph, contacts, scale);
 
         physics.simd.run(SubSteps::<D, S> { solver: self, joints, contacts, scale, workers });
         self.impacts.finish(&mut self.bodies.velocities, scale);

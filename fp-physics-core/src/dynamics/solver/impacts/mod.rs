@@ -6,15 +6,22 @@ mod impact;
 
 pub(crate) use impact::{Impact, ImpactMaterial};
 
-use super::{bodies::SolverBodies, constraint_graph::Edge, velocities::Velocities};
+use super::{
+    bodies::SolverBodies,
+    constraint_graph::{ConstraintGraph, Edge},
+    velocities::Velocities,
+};
 use crate::{
     dynamics::disjoint_sets::DisjointSets,
     foundation::NONE,
-    geometry::Dimension,
-    state::{Editor, Scale},
+    geometry::{ContactRows, Dimension},
+    state::{ContactOf, Editor, Scale},
 };
 use alloc::vec::Vec;
 use group::Group;
+
+/// The most times a body's weight that a contact's impulse is taken to be a steady load.
+const STEADY_LOAD: i64 = 8;
 
 #[derive(Default)]
 pub(crate) struct Impacts<const D: usize> {
@@ -63,6 +70,7 @@ impl<const D: usize> Impacts<D> {
         is_struck: &[bool],
         bodies: &SolverBodies<D>,
     ) {
+        self.is_bouncy.clear();
         if self.list.is_empty() && is_struck.is_empty() {
             return;
         }
@@ -73,7 +81,6 @@ impl<const D: usize> Impacts<D> {
             sets.join(a, b);
         }
         let mut root = |edge: &Edge| sets.root(edge.movable_slots()[0]);
-        is_bouncy.clear();
         for impact in list.iter().filter(|impact| !impact.restitution.is_zero()) {
             is_bouncy.resize(bodies.still_slot() as usize, false);
             is_bouncy[root(&impact.edge) as usize] = true;
@@ -93,6 +100,29 @@ impl<const D: usize> Impacts<D> {
             impact.order = [root(&impact.edge), place];
         }
         list.sort_unstable_by_key(|impact| impact.order);
+    }
+
+    /// Drops the warm start of each contact of a body that may bounce, if it is left from a blow and is
+    /// not a steady load. The bounce would count it as energy to give back.
+    pub(super) fn release_blows<S: Dimension<D>>(
+        &mut self,
+        graph: &ConstraintGraph,
+        contacts: &mut [ContactOf<D, S>],
+        scale: &Scale,
+    ) {
+        if self.is_bouncy.is_empty() {
+            return;
+        }
+        // What gravity adds in a sub-step is the impulse that bears the lighter body's weight.
+        let weight: i64 = scale.gravity.iter().map(|it| i64::from(it.0).abs()).sum();
+        for edge in graph.edges() {
+            let rows = &mut contacts[edge.item as usize].rows;
+            if edge.movable_slots().iter().any(|&it| self.is_bouncy[self.sets.root(it) as usize])
+                && rows.points().any(|it| i64::from(it.impulse.0) > STEADY_LOAD * weight)
+            {
+                rows.release();
+            }
+        }
     }
 
     fn groups(&mut self) -> impl Iterator<Item = Group<'_, D>> {
