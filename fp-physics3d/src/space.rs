@@ -7,11 +7,10 @@ use crate::{
     orientation::{Quaternion, precess, precession, principal_axes},
 };
 use fp_math::{Aabb3, Quat, Vec3};
-use fp_physics_core::geometry::Precession;
 use fp_physics_core::{
     EntryPoints, Space,
     foundation::{SoftFloat, Speed},
-    geometry::Dimension,
+    geometry::{Dimension, Precession},
 };
 
 /// Three dimensions, for code that is generic over [`Space`].

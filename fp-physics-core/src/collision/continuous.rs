@@ -33,7 +33,7 @@ pub(crate) fn solve_continuous<const D: usize, S: Dimension<D>>(
     }
     stats.fast_bodies = guarded.len() as u32;
     // Each round reads only the paths that the last one left, so the order of bodies does not matter.
-    let store = world.physics.store(world.arena.view());
+    let store = world.store();
     for (slots, layer) in [(guarded, Some(Layer::Static)), (bullets, None)] {
         let mut guard = Guard { physics: world.physics, store, paths, layer, hook };
         bent.extend(slots.iter().filter_map(|&slot| Some((slot, guard.bend(slot)?))));

@@ -61,7 +61,7 @@ pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
     Speculation { meetings, sensed, sleepers }: &mut Speculation<D, S>,
     displacements: &mut Displacements,
 ) -> bool {
-    let (physics, store) = (world.physics, world.physics.store(world.arena.view()));
+    let (physics, store) = (world.physics, world.store());
     meetings.clear();
     sensed.clear();
     let near = store.view.get(physics.near);

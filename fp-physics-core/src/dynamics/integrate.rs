@@ -106,10 +106,10 @@ fn note_displacements<const D: usize, S: Dimension<D>>(
 pub(crate) fn plan_paths<const D: usize, S: Dimension<D>>(
     all: &mut Paths<D>,
     world: &Editor<'_, D, S>,
-    (bodies, Preparation { sunk, swatted, .. }): (&SolverBodies<D>, &Preparation<D>),
+    (bodies, Preparation { sunk, as_bullets, .. }): (&SolverBodies<D>, &Preparation<D>),
     workers: &Workers,
 ) {
-    let store = world.physics.store(world.arena.view());
+    let store = world.store();
     let awake = &store.view.get(world.physics.awake)[..bodies.still_slot() as usize];
     all.paths.resize(awake.len(), Path::default());
     workers.split(&mut all.paths, 2 * MIN_PER_THREAD, &|first, paths| {
@@ -123,7 +123,7 @@ pub(crate) fn plan_paths<const D: usize, S: Dimension<D>>(
         }
     });
     sunk.iter().for_each(|&slot| all.paths[slot as usize].is_fast = true);
-    swatted.iter().for_each(|&slot| all.paths[slot as usize].is_bullet = true);
+    as_bullets.iter().for_each(|&slot| all.paths[slot as usize].is_bullet = true);
     all.guarded.clear();
     all.bullets.clear();
     for (path, slot) in all.paths.iter().zip(0..).filter(|(path, _)| path.is_fast | path.is_bullet)

@@ -26,25 +26,26 @@ pub(crate) struct Preparation<const D: usize> {
     stale: Vec<u32>,
     /// The slots of the bodies that have sunk deep into something immovable.
     pub sunk: Vec<u32>,
-    /// Those of the bodies that touch a kinematic one that turns too far in a tick for the contact to follow.
-    pub swatted: Vec<u32>,
+    /// Those that count as bullets in this tick: they touch a kinematic body that turns too far for
+    /// the contact to follow.
+    pub as_bullets: Vec<u32>,
 }
 
 pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    Preparation { slots, filled, grounded, seams, stale, sunk, swatted }: &mut Preparation<D>,
+    Preparation { slots, filled, grounded, seams, stale, sunk, as_bullets }: &mut Preparation<D>,
     meetings: &[Meeting<D, S>],
     solver: &mut Solver<D>,
     (pending, hook): (&mut PendingEvents, &mut Hook<'_, D>),
 ) {
-    let (physics, store) = (world.physics, world.physics.store(world.arena.view()));
+    let (physics, store) = (world.physics, world.store());
     let counters = store.view.get(physics.counters);
     let awake = &store.view.get(physics.awake)[..counters.awake as usize];
     solver.clear(awake.len());
     solver.bodies.load(&store, awake, store.view.get(physics.forces));
     grounded.clear();
     sunk.clear();
-    swatted.clear();
+    as_bullets.clear();
     seams.clear(store.shapes.slots().len());
 
     slots.resize(store.shapes.slots().len(), u32::MAX);
@@ -96,12 +97,11 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
         if contact.flags & flag::SUNK != 0 {
             sunk.push(edge.movable_slots()[0]);
         }
-        if let Some(&kinematic) =
-            awake.get((edge.ends[0].max(edge.ends[1]) & !Edge::IMMOVABLE) as usize)
+        if let Some(&kinematic) = awake.get(edge.immovable_slot() as usize)
             && let kinematic = store.body(kinematic)
             && store.turning_ahead(kinematic) * 8 > store.mass_properties(kinematic).core_reach
         {
-            swatted.push(edge.movable_slots()[0]);
+            as_bullets.push(edge.movable_slots()[0]);
         }
         if seams.is_hidden(entry) {
             intake.stale.push(edge.item);

@@ -28,7 +28,7 @@ pub(crate) struct Editor<'a, const D: usize, S: Dimension<D>> {
 struct Sleepers(Vec<u32>);
 
 impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store(&self) -> Store<'_, D, S> {
         self.physics.store(self.arena.view())
     }

@@ -58,7 +58,7 @@ impl Race {
     pub(crate) fn is_alike(&self, theirs: &Run) -> bool {
         let ours = self.our();
         let spread = ours.spread.max(theirs.spread);
-        let size = ours.mean_height.abs().max(theirs.mean_height.abs()).max(spread);
+        let size = ours.mean_height.abs().max(theirs.mean_height.abs());
         (ours.mean_height - theirs.mean_height).abs() <= (0.1 * size).max(0.25)
             && (ours.spread - theirs.spread).abs() <= (0.25 * spread).max(0.25)
     }

@@ -46,7 +46,6 @@ impl<const D: usize> JointBody<D> {
         ratios: [0; 4],
         turning: [0, 0, 0, 1],
         end: Edge::IMMOVABLE,
-
         is_awake: false,
         centre: Vector::ZERO,
     };
@@ -78,7 +77,6 @@ impl<const D: usize> JointBody<D> {
             ratios: if D == 3 { unit_quad(&properties.gyration_ratios) } else { [0; 4] },
             turning: [turn.fraction, turn.scale, has_several.into(), is_calm.into()],
             end: if body.is_movable() { body.slot } else { body.slot | Edge::IMMOVABLE },
-
             is_awake: true,
             centre: store.centre(body),
         }

@@ -47,7 +47,7 @@ use setup::{JointSetup, STORED_IMPULSE_SHIFT};
 const STRAINED: u8 = 10;
 /// The strain from which it gets an energy budget. A joint that was struck counts as having it: its
 /// impulses opposed an impact that is gone by the next tick, and would throw the bodies apart.
-const SHAKEN: u8 = STRAINED - 1;
+const BUDGETED: u8 = STRAINED - 1;
 
 /// Working memory.
 #[derive(Default)]
@@ -63,12 +63,12 @@ pub(crate) struct Joints<const D: usize> {
     pub graph: ConstraintGraph,
     /// By slot, whether its mechanism is hit hard, strained or settling. Empty if none is.
     pub is_struck: Vec<bool>,
-    /// The slots of the jointed bodies that have an impact or a shaken joint, or turn very fast.
+    /// The slots of the jointed bodies that have an impact or a [`BUDGETED`] joint, or move very fast.
     pub violent: Vec<u32>,
     /// The slots of the bodies that have a joint that is stiffened before it sleeps.
     settling: Vec<u32>,
-    /// Those of the bodies that have a shaken joint.
-    shaken: Vec<u32>,
+    /// Those of the bodies that have a [`BUDGETED`] joint that is not [`STRAINED`].
+    budgeted: Vec<u32>,
     mechanisms: DisjointSets,
     projection: Projection<D>,
 }
@@ -89,7 +89,7 @@ impl<const D: usize> Joints<D> {
             &store.view.get(physics.awake)[..store.view.get(physics.counters).awake as usize];
         self.find(&store, awake);
         self.find_struck(&store, awake, impacts);
-        self.violent.append(&mut self.shaken);
+        self.violent.append(&mut self.budgeted);
         let is_jointed = |slot: &u32| store.body(awake[*slot as usize]).first_joint != NONE;
         self.violent.extend(impacts.edges().flat_map(|it| it.0.movable_slots()).filter(is_jointed));
         self.graph.clear(awake.len());
@@ -146,8 +146,8 @@ impl<const D: usize> Joints<D> {
                         self.violent.push(body.slot);
                     } else if joint.settling > 1 {
                         self.settling.push(body.slot);
-                    } else if joint.strain >= SHAKEN {
-                        self.shaken.push(body.slot);
+                    } else if joint.strain >= BUDGETED {
+                        self.budgeted.push(body.slot);
                     }
                 }
             }
@@ -233,7 +233,7 @@ impl<const D: usize> Joints<D> {
             joint.strain = (i64::BITS - (strain >> (Speed::BITS - 4)).leading_zeros()) as u8;
             if is_struck {
                 if joint.settling <= 1 {
-                    joint.strain = joint.strain.max(SHAKEN);
+                    joint.strain = joint.strain.max(BUDGETED);
                 }
                 joint.settling = joint.settling.saturating_sub(1);
             }

@@ -17,7 +17,6 @@ use crate::{
         clamped_offset, unwrapped,
     },
 };
-
 use fp_arena::State;
 use fp_math::Fp;
 
@@ -109,7 +108,7 @@ pub(crate) struct SetupInputs<const D: usize, S: Dimension<D>> {
     /// Each body's mass, centre of mass and inverse radii of gyration.
     masses: [(SoftFloat, Vector<D>, [SoftFloat; D]); 2],
     /// The scale, the length unit, and which bodies are awake and movable. It is never zero.
-    rest: u64,
+    key: u64,
     /// Not an input: the bits of the longest arm, and of the rest length.
     size: i64,
 }
@@ -117,7 +116,7 @@ pub(crate) struct SetupInputs<const D: usize, S: Dimension<D>> {
 impl<const D: usize, S: Dimension<D>> Default for SetupInputs<D, S> {
     fn default() -> Self {
         let mass = (SoftFloat::ZERO, Vector::ZERO, [SoftFloat::ZERO; D]);
-        Self { frames: State::ZERO, options: State::ZERO, masses: [mass; 2], rest: 0, size: 0 }
+        Self { frames: State::ZERO, options: State::ZERO, masses: [mass; 2], key: 0, size: 0 }
     }
 }
 
@@ -200,7 +199,7 @@ impl JointSetup {
             b.is_movable(),
             joint.bodies[0] == joint.bodies[1],
         ];
-        let rest = |length_bits: u32| {
+        let key = |length_bits: u32| {
             let bits = (scale.sub_step_rate() as u64) << 16
                 | u64::from(scale.unit_bits << 8 | length_bits);
             flags.iter().fold(bits, |bits, &flag| bits << 1 | u64::from(flag))
@@ -209,15 +208,15 @@ impl JointSetup {
             let it = store.mass_properties(body);
             (it.mass, it.centre, it.inverse_gyration)
         };
-        if inputs.rest != rest(length_bits(inputs.size))
+        if inputs.key != key(length_bits(inputs.size))
             || inputs.masses[0] != mass(a)
             || inputs.masses[1] != mass(b)
             || inputs.frames != joint.frames
             || inputs.options != *options
         {
             let (arms, size) = arms_and_size(store, joint, are_awake);
-            let (masses, rest) = ([mass(a), mass(b)], rest(length_bits(size)));
-            *inputs = SetupInputs { frames: joint.frames, options: *options, masses, rest, size };
+            let (masses, key) = ([mass(a), mass(b)], key(length_bits(size)));
+            *inputs = SetupInputs { frames: joint.frames, options: *options, masses, key, size };
             *self = Self::lasting(store, joint, (arms, are_awake), length_bits(size));
         }
 

@@ -42,6 +42,12 @@ impl Edge {
         self.ends[0] & self.ends[1] & Self::IMMOVABLE == 0
     }
 
+    /// The slot of its immovable body, if it [has one](Self::has_immovable_end).
+    #[inline(always)]
+    pub(crate) fn immovable_slot(&self) -> u32 {
+        self.ends[0].max(self.ends[1]) & !Self::IMMOVABLE
+    }
+
     /// The slots of its movable bodies. If it has only one, that is given twice.
     #[inline(always)]
     pub(crate) fn movable_slots(&self) -> [u32; 2] {

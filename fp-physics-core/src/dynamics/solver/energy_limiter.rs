@@ -80,9 +80,8 @@ impl EnergyLimiter {
         for (edge, drives) in edges {
             let [a, b] = edge.movable_slots();
             let [root, other] = sets.join(a, b).map(|it| it as usize);
-            let immovable = edge.ends[0].max(edge.ends[1]) & !Edge::IMMOVABLE;
             let is_carried = edge.has_immovable_end()
-                && bodies.velocities.words(immovable).iter().any(|&word| word != 0);
+                && bodies.velocities.words(edge.immovable_slot()).iter().any(|&word| word != 0);
             islands[root].is_watched |= islands[other].is_watched;
             islands[root].is_driven |= islands[other].is_driven || drives || is_carried;
         }

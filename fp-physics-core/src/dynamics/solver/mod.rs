@@ -92,7 +92,7 @@ impl<const D: usize> Solver<D> {
         stats.colours = sets(Tier::Overflow) + sets(Tier::Colours);
         let ((contacts,), rest) = world.arena.lend((physics.contacts,));
         let scale = rest.get(physics.scale);
-        self.impacts.release_blows::<S>(&self.graph, contacts, scale);
+        self.impacts.drop_impact_warm_starts::<S>(&self.graph, contacts, scale);
 
         physics.simd.run(SubSteps::<D, S> { solver: self, joints, contacts, scale, workers });
         self.impacts.finish(&mut self.bodies.velocities, scale);
@@ -175,6 +175,7 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
             workers
         ));
         joints!(|it, tier| it.prepare(joints, tier, bodies, workers));
+        // With no batch prepared, nothing else has sized the bodies' arrays.
         bodies.add_sinks(0);
         for sub_step in 0..scale.sub_steps {
             let goes_on = sub_step + 1 < scale.sub_steps && contact_tiers != [false; 2];

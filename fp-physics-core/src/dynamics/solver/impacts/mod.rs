@@ -104,7 +104,7 @@ impl<const D: usize> Impacts<D> {
 
     /// Drops the warm start of each contact of a body that may bounce, if it is left from a blow and is
     /// not a steady load. The bounce would count it as energy to give back.
-    pub(super) fn release_blows<S: Dimension<D>>(
+    pub(super) fn drop_impact_warm_starts<S: Dimension<D>>(
         &mut self,
         graph: &ConstraintGraph,
         contacts: &mut [ContactOf<D, S>],
