@@ -69,13 +69,18 @@ impl Counter {
 
     /// The mean cost of `ticks` steps, or rollback ticks, of the named scene once it has settled.
     pub fn count(&self, scene: &str, is_rollback: bool, ticks: u32) -> Result<Count> {
+        self.count_with(scene, is_rollback.then_some("--rollback").as_slice(), ticks)
+    }
+
+    /// The same with any flags of `profile`.
+    pub fn count_with(&self, scene: &str, flags: &[&str], ticks: u32) -> Result<Count> {
         let path = self.profile.with_file_name(format!("callgrind.out.{}", std::process::id()));
         let output = Command::new("valgrind")
             .args(["--quiet", "--tool=callgrind", "--instr-atstart=no"])
             .arg(format!("--callgrind-out-file={}", path.display()))
             .arg(&self.profile)
             .args([scene, "--json", "--simd=avx2", &format!("--ticks={ticks}")])
-            .args(is_rollback.then_some("--rollback"))
+            .args(flags)
             // Valgrind would count `rep movsb` once for each byte.
             .env("GLIBC_TUNABLES", "glibc.cpu.x86_rep_movsb_threshold=0x7fffffff:glibc.cpu.x86_rep_stosb_threshold=0x7fffffff")
             .output()

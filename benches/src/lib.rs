@@ -14,6 +14,7 @@ struct Manual;
 
 pub mod callgrind;
 pub mod clock;
+pub mod copies;
 pub mod engines;
 pub mod runner;
 pub mod workload;

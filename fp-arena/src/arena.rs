@@ -152,7 +152,7 @@ impl Arena {
     /// Borrows the state for reading.
     #[inline]
     pub fn view(&self) -> View<'_> {
-        View { reader: self.memory.reader(), assets: &self.assets }
+        View::of(self.memory.image(), &self.assets)
     }
 
     /// Borrows a region to change its elements. Adding and removing are methods of the handle.

@@ -1,7 +1,7 @@
 //! Handles: small names for regions, which stay valid as the arena grows and rolls back.
 
 use crate::{
-    Arena, MapMut, MapRef, PoolMut, PoolRef, State, View,
+    Arena, MapMut, MapRef, PoolMut, PoolRef, State, TrackedSlice, View,
     id::{Marker, by_field},
     map::ChainLink,
     memory::{Column, SiblingColumns},
@@ -11,7 +11,7 @@ use crate::{
 use alloc::{vec, vec::Vec};
 use core::{fmt, marker::PhantomData};
 
-/// A [`Value`], [`List`], [`Pool`] or [`Map`].
+/// A [`Value`], [`List`], [`TrackedList`](crate::TrackedList), [`Pool`] or [`Map`].
 ///
 /// Only an arena makes one:
 ///
@@ -31,7 +31,10 @@ pub trait Handle: Copy + Sealed {
     #[doc(hidden)]
     fn read(self, view: View<'_>) -> Self::Ref<'_>;
     #[doc(hidden)]
-    fn write<'a>(elements: &'a mut [Self::Element], others: SiblingColumns<'a>) -> Self::Mut<'a>;
+    fn write<'a>(
+        elements: TrackedSlice<'a, Self::Element>,
+        others: SiblingColumns<'a>,
+    ) -> Self::Mut<'a>;
 }
 
 /// How a handle maps onto columns. Only the first column is ever lent for writing.
@@ -110,8 +113,8 @@ impl<T: State> Handle for Value<T> {
     }
 
     #[inline]
-    fn write<'a>(elements: &'a mut [T], _: SiblingColumns<'a>) -> &'a mut T {
-        &mut elements[0]
+    fn write<'a>(elements: TrackedSlice<'a, T>, _: SiblingColumns<'a>) -> &'a mut T {
+        &mut elements.into_slice()[0]
     }
 }
 
@@ -125,8 +128,8 @@ impl<T: State> Handle for List<T> {
     }
 
     #[inline]
-    fn write<'a>(elements: &'a mut [T], _: SiblingColumns<'a>) -> &'a mut [T] {
-        elements
+    fn write<'a>(elements: TrackedSlice<'a, T>, _: SiblingColumns<'a>) -> &'a mut [T] {
+        elements.into_slice()
     }
 }
 
@@ -140,7 +143,7 @@ impl<T: State> Handle for Pool<T> {
     }
 
     #[inline]
-    fn write<'a>(records: &'a mut [T], others: SiblingColumns<'a>) -> PoolMut<'a, T> {
+    fn write<'a>(records: TrackedSlice<'a, T>, others: SiblingColumns<'a>) -> PoolMut<'a, T> {
         PoolMut::new(records, others)
     }
 }
@@ -155,7 +158,7 @@ impl<K: State, V: State> Handle for Map<K, V> {
     }
 
     #[inline]
-    fn write<'a>(values: &'a mut [V], others: SiblingColumns<'a>) -> MapMut<'a, K, V> {
+    fn write<'a>(values: TrackedSlice<'a, V>, others: SiblingColumns<'a>) -> MapMut<'a, K, V> {
         MapMut::new(values, others)
     }
 }
@@ -188,7 +191,7 @@ macro_rules! lend_tuples {
                 let lent = ($(
                     $handle::write(taken.$position, SiblingColumns::new(reader, columns[$position])),
                 )+);
-                (lent, View { reader, assets: &arena.assets })
+                (lent, View { reader, assets: &arena.assets, stamps: None })
             }
         }
     };

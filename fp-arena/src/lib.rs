@@ -1,4 +1,4 @@
-//! A simulation's whole state in one allocation, so that saving and restoring are one copy each.
+//! A simulation's whole state in one allocation, so that saving and restoring are plain copies.
 //!
 //! Engines and the game install regions ([`Value`], [`List`], [`Pool`], [`Map`]) into one
 //! [`Arena`] and keep the handles. Records are plain structs marked [`#[state]`](state).
@@ -66,6 +66,7 @@ mod snapshot;
 mod table;
 pub mod text;
 mod timer;
+mod tracked_list;
 mod validate;
 mod view;
 mod visit;
@@ -116,7 +117,7 @@ pub use handle::{Handle, Lend, List, Map, Pool, Value};
 pub use id::Id;
 pub use lists::Lists;
 pub use map::{MapMut, MapRef};
-pub use memory::{Pack, Packed, State, bytes_of, from_bytes};
+pub use memory::{Pack, Packed, State, TrackedSlice, bytes_of, from_bytes};
 pub use pool::{PoolMut, PoolRef};
 pub use resources::Resources;
 #[cfg(feature = "std")]
@@ -129,6 +130,7 @@ pub use snapshot::{Snapshot, SnapshotRing};
 #[cfg(feature = "tuning")]
 pub use table::{Table, Tuning};
 pub use timer::Timer;
+pub use tracked_list::TrackedList;
 pub use validate::Part;
 pub use view::{AsView, View};
 

@@ -33,9 +33,9 @@ impl<T: State> List<T> {
         let len = arena[self].len();
         ensure!(index <= len, "cannot insert at {index} in a list of {len}");
         self.push(arena, value)?;
-        let elements = &mut arena[self];
-        elements.copy_within(index..len, index + 1);
-        elements[index] = value;
+        let tail = arena.get_mut(self.tracked()).into_range(index..len + 1);
+        tail.copy_within(..len - index, 1);
+        tail[0] = value;
         arena.scratch.loops.follow(self.column, |at| Some(at + usize::from(at >= index)));
         Ok(())
     }
@@ -68,7 +68,7 @@ impl<T: State> List<T> {
     /// If `index` is out of bounds.
     #[inline]
     pub fn swap_remove(self, arena: &mut Arena, index: usize) -> T {
-        let elements = &mut arena[self];
+        let mut elements = arena.get_mut(self.tracked());
         let (removed, last) = (elements[index], elements.len() - 1);
         elements[index] = elements[last];
         arena.memory.truncate::<T>(self.column, last);
@@ -83,9 +83,9 @@ impl<T: State> List<T> {
     ///
     /// If `index` is out of bounds.
     pub fn remove(self, arena: &mut Arena, index: usize) -> T {
-        let elements = &mut arena[self];
+        let mut elements = arena.get_mut(self.tracked());
         let (removed, last) = (elements[index], elements.len() - 1);
-        elements.copy_within(index + 1.., index);
+        elements[index..last + 1].copy_within(1.., 0);
         arena.memory.truncate::<T>(self.column, last);
         arena.scratch.loops.follow(self.column, closing_gap(index));
         removed
@@ -93,11 +93,13 @@ impl<T: State> List<T> {
 
     /// Keeps the elements that `keep` accepts, in order.
     pub fn retain(self, arena: &mut Arena, mut keep: impl FnMut(&T) -> bool) {
-        let elements = arena.memory.slice_mut::<T>(self.column);
+        let mut elements = arena.memory.slice_mut::<T>(self.column);
         let mut kept = 0;
         for index in 0..elements.len() {
             if keep(&elements[index]) {
-                elements[kept] = elements[index];
+                if kept != index {
+                    elements[kept] = elements[index];
+                }
                 kept += 1;
             } else {
                 arena.scratch.loops.follow(self.column, closing_gap(kept));

@@ -83,6 +83,10 @@ impl<Owner: State, T: State> Lists<Owner, T> {
         span.filter(|_| view.get(self.owners).contains(owner)).unwrap_or_default()
     }
 
+    fn range_mut(self, arena: &mut Arena, range: Range<usize>) -> &mut [T] {
+        arena.get_mut(self.elements.tracked()).into_range(range)
+    }
+
     /// A record's list, which is empty if the id is stale.
     pub fn get(self, state: &impl AsView, owner: Id<Owner>) -> &[T] {
         let view = state.view();
@@ -92,7 +96,7 @@ impl<Owner: State, T: State> Lists<Owner, T> {
     /// A record's list, to change its elements.
     pub fn get_mut(self, arena: &mut Arena, owner: Id<Owner>) -> &mut [T] {
         let used = self.span(arena.view(), owner).used();
-        &mut arena[self.elements][used]
+        self.range_mut(arena, used)
     }
 
     /// Appends an element. A stale id is an error.
@@ -116,7 +120,8 @@ impl<Owner: State, T: State> Lists<Owner, T> {
         if length > span.capacity as usize {
             span = self.grow(arena, owner, length.max(2 * span.capacity as usize))?;
         }
-        arena[self.elements][span.used().end..][..values.len()].copy_from_slice(values);
+        let start = span.used().end;
+        self.range_mut(arena, start..start + values.len()).copy_from_slice(values);
         self.spans.insert(arena, owner, Span { length: length as u32, ..span }).map(drop)
     }
 
@@ -177,7 +182,7 @@ impl<Owner: State, T: State> Lists<Owner, T> {
 
     fn free(self, arena: &mut Arena, owner: Id<Owner>) {
         let Some(span) = self.spans.remove(arena, &owner) else { return };
-        arena[self.elements][span.used()].fill(T::ZERO);
+        self.range_mut(arena, span.used()).fill(T::ZERO);
         if arena.get(self.spans).is_empty() {
             self.compact(arena);
         }
@@ -195,8 +200,10 @@ impl<Owner: State, T: State> Lists<Owner, T> {
         let (old, start) = (self.span(arena.view(), owner), arena[self.elements].len());
         self.spans.reserve(arena, 1)?;
         self.elements.resize(arena, start + capacity, T::ZERO)?;
-        arena[self.elements].copy_within(old.used(), start);
-        arena[self.elements][old.used()].fill(T::ZERO);
+        let mut elements = arena.get_mut(self.elements.tracked());
+        for (from, to) in old.used().zip(start..) {
+            elements[to] = core::mem::replace(&mut elements[from], T::ZERO);
+        }
         Ok(Span { start: start as u32, length: old.length, capacity: capacity as u32 })
     }
 

@@ -1,4 +1,4 @@
-//! Saving and restoring, one copy each.
+//! Saving and restoring: one copy for a small state, and only what differs for a large one.
 
 use crate::{Arena, Error, View, asset::Assets, memory::Image, view::read_through_view};
 use alloc::{sync::Arc, vec::Vec};
@@ -6,44 +6,74 @@ use alloc::{sync::Arc, vec::Vec};
 /// A copy of an arena's state. It shares the layout and assets, so it can be read like the arena.
 ///
 /// The default snapshot has no regions, and is there to be [saved](Arena::save) into.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Snapshot {
     image: Image,
     assets: Arc<Assets>,
+    copied_bytes: usize,
 }
 
 read_through_view!(Snapshot);
 
+impl Clone for Snapshot {
+    fn clone(&self) -> Self {
+        Self::new(&self.image, &self.assets)
+    }
+
+    /// Like a [save](Arena::save), this copies only what differs.
+    fn clone_from(&mut self, source: &Self) {
+        self.copy_from(&source.image, &source.assets);
+    }
+}
+
 impl Snapshot {
+    fn new(image: &Image, assets: &Arc<Assets>) -> Self {
+        Self { image: image.clone(), assets: assets.clone(), copied_bytes: image.bytes().len() }
+    }
+
+    #[inline]
+    fn copy_from(&mut self, image: &Image, assets: &Arc<Assets>) {
+        self.copied_bytes = self.image.copy_from(image);
+        if !Arc::ptr_eq(&self.assets, assets) {
+            self.assets = assets.clone();
+        }
+    }
+
     /// Borrows the state for reading.
     #[inline]
     pub fn view(&self) -> View<'_> {
-        View { reader: self.image.reader(), assets: &self.assets }
+        View::of(&self.image, &self.assets)
     }
 
     /// The state as [`Arena::state_bytes`] gave it.
     pub fn bytes(&self) -> &[u8] {
         self.image.bytes()
     }
+
+    /// How many of its [`bytes`](Self::bytes) the last save into it had to copy.
+    pub fn copied_bytes(&self) -> usize {
+        self.copied_bytes
+    }
 }
 
 impl Arena {
     /// Copies the state into a new snapshot.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { image: self.memory.image().clone(), assets: self.assets.clone() }
+        Snapshot::new(self.memory.image(), &self.assets)
     }
 
     /// Copies the state over a snapshot. This allocates only if the state has outgrown it.
+    ///
+    /// If the state is large and the snapshot is of this arena, only what differs is copied.
     #[inline]
     pub fn save(&self, snapshot: &mut Snapshot) {
-        snapshot.image.copy_from(self.memory.image());
-        if !Arc::ptr_eq(&snapshot.assets, &self.assets) {
-            snapshot.assets = self.assets.clone();
-        }
+        snapshot.copy_from(self.memory.image(), &self.assets);
     }
 
     /// Copies a snapshot over the state. It may come from any arena with the same layout, if this
     /// one has all of its assets.
+    ///
+    /// If the state is large and the snapshot is of this arena, only what differs is copied.
     #[inline]
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         self.assets.cover(&snapshot.assets)?;
@@ -54,7 +84,7 @@ impl Arena {
         self.memory.restore(&snapshot.image)
     }
 
-    /// The bytes that a save copies, for [`restore_bytes`](Self::restore_bytes) on any target.
+    /// The bytes of a snapshot, for [`restore_bytes`](Self::restore_bytes) on any target.
     /// Spare capacity is in them as zeros, so compare states by [`hash`](Self::hash).
     pub fn state_bytes(&self) -> &[u8] {
         self.memory.image().bytes()

@@ -38,7 +38,7 @@ impl Arena {
     /// have passed every check. The time and memory it takes are bounded by their length.
     pub fn restore_bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let image = self.memory.parse(bytes)?;
-        self.validate_view(View { reader: image.reader(), assets: &self.assets })?;
+        self.validate_view(View::of(&image, &self.assets))?;
         self.memory.restore(&image)
     }
 

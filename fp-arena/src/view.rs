@@ -1,8 +1,10 @@
 //! Reading an arena or a snapshot.
 
 use crate::{
-    Asset, AssetId, Error, Handle, asset::Assets, handle::Internal, hash_bytes, hash_words,
-    memory::Reader,
+    Asset, AssetId, Error, Handle,
+    asset::Assets,
+    handle::Internal,
+    memory::{Image, Reader, Stamps, hash_state},
 };
 use core::fmt;
 
@@ -12,9 +14,16 @@ use core::fmt;
 pub struct View<'a> {
     pub(crate) reader: Reader<'a>,
     pub(crate) assets: &'a Assets,
+    /// `None` during a loan, which borrows them.
+    pub(crate) stamps: Option<&'a Stamps>,
 }
 
 impl<'a> View<'a> {
+    #[inline]
+    pub(crate) fn of(image: &'a Image, assets: &'a Assets) -> Self {
+        Self { reader: image.reader(), assets, stamps: Some(image.stamps()) }
+    }
+
     /// Reads a region.
     ///
     /// # Panics
@@ -67,15 +76,14 @@ impl<'a> View<'a> {
     /// A hash of every region's live elements, the same on every target. Capacities and offsets
     /// have no part in it. It detects accidents, not forgery.
     ///
+    /// A large state reads only what differs from the one that was hashed last, among an arena and
+    /// its snapshots.
+    ///
     /// # Panics
     ///
     /// If a region is lent out.
     pub fn hash(self) -> u64 {
-        let columns = self.reader.layout().regions().iter().flat_map(|it| it.stored_columns());
-        columns.fold(0, |hash, column| {
-            let elements = hash_bytes(self.reader.bytes(column));
-            hash_words([hash, elements, self.reader.extra(column).into()])
-        })
+        hash_state(self.reader, self.stamps)
     }
 
     /// A hash of the regions' names, kinds, schemas and order. Peers must agree on it.
@@ -201,6 +209,15 @@ macro_rules! index_by_handle {
 
             #[inline]
             fn index(&self, list: $crate::List<T>) -> &[T] {
+                self.get(list)
+            }
+        }
+
+        impl<T: $crate::State> core::ops::Index<$crate::TrackedList<T>> for $ty {
+            type Output = [T];
+
+            #[inline]
+            fn index(&self, list: $crate::TrackedList<T>) -> &[T] {
                 self.get(list)
             }
         }

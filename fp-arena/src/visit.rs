@@ -120,7 +120,7 @@ impl<T: State> List<T> {
         run(
             arena,
             ActiveLoop { column: self.column, positions },
-            |arena, index| arena[self].get_mut(index as usize),
+            |arena, index| arena.get_mut(self.tracked()).into_mut(index as usize),
             |arena, index, element| body(arena, index as usize, element),
         )
     }

@@ -11,7 +11,7 @@ use benches::{
 use clap::Parser;
 use fp_physics_core::{Simd, Stage, StepStats};
 use fp_scenes::{Dimensions, Engine};
-use std::{collections::BTreeMap, time::Instant};
+use std::{collections::BTreeMap, hint::black_box, time::Instant};
 
 /// Prints the time that each stage of a step takes.
 ///
@@ -29,6 +29,9 @@ struct Options {
     /// Measure rollback ticks: a restore, then eight steps with a save after each
     #[arg(long)]
     rollback: bool,
+    /// Hash the state after each tick
+    #[arg(long)]
+    hash: bool,
     /// The instruction set: auto, portable, avx2, avx512 or neon
     #[arg(long, default_value = "auto")]
     simd: Simd,
@@ -47,6 +50,7 @@ enum Part {
     Edits,
     Step(Stage),
     Save,
+    Hash,
 }
 
 /// Seconds, for each part.
@@ -76,17 +80,25 @@ fn run<const D: usize, S: Engine<D>>(
     if options.rollback {
         runner.fill_ring();
     }
+    if options.hash {
+        // The first hash of a large state reads all of it.
+        runner.engine.world.hash();
+    }
     if options.json {
         let tick = if options.rollback { Runner::rollback_tick } else { Runner::step };
-        callgrind::counted(|| (0..ticks).for_each(|_| tick(&mut runner)));
+        callgrind::counted(|| {
+            for _ in 0..ticks {
+                tick(&mut runner);
+                black_box(options.hash.then(|| runner.engine.world.hash()));
+            }
+        });
         let bytes = runner.engine.world.arena().state_bytes().len();
         println!("{}", serde_json::to_string(&Summary { bytes })?);
         return Ok(());
     }
 
-    let ticks: Vec<Laps> = callgrind::counted(|| {
-        (0..ticks).map(|_| timed_tick(&mut runner, options.rollback)).collect()
-    });
+    let ticks: Vec<Laps> =
+        callgrind::counted(|| (0..ticks).map(|_| timed_tick(&mut runner, options)).collect());
     let kind = if options.rollback { "rollback ticks" } else { "steps" };
     println!("{} on {}, {} {kind}\n", options.scene, options.simd, ticks.len());
     print_times(&ticks);
@@ -107,7 +119,7 @@ fn run<const D: usize, S: Engine<D>>(
 
 fn timed_tick<const D: usize, S: Engine<D>>(
     runner: &mut Runner<Ours<D, S>>,
-    is_rollback: bool,
+    &Options { rollback: is_rollback, hash, .. }: &Options,
 ) -> Laps {
     let mut marks = Vec::with_capacity(256);
     let start = Instant::now();
@@ -125,6 +137,10 @@ fn timed_tick<const D: usize, S: Engine<D>>(
             runner.save();
             finished(Part::Save);
         }
+    }
+    if hash {
+        black_box(runner.engine.world.hash());
+        finished(Part::Hash);
     }
 
     let (mut laps, mut previous) = (Laps::new(), start);
@@ -153,6 +169,7 @@ fn print_times(ticks: &[Laps]) {
             Part::Edits => "edits".into(),
             Part::Step(stage) => stage.to_string(),
             Part::Save => "save".into(),
+            Part::Hash => "hash".into(),
         };
         let times = ticks.iter().map(|laps| laps.get(part).copied().unwrap_or(0.0));
         print(&name, median_and_mean(times.collect()));

@@ -68,6 +68,21 @@ impl<const D: usize, S: fp_scenes::Engine<D>> Ours<D, S> {
                 let boxes = (0..count).map(|index| unit_box().at(S::vector(place(index))));
                 self.world.add_body(Body::fixed().shape(Shape::level(boxes)))?;
             }
+            Backdrop::Tiles(count) => {
+                for index in 0..count as i32 {
+                    let [x, y] = [index % 200 - 100, -5 - index / 200].map(Fp::from_int);
+                    let place = S::vector(Vec3::new(x, y, Fp::ZERO));
+                    self.world.add_body(Body::fixed().at(place).shape(unit_box()))?;
+                }
+            }
+            Backdrop::Forest(count) => {
+                for index in 0..count {
+                    let height = fp!(0.6) + fp!(0.001) * (index * 37 % 500) as i32;
+                    let crown = Shape::ball(height * fp!(0.7)).at(S::vector(Vec3::Y * height));
+                    let tree = Body::fixed().shape(Shape::capsule(height, fp!(0.2))).shape(crown);
+                    self.world.add_body(tree.at(S::vector(place(index))))?;
+                }
+            }
             Backdrop::Sleepers(count) => {
                 for index in 0..count {
                     if index.is_multiple_of(100) {

@@ -56,11 +56,15 @@ pub enum Backdrop {
     Sleepers(u32),
     /// A level of this many static boxes.
     Level(u32),
+    /// This many tiles, side by side, each a static body.
+    Tiles(u32),
+    /// This many trees of several sizes, each a static body with a trunk and a crown.
+    Forest(u32),
 }
 
 impl Workload {
-    /// One of [`MOVING`] or [`COMPARED`], `heaps-N` with about N bodies, a pyramid with `sleepers-N` or `level-N`
-    /// beside it, or any scene of `fp-scenes`. The name ends in `-2d` or `-3d`.
+    /// One of [`MOVING`] or [`COMPARED`], `heaps-N` with about N bodies, a pyramid with `sleepers-N`,
+    /// `level-N`, `tiles-N` or `forest-N` beside it, or any scene of `fp-scenes`. The name ends in `-2d` or `-3d`.
     /// A path that ends in `.json` is a scene file, which is taken to be in motion.
     pub fn named(name: &str) -> Result<Self> {
         if name.ends_with(".json") {
@@ -69,9 +73,10 @@ impl Workload {
         }
         Self::find(name).with_context(|| {
             format!(
-                "no scene is named {name:?}. Choose from {}, {}, or heaps-N, sleepers-N and level-N \
-                 with N up to 1000000 and the same endings",
-                MOVING.join(", "), COMPARED.join(", ")
+                "no scene is named {name:?}. Choose from {}, {}, or heaps-N, sleepers-N, level-N, \
+                 tiles-N and forest-N with N up to 1000000 and the same endings",
+                MOVING.join(", "),
+                COMPARED.join(", ")
             )
         })
     }
@@ -123,6 +128,8 @@ impl Workload {
             (_, Some(("heaps", count))) => plain(heaps::scene(dimensions, count), 8),
             (_, Some(("sleepers", count))) => beside(Backdrop::Sleepers(count)),
             (_, Some(("level", count))) => beside(Backdrop::Level(count)),
+            (_, Some(("tiles", count))) => beside(Backdrop::Tiles(count)),
+            (_, Some(("forest", count))) => beside(Backdrop::Forest(count)),
             ("game", _) => Self { has_throws: true, ..plain(game::scene(dimensions), 120) },
             ("ragdolls", _) => plain(ragdolls::scene(dimensions, 100), 180),
             ("few-ragdolls", _) => plain(ragdolls::scene(dimensions, 10), 180),

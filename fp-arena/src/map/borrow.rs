@@ -2,7 +2,7 @@
 
 use super::{ChainLink, chains::candidates};
 use crate::{
-    State,
+    State, TrackedSlice,
     memory::{SiblingColumns, bytes_of},
 };
 use core::fmt;
@@ -72,21 +72,21 @@ impl<'a, K: State, V: State> MapRef<'a, K, V> {
 
 /// A map, borrowed to change its values.
 pub struct MapMut<'a, K, V> {
-    values: &'a mut [V],
+    values: TrackedSlice<'a, V>,
     keys: &'a [K],
     links: &'a [ChainLink],
 }
 
 impl<'a, K: State, V: State> MapMut<'a, K, V> {
     #[inline]
-    pub(crate) fn new(values: &'a mut [V], others: SiblingColumns<'a>) -> Self {
+    pub(crate) fn new(values: TrackedSlice<'a, V>, others: SiblingColumns<'a>) -> Self {
         Self { values, keys: others.beside(1), links: others.beside(2) }
     }
 
     /// Borrows the map for reading.
     #[inline]
     pub fn as_ref(&self) -> MapRef<'_, K, V> {
-        MapRef { values: self.values, keys: self.keys, links: self.links }
+        MapRef { values: &self.values, keys: self.keys, links: self.links }
     }
 
     /// See [`MapRef::get`].
@@ -98,13 +98,15 @@ impl<'a, K: State, V: State> MapMut<'a, K, V> {
     /// The value of a key.
     #[inline]
     pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
-        self.values.get_mut(self.as_ref().position(key)?)
+        let entry = self.as_ref().position(key)?;
+        self.values.reborrow().into_mut(entry)
     }
 
     /// [`get_mut`](Self::get_mut), for as long as the arena is borrowed.
     #[inline]
     pub fn into_mut(self, key: &K) -> Option<&'a mut V> {
-        self.values.get_mut(self.as_ref().position(key)?)
+        let entry = self.as_ref().position(key)?;
+        self.values.into_mut(entry)
     }
 
     /// See [`MapRef::contains_key`].
@@ -134,7 +136,7 @@ impl<'a, K: State, V: State> MapMut<'a, K, V> {
     /// The values, in the map's order.
     #[inline]
     pub fn values_mut(&mut self) -> &mut [V] {
-        self.values
+        self.values.reborrow().into_slice()
     }
 
     /// See [`MapRef::iter`].
@@ -146,7 +148,7 @@ impl<'a, K: State, V: State> MapMut<'a, K, V> {
     /// The entries, in the map's order.
     #[inline]
     pub fn iter_mut(&mut self) -> impl DoubleEndedIterator<Item = (&K, &mut V)> {
-        self.keys.iter().zip(self.values.iter_mut())
+        self.keys.iter().zip(self.values.reborrow().into_slice().iter_mut())
     }
 }
 

@@ -1,7 +1,7 @@
 //! A map's index, by linear hashing: there are as many buckets as entries, and each insertion
 //! splits one bucket. So the index takes 8 bytes an entry and is never rebuilt as a whole.
 
-use crate::{hash_bytes, state};
+use crate::{TrackedSlice, hash_bytes, state};
 
 /// Entry `i` and bucket `i` share a link. Both fields are an entry's index plus one, or zero.
 #[state]
@@ -39,7 +39,7 @@ pub(super) fn candidates(links: &[ChainLink], key: &[u8]) -> Option<impl Iterato
 
 /// The links of a map, and a way to read its keys.
 pub(super) struct Chains<'a, F> {
-    pub(super) links: &'a mut [ChainLink],
+    pub(super) links: TrackedSlice<'a, ChainLink>,
     pub(super) key: F,
 }
 
@@ -52,7 +52,7 @@ impl<'k, F: Fn(usize) -> &'k [u8]> Chains<'_, F> {
     /// Points whatever leads to `entry` at `target` instead.
     fn redirect(&mut self, entry: usize, target: u32, buckets: usize) {
         let bucket = bucket_of((self.key)(entry), buckets);
-        match entries_of(self.links, bucket).take_while(|&at| at != entry).last() {
+        match entries_of(&self.links, bucket).take_while(|&at| at != entry).last() {
             Some(previous) => self.links[previous].next = target,
             None => self.links[bucket].head = target,
         }

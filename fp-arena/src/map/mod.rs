@@ -7,7 +7,7 @@ pub use borrow::{MapMut, MapRef};
 pub(crate) use chains::ChainLink;
 
 use crate::{
-    Arena, Error, Map, State,
+    Arena, Error, Map, State, TrackedSlice,
     error::ensure,
     memory::{Reader, bytes_of},
     region::Region,
@@ -56,9 +56,10 @@ impl<K: State, V: State> Map<K, V> {
         let [values, keys, _] = self.parts();
         let map = arena.get(self);
         let (value, last) = (map.values()[entry], map.len() - 1);
+        let (last_key, last_value) = (map.keys()[last], map.values()[last]);
         self.chains(arena).swap_remove(entry);
-        arena.memory.slice_mut::<V>(values).swap(entry, last);
-        arena.memory.slice_mut::<K>(keys).swap(entry, last);
+        arena.memory.slice_mut(values)[entry] = last_value;
+        arena.memory.slice_mut(keys)[entry] = last_key;
         self.truncate(arena, last);
         value
     }
@@ -100,7 +101,9 @@ impl<K: State, V: State> Map<K, V> {
 pub(crate) fn index_of(keys: &[u8], key_size: usize) -> Vec<u8> {
     let mut links = alloc::vec![ChainLink::ZERO; keys.len() / key_size];
     let key = |entry: usize| &keys[entry * key_size..][..key_size];
-    (1..=links.len()).for_each(|len| Chains { links: &mut links[..len], key }.add_last());
+    for len in 1..=links.len() {
+        Chains { links: TrackedSlice::detached(&mut links[..len]), key }.add_last();
+    }
     links.iter().flat_map(bytes_of).copied().collect()
 }
 

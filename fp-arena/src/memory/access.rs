@@ -2,9 +2,10 @@
 //! can never reinterpret bytes.
 
 use super::{
-    Layout, Memory, State,
+    Layout, Memory, State, TrackedSlice,
     image::{Entry, Header},
     layout::index_of,
+    stamps::StampLender,
 };
 use core::{any::TypeId, slice};
 
@@ -37,6 +38,12 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn layout(self) -> &'a Layout {
         self.layout
+    }
+
+    #[inline]
+    pub(super) fn live_bytes(self) -> usize {
+        // SAFETY: an image starts with its header, which no loan includes.
+        unsafe { (*self.base.cast::<Header>()).live_bytes as usize }
     }
 
     #[inline]
@@ -155,11 +162,12 @@ pub(crate) struct Lender<'a> {
     type_ids: &'a mut [TypeId],
     lent: &'a mut alloc::vec::Vec<u32>,
     layout: &'a Layout,
+    stamps: StampLender<'a>,
 }
 
 impl<'a> Lender<'a> {
     #[inline]
-    pub(crate) fn take<T: State>(&mut self, column: u32) -> &'a mut [T] {
+    pub(crate) fn take<T: State>(&mut self, column: u32) -> TrackedSlice<'a, T> {
         // SAFETY: the lender borrows the memory exclusively for `'a`. `slice_mut` refuses a column
         // that is marked `Lent`, as this one is from here on, so the slice may outlive the reader.
         let elements = unsafe {
@@ -168,7 +176,8 @@ impl<'a> Lender<'a> {
         };
         self.lent.push(index_of(column) as u32);
         self.type_ids[index_of(column)] = TypeId::of::<Lent>();
-        elements
+        // SAFETY: `slice_mut` has refused a column that was taken before.
+        TrackedSlice::new(elements, unsafe { self.stamps.take(index_of(column)) })
     }
 
     /// The columns that were not taken.
@@ -182,17 +191,22 @@ impl<'a> Lender<'a> {
 impl Memory {
     /// One column to write, and the others to read.
     #[inline]
-    pub(crate) fn split<T: State>(&mut self, column: u32) -> (&mut [T], SiblingColumns<'_>) {
+    pub(crate) fn split<T: State>(
+        &mut self,
+        column: u32,
+    ) -> (TrackedSlice<'_, T>, SiblingColumns<'_>) {
         let (base, layout) = (self.image.blocks.as_mut_ptr(), &*self.image.layout);
         // SAFETY: `self` is borrowed exclusively, and `SiblingColumns` keeps the reader off this column.
         unsafe {
             let reader = Reader::new(base.cast(), &layout.type_ids, layout);
-            (reader.slice_mut(column), SiblingColumns::new(reader, column))
+            let elements = reader.slice_mut(column);
+            let stamps = self.image.stamps.borrow(index_of(column));
+            (TrackedSlice::new(elements, stamps), SiblingColumns::new(reader, column))
         }
     }
 
     #[inline]
-    pub(crate) fn slice_mut<T: State>(&mut self, column: u32) -> &mut [T] {
+    pub(crate) fn slice_mut<T: State>(&mut self, column: u32) -> TrackedSlice<'_, T> {
         self.split(column).0
     }
 
@@ -204,6 +218,7 @@ impl Memory {
             self.lending_ids[column as usize] = layout.type_ids[column as usize];
         }
         let base = self.image.blocks.as_mut_ptr().cast();
-        Lender { base, type_ids: &mut self.lending_ids, lent: &mut self.lent, layout }
+        let stamps = self.image.stamps.lender();
+        Lender { base, type_ids: &mut self.lending_ids, lent: &mut self.lent, layout, stamps }
     }
 }

@@ -4,17 +4,17 @@ use super::{
     Column, Image, Reader, State, bytes_of,
     image::{BLOCK, Entry, MAX_IMAGE_BYTES, table_end},
     layout::index_of,
+    stamps::{MIN_STAMPED_IMAGE_BYTES, block_shift},
 };
 use crate::{Error, error::ensure, region::Region};
 use alloc::{sync::Arc, vec::Vec};
-use core::any::TypeId;
+use core::{any::TypeId, ops::Range};
 
 /// A full column grows by this fraction, which bounds the spare bytes that snapshots copy.
 const GROWTH_DIVISOR: usize = 8;
 pub(crate) const MAX_REGIONS: usize = 4096;
 
 /// An image that can change.
-#[derive(Clone)]
 pub(crate) struct Memory {
     pub(super) image: Image,
     /// In live bytes.
@@ -22,6 +22,14 @@ pub(crate) struct Memory {
     /// The layout's type ids, but for the columns in `lent`.
     pub(super) lending_ids: Vec<TypeId>,
     pub(super) lent: Vec<u32>,
+}
+
+impl Clone for Memory {
+    fn clone(&self) -> Self {
+        let mut image = self.image.clone();
+        image.stamps.start_own_history();
+        Self { image, lending_ids: self.lending_ids.clone(), lent: self.lent.clone(), ..*self }
+    }
 }
 
 impl Memory {
@@ -67,8 +75,33 @@ impl Memory {
             return Err(Error::LayoutMismatch(self.image.layout.mismatch(&source.layout)));
         }
         self.ensure_fits(source.live_bytes() as u64)?;
-        self.image.copy_bytes_from(source);
+        if self.image.can_follow(source) {
+            self.image.copy_differences_from(source);
+        } else {
+            self.image.copy_bytes_from(source);
+            self.mark_everything();
+        }
         Ok(())
+    }
+
+    /// Marks every column, and keeps stamps from here on only if the image is large.
+    fn mark_everything(&mut self) {
+        let is_large = self.image.bytes().len() >= MIN_STAMPED_IMAGE_BYTES;
+        let columns = if is_large { self.lending_ids.len() } else { 0 };
+        self.image.stamps.resize(columns);
+        (0..columns).for_each(|column| self.mark_resized(column));
+    }
+
+    fn mark_resized(&mut self, column: usize) {
+        let capacity = self.image.table().1[column].capacity as usize;
+        self.image.stamps.renew(column, capacity, self.image.layout.columns()[column].size());
+    }
+
+    #[inline]
+    fn mark<T>(&mut self, column: u32, elements: Range<usize>) {
+        if let Some(stamps) = self.image.stamps.borrow(index_of(column)) {
+            stamps.mark_elements(elements, const { block_shift(size_of::<T>()) });
+        }
     }
 
     /// Adds a region of empty columns, with room for its initial bytes allocated.
@@ -96,6 +129,7 @@ impl Memory {
         old.iter_mut().for_each(|entry| entry.offset += gap.len() as u32);
         new.fill(Entry { offset: end, ..Entry::default() });
         self.image.write_header();
+        self.mark_everything();
         Ok(())
     }
 
@@ -140,6 +174,10 @@ impl Memory {
         let entries = self.image.table_mut().1;
         entries[column].capacity = wanted as u32;
         entries[column + 1..].iter_mut().for_each(|later| later.offset += gap.len() as u32);
+        match self.image.stamps.is_empty() {
+            true => self.mark_everything(),
+            false => self.mark_resized(column),
+        }
         Ok(entry.offset as usize)
     }
 
@@ -152,6 +190,8 @@ impl Memory {
         element: impl Fn(usize) -> T,
     ) -> Result<(), Error> {
         let start = self.reserve::<T>(column, count)?;
+        let len = self.image.table().1[index_of(column)].len as usize;
+        self.mark::<T>(column, len..len + count);
         let bytes = count * size_of::<T>();
         let spare = &mut self.image.bytes_mut()[start..start + bytes];
         for (index, target) in spare.chunks_exact_mut(size_of::<T>()).enumerate() {
@@ -172,6 +212,7 @@ impl Memory {
     pub(crate) fn truncate<T: State>(&mut self, column: u32, len: usize) {
         let entry = *self.reader().writable_entry::<T>(column);
         if len < entry.len as usize {
+            self.mark::<T>(column, len..entry.len as usize);
             let offset_of = |index| entry.offset as usize + index * size_of::<T>();
             let dropped = offset_of(len)..offset_of(entry.len as usize);
             let (header, entries) = self.image.table_mut();
@@ -199,5 +240,6 @@ impl Memory {
         }
         self.image.blocks.truncate(end / BLOCK);
         self.image.blocks.shrink_to_fit();
+        self.mark_everything();
     }
 }

@@ -1,6 +1,6 @@
 //! The bytes that a snapshot copies.
 
-use super::{Layout, Reader};
+use super::{Layout, Reader, Stamps};
 use crate::{Error, SIMULATION_VERSION};
 use alloc::{sync::Arc, vec, vec::Vec};
 use core::{ops::Range, slice};
@@ -50,11 +50,13 @@ pub(crate) struct Image {
     /// Never shorter than the header and the table.
     pub(super) blocks: Vec<Block>,
     pub(super) layout: Arc<Layout>,
+    pub(super) stamps: Stamps,
 }
 
 impl Default for Image {
     fn default() -> Self {
-        let mut image = Self { blocks: vec![Block([0; BLOCK])], layout: Arc::default() };
+        let blocks = vec![Block([0; BLOCK])];
+        let mut image = Self { blocks, layout: Arc::default(), stamps: Stamps::default() };
         image.write_header();
         image
     }
@@ -110,6 +112,24 @@ impl Image {
         unsafe { (&mut *header, slice::from_raw_parts_mut(header.add(1).cast(), columns)) }
     }
 
+    /// The entries, all that follows the table, and the stamps. The caller must leave the
+    /// invariants intact.
+    #[inline]
+    pub(super) fn table_and_columns_mut(&mut self) -> (&[Entry], &mut [u8], &mut Stamps) {
+        let (columns, len) = (self.layout.type_ids.len(), self.blocks.len() * BLOCK);
+        let (base, start) = (self.blocks.as_mut_ptr().cast::<u8>(), table_end(columns));
+        // SAFETY: as in `table` and `bytes_mut`; the table ends at `start`, which is within `len`.
+        unsafe {
+            let entries = slice::from_raw_parts(base.add(size_of::<Header>()).cast(), columns);
+            (entries, slice::from_raw_parts_mut(base.add(start), len - start), &mut self.stamps)
+        }
+    }
+
+    #[inline]
+    pub(crate) fn stamps(&self) -> &Stamps {
+        &self.stamps
+    }
+
     #[inline]
     pub(crate) fn live_bytes(&self) -> usize {
         self.table().0.live_bytes as usize
@@ -128,25 +148,5 @@ impl Image {
         self.blocks.resize(old_len + end - start, Block([0; BLOCK]));
         self.blocks.copy_within(start..old_len, end);
         self.blocks[start..end.min(old_len)].fill(Block([0; BLOCK]));
-    }
-
-    /// Becomes a copy of `source`, layout and all, reusing the allocation.
-    #[inline]
-    pub(crate) fn copy_from(&mut self, source: &Self) {
-        // The bytes first: if allocating panics, the old ones must keep their own layout.
-        self.copy_bytes_from(source);
-        if !Arc::ptr_eq(&self.layout, &source.layout) {
-            self.layout = source.layout.clone();
-        }
-    }
-
-    #[inline]
-    pub(super) fn copy_bytes_from(&mut self, source: &Self) {
-        if self.blocks.capacity() < source.blocks.len() {
-            // Growing in place would copy bytes that are about to be overwritten.
-            self.blocks = Vec::with_capacity(source.blocks.len() + source.blocks.len() / 4);
-        }
-        self.blocks.clear();
-        self.blocks.extend_from_slice(&source.blocks);
     }
 }

@@ -1,7 +1,7 @@
 //! Images from untrusted bytes. This is where the invariants are established.
 
 use super::{
-    Image, Memory,
+    Image, Memory, Stamps,
     image::{BLOCK, Entry, Header, MAGIC, MAX_IMAGE_BYTES, table_end},
 };
 use crate::{Error, SIMULATION_VERSION, error::ensure, wire::unsigned};
@@ -13,7 +13,8 @@ pub(crate) type ColumnBytes = (Vec<u8>, u32);
 impl Memory {
     /// An image of this layout whose bytes are all zero. It does not keep the invariants yet.
     fn blank_image(&self, bytes: usize) -> Result<Image, Error> {
-        let mut image = Image { blocks: Vec::new(), layout: self.image.layout.clone() };
+        let layout = self.image.layout.clone();
+        let mut image = Image { blocks: Vec::new(), layout, stamps: Stamps::default() };
         image.allocate(bytes)?;
         image.insert_gap(0..bytes);
         Ok(image)

@@ -1,7 +1,7 @@
 //! A borrowed pool.
 
 use super::Slot;
-use crate::{Id, State, memory::SiblingColumns};
+use crate::{Id, State, TrackedSlice, memory::SiblingColumns};
 use core::{
     fmt,
     ops::{Index, IndexMut},
@@ -119,26 +119,26 @@ impl<'a, T: State> PoolRef<'a, T> {
 
 /// A pool, borrowed to change its records. Indexing with a stale id panics.
 pub struct PoolMut<'a, T> {
-    records: &'a mut [T],
+    records: TrackedSlice<'a, T>,
     occupancy: Occupancy<'a>,
 }
 
 impl<'a, T: State> PoolMut<'a, T> {
     #[inline]
-    pub(crate) fn new(records: &'a mut [T], others: SiblingColumns<'a>) -> Self {
+    pub(crate) fn new(records: TrackedSlice<'a, T>, others: SiblingColumns<'a>) -> Self {
         Self { records, occupancy: Occupancy::new(others) }
     }
 
     /// Borrows the pool for reading.
     #[inline]
     pub fn as_ref(&self) -> PoolRef<'_, T> {
-        PoolRef { records: self.records, occupancy: self.occupancy }
+        PoolRef { records: &self.records, occupancy: self.occupancy }
     }
 
     /// Borrows the pool for a shorter time, to pass it by value.
     #[inline]
     pub fn reborrow(&mut self) -> PoolMut<'_, T> {
-        PoolMut { records: self.records, occupancy: self.occupancy }
+        PoolMut { records: self.records.reborrow(), occupancy: self.occupancy }
     }
 
     /// See [`PoolRef::get`].
@@ -156,14 +156,14 @@ impl<'a, T: State> PoolMut<'a, T> {
     /// [`get_mut`](Self::get_mut), for as long as the arena is borrowed.
     #[inline]
     pub fn into_mut(self, id: Id<T>) -> Option<&'a mut T> {
-        self.records.get_mut(self.occupancy.position(id)?)
+        self.records.into_mut(self.occupancy.position(id)?)
     }
 
     /// Two records at once, or `None` if either id is stale or they are equal.
     #[inline]
     pub fn get_pair_mut(&mut self, a: Id<T>, b: Id<T>) -> Option<[&mut T; 2]> {
         let positions = [self.occupancy.position(a)?, self.occupancy.position(b)?];
-        self.records.get_disjoint_mut(positions).ok()
+        self.records.pair_mut(positions)
     }
 
     /// See [`PoolRef::contains`].
@@ -199,25 +199,31 @@ impl<'a, T: State> PoolMut<'a, T> {
     /// The records and their ids, in order of index.
     #[inline]
     pub fn iter_mut(&mut self) -> impl DoubleEndedIterator<Item = (Id<T>, &mut T)> {
-        self.occupancy.identify(self.records.iter_mut())
+        self.occupancy.identify(self.records.reborrow().into_slice().iter_mut())
     }
 
     /// See [`PoolRef::slots`].
     #[inline]
     pub fn slots(&self) -> &[T] {
-        self.records
+        &self.records
     }
 
     /// Every slot, to be indexed by [`Id::index`]. Leave the free ones at [`State::ZERO`]: peers
     /// and saved worlds refuse a pool in which they are not.
     #[inline]
     pub fn slots_mut(&mut self) -> &mut [T] {
-        self.records
+        self.records.reborrow().into_slice()
     }
 
     /// [`slots_mut`](Self::slots_mut), for as long as the arena is borrowed.
     #[inline]
     pub fn into_slots(self) -> &'a mut [T] {
+        self.records.into_slice()
+    }
+
+    /// [`into_slots`](Self::into_slots), but only the slots that are written count as changed.
+    #[inline]
+    pub fn into_tracked_slots(self) -> TrackedSlice<'a, T> {
         self.records
     }
 }

@@ -13,6 +13,7 @@ mod saved;
 mod snapshots;
 mod state_macro;
 mod text;
+mod tracking;
 mod tuning;
 mod untrusted;
 mod version_1;

@@ -72,11 +72,11 @@ pub(crate) fn update_pairs<const D: usize, S: Dimension<D>>(
 
     let is_complete = scratch.wanted.len() < MAX_PAIRS;
 
+    let mut proxies = world.arena.get_mut(physics.proxies);
     for &shape in &scratch.marked {
-        let proxy = &mut world.arena[physics.proxies][shape as usize];
+        let proxy = &mut proxies[shape as usize];
         (proxy.mark, proxy.next_marked, proxy.is_crowded) = (Mark::Clean, NONE, false);
     }
-    let proxies = &mut world.arena[physics.proxies];
     scratch.wanted.retain(|pair| {
         if pair.shapes[0] == pair.shapes[1] {
             let proxy = &mut proxies[pair.shapes[0] as usize];
@@ -218,7 +218,7 @@ fn drop_unwanted<const D: usize, S: Dimension<D>>(
     pending: &mut PendingEvents,
 ) {
     let physics = world.physics;
-    let ((contacts, active, near, counters), rest) =
+    let ((mut contacts, active, near, counters), rest) =
         world.arena.lend((physics.contacts, physics.active, physics.near, physics.counters));
     let proxies = rest.get(physics.proxies);
 
@@ -226,11 +226,11 @@ fn drop_unwanted<const D: usize, S: Dimension<D>>(
         active,
         #[inline(always)]
         |index, first_free| {
-            let contact = &mut contacts[index as usize];
+            let contact = &contacts[index as usize];
             let is_kept = scratch.keeps(&contact.pair, proxies);
             if !is_kept {
                 pending.change(&contact.pair, contact.flags & flag::EVENTS != 0, false);
-                free_contact(contact, index, first_free);
+                free_contact(&mut contacts[index as usize], index, first_free);
             }
             is_kept
         },

@@ -65,7 +65,7 @@ pub(crate) fn end_contacts<const D: usize, S: Dimension<D>>(
 ) {
     let physics = world.physics;
     if !changes.ended.is_empty() {
-        let ((contacts, active, counters), _) =
+        let ((mut contacts, mut active, counters), _) =
             world.arena.lend((physics.contacts, physics.active, physics.counters));
         for place in changes.ended.drain(..) {
             let index = core::mem::replace(&mut active[place as usize], NONE);
@@ -122,7 +122,7 @@ fn add_contact<const D: usize, S: Dimension<D>>(
         world.arena[physics.counters].first_free_contact =
             world.arena[physics.contacts].len() as u32 - 1;
     }
-    let ((contacts, active, counters), _) =
+    let ((mut contacts, mut active, counters), _) =
         world.arena.lend((physics.contacts, physics.active, physics.counters));
     let index = counters.first_free_contact;
     counters.first_free_contact = core::mem::replace(&mut contacts[index as usize], *contact).next;
@@ -137,7 +137,7 @@ pub(crate) fn sort_contacts<const D: usize, S: Dimension<D>>(
     Changes { order, .. }: &mut Changes<D, S>,
 ) {
     let physics = world.physics;
-    let ((active, counters), rest) = world.arena.lend((physics.active, physics.counters));
+    let ((mut active, counters), rest) = world.arena.lend((physics.active, physics.counters));
     let (contacts, proxies) = (rest.get(physics.contacts), rest.get(physics.proxies));
     let key = |index: u32| contacts[index as usize].pair.order(proxies);
     let mut end = core::mem::replace(&mut counters.sorted, counters.active) as usize;
@@ -145,7 +145,7 @@ pub(crate) fn sort_contacts<const D: usize, S: Dimension<D>>(
     order.sort_unstable();
     while let Some((new, index)) = order.pop() {
         let place = active[..end].partition_point(|&old| key(old) < new);
-        active.copy_within(place..end, place + order.len() + 1);
+        active[place..end + order.len() + 1].copy_within(..end - place, order.len() + 1);
         active[place + order.len()] = index;
         end = place;
     }

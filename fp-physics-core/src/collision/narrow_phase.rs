@@ -50,7 +50,7 @@ pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
     stats: &mut StepStats,
 ) -> bool {
     let physics = world.physics;
-    let ((contacts, near), rest) = world.arena.lend((physics.contacts, physics.near));
+    let ((mut contacts, near), rest) = world.arena.lend((physics.contacts, physics.near));
     let store = physics.store(rest);
     let is_due = |pair: &mut Pair| {
         pair.slack -= displacements.between::<D>(pair.shapes);

@@ -35,8 +35,8 @@ fn move_bodies<const D: usize, S: Dimension<D>>(
 ) {
     let physics = world.physics;
     let ((bodies,), rest) = world.arena.lend((physics.bodies,));
-    let (bodies, scale, awake) =
-        (bodies.into_slots(), rest.get(physics.scale), rest.get(physics.awake));
+    let (mut bodies, scale, awake) =
+        (bodies.into_tracked_slots(), rest.get(physics.scale), rest.get(physics.awake));
     let mass_properties = rest.get(physics.mass_properties.entries).slots();
     let advance = |body: &mut BodyOf<D, S>, path: &Path<D>| {
         (body.velocity, body.spin) = (path.speeds.velocity, path.speeds.spin);
@@ -62,7 +62,7 @@ fn move_bodies<const D: usize, S: Dimension<D>>(
         }
         return;
     }
-    workers.split(bodies, MIN_PER_THREAD, &|first, bodies| {
+    workers.split(bodies.into_slice(), MIN_PER_THREAD, &|first, bodies| {
         for (body, index) in bodies.iter_mut().zip(first as u32..) {
             let slot = body.slot as usize;
             if let Some(path) = paths.get(slot).filter(|_| awake[slot] == index) {
@@ -79,7 +79,7 @@ fn note_displacements<const D: usize, S: Dimension<D>>(
     suspects: &mut SuspectProxies,
 ) {
     let physics = world.physics;
-    let ((proxies,), rest) = world.arena.lend((physics.proxies,));
+    let ((mut proxies,), rest) = world.arena.lend((physics.proxies,));
     let (shapes, scale) = (rest.get(physics.shapes).slots(), rest.get(physics.scale));
     for path in &paths.paths {
         let travel = scale.travel(path.travel);

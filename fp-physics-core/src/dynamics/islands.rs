@@ -154,9 +154,9 @@ fn put_to_sleep<const D: usize, S: Dimension<D>>(
     islands: &mut Islands,
 ) {
     let it = world.physics;
-    let ((bodies, awake, contacts, active, near, counters), rest) =
+    let ((bodies, mut awake, mut contacts, active, near, counters), rest) =
         world.arena.lend((it.bodies, it.awake, it.contacts, it.active, it.near, it.counters));
-    let (bodies, shapes) = (bodies.into_slots(), rest.get(it.shapes).slots());
+    let (mut bodies, shapes) = (bodies.into_tracked_slots(), rest.get(it.shapes).slots());
     let owners = |pair: [u32; 2]| pair.map(|shape| shapes[shape as usize].body as usize);
 
     counters.retain_active(active, |index, _| {

@@ -113,7 +113,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     grounded.truncate(solved);
     filled.drain(..).for_each(|shape| slots[shape as usize] = u32::MAX);
     for index in stale.drain(..) {
-        let contact = &mut world.arena[physics.contacts][index as usize];
+        let contact = &mut world.arena.get_mut(physics.contacts)[index as usize];
         contact.pair.slack = 0;
         contact.rows.release();
     }

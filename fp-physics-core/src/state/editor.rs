@@ -13,7 +13,7 @@ use crate::{
     geometry::Dimension,
 };
 use alloc::vec::Vec;
-use fp_arena::{Arena, State};
+use fp_arena::{Arena, Pool, State};
 use fp_spatial::BvhNode;
 
 /// A world, borrowed for writing. Only [`cover_shape_slots`](Self::cover_shape_slots) can fail or
@@ -26,6 +26,12 @@ pub(crate) struct Editor<'a, const D: usize, S: Dimension<D>> {
 /// Scratch for [`Editor::wake_sleepers`].
 #[derive(Default)]
 struct Sleepers(Vec<u32>);
+
+/// The record in one slot. Only it counts as changed.
+#[inline(always)]
+fn slot_mut<T: State>(arena: &mut Arena, pool: Pool<T>, index: u32) -> &mut T {
+    arena.get_mut(pool).into_tracked_slots().into_mut(index as usize).expect("the slot exists")
+}
 
 impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
     #[inline(always)]
@@ -40,11 +46,11 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
 
     #[inline]
     pub(crate) fn body_mut(&mut self, body: u32) -> &mut BodyOf<D, S> {
-        &mut self.arena.get_mut(self.physics.bodies).into_slots()[body as usize]
+        slot_mut(self.arena, self.physics.bodies, body)
     }
 
     pub(crate) fn shape_mut(&mut self, shape: u32) -> &mut ShapeRecord {
-        &mut self.arena.get_mut(self.physics.shapes).into_slots()[shape as usize]
+        slot_mut(self.arena, self.physics.shapes, shape)
     }
 
     pub(crate) fn joint(&self, index: u32) -> &JointOf<D, S> {
@@ -52,7 +58,24 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
     }
 
     pub(crate) fn joint_mut(&mut self, index: u32) -> &mut JointOf<D, S> {
-        &mut self.arena.get_mut(self.physics.joints).into_slots()[index as usize]
+        slot_mut(self.arena, self.physics.joints, index)
+    }
+
+    /// Marks as a whole the regions of which this step will write a quarter or more. That is cheaper
+    /// than marking each record, and as right: it only makes the next save copy more.
+    pub(crate) fn mark_busy_regions(&mut self) {
+        let (physics, arena) = (self.physics, &mut *self.arena);
+        let counters = arena[physics.counters];
+        let is_busy = |count: u32, len: usize| count as usize > len / 4;
+        if is_busy(counters.awake, arena.get(physics.bodies).slots().len()) {
+            arena.get_mut(physics.bodies).into_slots();
+        }
+        if is_busy(counters.awake, arena[physics.proxies].len()) {
+            arena.get_mut(physics.proxies).into_slice();
+        }
+        if is_busy(counters.active, arena[physics.contacts].len()) {
+            arena.get_mut(physics.contacts).into_slice();
+        }
     }
 
     pub(crate) fn tree_mut(&mut self) -> BvhMut<'_, D> {
@@ -71,7 +94,7 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
     }
 
     pub(crate) fn mark(&mut self, shape: u32, mark: Mark) {
-        let ((proxies, counters), _) =
+        let ((mut proxies, counters), _) =
             self.arena.lend((self.physics.proxies, self.physics.counters));
         proxies[shape as usize].raise(shape, mark, &mut counters.first_marked);
     }
@@ -106,9 +129,9 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
 
     fn wake_island(&mut self, first: u32) {
         let it = self.physics;
-        let ((bodies, awake, contacts, active, proxies, counters), rest) =
+        let ((bodies, mut awake, mut contacts, mut active, mut proxies, counters), rest) =
             self.arena.lend((it.bodies, it.awake, it.contacts, it.active, it.proxies, it.counters));
-        let (bodies, mut index) = (bodies.into_slots(), first);
+        let (mut bodies, mut index) = (bodies.into_tracked_slots(), first);
         while bodies[index as usize].is_asleep() {
             let body = &mut bodies[index as usize];
             (body.slot, body.rest_ticks) = (counters.awake, 0);
@@ -194,7 +217,7 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
             true => tree.relocate(shape, quantised),
             false => tree.insert(layer, shape, quantised),
         }
-        self.arena[self.physics.proxies][shape as usize].room = 0;
+        self.arena.get_mut(self.physics.proxies)[shape as usize].room = 0;
         self.mark(shape, mark);
         true
     }
@@ -216,7 +239,7 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
         self.each_shape(body, Self::destroy_proxy);
         let slot = core::mem::replace(&mut self.body_mut(body).slot, NONE);
         if slot != NONE {
-            let ((awake, counters), _) =
+            let ((mut awake, counters), _) =
                 self.arena.lend((self.physics.awake, self.physics.counters));
             counters.awake -= 1;
             let last = awake[counters.awake as usize];
@@ -231,7 +254,7 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
     /// body's kind and state allow.
     pub(crate) fn add_to_simulation(&mut self, body: u32) {
         if self.body(body).is_simulated() {
-            let ((awake, counters), _) =
+            let ((mut awake, counters), _) =
                 self.arena.lend((self.physics.awake, self.physics.counters));
             let slot = counters.awake;
             awake[slot as usize] = body;

@@ -59,7 +59,7 @@ impl<T: State> Interner<T> {
     ) -> Option<u32> {
         let index = *arena.get(self.by_digest).get(&digest)?;
         matches(self.get(arena.view(), index), arena.view()).then(|| {
-            arena.get_mut(self.entries).into_slots()[index as usize].users += 1;
+            arena.get_mut(self.entries).into_tracked_slots()[index as usize].users += 1;
             index
         })
     }

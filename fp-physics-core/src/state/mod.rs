@@ -1,6 +1,6 @@
 //! Layer 3: the records in the arena, and the operations that keep them consistent.
 //!
-//! Every byte here is copied on each save, so records are small, and what bodies and shapes have in
+//! Every byte that a step writes is copied on each save, so records are small, and what bodies and shapes have in
 //! common is interned.
 
 mod body;

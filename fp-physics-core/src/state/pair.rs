@@ -6,7 +6,7 @@ use super::{
     shape::{Proxy, creation_order},
 };
 use crate::foundation::{BodyId, NONE, ShapeId};
-use fp_arena::{State, state};
+use fp_arena::{State, TrackedSlice, state};
 
 /// A part of the first shape and the whole of the second, whose boxes overlap.
 #[state(no_padding)]
@@ -121,11 +121,12 @@ impl Counters {
     #[inline(always)]
     pub(crate) fn retain_active(
         &mut self,
-        active: &mut [u32],
+        mut active: TrackedSlice<'_, u32>,
         mut keep: impl FnMut(u32, &mut u32) -> bool,
     ) {
         let (sorted, all, free) =
             (self.sorted as usize, self.active as usize, &mut self.first_free_contact);
+        let active = &mut active[..all];
         self.sorted = retain(&mut active[..sorted], |&index| keep(index, free));
         let unsorted = retain(&mut active[sorted..all], |&index| keep(index, free));
         active.copy_within(sorted..sorted + unsorted as usize, self.sorted as usize);

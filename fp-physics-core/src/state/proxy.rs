@@ -96,7 +96,7 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
     /// Gives new boxes to those of these moving shapes that would leave theirs in the next tick.
     pub(crate) fn refit(&mut self, shapes: impl Iterator<Item = u32>) {
         let physics = self.physics;
-        let ((nodes, places, proxies, counters), rest) =
+        let ((nodes, places, mut proxies, counters), rest) =
             self.arena.lend((physics.nodes, physics.places, physics.proxies, physics.counters));
         let (store, mut tree) = (physics.store(rest), BvhMut { nodes, places });
         for shape in shapes {

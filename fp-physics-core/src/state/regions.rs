@@ -16,7 +16,7 @@ use crate::{
     geometry::{Dimension, ElementOf, HeadOf, Level, Material},
 };
 use alloc::format;
-use fp_arena::{Arena, List, Map, Pool, Value};
+use fp_arena::{Arena, List, Map, Pool, TrackedList, Value};
 use fp_spatial::BvhNode;
 
 pub(crate) type BodyOf<const D: usize, S> = BodyRecord<D, <S as Dimension<D>>::Orientation>;
@@ -47,7 +47,7 @@ pub struct Physics<const D: usize, S: Dimension<D>> {
     pub(crate) mass_properties: Interner<MassPropertiesOf<D, S>>,
     pub(crate) materials: Interner<Material>,
     pub(crate) geometries: Interner<GeometryOf<D, S>>,
-    pub(crate) elements: List<ElementOf<D, S>>,
+    pub(crate) elements: TrackedList<ElementOf<D, S>>,
     /// How many of the elements no geometry uses.
     pub(crate) loose_elements: Value<u32>,
     pub(crate) bodies: Pool<BodyOf<D, S>>,
@@ -62,12 +62,12 @@ pub struct Physics<const D: usize, S: Dimension<D>> {
 
     pub(crate) scale: Value<Scale>,
     pub(crate) counters: Value<Counters>,
-    pub(crate) awake: List<u32>,
-    pub(crate) proxies: List<Proxy>,
-    pub(crate) places: List<u32>,
-    pub(crate) nodes: List<BvhNode<D>>,
-    pub(crate) active: List<u32>,
-    pub(crate) contacts: List<ContactOf<D, S>>,
+    pub(crate) awake: TrackedList<u32>,
+    pub(crate) proxies: TrackedList<Proxy>,
+    pub(crate) places: TrackedList<u32>,
+    pub(crate) nodes: TrackedList<BvhNode<D>>,
+    pub(crate) active: TrackedList<u32>,
+    pub(crate) contacts: TrackedList<ContactOf<D, S>>,
     /// The pairs that are not contacts.
     pub(crate) near: List<Pair>,
 }
@@ -110,17 +110,17 @@ impl<const D: usize, S: Dimension<D>> Physics<D, S> {
             materials: Interner::install(arena, &inner("materials"))?,
             geometries: Interner::install(arena, &inner("geometries"))?,
             loose_elements: arena.add_value(&inner("loose_elements"), 0)?,
-            elements: arena.add_list(&inner("elements"))?,
+            elements: arena.add_list(&inner("elements"))?.tracked(),
             joint_options: Interner::install(arena, &inner("joint_options"))?,
             joints: arena.add_pool(&plain("joints"))?,
             bodies: arena.add_pool(&plain("bodies"))?,
             shapes: arena.add_pool(&plain("shapes"))?,
-            awake: arena.add_derived_list(&inner("awake"))?,
-            proxies: arena.add_derived_list(&inner("proxies"))?,
-            places: arena.add_derived_list(&inner("places"))?,
-            nodes: arena.add_derived_list(&inner("nodes"))?,
-            contacts: arena.add_derived_list(&plain("contacts"))?,
-            active: arena.add_derived_list(&inner("active"))?,
+            awake: arena.add_derived_list(&inner("awake"))?.tracked(),
+            proxies: arena.add_derived_list(&inner("proxies"))?.tracked(),
+            places: arena.add_derived_list(&inner("places"))?.tracked(),
+            nodes: arena.add_derived_list(&inner("nodes"))?.tracked(),
+            contacts: arena.add_derived_list(&plain("contacts"))?.tracked(),
+            active: arena.add_derived_list(&inner("active"))?.tracked(),
             near: arena.add_derived_list(&inner("near"))?,
             ground_anchors: arena.add_map(&inner("footings"))?,
             touches: arena.add_map(&inner("touches"))?,

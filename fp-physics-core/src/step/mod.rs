@@ -83,6 +83,7 @@ fn stages<const D: usize, S: Dimension<D>>(
     let physics = world.physics;
     let mut stats = StepStats::default();
 
+    world.mark_busy_regions();
     physics.events.clear(world.arena);
     pairs.displacements.cover(world.arena[physics.proxies].len());
     if world.arena[physics.counters].first_marked != NONE {

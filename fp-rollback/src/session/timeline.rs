@@ -194,10 +194,11 @@ impl<G: Game> Timeline<G> {
         let hash = tick.is_multiple_of(HASH_INTERVAL).then(|| state.hash());
         if let Some(hash) = hash {
             self.new_hashes.push((tick, hash));
-            if self.checkpoints.len() == CHECKPOINTS {
-                self.checkpoints.pop_front();
-            }
-            self.checkpoints.push_back((tick, state.clone()));
+            // The oldest is reused, so that only what has changed since is copied.
+            let is_full = self.checkpoints.len() == CHECKPOINTS;
+            let (_, mut kept) = self.checkpoints.pop_front_if(|_| is_full).unwrap_or_default();
+            kept.clone_from(state);
+            self.checkpoints.push_back((tick, kept));
         }
         if let Some(recorder) = &mut self.recorder {
             recorder.row(row);

@@ -18,6 +18,7 @@ macro_rules! suite {
         mod rollback;
         mod setters;
         mod support;
+        mod tracking;
     };
 }
 

@@ -220,7 +220,7 @@ impl<const D: usize> Joints<D> {
             return;
         }
         let results = || self.indices().zip(&self.outcomes);
-        let joints = world.arena.get_mut(world.physics.joints).into_slots();
+        let mut joints = world.arena.get_mut(world.physics.joints).into_tracked_slots();
         for ((index, outcome), setup) in results().zip(&self.setups) {
             let joint = &mut joints[index as usize];
             for row in 0..D * D + 2 {

@@ -13,7 +13,7 @@ use crate::{
     geometry::{ContactRows, Dimension, SolverContext},
     state::ContactOf,
 };
-use fp_arena::State;
+use fp_arena::{State, TrackedSlice};
 
 /// At rest, with the contact's own friction.
 pub(super) const PLAIN_SURFACE: Quad = [0, 0, 0, -1];
@@ -119,8 +119,14 @@ impl<const D: usize, S: Dimension<D>, L: Lanes> ContactBatches<D, S, L> {
     }
 
     /// Writes the gaps and impulses back, for the next step to start from.
-    pub(super) fn store(&mut self, contacts: &mut [ContactOf<D, S>], workers: &Workers) {
-        let contacts = Shared::new(contacts);
+    pub(super) fn store(
+        &mut self,
+        mut contacts: TrackedSlice<'_, ContactOf<D, S>>,
+        workers: &Workers,
+    ) {
+        let items = self.0.iter().flat_map(|(_, items)| &items[..L::WIDTH]);
+        // SAFETY: only the items of these batches are written below.
+        let contacts = Shared::new(unsafe { contacts.mark_ahead(items.map(|&it| it as usize)) });
         self.0.each(
             workers,
             #[inline(always)]

@@ -35,6 +35,7 @@ use alloc::{boxed::Box, vec::Vec};
 use contacts::{ContactBatches, PLAIN_SURFACE};
 use core::any::Any;
 use energy_limiter::EnergyLimiter;
+use fp_arena::TrackedSlice;
 
 /// The further passes that carry a hard blow through a mechanism's joints within a sub-step.
 const STRUCK_PASSES: usize = 6;
@@ -90,9 +91,9 @@ impl<const D: usize> Solver<D> {
         }
         let sets = |tier| self.graph.sets(tier).count() as u32;
         stats.colours = sets(Tier::Overflow) + sets(Tier::Colours);
-        let ((contacts,), rest) = world.arena.lend((physics.contacts,));
+        let ((mut contacts,), rest) = world.arena.lend((physics.contacts,));
         let scale = rest.get(physics.scale);
-        self.impacts.drop_impact_warm_starts::<S>(&self.graph, contacts, scale);
+        self.impacts.drop_impact_warm_starts::<S>(&self.graph, contacts.reborrow(), scale);
 
         physics.simd.run(SubSteps::<D, S> { solver: self, joints, contacts, scale, workers });
         self.impacts.finish(&mut self.bodies.velocities, scale);
@@ -126,7 +127,7 @@ type Constraints<const D: usize, S, L> = (ContactBatches<D, S, L>, JointBatches<
 struct SubSteps<'a, const D: usize, S: Dimension<D>> {
     solver: &'a mut Solver<D>,
     joints: &'a mut Joints<D>,
-    contacts: &'a mut [ContactOf<D, S>],
+    contacts: TrackedSlice<'a, ContactOf<D, S>>,
     scale: &'a Scale,
     workers: &'a Workers,
 }
@@ -135,7 +136,7 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
     type Output = ();
 
     fn run<L: Lanes>(self) {
-        let Self { solver, joints, contacts, scale, workers } = self;
+        let Self { solver, joints, mut contacts, scale, workers } = self;
         let Solver { bodies, graph, impacts, rolls, surfaces, limiter, .. } = solver;
         let kept = solver.batches.take().and_then(|batches| batches.downcast().ok());
         let mut batches: Box<(Constraints<D, S, Portable>, Constraints<D, S, L>)> =
@@ -170,7 +171,7 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
             (graph, tier),
             surfaces,
             bodies,
-            contacts,
+            &contacts,
             context,
             workers
         ));
@@ -219,7 +220,7 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
                 limiter.limit(&mut bodies.velocities);
             }
         }
-        contacts!(|it, _| it.store(contacts, workers));
+        contacts!(|it, _| it.store(contacts.reborrow(), workers));
         joints!(|it, _| it.store(joints));
         solver.batches = Some(batches);
     }

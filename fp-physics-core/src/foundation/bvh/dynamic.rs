@@ -9,6 +9,7 @@ use super::{
 };
 use crate::foundation::ids::NONE;
 use alloc::vec;
+use fp_arena::TrackedSlice;
 use fp_spatial::{BvhNode, LEAF, QuantisedAabb, search};
 
 /// Static shapes are kept apart, so that moving ones never disturb their half of the tree.
@@ -106,14 +107,14 @@ impl<'a, const D: usize> Bvh<'a, D> {
 }
 
 pub(crate) struct BvhMut<'a, const D: usize> {
-    pub nodes: &'a mut [BvhNode<D>],
-    pub places: &'a mut [u32],
+    pub nodes: TrackedSlice<'a, BvhNode<D>>,
+    pub places: TrackedSlice<'a, u32>,
 }
 
 impl<const D: usize> BvhMut<'_, D> {
     #[inline(always)]
     pub(crate) fn as_ref(&self) -> Bvh<'_, D> {
-        Bvh { nodes: self.nodes, places: self.places }
+        Bvh { nodes: &self.nodes, places: &self.places }
     }
 
     /// Makes a node available. There must be one for each item, so that no insertion can fail.
@@ -277,7 +278,9 @@ mod tests {
     fn searches_agree_with_a_scan_through_random_edits() {
         const ITEMS: usize = 200;
         let (mut nodes, mut places) = ([BvhNode::<2>::EMPTY; ITEMS + 1], [NONE; ITEMS]);
-        let mut tree = BvhMut { nodes: &mut nodes, places: &mut places };
+        let (nodes, places) =
+            (TrackedSlice::detached(&mut nodes), TrackedSlice::detached(&mut places));
+        let mut tree = BvhMut { nodes, places };
         (1..=ITEMS as u32).for_each(|node| tree.free(node));
         let layer = |item: u32| if item.is_multiple_of(4) { Layer::Static } else { Layer::Moving };
         let (mut rng, mut boxes) = (Rng::new(5), [None; ITEMS]);

@@ -54,7 +54,7 @@ pub(crate) fn attach<const D: usize, S: Space<D>>(
     *link_after(editor, body, after) = id.index();
     editor.cover_shape_slots()?;
     let serial = editor.arena[physics.counters].take_serial();
-    editor.arena[physics.proxies][id.index() as usize].serial = serial as u32;
+    editor.arena.get_mut(physics.proxies)[id.index() as usize].serial = serial as u32;
     Ok(id.cast())
 }
 

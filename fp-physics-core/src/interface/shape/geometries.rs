@@ -75,7 +75,7 @@ fn compact_elements<const D: usize, S: Space<D>>(editor: &mut Editor<'_, D, S>) 
     let mut runs = editor.arena.take_scratch::<Runs>();
     let ((entries, elements), _) =
         editor.arena.lend((physics.geometries.entries, physics.elements));
-    let entries = entries.into_slots();
+    let (entries, elements) = (entries.into_slots(), elements.into_slice());
     let used = entries.iter().zip(0..).filter(|(entry, _)| entry.value.len > 0);
     runs.0.extend(used.map(|(entry, index)| (entry.value.start, index)));
     runs.0.sort_unstable();

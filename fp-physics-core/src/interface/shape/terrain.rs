@@ -69,9 +69,9 @@ impl<S: Space<3, Vector = Vec3>> ShapeMut<'_, 3, S> {
 
         let editor = &mut self.editor;
         let (physics, index) = (editor.physics, own_geometry(editor, shape)?);
-        let ((entries, elements), _) =
+        let ((entries, mut elements), _) =
             editor.arena.lend((physics.geometries.entries, physics.elements));
-        let record = &mut entries.into_slots()[index as usize].value;
+        let record = &mut entries.into_tracked_slots()[index as usize].value;
         record.head = head;
         for (index, element) in edits {
             elements[record.start as usize + index] = element;

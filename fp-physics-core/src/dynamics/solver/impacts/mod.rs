@@ -18,6 +18,7 @@ use crate::{
     state::{ContactOf, Editor, Scale},
 };
 use alloc::vec::Vec;
+use fp_arena::TrackedSlice;
 use group::Group;
 
 /// The most times a body's weight that a contact's impulse is taken to be a steady load.
@@ -107,7 +108,7 @@ impl<const D: usize> Impacts<D> {
     pub(super) fn drop_impact_warm_starts<S: Dimension<D>>(
         &mut self,
         graph: &ConstraintGraph,
-        contacts: &mut [ContactOf<D, S>],
+        mut contacts: TrackedSlice<'_, ContactOf<D, S>>,
         scale: &Scale,
     ) {
         if self.is_bouncy.is_empty() {
