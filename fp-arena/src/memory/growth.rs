@@ -2,6 +2,7 @@
 
 use super::{
     Column, Image, Reader, State, bytes_of,
+    hash::MAX_SMALL_STATE_BYTES,
     image::{BLOCK, Entry, MAX_IMAGE_BYTES, table_end},
     layout::index_of,
     stamps::{MIN_STAMPED_IMAGE_BYTES, block_shift},
@@ -10,8 +11,10 @@ use crate::{Error, error::ensure, region::Region};
 use alloc::{sync::Arc, vec::Vec};
 use core::{any::TypeId, ops::Range};
 
-/// A full column grows by this fraction, which bounds the spare bytes that snapshots copy.
+/// A full column grows by this fraction, which bounds the spare bytes in a snapshot.
 const GROWTH_DIVISOR: usize = 8;
+/// All columns' headroom together is at most this fraction of the live bytes.
+const HEADROOM_DIVISOR: usize = 16;
 pub(crate) const MAX_REGIONS: usize = 4096;
 
 /// An image that can change.
@@ -159,26 +162,73 @@ impl Memory {
     }
 
     /// Gives a column a capacity of at least `needed` bytes, and returns its offset.
+    ///
+    /// The columns after it slide up, and the next save into each snapshot must copy them. So in a
+    /// large state it gets headroom; and if much is to slide anyway, so do all that are short of it.
     #[cold]
     fn grow(&mut self, column: usize, needed: usize) -> Result<usize, Error> {
-        let old = self.image.table().1[column].capacity as usize;
-        let wanted = needed.max(old + old / GROWTH_DIVISOR).next_multiple_of(BLOCK);
-        self.compact_unless_free(wanted - old);
-        let entry = self.image.table().1[column];
-        let gap = (entry.offset + entry.capacity) as usize..entry.offset as usize + wanted;
-        if gap.len() > MAX_IMAGE_BYTES - self.image.bytes().len() {
+        let (old, headroom) = (self.image.table().1[column], self.headroom());
+        let wanted = needed.max(old.capacity as usize + old.capacity as usize / GROWTH_DIVISOR);
+        let wanted = wanted.next_multiple_of(BLOCK);
+        self.compact_unless_free(wanted - old.capacity as usize);
+        let bytes = self.image.bytes().len();
+        let slides_much = bytes - (old.offset as usize).min(bytes) > bytes / 2;
+        let roomy = |index: usize, used: usize, capacity: usize| match index == column {
+            true => wanted.max(used + headroom),
+            false if slides_much && capacity - used < headroom / 2 => used + headroom,
+            false => capacity,
+        };
+        // Headroom must not decide whether there is an error.
+        let exact = |index, _, capacity| if index == column { wanted } else { capacity };
+        self.widen(roomy).or_else(|_| self.widen(exact))?;
+        Ok(self.image.table().1[column].offset as usize)
+    }
+
+    /// The spare bytes that a column is given when columns slide.
+    fn headroom(&self) -> usize {
+        match self.image.live_bytes() {
+            ..=MAX_SMALL_STATE_BYTES => 0,
+            bytes => bytes / HEADROOM_DIVISOR / self.lending_ids.len(),
+        }
+    }
+
+    /// Gives each column the capacity that follows from its index, its used bytes and its capacity.
+    fn widen(&mut self, capacity_of: impl Fn(usize, usize, usize) -> usize) -> Result<(), Error> {
+        let sizes = |image: &Image, index: usize| {
+            let (used, old) = (image.reader().bytes(index as u32).len(), image.table().1[index]);
+            (old, capacity_of(index, used, old.capacity as usize).next_multiple_of(BLOCK))
+        };
+        let (columns, bytes) = (0..self.lending_ids.len(), self.image.bytes().len());
+        let all = columns.clone().map(|index| sizes(&self.image, index));
+        let mut shift: usize = all.map(|(old, new)| new - old.capacity as usize).sum();
+        if shift > MAX_IMAGE_BYTES - bytes {
             return Err(Error::OutOfMemory);
         }
-        self.image.allocate(gap.len())?;
-        self.image.insert_gap(gap.clone());
-        let entries = self.image.table_mut().1;
-        entries[column].capacity = wanted as u32;
-        entries[column + 1..].iter_mut().for_each(|later| later.offset += gap.len() as u32);
-        match self.image.stamps.is_empty() {
-            true => self.mark_everything(),
-            false => self.mark_resized(column),
+        self.image.allocate(shift)?;
+        self.image.insert_gap(bytes..bytes + shift);
+        // From the last, so that each column moves once.
+        for index in columns.rev() {
+            let (old, capacity) = sizes(&self.image, index);
+            let (start, kept) = (old.offset as usize, old.capacity as usize);
+            shift -= capacity - kept;
+            let bytes = self.image.bytes_mut();
+            if shift > 0 {
+                bytes.copy_within(start..start + kept, start + shift);
+            }
+            bytes[start + shift..][kept..capacity].fill(0);
+            let (offset, capacity) = ((start + shift) as u32, capacity as u32);
+            self.image.table_mut().1[index] = Entry { offset, capacity, ..old };
+            if capacity != old.capacity && !self.image.stamps.is_empty() {
+                self.mark_resized(index);
+            }
+            if shift == 0 {
+                break;
+            }
         }
-        Ok(entry.offset as usize)
+        if self.image.stamps.is_empty() {
+            self.mark_everything();
+        }
+        Ok(())
     }
 
     /// Appends `count` elements, each given by its position among them.

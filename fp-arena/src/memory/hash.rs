@@ -17,7 +17,7 @@ use alloc::vec::Vec;
 use try_lock::TryLock;
 
 /// A state of no more live bytes has no chunks, since XXH3 is fastest on long inputs.
-const MAX_SMALL_STATE_BYTES: usize = 256 << 10;
+pub(super) const MAX_SMALL_STATE_BYTES: usize = 256 << 10;
 /// Nor has a column of no more live bytes.
 const MAX_SMALL_COLUMN_BYTES: usize = 4 << 10;
 /// A chunk is the fewest elements that are a power of two and fill this.
@@ -134,11 +134,11 @@ impl CachedColumn {
         let (shift, mut done) = (shift_to_fill(MIN_CHUNK_BYTES, size) - block_shift(size), 0);
         known.catch_up(stamps, |blocks| {
             let end = count.min(((blocks.end - 1) >> shift) + 1);
-            for index in done.max(blocks.start >> shift)..end {
+            let start = done.max(blocks.start >> shift).min(end);
+            for (index, chunk) in (start..).zip(&mut chunks[start..end]) {
                 let rest = &elements.bytes[index * chunk_bytes..];
                 let new = hash_chunk((index, &rest[..chunk_bytes.min(rest.len())]));
-                *hash = hash.wrapping_add(new.wrapping_sub(chunks[index]));
-                chunks[index] = new;
+                *hash = hash.wrapping_add(new.wrapping_sub(core::mem::replace(chunk, new)));
             }
             done = end;
         })

@@ -270,6 +270,19 @@ fn a_plain_slice_marks_its_own_region_and_no_other() {
 }
 
 #[test]
+fn a_small_list_grows_in_a_large_state_without_moving_the_rest() {
+    let (mut arena, it) = filled(20_000);
+    let mut snapshot = arena.snapshot();
+    // A sixteenth of 2 MB, shared among 14 columns and halved, is room for these.
+    for len in 0..2000 {
+        it.early.push(&mut arena, len).unwrap();
+        arena.save(&mut snapshot);
+        assert!(snapshot.copied_bytes() <= TABLE_BYTES + BLOCK_BYTES, "at {len}");
+    }
+    assert!(arena.state_bytes().len() < arena.live_bytes() * (16 + 2 + 1) / 16);
+}
+
+#[test]
 fn a_small_state_is_copied_whole() {
     let (arena, _) = filled(400);
     let mut snapshot = arena.snapshot();
