@@ -66,9 +66,10 @@ impl Image {
             } else if !ours.is_same(theirs) {
                 // Past both lengths there are only zeros.
                 let (size, len) = (column.size(), old.len.max(new.len) as usize);
-                let place = |block: usize| offset + (block << block_shift(size)).min(len) * size;
+                let (block_bytes, used) = (size << block_shift(size), len * size);
+                let place = |block: usize| offset + (block * block_bytes).min(used);
                 if !ours.catch_up(theirs, |run| copier.add(place(run.start)..place(run.end))) {
-                    copier.add(offset..offset + (len * size).next_multiple_of(BLOCK));
+                    copier.add(offset..offset + used.next_multiple_of(BLOCK));
                 }
             }
         }

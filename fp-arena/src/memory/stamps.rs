@@ -19,8 +19,11 @@ pub(super) const MIN_STAMPED_IMAGE_BYTES: usize = 64 << 10;
 /// A column of no more capacity has one stamp for all of it.
 pub(super) const MAX_UNDIVIDED_BYTES: usize = 4 << 10;
 const MIN_BLOCK_BYTES: usize = 256;
-/// A group is 32 blocks. Its stamp is their newest, so that a search skips what is still.
-const GROUP_SHIFT: u32 = 5;
+/// The blocks in a group. Its stamp is their newest, so that a search skips what is still.
+const GROUP: usize = 32;
+
+/// Narrow, because comparing stamps is most of the cost of a still world.
+type Epoch = u32;
 
 /// The logarithm of the fewest elements that are a power of two and fill `bytes`.
 pub(super) const fn shift_to_fill(bytes: usize, element_size: usize) -> u32 {
@@ -36,12 +39,12 @@ pub(super) const fn block_shift(element_size: usize) -> u32 {
 #[derive(Default)]
 pub(super) struct ColumnStamps {
     /// When it was last borrowed for writing. During a borrow, this is the running epoch.
-    borrowed: u64,
+    borrowed: Epoch,
     /// When all of it was last marked. That includes any change of capacity.
-    whole: u64,
-    groups: Vec<u64>,
+    whole: Epoch,
+    groups: Vec<Epoch>,
     /// Covers the capacity, or is empty if the column is undivided.
-    blocks: Vec<u64>,
+    blocks: Vec<[Epoch; GROUP]>,
 }
 
 impl Clone for ColumnStamps {
@@ -61,16 +64,17 @@ impl Clone for ColumnStamps {
 
 impl ColumnStamps {
     #[inline(always)]
-    fn borrow(&mut self, epoch: u64) -> Option<&mut Self> {
+    fn borrow(&mut self, epoch: Epoch) -> Option<&mut Self> {
         self.borrowed = epoch;
         (self.whole != epoch && !self.blocks.is_empty()).then_some(self)
     }
 
     #[inline(always)]
     pub(super) fn mark_block(&mut self, block: usize) {
-        if self.blocks[block] != self.borrowed {
-            self.blocks[block] = self.borrowed;
-            self.groups[block >> GROUP_SHIFT] = self.borrowed;
+        let stamp = &mut self.blocks[block / GROUP][block % GROUP];
+        if *stamp != self.borrowed {
+            *stamp = self.borrowed;
+            self.groups[block / GROUP] = self.borrowed;
         }
     }
 
@@ -107,18 +111,16 @@ impl ColumnStamps {
         }
         self.borrowed = source.borrowed;
         let mut from = 0;
-        while let Some(group) = first_difference(&self.groups, &source.groups, from) {
+        while let Some(group) = next_difference(&self.groups, &source.groups, from) {
             self.groups[group] = source.groups[group];
             from = group + 1;
-            let blocks = group << GROUP_SHIFT..source.blocks.len().min(from << GROUP_SHIFT);
-            let (ours, theirs) = (&mut self.blocks[blocks.clone()], &source.blocks[blocks.clone()]);
-            let differences = ours.iter().zip(theirs).rev();
-            let mut mask = differences.fold(0, |mask, (a, b)| mask << 1 | u64::from(a != b));
-            ours.copy_from_slice(theirs);
+            let (ours, theirs) = (&mut self.blocks[group], &source.blocks[group]);
+            let mut mask = unequal_blocks(ours, theirs);
+            *ours = *theirs;
             while mask != 0 {
                 let start = mask.trailing_zeros();
                 let end = start + (mask >> start).trailing_ones();
-                differs(blocks.start + start as usize..blocks.start + end as usize);
+                differs(group * GROUP + start as usize..group * GROUP + end as usize);
                 mask &= u64::MAX << end;
             }
         }
@@ -126,15 +128,28 @@ impl ColumnStamps {
     }
 }
 
+/// A bit for each block of a group.
+#[inline(always)]
+fn unequal_blocks(a: &[Epoch; GROUP], b: &[Epoch; GROUP]) -> u64 {
+    let flags: [u8; GROUP] = core::array::from_fn(|at| u8::from(a[at] != b[at]));
+    // The product gathers the low bits of eight bytes in its top byte.
+    let gather = |flags| u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |mask, &flags| mask << 8 | gather(flags))
+}
+
 /// The first index from `from` on at which the two differ.
-#[inline]
-fn first_difference(a: &[u64], b: &[u64], mut from: usize) -> Option<usize> {
-    // Eight at a time and without a branch, which compiles to vector instructions.
-    for (a, b) in a[from..].as_chunks::<8>().0.iter().zip(b[from..].as_chunks::<8>().0) {
+#[inline(always)]
+fn next_difference(a: &[Epoch], b: &[Epoch], from: usize) -> Option<usize> {
+    if a.get(from)? != b.get(from)? { Some(from) } else { search_difference(a, b, from) }
+}
+
+fn search_difference(a: &[Epoch], b: &[Epoch], mut from: usize) -> Option<usize> {
+    // Many at a time and without a branch, which compiles to vector instructions.
+    for (a, b) in a[from..].as_chunks::<16>().0.iter().zip(b[from..].as_chunks::<16>().0) {
         if a.iter().zip(b).fold(0, |any, (a, b)| any | (a ^ b)) != 0 {
             break;
         }
-        from += 8;
+        from += 16;
     }
     Some(from + a[from..].iter().zip(&b[from..]).position(|(a, b)| a != b)?)
 }
@@ -146,8 +161,8 @@ pub(crate) struct Stamps {
     columns: Vec<ColumnStamps>,
     /// Shared by the images of one arena and by no others, so it also says whose stamps these are.
     hashes: Option<Arc<HashCache>>,
-    /// The running epoch. It only rises, and means nothing in a snapshot.
-    epoch: u64,
+    /// The running epoch. It means nothing in a snapshot.
+    epoch: Epoch,
     /// Whether the stamps were read in this epoch. It is atomic because a save takes `&self`.
     is_seen: AtomicBool,
 }
@@ -212,19 +227,44 @@ impl Stamps {
         self.hashes = self.hashes.as_ref().map(|_| Arc::default());
     }
 
+    #[inline(always)]
+    fn leave_seen_epoch(&mut self) {
+        if *self.is_seen.get_mut() {
+            self.begin_epoch();
+        }
+    }
+
+    #[cold]
+    fn begin_epoch(&mut self) {
+        *self.is_seen.get_mut() = false;
+        if self.epoch == Epoch::MAX {
+            // The numbers are used again, so no older snapshot may be compared by them.
+            self.start_own_history();
+            self.epoch = 0;
+            for stamps in &mut self.columns {
+                (stamps.borrowed, stamps.whole) = (1, 1);
+                stamps.groups.fill(0);
+                stamps.blocks.fill([0; GROUP]);
+            }
+        }
+        self.epoch += 1;
+    }
+
     /// Stamps a column as borrowed for writing. Returns its stamps if each write must be marked.
     #[inline(always)]
     pub(super) fn borrow(&mut self, column: usize) -> Option<&mut ColumnStamps> {
-        let stamps = self.columns.get_mut(column)?;
-        self.epoch += u64::from(core::mem::take(self.is_seen.get_mut()));
-        stamps.borrow(self.epoch)
+        if self.is_empty() {
+            return None;
+        }
+        self.leave_seen_epoch();
+        self.columns[column].borrow(self.epoch)
     }
 
     /// [`borrow`](Self::borrow) for several columns at once.
     #[inline(always)]
     pub(super) fn lender(&mut self) -> StampLender<'_> {
         if !self.is_empty() {
-            self.epoch += u64::from(core::mem::take(self.is_seen.get_mut()));
+            self.leave_seen_epoch();
         }
         let columns = core::ptr::from_mut(self.columns.as_mut_slice());
         StampLender { columns, epoch: self.epoch, borrow: PhantomData }
@@ -248,8 +288,8 @@ impl Stamps {
             true => capacity.div_ceil(element_size << block_shift(element_size)),
             false => 0,
         };
-        stamps.blocks.resize(blocks, 0);
-        stamps.groups.resize(blocks.div_ceil(1 << GROUP_SHIFT), 0);
+        stamps.blocks.resize(blocks.div_ceil(GROUP), [0; GROUP]);
+        stamps.groups.resize(blocks.div_ceil(GROUP), 0);
         stamps.mark_all();
     }
 }
@@ -257,7 +297,7 @@ impl Stamps {
 /// Hands out the stamps of columns.
 pub(super) struct StampLender<'a> {
     columns: *mut [ColumnStamps],
-    epoch: u64,
+    epoch: Epoch,
     borrow: PhantomData<&'a mut [ColumnStamps]>,
 }
 
@@ -275,5 +315,28 @@ impl<'a> StampLender<'a> {
         // SAFETY: it is in bounds, the lender borrows all columns for `'a`, and this one is new.
         let stamps = unsafe { &mut *self.columns.cast::<ColumnStamps>().add(column) };
         stamps.borrow(self.epoch)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn once_the_epochs_run_out_no_older_snapshot_is_comparable() {
+        let mut stamps = Stamps { epoch: Epoch::MAX - 2, ..Stamps::default() };
+        stamps.resize(1);
+        stamps.renew(0, 1 << 16, 1);
+        let old = stamps.clone();
+        stamps.borrow(0).unwrap().mark_block(3);
+        assert!(stamps.clone().is_comparable(&old));
+
+        stamps.borrow(0);
+        let mut new = stamps.clone();
+        assert!(!new.is_comparable(&old));
+        stamps.borrow(0).unwrap().mark_block(3);
+        let mut differing = Vec::new();
+        assert!(new.columns[0].catch_up(&stamps.read()[0], |run| differing.extend(run)));
+        assert_eq!(differing, [3]);
     }
 }
