@@ -8,8 +8,11 @@ pub mod files;
 pub mod output;
 mod playable;
 mod program;
+pub mod snapshots;
 mod terminal;
 
+#[doc(hidden)]
+pub use commands::bench::study::Source;
 pub use playable::{Frontend, Playable};
 pub use program::Program;
 #[doc(hidden)]

@@ -2,7 +2,10 @@
 
 use crate::{
     Keys, Options, Outcome,
-    commands::{join, play, replay, serve},
+    commands::{
+        bench::study::{self, Source},
+        join, play, replay, serve,
+    },
     terminal::{Picture, Terminal},
 };
 use anyhow::{Result, anyhow};
@@ -119,6 +122,7 @@ pub(crate) trait AnyGame {
         options: &Options,
     ) -> Result<Outcome>;
     fn join(&self, arguments: join::Arguments, options: &Options) -> Result<Outcome>;
+    fn replay_source(&self, replay: Replay) -> Source;
 }
 
 impl<G: Game> AnyGame for Playable<G> {
@@ -149,5 +153,9 @@ impl<G: Game> AnyGame for Playable<G> {
 
     fn join(&self, arguments: join::Arguments, options: &Options) -> Result<Outcome> {
         join::run(self, arguments, options)
+    }
+
+    fn replay_source(&self, replay: Replay) -> Source {
+        study::replay_source(self, replay)
     }
 }

@@ -1,7 +1,7 @@
 //! Parsing the command line, and the exit status.
 
 use crate::{
-    Playable,
+    Playable, Source,
     commands::{Command, verify},
     output,
     playable::AnyGame,
@@ -13,7 +13,7 @@ use clap::{
 use fp_arena::Cpu;
 use fp_physics_core::Simd;
 use fp_rollback::{Game, testing::Golden};
-use std::process::ExitCode;
+use std::{path::Path, process::ExitCode};
 
 /// Stands for the program's name in [`examples`].
 const PROGRAM: &str = "{program}";
@@ -61,12 +61,13 @@ pub struct Program {
     pub(crate) name: &'static str,
     games: Vec<Box<dyn AnyGame>>,
     golden: (Golden, &'static str),
+    pub(crate) open_scene: Option<fn(&Path) -> Result<Source>>,
 }
 
 impl Program {
     /// `name` is that of the executable.
     pub fn new(name: &'static str) -> Self {
-        Self { name, games: Vec::new(), golden: Default::default() }
+        Self { name, games: Vec::new(), golden: Default::default(), open_scene: None }
     }
 
     /// Adds a game. The first is the default of `match`, and the one that `serve` and `join` play.
@@ -80,6 +81,13 @@ impl Program {
     #[must_use]
     pub fn golden(self, scenes: Golden, pins: &'static str) -> Self {
         Self { golden: (scenes, pins), ..self }
+    }
+
+    /// Lets `bench snapshot` take whatever `open` does, beside replays.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn scenes(self, open: fn(&Path) -> Result<Source>) -> Self {
+        Self { open_scene: Some(open), ..self }
     }
 
     /// Runs the command that the process was given. The status is 0 for success, 1 if a check

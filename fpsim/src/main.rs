@@ -19,7 +19,8 @@ fn sample<G: Sample>() -> Playable<G> {
 
 fn program() -> Program {
     let demo = sample::<Shove>().with_terminal(shove_text::controls, shove_text::lines);
-    Program::new("fpsim").game(demo).game(sample::<Fighter>()).game(sample::<Dodgeball>())
+    let program = Program::new("fpsim").scenes(commands::run::source);
+    program.game(demo).game(sample::<Fighter>()).game(sample::<Dodgeball>())
 }
 
 fn parser(program: &Program) -> clap::Command {

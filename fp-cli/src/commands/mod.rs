@@ -1,6 +1,6 @@
 //! The subcommands that serve any game. Each file has its `Arguments` and a `run`.
 
-mod bench;
+pub(crate) mod bench;
 mod diff;
 pub(crate) mod join;
 pub(crate) mod play;
@@ -46,6 +46,7 @@ pub(crate) enum Command<Own: clap::Subcommand> {
     #[command(subcommand)]
     #[command(after_help = examples(&[
         "bench snapshot --bodies 1000,10000",
+        "bench snapshot final.replay --depth 8 --plot cost.svg",
     ]))]
     Bench(bench::Arguments),
     #[command(flatten)]
@@ -73,7 +74,7 @@ impl<Own: clap::Subcommand> Command<Own> {
             Self::Diff(arguments) => diff::run(arguments, options),
             Self::Serve(arguments) => program.find(None)?.serve(arguments, program.name, options),
             Self::Join(arguments) => program.find(None)?.join(arguments, options),
-            Self::Bench(arguments) => bench::run(arguments, options),
+            Self::Bench(arguments) => bench::run(program, arguments, options),
             Self::Own(command) => run_own(command, options),
         }
     }

@@ -180,7 +180,7 @@ fn print_table<G: Game>(
 fn time_one_world<G: Game>(replay: &[u8], resources: &Resources) -> Result<[Duration; 3]> {
     let replay = Replay::from_bytes(replay)?;
     let mut playback = replay.play_with::<G>(resources)?;
-    let (mut copy, mut snapshot) = (playback.arena().clone(), playback.arena().snapshot());
+    let [mut copy, mut snapshot] = [(); 2].map(|()| playback.arena().snapshot());
     let (mut totals, ticks) = ([Duration::ZERO; 3], replay.ticks().clamp(1, 600));
     for _ in 0..ticks {
         let start = Instant::now();
@@ -188,7 +188,8 @@ fn time_one_world<G: Game>(replay: &[u8], resources: &Resources) -> Result<[Dura
         let stepped = Instant::now();
         playback.arena().save(&mut snapshot);
         let saved = Instant::now();
-        copy.restore(&snapshot)?;
+        // The same copy that a restore makes, which the playback must not undergo.
+        copy.clone_from(&snapshot);
         let spans = [stepped - start, saved - stepped, saved.elapsed()];
         totals.iter_mut().zip(spans).for_each(|(total, span)| *total += span);
     }

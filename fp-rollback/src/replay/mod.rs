@@ -50,6 +50,11 @@ pub struct Replay {
 }
 
 impl Replay {
+    /// Whether the bytes begin as a replay does, whatever follows.
+    pub fn has_signature(bytes: &[u8]) -> bool {
+        bytes.starts_with(SIGNATURE)
+    }
+
     /// Reads a replay file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let not_a_replay = || Error::Invalid("it is not a replay: the signature is missing".into());

@@ -3,7 +3,7 @@
 mod bake;
 mod new;
 mod path;
-mod run;
+pub(crate) mod run;
 mod verify;
 
 use crate::{Options, Outcome};

@@ -3,6 +3,7 @@
 use crate::{Options, Outcome, files, output};
 use anyhow::{Context, Result, bail, ensure};
 use fp_arena::{SavedWorld, Snapshot, SnapshotRing};
+use fp_cli::Source;
 use fp_scenes::{BodyState, Scene, Simulation};
 use std::{
     collections::BTreeMap,
@@ -61,6 +62,21 @@ pub(crate) fn run(arguments: Arguments, options: &Options) -> Result<Outcome> {
         files::write(&path, &simulation.save().to_bytes()?)?;
     }
     report(&simulation, options).map(|()| Outcome::Success)
+}
+
+/// A scene or a saved world, for `bench snapshot` to play again and again.
+pub(crate) fn source(path: &Path) -> Result<Source> {
+    let start = open(path, None)?;
+    Ok(Box::new(move |ticks, observe| {
+        let mut simulation = start.clone();
+        for tick in 0..ticks.end {
+            simulation.step();
+            if tick >= ticks.start {
+                observe(simulation.arena());
+            }
+        }
+        Ok(())
+    }))
 }
 
 /// A file wins over a named scene. Only a saved world may be the same file as `save`.

@@ -76,16 +76,24 @@ impl InArena {
         records.iter().try_for_each(|&body| bodies.insert(&mut live, body).map(drop))?;
         Ok(Self { saved: live.snapshot(), live, bodies })
     }
+
+    /// Has every record count as written, or the arena would find nothing to do.
+    fn touch(&mut self) {
+        self.live.get_mut(self.bodies).slots_mut();
+    }
 }
 
 impl Method for InArena {
     fn save(&mut self) {
+        self.touch();
         self.live.save(&mut self.saved);
     }
     fn restore(&mut self) {
+        self.touch();
         self.live.restore(&self.saved).expect("the snapshot is of this arena");
     }
     fn hash(&mut self) -> u64 {
+        self.touch();
         self.live.hash()
     }
     fn bytes(&self) -> usize {
