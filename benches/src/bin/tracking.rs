@@ -14,17 +14,19 @@ use fp_physics_core::Simd;
 use fp_scenes::Engine;
 use std::hint::black_box;
 
-const BACKDROPS: [&str; 3] = ["sleepers", "tiles", "forest"];
+const BACKDROPS: [&str; 4] = ["sleepers", "tiles", "forest", "scattered"];
 const STILL_BODIES: u32 = 20_000;
 const ALL_MOVING: [&str; 7] =
     ["game-2d", "pyramid-2d", "pile-2d", "drum-2d", "pyramid-3d", "pile-3d", "heaps-10000-3d"];
+/// Several, since a game does not share its caches with the other worlds.
+const TICKS_PER_TURN: u32 = 10;
 const COUNTED_TICKS: u32 = 4;
 
 /// Prints the tables of docs/snapshot-cost.md.
 #[derive(Parser)]
 struct Options {
-    /// The rollback ticks of each world, of which the median counts
-    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    /// The turns that each world takes. The median of all its ticks counts
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=10_000))]
     rounds: u32,
     /// Count instructions beside the backdrops, and time nothing; needs valgrind
     #[arg(long)]
@@ -70,8 +72,10 @@ fn time_backdrops<const D: usize, S: Engine<D>>(rounds: u32) -> Result<()> {
     // In turns, so that a change in the machine's speed favours no world.
     for _ in 0..rounds {
         for (_, runner, ticks, hashes) in &mut worlds {
-            ticks.push(wall_seconds(|| runner.rollback_tick()));
-            hashes.push(wall_seconds(|| _ = black_box(runner.engine.world.hash())));
+            for _ in 0..TICKS_PER_TURN {
+                ticks.push(wall_seconds(|| runner.rollback_tick()));
+                hashes.push(wall_seconds(|| _ = black_box(runner.engine.world.hash())));
+            }
         }
     }
     let mut alone = None;

@@ -32,12 +32,22 @@ pub fn contender(workload: &Workload, simd: Simd) -> Result<Box<dyn Contender>> 
     })
 }
 
+/// In rows of 100 below the scene.
+fn backdrop_place(index: u32) -> Vec3 {
+    let [column, row] = [index % 100, index / 100].map(|it| Fp::from_int(it as i32));
+    Vec3::new(column * 2 - fp!(99), -row * 4 - fp!(5), Fp::ZERO)
+}
+
 impl<const D: usize, S: fp_scenes::Engine<D>> Ours<D, S> {
     /// A settled workload on one instruction set.
     pub fn settled(workload: &Workload, simd: Simd) -> Result<Runner<Self>> {
         let mut scene = workload.scene.clone();
         scene.sleep |= workload.backdrop != Backdrop::None;
-        let (mut world, built) = scene.to_world::<D, S>()?;
+        let mut world = World::new(scene.settings())?;
+        if let Backdrop::Scattered(count) = workload.backdrop {
+            Self::add_sleepers_with_gaps(&mut world, count, scene.bodies.len() as u32)?;
+        }
+        let built = scene.add_to(&mut world)?;
         world.set_simd(simd)?;
         let marked = built.bodies.iter().zip(&scene.bodies).filter(|it| it.1.user == CHARACTER);
         let characters = marked.map(|it| *it.0).collect();
@@ -54,13 +64,34 @@ impl<const D: usize, S: fp_scenes::Engine<D>> Ours<D, S> {
         Ok(Runner::settle(ours, workload))
     }
 
-    /// Boxes in rows of 100 below the scene.
+    fn unit_box() -> Shape<D, S> {
+        Shape::cuboid(S::vector(Vec3::splat(fp!(0.5))))
+    }
+
+    fn add_sleeper(world: &mut World<D, S>, index: u32) -> Result<()> {
+        let place = backdrop_place(index);
+        if index.is_multiple_of(100) {
+            let shelf = Shape::cuboid(S::vector(vec3!(101, 0.5, 1)));
+            world.add_body(Body::fixed().at(S::vector(place + vec3!(99, -1, 0))).shape(shelf))?;
+        }
+        world.add_body(Body::dynamic().at(S::vector(place)).shape(Self::unit_box()))?;
+        Ok(())
+    }
+
+    /// Leaves about `gaps` free slots among the sleepers, for the next bodies to fill.
+    fn add_sleepers_with_gaps(world: &mut World<D, S>, count: u32, gaps: u32) -> Result<()> {
+        let mut placeholders = Vec::new();
+        for index in 0..count {
+            Self::add_sleeper(world, index)?;
+            if index.is_multiple_of((count / gaps).max(1)) {
+                placeholders.push(world.add_body(Body::fixed().shape(Self::unit_box()))?);
+            }
+        }
+        Ok(placeholders.into_iter().rev().try_for_each(|id| world.remove_body(id))?)
+    }
+
     fn add_backdrop(&mut self, backdrop: Backdrop) -> Result<()> {
-        let unit_box = || Shape::cuboid(S::vector(Vec3::splat(fp!(0.5))));
-        let place = |index: u32| {
-            let [column, row] = [index % 100, index / 100].map(|it| Fp::from_int(it as i32));
-            Vec3::new(column * 2 - fp!(99), -row * 4 - fp!(5), Fp::ZERO)
-        };
+        let (unit_box, place) = (Self::unit_box, backdrop_place);
         match backdrop {
             Backdrop::None => return Ok(()),
             Backdrop::Level(0) => {}
@@ -84,16 +115,9 @@ impl<const D: usize, S: fp_scenes::Engine<D>> Ours<D, S> {
                 }
             }
             Backdrop::Sleepers(count) => {
-                for index in 0..count {
-                    if index.is_multiple_of(100) {
-                        let shelf = Shape::cuboid(S::vector(vec3!(101, 0.5, 1)));
-                        let middle = S::vector(place(index) + vec3!(99, -1, 0));
-                        self.world.add_body(Body::fixed().at(middle).shape(shelf))?;
-                    }
-                    let sleeper = Body::dynamic().at(S::vector(place(index))).shape(unit_box());
-                    self.world.add_body(sleeper)?;
-                }
+                (0..count).try_for_each(|index| Self::add_sleeper(&mut self.world, index))?;
             }
+            Backdrop::Scattered(_) => {}
         }
         for &id in &self.moving {
             self.world.body_mut(id)?.set_can_sleep(false)?;

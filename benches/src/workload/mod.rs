@@ -54,6 +54,8 @@ pub enum Backdrop {
     None,
     /// This many sleeping boxes.
     Sleepers(u32),
+    /// The same, but the scene's bodies take slots spread evenly among them.
+    Scattered(u32),
     /// A level of this many static boxes.
     Level(u32),
     /// This many tiles, side by side, each a static body.
@@ -64,7 +66,7 @@ pub enum Backdrop {
 
 impl Workload {
     /// One of [`MOVING`] or [`COMPARED`], `heaps-N` with about N bodies, a pyramid with `sleepers-N`,
-    /// `level-N`, `tiles-N` or `forest-N` beside it, or any scene of `fp-scenes`. The name ends in `-2d` or `-3d`.
+    /// `scattered-N`, `level-N`, `tiles-N` or `forest-N` beside it, or any scene of `fp-scenes`. The name ends in `-2d` or `-3d`.
     /// A path that ends in `.json` is a scene file, which is taken to be in motion.
     pub fn named(name: &str) -> Result<Self> {
         if name.ends_with(".json") {
@@ -74,7 +76,7 @@ impl Workload {
         Self::find(name).with_context(|| {
             format!(
                 "no scene is named {name:?}. Choose from {}, {}, or heaps-N, sleepers-N, level-N, \
-                 tiles-N and forest-N with N up to 1000000 and the same endings",
+                 scattered-N, tiles-N and forest-N with N up to 1000000 and the same endings",
                 MOVING.join(", "),
                 COMPARED.join(", ")
             )
@@ -85,7 +87,10 @@ impl Workload {
     pub fn moving_bodies(&self) -> usize {
         let moves = |body: &&SceneBody| body.motion == Motion::Dynamic || body.user == CHARACTER;
         let own = self.scene.bodies.iter().filter(moves).count();
-        let sleepers = if let Backdrop::Sleepers(count) = self.backdrop { count } else { 0 };
+        let sleepers = match self.backdrop {
+            Backdrop::Sleepers(count) | Backdrop::Scattered(count) => count,
+            _ => 0,
+        };
         own + sleepers as usize + if self.has_throws { Throw::BALLS } else { 0 }
     }
 
@@ -127,6 +132,7 @@ impl Workload {
         Some(match (stem, sized) {
             (_, Some(("heaps", count))) => plain(heaps::scene(dimensions, count), 8),
             (_, Some(("sleepers", count))) => beside(Backdrop::Sleepers(count)),
+            (_, Some(("scattered", count))) => beside(Backdrop::Scattered(count)),
             (_, Some(("level", count))) => beside(Backdrop::Level(count)),
             (_, Some(("tiles", count))) => beside(Backdrop::Tiles(count)),
             (_, Some(("forest", count))) => beside(Backdrop::Forest(count)),
