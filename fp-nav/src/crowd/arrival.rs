@@ -7,7 +7,7 @@ use super::{
     agent::{AgentStatus, EventKind},
     avoid::random_direction,
     neighbours::NeighbourGrid,
-    record::AgentRecord,
+    record::{AgentRecord, Setback},
     route::{Route, RouteEnd},
     settings::CrowdSettings,
     surroundings::{Activity, Surroundings},
@@ -19,8 +19,10 @@ use crate::{
 use alloc::vec::Vec;
 use core::cell::OnceCell;
 
-/// A member of a formation goes back to its place from at most this many radii away.
+/// An agent goes back to its place from at most this many radii away.
 const RETURN_RADII: i32 = 64;
+/// An agent that is this many radii from where it settled has to go there again.
+const AWAY_RADII: i32 = 4;
 /// The sine and cosine of 75°.
 const SKIRT: (i64, i64) = (1_037_154_959, 277_904_834);
 
@@ -95,12 +97,51 @@ impl<'a> Packs<'a> {
         };
         (record.remaining() <= near_enough).then_some(status)
     }
+
+    /// Answers an order that an agent has already carried out: with the same event, or by setting off.
+    pub(super) fn confirm(
+        &self,
+        record: &mut AgentRecord,
+        seen: &Surroundings<'_>,
+    ) -> Option<EventKind> {
+        if self.holds(record, seen) {
+            return Some(record.settled_event());
+        }
+        record.set_off();
+        None
+    }
+
+    /// Whether a settled agent has no room to get nearer. Those that it settled behind may have left.
+    fn holds(&self, record: &AgentRecord, seen: &Surroundings<'_>) -> bool {
+        let (radius, pack) = (record.agent.radius, self.at(record.goal.at));
+        if record.status == AgentStatus::Unreachable || record.has_own_place() || seen.is_goal_taken
+        {
+            return true;
+        }
+        let (radii, squares) =
+            pack.map_or((0, 0), |it| (it.radii - i64::from(radius), it.squares - square(radius)));
+        let reach = match seen.settled_mate {
+            // Between walls the pack is no disc, but at worst a line.
+            Some(_) => 3 * radii + 2 * i64::from(radius),
+            None => 3 * pack_radius(squares),
+        };
+        let hint = if record.is_packed() && squares > 0 { record.place.length() } else { 0 };
+        record.spot.at().distance(record.goal.at)
+            <= reach + hint + i64::from(record.agent.arrival_distance)
+    }
 }
 
 impl AgentRecord {
     /// Whether it is one of a formation.
     pub(super) fn has_own_place(&self) -> bool {
         self.place != Xz::ZERO && !self.is_packed()
+    }
+
+    /// Whether it goes back to where it arrived: in a formation, or on the very goal.
+    pub(super) fn keeps_place(&self) -> bool {
+        let is_on_goal =
+            i64::from(self.beyond_route) << 8 <= i64::from(self.agent.arrival_distance);
+        self.has_own_place() || self.place == Xz::ZERO && is_on_goal
     }
 
     /// One that the pack holds up skirts it, which fills the pack's flanks and not its tail.
@@ -131,11 +172,48 @@ impl AgentRecord {
     pub(super) fn settle(&mut self, status: AgentStatus) -> EventKind {
         self.set_beyond_route(self.remaining());
         let place = self.route.ahead().last().filter(|_| self.route.end == RouteEnd::Goal);
-        self.anchor = place.map_or(self.spot.at(), |it| it.at);
+        self.anchor = place.filter(|_| self.keeps_place()).map_or(self.spot.at(), |it| it.at);
         (self.status, self.route) = (status, Route::default());
-        (self.guide, self.waited, self.lane, self.jam_ticks) = (0, 0, 0, 0);
+        (self.guide, self.waited, self.lane, self.jam_ticks, self.retreat) = (0, 0, 0, 0, 0);
+        self.setback = Setback::None;
         self.needs_plan &= status == AgentStatus::Unreachable;
-        if status == AgentStatus::Arrived { EventKind::Arrived } else { EventKind::Unreachable }
+        self.settled_event()
+    }
+
+    pub(super) fn settled_event(&self) -> EventKind {
+        if self.status == AgentStatus::Arrived {
+            EventKind::Arrived
+        } else {
+            EventKind::Unreachable
+        }
+    }
+
+    /// Whether it has settled, and neither the game nor passers-by have moved it far since.
+    pub(super) fn is_where_it_settled(&self) -> bool {
+        let (at, is_displaced) = (self.spot.at(), self.setback == Setback::Displaced);
+        let miss = match self.status {
+            _ if self.is_pursuing() => return false,
+            // It may have given up on the way back, so its anchor tells nothing.
+            AgentStatus::Arrived if is_displaced => {
+                let place = self.goal.at.offset_in_range(self.place);
+                let in_pack = at.distance(self.goal.at) - self.place.length() - self.remaining();
+                if self.keeps_place() { at.distance(place) } else { in_pack }
+            }
+            // Its own formation keeps it from its place.
+            AgentStatus::Arrived if self.has_own_place() && self.jam_ticks > 0 => 0,
+            AgentStatus::Arrived | AgentStatus::Unreachable => at.distance(self.anchor),
+            _ => return false,
+        };
+        miss <= i64::from(self.agent.arrival_distance + AWAY_RADII * self.agent.radius)
+    }
+
+    /// Where one of a pack has settled moves with it as the pack closes up.
+    pub(super) fn drift_with_pack(&mut self, from: Xz) {
+        let is_in_pack = self.status == AgentStatus::Unreachable
+            || self.status == AgentStatus::Arrived && !self.keeps_place();
+        if is_in_pack && self.setback != Setback::Displaced {
+            self.anchor = self.anchor.offset_in_range(self.spot.at() - from);
+        }
     }
 
     /// An idle agent that is pushed into a corner cannot back away. If it holds another up, it
@@ -160,19 +238,23 @@ impl AgentRecord {
         if self.velocity.along(back.unit()) < pace / 2 {
             self.jam_ticks = self.jam_ticks.saturating_add(1);
         }
-        if seen.has_traffic {
+        if seen.has_traffic || self.lane > 0 {
             self.jam_ticks = 0;
         } else if u32::from(self.jam_ticks) > settings.patience_ticks() {
             (self.anchor, self.jam_ticks) = (self.spot.at(), 0);
         }
     }
 
-    /// The offset to its place, if it has arrived in a formation and is out of that.
+    /// The offset to where it arrived, if it is out of its place, or has made way far from there.
     fn way_back(&self) -> Option<Xz> {
         let (back, radius) = (self.anchor - self.spot.at(), self.agent.radius);
-        let is_displaced =
-            (square(radius / 4)..square(radius * RETURN_RADII)).contains(&back.length_squared());
-        (self.status == AgentStatus::Arrived && self.has_own_place() && is_displaced)
+        let slack = match self.status {
+            AgentStatus::Arrived if self.keeps_place() => radius / 4,
+            AgentStatus::Arrived if self.setback == Setback::Displaced => AWAY_RADII * radius / 2,
+            _ => return None,
+        };
+        (square(slack)..square(radius * RETURN_RADII))
+            .contains(&back.length_squared())
             .then_some(back)
     }
 

@@ -2,13 +2,16 @@
 //!
 //! First an agent looks ahead, by optimal reciprocal collision avoidance (van den Berg, Guy, Lin
 //! and Manocha, 2011), and accelerates towards the result. Then *contact* half-planes, which standing
-//! still always meets, keep this one tick's move out of walls and other agents.
+//! still always meets, keep this one tick's move out of walls and other agents. Those that go the
+//! same way [queue](super::queue) instead of looking ahead.
 
 use super::{
     linear_program::{HalfPlane, nearest_allowed},
     neighbours::{MAX_NEIGHBOURS, Neighbour},
+    queue::Queueing,
     record::{AgentRecord, HOPS},
-    settings::CrowdSettings,
+    settings::Crowd,
+    surroundings::Activity,
 };
 use crate::{
     plane::{FINE, NONE, Xz, root, square},
@@ -21,8 +24,10 @@ use core::cmp::{Ordering, Reverse};
 const CLOSE: i32 = 4;
 /// An overlap of more than the sum of the radii over this is deep, and is resolved first.
 const DEEP_OVERLAP: i32 = 128;
-/// Among agents that go the same way, the horizon is shorter by this factor.
-const STREAM_HASTE: i64 = 4;
+/// Among agents that go the same way, or with one at rest, the horizon is shorter by this factor.
+const HASTE: i64 = 4;
+/// One that yields in a jam lets the gap shrink by this many times its size a second.
+const CLOSING_RATE: i64 = 6;
 const MAX_WALLS: usize = 4;
 /// The sine and cosine of 14°. An agent that must dodge bears right by this much, which breaks
 /// the tie of a head-on meeting and sorts streams into lanes.
@@ -58,6 +63,8 @@ pub(super) struct Others<'a> {
     pub(super) near: &'a [&'a Neighbour],
     /// By slot: where each is now, which for some is after this tick's move.
     pub(super) positions: &'a [Xz],
+    /// By slot.
+    pub(super) activities: &'a [Activity],
     /// The slot of the one that it chases, and so does not dodge.
     pub(super) quarry: u32,
 }
@@ -67,12 +74,14 @@ pub(super) struct Avoidance {
     /// In seconds, and its inverse, with 16 fractional bits.
     horizon: i64,
     inverse_horizon: i64,
+    queueing: Queueing,
 }
 
 impl Avoidance {
-    pub(super) fn new(settings: &CrowdSettings) -> Self {
+    pub(super) fn new(crowd: &Crowd) -> Self {
+        let (settings, queueing) = (&crowd.settings, Queueing::new(crowd));
         let (horizon, inverse_horizon) = (settings.horizon.raw(), settings.horizon.recip().raw());
-        Self { tick_rate: settings.tick_rate.into(), horizon, inverse_horizon }
+        Self { tick_rate: settings.tick_rate.into(), horizon, inverse_horizon, queueing }
     }
 
     /// The fastest that an agent may go. One that was just given a lower top speed takes time to
@@ -106,6 +115,7 @@ impl Avoidance {
             clearance => self.add_wide_walls(surface, record, clearance, stride, &mut contacts),
         }
         let (mut ahead, walls, mut pusher) = (contacts, contacts.len, NONE);
+        let (activity, mut is_crossed) = (&others.activities[own.slot as usize], false);
         record.is_in_throng = false;
         for &other in others.near {
             let distance = (other.vertex.at - own.vertex.at).length_squared();
@@ -126,13 +136,27 @@ impl Avoidance {
             if other.slot == others.quarry {
                 continue;
             }
+            let theirs = &others.activities[other.slot as usize];
+            let is_in_stream = activity.goes_with(theirs);
+            is_crossed |= !is_in_stream || !other.can_move;
+            if is_in_stream
+                && is_mutual
+                && own.priority == other.priority
+                && activity.can_queue()
+                && theirs.can_queue()
+            {
+                if let Some(limit) = self.queueing.limit(record, (own, activity), (other, theirs)) {
+                    ahead.push(limit);
+                }
+                continue;
+            }
             let is_close = distance <= square(touching + touching / CLOSE);
             let is_jam = is_close || own.claim.min(other.claim) != NONE;
             let rank = |body: &Neighbour| (Reverse(body.priority), is_jam.then_some(body.claim));
             match if is_mutual { rank(own).cmp(&rank(other)) } else { Ordering::Greater } {
                 Ordering::Less => {}
                 Ordering::Greater if is_mutual && is_close => {
-                    let limit = make_way(own, other, agent.speed);
+                    let limit = give_way(own, other, agent.speed);
                     ahead.push(limit);
                     if limit.bound > 0 && other.claim & HOPS < HOPS && other.claim < pusher {
                         pusher = other.claim;
@@ -141,10 +165,11 @@ impl Avoidance {
                 }
                 _ if distance <= square(touching) => {}
                 order => {
-                    // Those that go the same way may follow each other closely.
-                    let is_in_stream = other.intent.dot(wanted) > square(agent.speed) / 4;
+                    let may_come_close = is_in_stream
+                        || is_mutual && (activity.is_resting || theirs.is_resting)
+                        || other.intent.dot(wanted) > square(agent.speed) / 4;
                     let inverse_horizon =
-                        self.inverse_horizon * if is_in_stream { STREAM_HASTE } else { 1 };
+                        self.inverse_horizon * if may_come_close { HASTE } else { 1 };
                     ahead.push(orca_half_plane(
                         own,
                         other,
@@ -156,11 +181,15 @@ impl Avoidance {
         }
 
         record.borrowed_claim = pusher.wrapping_add(1);
-        record.intent = if ahead.as_mut()[walls..].iter().all(|limit| limit.allows(wanted)) {
-            wanted
-        } else {
-            nearest_allowed(ahead.as_mut(), wanted.turned_right(PASSING_BIAS), agent.speed)
-        };
+        // Those in the way of one that makes way take their cue from its intent.
+        let is_making_way = record.is_resting() && record.retreat > 0;
+        record.intent =
+            if is_making_way || ahead.as_mut()[walls..].iter().all(|limit| limit.allows(wanted)) {
+                wanted
+            } else {
+                let wanted = if is_crossed { wanted.turned_right(PASSING_BIAS) } else { wanted };
+                nearest_allowed(ahead.as_mut(), wanted, agent.speed)
+            };
         let most = (i64::from(agent.acceleration) / self.tick_rate).max(1) as i32;
         let velocity = own.velocity + (record.intent - own.velocity).clamp_length(most);
         let mut solved = contacts;
@@ -262,9 +291,12 @@ fn orca_half_plane(
 }
 
 /// The half-plane that keeps an agent ahead of where another, which goes first, means to go.
-fn make_way(own: &Neighbour, other: &Neighbour, speed: i32) -> HalfPlane {
+fn give_way(own: &Neighbour, other: &Neighbour, speed: i32) -> HalfPlane {
     let normal = (own.vertex.at - other.vertex.at).unit();
-    HalfPlane { normal, bound: other.intent.along(normal).min((speed / 2).into()) }
+    let touching = own.radius + other.radius;
+    let gap = (own.vertex.at - other.vertex.at).along(normal) - i64::from(touching + touching / 32);
+    let bound = other.intent.along(normal).min((speed / 2).into()) - gap.max(0) * CLOSING_RATE;
+    HalfPlane { normal, bound }
 }
 
 /// Opposite directions for two agents in the same place, and other ones for other pairs.

@@ -2,8 +2,8 @@
 //!
 //! Velocity obstacles see a few neighbours, so two crowds in a corridor press each other to a
 //! standstill. An agent that an oncoming one holds up works out how far to its right it must go to
-//! pass it: its *shift*. Those behind it take that over, so the whole column moves to its right and
-//! backs off, which leaves room for the other.
+//! pass it: its *shift*. Those behind it take that over, so the whole column moves to its right,
+//! which leaves room for the other.
 
 use super::{neighbours::Neighbour, record::AgentRecord, surroundings::Activity};
 use crate::{
@@ -60,7 +60,7 @@ impl AgentRecord {
         ((i64::from(self.shift) * i64::from(self.agent.radius)) >> SHIFT_BITS) as i32
     }
 
-    /// Stores its shift, and turns its preferred velocity: by 117° for a shift of a radius or more.
+    /// Stores its shift, and turns its preferred velocity: by 90° for a shift of a radius or more.
     pub(super) fn keep_right(&mut self, surface: &Surface<'_>, preferred: Xz, shift: i64) -> Xz {
         self.shift = 0;
         if shift <= 0 {
@@ -76,7 +76,7 @@ impl AgentRecord {
         }
         self.shift = ((shift << SHIFT_BITS) / radius).min(u8::MAX.into()) as u8;
         let part = i32::from(self.shift).min(1 << SHIFT_BITS) << 16;
-        let turn = Xz::new((1 << (SHIFT_BITS + 16)) - part * 3 / 2, part).unit();
+        let turn = Xz::new((1 << (SHIFT_BITS + 16)) - part, part).unit();
         preferred.turned_right((turn.z.into(), turn.x.into()))
     }
 }

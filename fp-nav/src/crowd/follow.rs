@@ -6,8 +6,8 @@ use super::{
     neighbours::Neighbour,
     orders::Order,
     plan::lookahead,
-    record::AgentRecord,
-    route::{Route, RouteEnd},
+    record::{AgentRecord, Setback},
+    route::{Bypass, Route, RouteEnd},
     settings::CrowdSettings,
     surroundings::{Activity, Surroundings},
 };
@@ -22,6 +22,10 @@ use crate::{
 const LOOK_EVERY: u32 = 16;
 /// An agent that is pushed this many radii from where it last made progress measures from there.
 const SETBACK_RADII: i32 = 3;
+/// With this many walkers around it, one that is held up is in a queue.
+const QUEUE: u8 = 4;
+/// An agent keeps to a bypass for this many periods of patience.
+const BYPASS_SPELLS: u32 = 3;
 
 impl AgentRecord {
     /// The velocity that its route asks for.
@@ -85,7 +89,11 @@ impl AgentRecord {
             surface.slide(self.spot, Xz::new(moved(from.x, velocity.x), moved(from.z, velocity.z)));
         self.spot = spot;
         if let Some(normal) = wall {
-            self.velocity = velocity - normal.times(velocity.along(normal).min(0));
+            let (slid, moved) =
+                (velocity - normal.times(velocity.along(normal).min(0)), spot.at() - from);
+            // In a nook the last wall leaves it a velocity that the one before denies.
+            let most = (2 * (moved.length() + 1) * i64::from(rate)).min(i32::MAX.into());
+            self.velocity = slid.clamp_length(most as i32);
         }
     }
 
@@ -120,7 +128,26 @@ impl AgentRecord {
         if (phase.is_multiple_of(LOOK_EVERY) || self.retreat > 0) && !self.needs_plan {
             self.needs_plan = is_guided && self.is_due_on_guide() || !surface.sees(self.spot, next);
         }
+        if phase.is_multiple_of(LOOK_EVERY) {
+            self.consider_bypass(seen, settings);
+        }
         self.detect_stall(settings, activity, seen)
+    }
+
+    /// One that queues asks for a way through wider gaps, and keeps to that for a while.
+    fn consider_bypass(&mut self, seen: &Surroundings<'_>, settings: &CrowdSettings) {
+        let patience = settings.patience_ticks();
+        if self.route.bypass_looks > 0 {
+            self.route.bypass_looks -= 1;
+        } else if seen.walkers >= QUEUE
+            && self.waited >= patience.div_ceil(4)
+            && !self.is_pursuing()
+        {
+            let looks = (BYPASS_SPELLS * patience / LOOK_EVERY).clamp(1, u8::MAX.into());
+            (self.route.bypass, self.route.bypass_looks) = (Bypass::Wanted, looks as u8);
+        } else {
+            self.route.bypass = Bypass::None;
+        }
     }
 
     /// Whether it is half-way to the point of its guide that it planned to, or has the goal in range.
@@ -174,8 +201,8 @@ impl AgentRecord {
         let enough = ((i64::from(self.agent.speed) * settings.patience.raw()) >> 19)
             .min(self.agent.radius.into());
         if moved.along(activity.heading) > enough || self.order == Order::Caught {
-            (self.anchor, self.waited, self.jam_ticks, self.is_stuck) =
-                (self.spot.at(), 0, 0, false);
+            (self.anchor, self.waited, self.jam_ticks, self.setback) =
+                (self.spot.at(), 0, 0, Setback::None);
             return None;
         }
         if moved.length_squared() > square(SETBACK_RADII * self.agent.radius) {
@@ -183,15 +210,18 @@ impl AgentRecord {
         }
         (self.waited, self.jam_ticks) =
             (self.waited.saturating_add(1), seen.jam_ticks.saturating_add(1));
-        // To make room for an oncoming stream, or to wait for a place at the goal, is to queue.
-        if (self.shift > 0 || seen.settled_mate.is_some()) && self.waited < 4 * patience {
+        // To make room, or to wait for room or for a place at the goal, is to queue.
+        if (self.shift > 0 || seen.settled_mate.is_some()) && self.waited < 4 * patience
+            || seen.is_given_way && self.waited < 2 * patience
+        {
             self.jam_ticks = 0;
         }
         let is_jammed = u32::from(self.jam_ticks) >= patience;
         if self.waited.is_multiple_of(patience) && (is_jammed || self.route.is_detour) {
             (self.needs_plan, self.route.is_detour) = (true, false);
         }
-        (is_jammed && !core::mem::replace(&mut self.is_stuck, true)).then_some(EventKind::Stuck)
+        (is_jammed && core::mem::replace(&mut self.setback, Setback::Stuck) != Setback::Stuck)
+            .then_some(EventKind::Stuck)
     }
 
     fn end_route(&mut self, surface: &Surface<'_>) -> Option<EventKind> {

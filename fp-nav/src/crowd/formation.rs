@@ -45,6 +45,39 @@ impl Formation {
         };
         Ok(places.into_iter().map(|it| if it == Xz::ZERO { Xz::new(1, 0) } else { it }).collect())
     }
+
+    /// Whether members are at the goal, and the places that they hold are already this formation.
+    /// `fresh` are its [`places`](Self::places).
+    pub(super) fn matches(
+        self,
+        held: &[Xz],
+        fresh: &[Xz],
+        members: &[(Xz, i32)],
+        goal: Xz,
+        is_there: bool,
+    ) -> bool {
+        let lengths = |places: &[Xz]| {
+            let mut lengths: Vec<_> = places.iter().map(|it| it.length()).collect();
+            lengths.sort_unstable();
+            lengths
+        };
+        let margin = members.iter().map(|it| i64::from(it.1)).min().unwrap_or(0) / 4;
+        let (held_lengths, middle) = (lengths(held), centre(members.iter().map(|it| it.0)));
+        let is_alike = match self {
+            Self::Packed => false,
+            // A part of a formation is off its centre.
+            Self::Kept => centre(held.iter().copied()).length() <= 16 * margin,
+            // Ranks that stand on their goal face no way in particular.
+            Self::Ranks(_) => {
+                held_lengths.iter().zip(lengths(fresh)).all(|(a, b)| (a - b).abs() <= margin)
+            }
+        };
+        is_alike
+            && !held.contains(&Xz::ZERO)
+            && held_lengths
+                .last()
+                .is_some_and(|&it| is_there || middle.distance(goal) <= it + 4 * margin)
+    }
 }
 
 /// Those in front take the front rank, and keep their order in it, so that few paths cross.

@@ -11,9 +11,11 @@ mod formation;
 mod index;
 mod lanes;
 mod linear_program;
+mod make_way;
 mod neighbours;
 mod orders;
 mod plan;
+mod queue;
 mod record;
 mod retreat;
 mod route;
@@ -35,6 +37,7 @@ pub use index::AgentIndex;
 pub(crate) use orders::Pursuit;
 pub(crate) use plan::{Guide, GuidePoint, LongSearch};
 pub(crate) use record::AgentRecord;
+use record::Setback;
 pub(crate) use settings::Crowd;
 pub use settings::CrowdSettings;
 use step::AgentSurfaces;
@@ -94,6 +97,10 @@ impl Navigation {
             record.spot =
                 surfaces.query(&record.agent).locate(position).ok_or(Error::NoOpenSurface)?;
             record.velocity = Xz::ZERO;
+            if record.status == AgentStatus::Arrived {
+                // It does not walk back of its own accord, but a new order finds it away.
+                (record.anchor, record.setback) = (record.spot.at(), Setback::Displaced);
+            }
             if record.status == AgentStatus::Crossing {
                 record.leave_link();
             }

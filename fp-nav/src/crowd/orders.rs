@@ -3,7 +3,7 @@
 use super::{
     agent::{AgentId, AgentStatus, Event, EventKind, MAX_SPEED},
     formation::Formation,
-    record::{AgentRecord, PlaceKind, PlanStage},
+    record::{AgentRecord, PlaceKind, PlanStage, Setback},
     route::Route,
 };
 use crate::{
@@ -49,6 +49,7 @@ impl Navigation {
     /// Sends an agent to a goal. Until its turn to plan comes, it keeps to the route it has.
     ///
     /// Agents with the very same goal gather around it, as a [group](Self::set_group_goal) does.
+    /// One that has arrived at this goal and is still there stays at rest, and reports that again.
     pub fn set_goal(&self, arena: &mut Arena, id: AgentId, goal: impl Point) -> Result<(), Error> {
         let goal = self.mesh(arena).frame.probe(goal);
         self.give_order(arena, id, None, |record| record.set_goal(goal, Xz::ZERO))
@@ -72,8 +73,20 @@ impl Navigation {
             |&id: &AgentId| self.record(arena.view(), id).map(|it| (it.spot.at(), it.agent.radius));
         let members = ids.iter().map(disc).collect::<Result<Vec<_>, _>>()?;
         let goal = self.mesh(arena).frame.probe(goal);
-        for (id, place) in ids.into_iter().zip(formation.places(&members, goal.vertex.at)?) {
+        let places = formation.places(&members, goal.vertex.at)?;
+        // Places are laid out by where the members stand, so new ones would differ each time.
+        let held = |&id: &AgentId| self.record(arena.view(), id).ok()?.place_at(goal);
+        let held = ids.iter().map(held).collect::<Option<Vec<_>>>();
+        let has_settled =
+            |&id: &AgentId| self.record(arena.view(), id).is_ok_and(|it| it.is_resting());
+        let is_there = ids.iter().any(has_settled);
+        let is_repeated = held
+            .is_some_and(|it| formation.matches(&it, &places, &members, goal.vertex.at, is_there));
+        for (id, place) in ids.into_iter().zip(places) {
             self.give_order(arena, id, None, |record| {
+                if is_repeated {
+                    return record.set_goal(goal, record.ordered_place());
+                }
                 record.set_goal(goal, place);
                 if formation == Formation::Kept {
                     record.place_kind = PlaceKind::Preferred;
@@ -97,8 +110,8 @@ impl Navigation {
             return Ok(());
         }
         self.give_order(arena, id, Some(pursuit), |record| {
-            record.set_goal(goal, Xz::ZERO);
             record.order = Order::Follow;
+            record.set_goal(goal, Xz::ZERO);
         })
     }
 
@@ -176,12 +189,26 @@ impl AgentRecord {
         self.order != Order::Goal
     }
 
+    /// Its offset from a goal, if it was sent there and has had no other order since.
+    fn place_at(&self, goal: QueryPoint) -> Option<Xz> {
+        let is_sent = self.status != AgentStatus::Idle && !self.is_pursuing();
+        (is_sent && goal == self.goal()).then_some(self.place)
+    }
+
+    /// Its place, unless that is only a hint.
+    fn ordered_place(&self) -> Xz {
+        if self.place_kind == PlaceKind::Packed { Xz::ZERO } else { self.place }
+    }
+
     fn set_goal(&mut self, goal: QueryPoint, place: Xz) {
-        let is_same =
-            goal == self.goal() && place == if self.is_packed() { Xz::ZERO } else { self.place };
+        let is_same = goal == self.goal() && place == self.ordered_place();
+        if is_same && self.is_where_it_settled() {
+            self.goal_has_moved = true;
+            return;
+        }
         let is_nudged =
             (goal.vertex.at - self.goal.at).length_squared() < square(4 * self.agent.radius);
-        if !is_same || self.guide == 0 {
+        if !is_same {
             (self.goal, self.goal_has_height) = (goal.vertex, goal.has_height);
             (self.place, self.place_kind) = (place, PlaceKind::Exchangeable);
         }
@@ -191,20 +218,30 @@ impl AgentRecord {
             self.guide = if is_same { self.guide } else { 0 };
             return;
         }
-        (self.needs_plan, self.stage, self.guide) = (true, PlanStage::New, 0);
         self.detours = if is_nudged { self.detours } else { 0 };
+        self.set_off();
+    }
+
+    /// Has it plan anew for the goal that it has.
+    pub(super) fn set_off(&mut self) {
+        (self.needs_plan, self.stage, self.guide) = (true, PlanStage::New, 0);
         match self.status {
             AgentStatus::Crossing | AgentStatus::Planning => {}
             AgentStatus::Moving => self.route.forget_goal(),
             _ => {
+                if self.place_kind == PlaceKind::Packed {
+                    (self.place, self.place_kind) = (Xz::ZERO, PlaceKind::Exchangeable);
+                }
+                (self.lane, self.room) = (0, 0);
                 (self.status, self.anchor) = (AgentStatus::Planning, self.spot.at());
-                (self.waited, self.jam_ticks, self.is_stuck) = (0, 0, false);
+                (self.waited, self.jam_ticks, self.retreat, self.setback) =
+                    (0, 0, 0, Setback::None);
             }
         }
     }
 
     fn stop(&mut self) {
-        (self.needs_plan, self.guide) = (false, 0);
+        (self.needs_plan, self.guide, self.retreat) = (false, 0, 0);
         if self.status != AgentStatus::Crossing {
             (self.status, self.route, self.waited) = (self.idle_status(), Route::default(), 0);
         }

@@ -39,6 +39,18 @@ pub(super) enum PlaceKind {
     Preferred,
     /// It is only a hint, given to it as one of a packed group.
     Packed,
+    /// A wall has moved it, perhaps onto those of others, so it counts as packed.
+    Moved,
+}
+
+/// What has kept an agent from where it should be.
+#[state]
+pub(super) enum Setback {
+    None,
+    /// It has reported being stuck, and has not got on since.
+    Stuck,
+    /// It has made way, or been teleported, since it settled.
+    Displaced,
 }
 
 #[state]
@@ -68,23 +80,24 @@ pub(crate) struct AgentRecord {
     pub(super) crossed: u32,
     /// Its group's guide: an index plus one, or 0.
     pub(super) guide: u16,
-    /// Ticks since it, or a chain of its moving neighbours, made progress. Once it has arrived,
+    /// Ticks since it, or a chain of those that it waits for, made progress. Once it has arrived,
     /// the ticks for which it has failed to get back to its place.
     pub(super) jam_ticks: u16,
-    /// How wide of its next corner it wants to run, and may: see [`lanes`](super::lanes).
+    /// How wide of its next corner it wants to run, and may: see [`lanes`](super::lanes). At
+    /// rest, how long it still waits for traffic to pass, and whom it [makes way](super::make_way) for.
     pub(super) lane: u16,
     pub(super) room: u8,
     /// How far to its right it must go to clear an [oncoming stream](super::counterflow).
     pub(super) shift: u8,
-    /// Whether it [backs out](super::retreat) of a passage, and how near the front of its file.
+    /// Whether it [backs out](super::retreat) of a passage, and how near the front of its file. At
+    /// rest, whether it [makes way](super::make_way), and how near to the walker.
     pub(super) retreat: u8,
     /// How many detours it has made lately.
     pub(super) detours: u8,
     pub(super) order: Order,
     pub(super) stage: PlanStage,
     pub(super) place_kind: PlaceKind,
-    /// Whether it has reported being stuck, and has not got on since.
-    pub(super) is_stuck: bool,
+    pub(super) setback: Setback,
     /// Whether its goal was set since the last tick.
     pub(super) goal_has_moved: bool,
     /// Whether another agent was within a stride or two in the last tick.
@@ -104,7 +117,7 @@ impl AgentRecord {
     }
 
     pub(super) fn is_packed(&self) -> bool {
-        self.place_kind == PlaceKind::Packed
+        matches!(self.place_kind, PlaceKind::Packed | PlaceKind::Moved)
     }
 
     /// Whether it is on the surface, where it steers and is avoided.
@@ -131,10 +144,11 @@ impl AgentRecord {
     pub(super) fn rank_in_throng(&self) -> u32 {
         match self.status {
             _ if !self.is_in_throng => 0,
+            _ if self.is_resting() => self.retreat.into(),
             AgentStatus::Moving if self.is_pursuing() || self.goal_has_moved => {
                 1 << 31 | self.rank_by_way()
             }
-            AgentStatus::Moving => self.rank_by_way(),
+            AgentStatus::Moving => self.rank_by_way().saturating_add(1 << u8::BITS),
             _ => 0,
         }
     }
@@ -163,7 +177,8 @@ impl AgentRecord {
     /// Drops its route. If it was on the way somewhere, it waits for another.
     pub(super) fn lose_route(&mut self) {
         if matches!(self.status, AgentStatus::Moving | AgentStatus::Planning) {
-            (self.status, self.route) = (AgentStatus::Planning, Route::default());
+            (self.status, self.route) =
+                (AgentStatus::Planning, self.route.succeeded_by(Route::default()));
         }
         self.needs_plan |= matches!(self.status, AgentStatus::Planning | AgentStatus::Unreachable);
     }

@@ -3,16 +3,13 @@
 //! Of two agents that have stalled face to face there, one retreats for as long as the other
 //! follows it. Each agent in its way retreats from it in turn, so a file of any length backs off
 //! together. Pushing alone would not do: it fades along a file, and at a bend it leads into the wall.
-//!
-//! A file also backs off from an agent that it has pressed into the outer corner of a bend, which
-//! can neither leave nor be passed.
 
 use super::{
     agent::AgentStatus,
     neighbours::Neighbour,
     record::{AgentRecord, HOPS},
     settings::CrowdSettings,
-    surroundings::Activity,
+    surroundings::{Activity, Party},
 };
 use crate::{
     plane::{Xz, square},
@@ -25,15 +22,10 @@ use core::cmp::Reverse;
 const TAKING_OVER: u8 = u8::MAX;
 /// That of the agent that faces the oncoming one.
 const FRONT: u8 = u8::MAX - 1;
-/// That of an agent that lets another out of a corner.
-const RELEASING: u8 = u8::MAX - 2;
 /// After this many periods of patience without progress, the one that goes first retreats instead.
 const TAKE_OVER_AFTER: u32 = 4;
 /// The sine and cosine of 45°.
 const EIGHTH_TURN: (i64, i64) = (759_250_125, 759_250_125);
-
-/// An agent, with what it was doing when the tick began.
-type Party<'a> = (&'a Neighbour, &'a Activity);
 
 impl AgentRecord {
     /// Updates its `retreat`, and gives the velocity at which it backs off, if it must.
@@ -99,7 +91,7 @@ impl AgentRecord {
     /// In a file that retreats, the rearmost goes first, and all go before those that advance.
     pub(super) fn claim_way_back(&mut self) {
         let claim = u32::from(self.retreat) * (HOPS + 1);
-        if self.retreat > 0 && !(1..claim).contains(&self.borrowed_claim) {
+        if self.retreat > 0 && !self.is_resting() && !(1..claim).contains(&self.borrowed_claim) {
             self.borrowed_claim = claim;
         }
     }
@@ -113,8 +105,11 @@ impl AgentRecord {
         is_pursuer: bool,
         settings: &CrowdSettings,
     ) -> u8 {
-        let is_held_up = activity.is_stalled || self.retreat == RELEASING;
-        if theirs.retreat == 0 && self.retreat < FRONT && !(is_held_up && theirs.is_stalled) {
+        if theirs.retreat == 0
+            && self.retreat < FRONT
+            && !(activity.is_stalled || theirs.is_stalled)
+            && theirs.yielding == 0
+        {
             return 0;
         }
         let (offset, touching) = (other.vertex.at - own.vertex.at, own.radius + other.radius);
@@ -127,11 +122,22 @@ impl AgentRecord {
         let needed = touching + touching / 8 + activity.clearance + theirs.clearance;
         let is_narrow = |spot: Location| surface.is_narrower(spot, needed);
         if theirs.retreat > 0 && is_behind((own, activity), (other, theirs)) {
-            let is_released = theirs.retreat == RELEASING
-                && surface.is_cornered(self.spot, -offset, own.radius, activity.clearance);
-            let is_in_its_way = is_close && !is_released && spot().is_some();
+            let is_in_its_way = is_close && spot().is_some();
             // One less with each agent, so that a ring of them cannot keep each other retreating.
-            return if is_in_its_way { theirs.retreat.min(RELEASING) - 1 } else { 0 };
+            return if is_in_its_way { theirs.retreat.min(FRONT) - 1 } else { 0 };
+        }
+        // One at rest that another stream drives at it counts as the front of its file.
+        if theirs.yielding > 0 {
+            let is_driven_at_it =
+                is_close && offset.dot(other.intent) < 0 && offset.dot(activity.heading) > 0;
+            let is_outranked =
+                theirs.yields_to > activity.stream_rank() || theirs.goal == activity.goal;
+            let is_jammed = activity.is_stalled && is_outranked;
+            return if is_driven_at_it && (is_jammed || self.retreat > 0) && spot().is_some() {
+                FRONT - 1
+            } else {
+                0
+            };
         }
         let is_head_on =
             is_close && offset.dot(activity.heading) > 0 && offset.dot(theirs.heading) < 0;
@@ -142,20 +148,6 @@ impl AgentRecord {
             && self.waited.is_multiple_of(TAKE_OVER_AFTER * settings.patience_ticks())
         {
             return TAKING_OVER;
-        }
-        let is_cornered =
-            |spot: Location| surface.is_cornered(spot, offset, other.radius, theirs.clearance);
-        if is_held_up
-            && is_close
-            && self.retreat < FRONT
-            && theirs.is_stalled
-            && theirs.status == AgentStatus::Moving
-            && offset.dot(activity.heading) > 0
-            && (theirs.retreat > 0 || theirs.remaining > 4 * i64::from(touching))
-            && is_narrow(self.spot)
-            && spot().is_some_and(is_cornered)
-        {
-            return RELEASING;
         }
 
         // Those with one goal, and a chaser and its quarry, do not mean to pass each other.
@@ -168,27 +160,31 @@ impl AgentRecord {
         }
         if self.retreat >= FRONT {
             let is_followed = is_pursuer
-                && (matches!(theirs.retreat, 0 | RELEASING) || self.retreat == TAKING_OVER)
+                && (theirs.retreat == 0 || self.retreat == TAKING_OVER)
                 && offset.along(theirs.heading) < offset.length() / 2
                 && spot().is_some_and(|it| is_narrow(it) || is_narrow(self.spot));
             return if is_followed { FRONT } else { 0 };
         }
 
-        if !is_head_on || !activity.is_stalled || theirs.retreat > 0 {
+        if !is_head_on || !(activity.is_stalled || theirs.is_stalled) || theirs.retreat > 0 {
             return 0;
         }
         let Some(spot) = spot() else { return 0 };
-        // One that is in the passage goes before one that wants to enter it.
+        // One that is in the passage goes before one that wants to enter it, and one that will
+        // leave it before one that will stay there and block it.
         let narrow = [self.spot, spot].map(is_narrow);
+        let stays = |it: &Activity| {
+            it.end.and_then(|end| surface.nearest(end.into())).is_some_and(is_narrow)
+        };
         let rank = |is_narrow: bool, (body, activity): Party<'_>| {
-            (!is_narrow, Reverse(body.priority), activity.remaining, body.slot)
+            (!is_narrow, stays(activity), Reverse(body.priority), activity.remaining, body.slot)
         };
         let loses = rank(narrow[0], (own, activity)) > rank(narrow[1], (other, theirs));
         if loses && narrow[1] { FRONT } else { 0 }
     }
 
     /// The unit direction in which the walls let it get farthest from a point.
-    fn way_from(&self, surface: &Surface<'_>, point: Xz) -> Xz {
+    pub(super) fn way_from(&self, surface: &Surface<'_>, point: Xz) -> Xz {
         let (at, reach) = (self.spot.at(), 4 * self.agent.radius);
         let clearance = self.agent.clearance(surface.mesh);
         let away = (at - point).unit().times(reach.into());
@@ -215,14 +211,8 @@ fn gap_between(a: &Neighbour, b: &Neighbour) -> (i64, i64) {
 }
 
 impl Surface<'_> {
-    /// Whether walls keep an agent from giving way to a push.
-    fn is_cornered(&self, location: Location, push: Xz, radius: i32, clearance: i32) -> bool {
-        let end = self.slide_clear(location, push.unit().times(radius.into()), clearance);
-        end.distance(location.at()) < i64::from(radius / 2)
-    }
-
     /// About where a move ends for an agent that keeps `clearance` from the walls.
-    fn slide_clear(&self, from: Location, by: Xz, clearance: i32) -> Xz {
+    pub(super) fn slide_clear(&self, from: Location, by: Xz, clearance: i32) -> Xz {
         let end = self.slide(from, from.at().offset_in_range(by)).0;
         self.clear_of_walls(end, clearance).at()
     }

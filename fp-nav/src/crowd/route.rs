@@ -21,6 +21,14 @@ pub(super) enum RouteEnd {
     Landing,
 }
 
+/// Whether a route [keeps to wide gaps](super::plan), to get past a queue.
+#[state]
+pub(super) enum Bypass {
+    None,
+    Wanted,
+    Taken,
+}
+
 #[state]
 pub(super) struct Route {
     pub(super) link: Option<LinkId>,
@@ -32,6 +40,9 @@ pub(super) struct Route {
     pub(super) end: RouteEnd,
     /// Whether it leads around agents that hold their position, rather than to the goal.
     pub(super) is_detour: bool,
+    pub(super) bypass: Bypass,
+    /// For how many more looks it keeps to a bypass, or does not search for another.
+    pub(super) bypass_looks: u8,
 }
 
 impl Route {
@@ -62,6 +73,12 @@ impl Route {
             route.turns_left |= u16::from(orient(a, b, c) > 0) << index;
         }
         Self { len: count as u8, ..route }
+    }
+
+    /// The next route, which must not lead back into the queue that this one bypasses.
+    pub(super) fn succeeded_by(&self, next: Self) -> Self {
+        let bypass = if self.bypass == Bypass::None { Bypass::None } else { Bypass::Wanted };
+        Self { bypass, bypass_looks: self.bypass_looks, ..next }
     }
 
     /// A straight walk that more will follow.

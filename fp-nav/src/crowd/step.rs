@@ -116,7 +116,7 @@ fn advance(
     grid.sort();
     order.sort_unstable();
 
-    let avoidance = Avoidance::new(&crowd.settings);
+    let avoidance = Avoidance::new(crowd);
     let tick = Tick { crowd, grid, activities, avoidance, packs: Packs::new(grid, activities) };
     for own in order.iter().map(|it| &grid.unsorted[it.1 as usize]) {
         let record = &mut agents.slots_mut()[own.slot as usize];
@@ -155,19 +155,28 @@ impl Tick<'_> {
         exchanges: &mut Vec<[usize; 2]>,
     ) -> Option<EventKind> {
         let (settings, activity) = (&self.crowd.settings, &self.activities[own.slot as usize]);
+        let is_sent_again = record.goal_has_moved && activity.is_settled();
         if !own.can_move && own.velocity == Xz::ZERO && record.status != AgentStatus::Moving {
             record.retreat = 0;
-            return None;
+            return is_sent_again.then(|| record.settled_event());
         }
         let (sight, rise) = (self.avoidance.sight(own, record), surface.mesh.agent_size.height);
         let near: SmallVec<[_; MAX_NEIGHBOURS]> = self.grid.nearest(own, sight, rise).collect();
         let seen = Surroundings::of(own, record, &near, self.activities, settings);
         exchanges.extend(seen.partner.map(|it| [own.slot as usize, it as usize]));
-        let others = Others { near: &near, positions, quarry: seen.quarry };
+        let others =
+            Others { near: &near, positions, activities: self.activities, quarry: seen.quarry };
         let preferred = record.skirting(surface, activity.preferred, &seen, settings);
         let preferred = record.keep_right(surface, preferred, seen.shift);
         let mut wanted = record.keep_up(preferred, &near, seen.quarry);
-        if seen.has_retreat || activity.is_stalled {
+        if activity.is_resting {
+            let aside = record.make_way(surface, own, &near, self.activities);
+            let is_waiting = record.wait_for_traffic(&seen, settings);
+            // Unless it steps out of a corner, it goes back to its place only when others have passed.
+            if record.waited == 0 {
+                wanted = aside.unwrap_or(if is_waiting { Xz::ZERO } else { wanted });
+            }
+        } else if seen.has_retreat || activity.is_stalled {
             let way_back = record.back_off(surface, own, &near, self.activities, settings);
             wanted = record.leave_gap(way_back.unwrap_or(wanted), own, &near, self.activities);
         }
@@ -177,7 +186,8 @@ impl Tick<'_> {
         if record.status != AgentStatus::Moving {
             record.notice_pressure(&seen, settings);
             record.give_up_place(&seen, settings);
-            return None;
+            record.drift_with_pack(own.vertex.at);
+            return is_sent_again.then(|| self.packs.confirm(record, &seen)).flatten();
         }
         if let Some(status) = self.packs.settles(record, activity, &seen, settings) {
             return Some(record.settle(status));

@@ -6,12 +6,16 @@ use super::{
     neighbours::Neighbour,
     orders::{Order, Pursuit},
     record::AgentRecord,
+    route::RouteEnd,
     settings::CrowdSettings,
 };
 use crate::{
-    plane::{FINE, NONE, Xz, gap_squared, square},
+    plane::{FINE, NONE, Vertex, Xz, gap_squared, square},
     surface::Surface,
 };
+
+/// An agent, with what it was doing when the tick began.
+pub(super) type Party<'a> = (&'a Neighbour, &'a Activity);
 
 /// What an agent was doing when the tick began.
 #[derive(Clone, Copy, Default)]
@@ -24,19 +28,30 @@ pub(super) struct Activity {
     /// Its place in a formation, or zero.
     place: Xz,
     pub(super) status: AgentStatus,
+    pub(super) is_resting: bool,
     /// See [`Route::turn`](super::route::Route::turn).
     pub(super) turn: i8,
     /// Whether it has made no progress for half its patience.
     pub(super) is_stalled: bool,
     /// The way that it has left, if it is stalled.
     pub(super) remaining: i64,
-    jam_ticks: u16,
+    /// Where it will come to rest, if its route leads that far.
+    pub(super) end: Option<Vertex>,
+    /// The distance to where it stops, if no turn comes before that, or `i64::MAX`.
+    pub(super) last_leg: i64,
+    pub(super) jam_ticks: u16,
     /// How wide of its next corner it runs.
     lane: i32,
     /// How far to its right it must go to clear an oncoming stream.
     pub(super) shift: i32,
     /// See [`AgentRecord::retreat`].
     pub(super) retreat: u8,
+    /// The same, for one at rest that [makes way](super::make_way).
+    pub(super) yielding: u8,
+    /// The [`stream_rank`](Self::stream_rank) of the walker that it makes way for.
+    pub(super) yields_to: u8,
+    /// The ticks for which one at rest still waits for traffic to pass.
+    wait: u16,
     /// The room that it keeps from the mesh's walls.
     pub(super) clearance: i32,
     /// The slot of the agent that it follows, or [`NONE`].
@@ -62,6 +77,7 @@ impl Activity {
             _ => record.idle_velocity(surface, phase),
         };
         let is_stalled = record.waited >= settings.patience_ticks().div_ceil(2);
+        let is_resting = record.is_resting();
         Self {
             preferred,
             heading,
@@ -71,7 +87,21 @@ impl Activity {
             turn: record.route.turn(),
             is_stalled,
             remaining: if is_stalled { record.remaining() } else { 0 },
-            retreat: record.retreat,
+            is_resting,
+            retreat: if is_resting { 0 } else { record.retreat },
+            yields_to: if is_resting && record.retreat > 0 { record.room } else { 0 },
+            wait: if is_resting { record.lane } else { 0 },
+            yielding: if is_resting { record.retreat } else { 0 },
+            end: record
+                .route
+                .ahead()
+                .last()
+                .copied()
+                .filter(|_| matches!(record.route.end, RouteEnd::Goal | RouteEnd::Closest)),
+            last_leg: match record.route.ahead() {
+                [end] if record.route.end != RouteEnd::More => end.at.distance(record.spot.at()),
+                _ => i64::MAX,
+            },
             clearance: record.agent.clearance(surface.mesh),
             jam_ticks: record.jam_ticks,
             lane: record.lane(),
@@ -94,17 +124,25 @@ pub(super) struct Surroundings<'a> {
     pub(super) is_goal_taken: bool,
     /// The nearest agent that cannot move and is in the way to the next waypoint.
     pub(super) blocker: Option<&'a Neighbour>,
-    /// The least of its own and its moving neighbours' ticks without progress.
+    /// The fewest ticks without progress of itself and the neighbours that it may be waiting for.
     pub(super) jam_ticks: u16,
+    /// How many of its neighbours have a route, if it has one too.
+    pub(super) walkers: u8,
+    /// Whether a neighbour is on the move to make room.
+    pub(super) is_given_way: bool,
     /// The lane that leaves room for those abreast of it on the inside of the turn.
     pub(super) lane: i64,
     /// How far to its right it must go to clear an oncoming stream.
     pub(super) shift: i64,
     /// Whether a stalled agent with another goal presses on it.
     pub(super) is_pressed: bool,
-    /// Whether it has no route, and an agent with one is near.
+    /// Whether it has no route, and an agent is near that has one, or waits for one to pass.
     pub(super) has_traffic: bool,
-    /// Whether it or a neighbour [retreats](super::retreat).
+    /// Whether it has no route, and an agent is near that has one to another goal.
+    pub(super) has_passer: bool,
+    /// If it has no route, the longest that a neighbour at rest still waits for traffic to pass.
+    pub(super) wait: u16,
+    /// Whether it or a neighbour [retreats](super::retreat), or an oncoming one has stalled.
     pub(super) has_retreat: bool,
     /// The slot of the nearest member of its formation whose place it wants.
     pub(super) partner: Option<u32>,
@@ -125,10 +163,14 @@ impl<'a> Surroundings<'a> {
             is_goal_taken: false,
             blocker: None,
             jam_ticks: activity.jam_ticks,
+            walkers: 0,
+            is_given_way: false,
             lane: 0,
             shift: 0,
             is_pressed: false,
             has_traffic: false,
+            has_passer: false,
+            wait: 0,
             has_retreat: activity.retreat > 0,
             partner: None,
         };
@@ -138,7 +180,8 @@ impl<'a> Surroundings<'a> {
             let (theirs, distance) = (&activities[other.slot as usize], offset.length_squared());
             let is_close = distance <= square(touching + touching / 4);
             let is_mate = theirs.goal == activity.goal;
-            seen.has_retreat |= theirs.retreat > 0;
+            seen.has_retreat |= theirs.retreat > 0
+                || theirs.is_stalled && !is_mate && activity.heading.dot(theirs.heading) < 0;
             if is_mate
                 && activity.place != Xz::ZERO
                 && theirs.place != Xz::ZERO
@@ -148,14 +191,20 @@ impl<'a> Surroundings<'a> {
             {
                 seen.partner = seen.partner.or(Some(other.slot));
             }
+            let from_goal = (other.vertex.at - activity.goal).length_squared();
             let Some(waypoint) = waypoint else {
-                seen.has_traffic |= theirs.status == AgentStatus::Moving;
+                seen.has_traffic |= theirs.status == AgentStatus::Moving || theirs.wait > 0;
+                seen.wait = seen.wait.max(theirs.wait);
+                seen.has_passer |= theirs.status == AgentStatus::Moving && !is_mate;
+                seen.is_goal_taken |= !other.can_move && from_goal < square(touching);
+                if is_mate && theirs.is_settled() {
+                    seen.settled_mate = Some(theirs.status);
+                }
                 let is_pressing = theirs.status == AgentStatus::Moving && theirs.is_stalled;
                 seen.is_pressed |=
                     is_close && is_pressing && !is_mate && offset.dot(theirs.heading) < 0;
                 continue;
             };
-            let from_goal = (other.vertex.at - activity.goal).length_squared();
             if record.goal_has_moved && from_goal < square(other.radius) && seen.quarry == NONE {
                 seen.quarry = other.slot;
             }
@@ -171,8 +220,19 @@ impl<'a> Surroundings<'a> {
             if theirs.status == AgentStatus::Moving && other.slot != seen.quarry {
                 seen.shift = seen.shift.max(shift_for((own, activity), (other, theirs)));
             }
-            if theirs.status == AgentStatus::Moving && distance <= square(2 * touching) {
-                seen.jam_ticks = seen.jam_ticks.min(theirs.jam_ticks);
+            seen.is_given_way |= (theirs.yielding > 0 || !theirs.can_queue())
+                && other.velocity.length_squared() > square(record.agent.speed / 8);
+            if theirs.status != AgentStatus::Moving {
+                continue;
+            }
+            seen.walkers += 1;
+            // Those that close up behind it must not hide that it is wedged.
+            if theirs.jam_ticks < seen.jam_ticks
+                && !(activity.goes_with(theirs) && activity.lead_of(theirs, offset) < 0)
+            {
+                seen.jam_ticks = theirs.jam_ticks;
+            }
+            if distance <= square(2 * touching) {
                 seen.lane = seen.lane.max(lane_beside(activity, theirs, offset, touching));
             }
         }

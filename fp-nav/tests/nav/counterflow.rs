@@ -113,12 +113,13 @@ fn long_files_get_past_each_other_on_any_ledge() {
         // One file retreats and both cross: three times the ledge and a file, at a quarter speed.
         let seconds = 3.0 * (float(length) + 3.0 * float(radius * count)) / 2.5;
         field.until(seconds as u32, has_arrived);
+        assert_eq!(field.count(EventKind::Stuck), 0, "seed {seed}");
     }
 }
 
 #[test]
 fn a_file_that_cannot_retreat_is_let_out_of_a_dead_end() {
-    for (seed, mut rng) in seeds(6) {
+    for (seed, mut rng) in seeds(48) {
         let mut field = Field::new(&[]);
         let mesh = floors(&[[0, 0, 100, 40], [90, 20, 130, 23]]).bake(fp!(1)).unwrap();
         field.nav.set_mesh(&mut field.arena, "dead end", mesh).unwrap();
@@ -140,5 +141,6 @@ fn a_file_that_cannot_retreat_is_let_out_of_a_dead_end() {
             }
         }
         assert!(field.nav.agents(&field.arena).all(|it| has_arrived(&it.1)), "seed {seed}");
+        assert_eq!(field.count(EventKind::Stuck), 0, "seed {seed}");
     }
 }

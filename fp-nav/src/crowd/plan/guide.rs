@@ -321,7 +321,7 @@ impl Scheduler<'_, '_> {
 impl AgentRecord {
     fn join(&mut self, guide: u16) {
         self.guide = guide;
-        if self.is_packed() {
+        if self.place_kind == PlaceKind::Packed {
             (self.place, self.place_kind) = (Xz::ZERO, PlaceKind::Exchangeable);
         }
         // One that has settled is near the start of any guide that it would stay put for.

@@ -110,6 +110,17 @@ impl Leg {
 
     /// Sets a planner to it. Adds the work of finding the target to `steps`.
     pub(super) fn begin(&self, query: &Query<'_>, planner: &mut Planner, steps: &mut u32) {
+        self.begin_with(query, self.clearance, planner, steps);
+    }
+
+    /// The same, through only the gaps that leave this clearance.
+    pub(super) fn begin_with(
+        &self,
+        query: &Query<'_>,
+        clearance: i32,
+        planner: &mut Planner,
+        steps: &mut u32,
+    ) {
         let surface = &query.surface;
         let starts = surface.touching(self.start);
         let mut target =
@@ -117,7 +128,7 @@ impl Leg {
         if self.end != RouteEnd::More {
             target.location = surface.clear_of_walls(target.location, self.clearance);
         }
-        let options = SearchOptions { clearance: self.clearance, is_greedy: self.is_greedy };
+        let options = SearchOptions { clearance, is_greedy: self.is_greedy };
         planner.begin(self.start, starts, target, options);
     }
 
@@ -166,7 +177,7 @@ fn place_near(
     if is_found && length(&planner.route) <= offset.length() * 3 / 2 { location } else { wall }
 }
 
-fn length(path: &[Waypoint]) -> i64 {
+pub(super) fn length(path: &[Waypoint]) -> i64 {
     path.windows(2).map(|leg| leg[0].vertex.at.distance(leg[1].vertex.at)).sum()
 }
 
@@ -203,14 +214,16 @@ impl AgentRecord {
             self.guide = 0;
             return;
         }
-        if leg.is_place_moved {
-            self.place_kind = PlaceKind::Packed;
+        if leg.is_place_moved && !self.is_packed() {
+            self.place_kind =
+                if self.place == Xz::ZERO { PlaceKind::Packed } else { PlaceKind::Moved };
         }
         let turn = self.route.turn();
         if self.status != AgentStatus::Moving {
             self.waited = 0;
         }
-        (self.status, self.route) = (AgentStatus::Moving, Route::new(path, end));
+        (self.status, self.route) =
+            (AgentStatus::Moving, self.route.succeeded_by(Route::new(path, end)));
         self.route.is_detour = leg.is_detour && self.route.end == RouteEnd::More;
         self.set_beyond_route(way - self.route.length_from(leg.start.at()));
         if self.route.turn() != turn {

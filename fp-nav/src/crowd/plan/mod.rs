@@ -2,8 +2,10 @@
 //!
 //! New orders with one goal are grouped under a [guide](guide). Half of the budget goes to quick
 //! searches, nearest goal first, so that a short order never waits for a long one. The rest goes to
-//! one [long search](long_search) after the other, each of which may take several ticks.
+//! one [long search](long_search) after the other, each of which may take several ticks. If
+//! under half of the budget is spent by then, agents in a queue look for a [bypass](bypass).
 
+mod bypass;
 mod guide;
 mod leg;
 mod long_search;
@@ -74,6 +76,7 @@ impl Navigation {
         scheduler.form_groups();
         scheduler.run_quick_searches();
         scheduler.run_long_searches(search, crowd, view[self.mesh]);
+        scheduler.run_bypass_searches(crowd.tick);
         scheduler.start_waiting_groups();
         crowd.steps = scheduler.steps.min(budget);
         (crowd.has_changed, crowd.has_new_walls, crowd.new_walls) = Default::default();

@@ -54,17 +54,16 @@ pub(super) fn open() -> Fallible<Sandbox> {
     navigation.add_obstacles(&mut arena, &obstacles)?;
 
     let soldier = Agent::new().radius(RADIUS).speed(fp!(5)).acceleration(fp!(30));
-    // The goals are apart, so that no group comes to rest in the way of another.
-    for (count, corner, goal, agent) in [
-        (200, vec2!(8, 6), vec2!(78, 11), soldier),
-        (10, vec2!(3, 6), vec2!(78, 29), soldier.radius(fp!(1.1)).priority(1)),
-        (200, vec2!(8, 40), vec2!(78, 48), soldier),
+    for (count, corner, agent) in [
+        (200, vec2!(8, 6), soldier),
+        (10, vec2!(3, 6), soldier.radius(fp!(1.1)).priority(1)),
+        (200, vec2!(8, 40), soldier),
     ] {
         let (width, spacing) = if count == 10 { (2, fp!(2.4)) } else { (20, fp!(1.1)) };
         let cells = (0..count).map(|it: i32| Vec2::new((it % width).into(), (it / width).into()));
         let add = |cell| navigation.add_agent(&mut arena, corner + cell * spacing, agent);
         let ids = cells.map(add).collect::<Result<Vec<_>, _>>()?;
-        navigation.set_group_goal(&mut arena, &ids, goal, Formation::Packed)?;
+        navigation.set_group_goal(&mut arena, &ids, corner + vec2!(70, 6), Formation::Packed)?;
     }
     let faces = navigation.query(&arena).faces().collect();
     Ok(Sandbox::new(arena, Army { navigation, faces, trees }, setting))

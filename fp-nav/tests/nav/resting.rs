@@ -1,0 +1,170 @@
+//! Agents at rest: making way, going back, and orders that they have already carried out.
+
+use crate::{armies::*, shortest::seeds, support::*};
+use fp_math::{Fp, Rng, Vec2, fp, vec2};
+use fp_nav::*;
+
+const FORMATIONS: [Formation; 3] = [Formation::Packed, Formation::Kept, Formation::Ranks(12)];
+
+fn is_at_rest(agent: &AgentState) -> bool {
+    matches!(agent.status, AgentStatus::Arrived | AgentStatus::Unreachable)
+        && agent.velocity.length() == Fp::ZERO
+}
+
+fn pass(width: i32) -> Field {
+    Field::new(&[[120, 0, 180, 100 - width / 2], [120, 100 - width / 2 + width, 180, 200]])
+}
+
+#[test]
+fn an_army_gets_through_a_pass_that_a_resting_one_fills() {
+    for (seed, mut rng) in seeds(9) {
+        let width = if seed < 3 { [10, 6, 3][seed as usize] } else { rng.range(3..24) };
+        let (mut field, count) = (pass(width), (14 * width).min(144));
+        let resting = field.army(count, vec2!(95, 100));
+        field.order(&resting, vec2!(150, 100), FORMATIONS[seed as usize % 3]);
+        field.until(90, has_arrived);
+
+        let ids = field.army(count, Vec2::new(fp!(40), rng.range(fp!(70)..fp!(130))));
+        field.order(&ids, vec2!(260, 100), Formation::Packed);
+        // 23 s to walk, and at a quarter of their speed the pass and the ranks of both, 2.5 apart.
+        field.until(23 + 24 + (2 * count / (width / 2)) as u32, has_arrived);
+    }
+}
+
+#[test]
+fn an_army_that_has_made_way_in_the_open_goes_back() {
+    for (seed, mut rng) in seeds(3) {
+        let (mut field, middle) = (Field::new(&[]), vec2!(150, 100));
+        let resting = field.army(144, vec2!(110, 100));
+        field.order(&resting, middle, FORMATIONS[seed as usize % 3]);
+        field.until(20, is_at_rest);
+
+        let way = Vec2::from_angle(rng.range(Fp::ZERO..Fp::TAU)) * fp!(80);
+        let ids = field.army(100, middle - way);
+        field.order(&ids, middle + way, Formation::Packed);
+        // 16 s to walk, and the depth of both, 28 and 23, at a quarter of their speed.
+        field.until(16 + 21, has_arrived);
+        field.until(30, is_at_rest);
+        // The corners of the widest formation are 20 from its middle.
+        let strays = resting.iter().filter(|&&id| field.at(id).distance(middle) > fp!(24)).count();
+        assert!(strays <= 144 / 20, "seed {seed}: {strays}");
+        assert_eq!(
+            (field.count(EventKind::Arrived), field.events.len()),
+            (244, 244),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn two_files_get_past_those_that_rest_between_them() {
+    for (seed, mut rng) in seeds(8) {
+        let mut field = pass(rng.range(3..7));
+        for index in 0..rng.range(1..8) {
+            field.add(at(142.0 + 2.2 * f64::from(index), 100.0), unit().priority(seed as u8 % 2));
+        }
+        for (start, goal) in [(vec2!(100, 100), vec2!(230, 100)), (vec2!(200, 100), vec2!(70, 100))]
+        {
+            let ids = field.army(rng.range(1..10), start);
+            field.order(&ids, goal, Formation::Packed);
+        }
+        // One file retreats and both cross: three times the pass and a file, at a quarter speed.
+        field.until(13 + 3 * (60 + 25) * 2 / 5, |it| {
+            it.status == AgentStatus::Idle || has_arrived(it)
+        });
+    }
+}
+
+/// The playground's scene: ten large units come to rest where 200 small ones must go.
+#[test]
+fn small_units_get_past_large_ones_of_a_higher_priority() {
+    for (seed, mut rng) in seeds(1).chain([(5, Rng::new(5))]) {
+        let is_wall = |x, y| (44..46).contains(&x) && matches!(y, 0..12 | 14..26 | 34..44);
+        let grid = Grid::from_fn(90, 60, |x, y| (!is_wall(x, y)).then_some(Mark::new()));
+        let mut field = Field::new(&[]);
+        let Field { arena, nav, .. } = &mut field;
+        nav.set_mesh(arena, "gates", grid.unwrap().bake(fp!(0.4)).unwrap()).unwrap();
+        for _ in 0..30 {
+            let tree = Vec2::new(rng.range(fp!(50)..fp!(66)), rng.range(fp!(2)..fp!(58)));
+            nav.add_obstacle(arena, Obstacle::circle(tree, fp!(0.5))).unwrap();
+        }
+        let small = Agent::new().radius(fp!(0.4)).speed(fp!(5)).acceleration(fp!(30));
+        let large = small.radius(fp!(1.1)).priority(1);
+        for (count, width, spacing, corner, agent) in
+            [(200, 20, fp!(1.1), vec2!(8, 6), small), (10, 2, fp!(2.4), vec2!(3, 6), large)]
+        {
+            let cell = |it: i32| Vec2::new((it % width).into(), (it / width).into()) * spacing;
+            let ids: Vec<_> = (0..count).map(|it| field.add(corner + cell(it), agent)).collect();
+            field.order(&ids, corner + vec2!(70, 6), Formation::Packed);
+        }
+        // 14 s to walk, and through the gate two abreast, 1 apart and at a third of their speed.
+        (0..(14 + 60) * 30).for_each(|_| field.step());
+        assert_eq!(
+            (field.count(EventKind::Arrived), field.events.len()),
+            (210, 210),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn an_order_that_is_repeated_moves_none_that_have_carried_it_out() {
+    let walled_in =
+        [[180, 80, 220, 82], [180, 118, 220, 120], [180, 80, 182, 120], [218, 80, 220, 120]];
+    let levels: [&[[i32; 4]]; 4] =
+        [&[], &[[205, 0, 215, 200]], &[[160, 0, 260, 93], [160, 107, 260, 200]], &walled_in];
+    for (seed, mut rng) in seeds(12) {
+        let (mut field, goal) = (Field::new(levels[seed as usize / 3 % 4]), vec2!(200, 100));
+        let start = Vec2::new(fp!(130), rng.range(fp!(70)..fp!(130)));
+        let ids = field.army(rng.range(2..100), start);
+        let formation = FORMATIONS[seed as usize % 3];
+        field.order(&ids, goal, formation);
+        field.until(60, is_at_rest);
+        // Those that cannot get to their places give up after their patience.
+        (0..10 * 30).for_each(|_| field.step());
+
+        let state = |field: &Field| ids.iter().map(|&id| field.get(id)).collect::<Vec<_>>();
+        let before = state(&field);
+        for round in 0..20 {
+            field.events.clear();
+            field.order(&ids, goal, formation);
+            for &id in ids.iter().filter(|_| formation == Formation::Packed && round % 2 == 1) {
+                field.nav.set_goal(&mut field.arena, id, goal).unwrap();
+            }
+            (0..rng.range(1..9)).for_each(|_| field.step());
+            assert!(state(&field) == before, "seed {seed}");
+            let answers = field.count(EventKind::Arrived) + field.count(EventKind::Unreachable);
+            assert_eq!(answers, ids.len(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn an_order_that_is_repeated_moves_those_that_have_reason_to() {
+    for (seed, mut rng) in seeds(3) {
+        let (mut field, goal) = (Field::new(&[]), vec2!(200, 100));
+        let (ids, formation) = (field.army(36, vec2!(150, 100)), FORMATIONS[seed as usize % 3]);
+        field.order(&ids, goal, formation);
+        field.until(15, is_at_rest);
+
+        let away = goal + Vec2::from_angle(rng.range(Fp::ZERO..Fp::TAU)) * fp!(80);
+        field.nav.teleport(&mut field.arena, ids[rng.range(0..36) as usize], away).unwrap();
+        field.order(&ids, goal, formation);
+        field.until(8 + 8, rests_near(goal, fp!(16)));
+
+        // Another formation at the same goal is another order: a line of 87.5.
+        field.order(&ids, goal, Formation::Ranks(36));
+        field.until(20, is_at_rest);
+        let outermost = *ids.iter().max_by_key(|&&id| field.at(id).distance(goal)).unwrap();
+        assert_near(field.at(outermost).distance(goal), 43.75, 1.0);
+
+        field.order(&ids, goal, Formation::Packed);
+        field.until(20, is_at_rest);
+        let last = *ids.iter().max_by_key(|&&id| field.at(id).distance(goal)).unwrap();
+        for &id in ids.iter().filter(|&&id| id != last) {
+            field.nav.remove_agent(&mut field.arena, id).unwrap();
+        }
+        field.order(&[last], goal, Formation::Packed);
+        field.until(4, rests_near(goal, fp!(0.5)));
+    }
+}
