@@ -53,7 +53,11 @@ impl Game {
     fn handle(&mut self, request: GgrsRequest<Config>) -> Fallible {
         match request {
             GgrsRequest::SaveGameState { cell, frame } => {
-                cell.save(frame, Some(self.world.snapshot()), Some(self.world.hash().into()));
+                // Saving over the cell's old snapshot copies only what has changed since.
+                let old = cell.data().map(|mut old| std::mem::take(old.as_mut_dangerous()));
+                let mut snapshot = old.unwrap_or_default();
+                self.world.save(&mut snapshot);
+                cell.save(frame, Some(snapshot), Some(self.world.hash().into()));
             }
             // `data` borrows the snapshot, where `load` would clone it.
             GgrsRequest::LoadGameState { cell, .. } => {
