@@ -4,6 +4,7 @@ use crate::{
     engines::Engine,
     workload::{Throw, Workload},
 };
+use fp_math::Vec3;
 use fp_scenes::Dimensions;
 use std::collections::VecDeque;
 
@@ -22,6 +23,8 @@ pub trait Contender {
     fn snapshot_bytes(&mut self) -> Option<usize>;
     /// The height of each moving body, in metres.
     fn heights(&self) -> Vec<f64>;
+    /// Where a point of one of those bodies is now. `local` is in the body's frame.
+    fn world_point(&self, moving: usize, local: Vec3) -> Vec3;
     /// How many contacts and joints the solver has.
     fn constraints(&self) -> usize;
 }
@@ -119,6 +122,10 @@ impl<E: Engine> Contender for Runner<E> {
 
     fn heights(&self) -> Vec<f64> {
         self.engine.heights()
+    }
+
+    fn world_point(&self, moving: usize, local: Vec3) -> Vec3 {
+        self.engine.world_point(moving, local)
     }
 
     fn constraints(&self) -> usize {

@@ -191,6 +191,12 @@ impl Engine for Box2d {
         self.moving.iter().map(|&id| f64::from(unsafe { b2Body_GetPosition(id) }.y)).collect()
     }
 
+    fn world_point(&self, moving: usize, local: Vec3) -> Vec3 {
+        // SAFETY: The scene's own bodies are never removed.
+        let point = unsafe { b2Body_GetWorldPoint(self.moving[moving], vector(local)) };
+        plain::point(&[point.x, point.y])
+    }
+
     fn constraints(&self) -> usize {
         // SAFETY: See the module.
         unsafe { b2World_GetCounters(self.world) }.colorCounts.iter().sum::<i32>() as usize

@@ -217,6 +217,12 @@ impl Engine for Box3d {
         self.moving.iter().map(|&id| f64::from(unsafe { b3Body_GetPosition(id) }.y)).collect()
     }
 
+    fn world_point(&self, moving: usize, local: Vec3) -> Vec3 {
+        // SAFETY: The scene's own bodies are never removed.
+        let point = unsafe { b3Body_GetWorldPoint(self.moving[moving], vector(local)) };
+        plain::point(&[point.x, point.y, point.z])
+    }
+
     fn constraints(&self) -> usize {
         // SAFETY: See the module.
         unsafe { b3World_GetCounters(self.world) }.colorCounts.iter().sum::<i32>() as usize

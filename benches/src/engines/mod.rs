@@ -13,6 +13,7 @@ pub mod rapier;
 pub use peer::Peer;
 
 use crate::workload::Throw;
+use fp_math::Vec3;
 
 /// A physics world that was built from a scene.
 pub trait Engine {
@@ -37,6 +38,8 @@ pub trait Engine {
     fn snapshot_bytes(&self) -> Option<usize>;
     /// The height of each moving body of the scene, in metres.
     fn heights(&self) -> Vec<f64>;
+    /// Where a point of one of those bodies is now. `local` is in the body's frame.
+    fn world_point(&self, moving: usize, local: Vec3) -> Vec3;
     /// How many contacts and joints the solver has.
     fn constraints(&self) -> usize;
 }

@@ -170,6 +170,13 @@ impl<const D: usize, S: fp_scenes::Engine<D>> Engine for Ours<D, S> {
         bodies.map(|body| body.position().to_components()[1].to_f64()).collect()
     }
 
+    fn world_point(&self, moving: usize, local: Vec3) -> Vec3 {
+        let body =
+            self.world.body(self.moving[moving]).expect("the scene's bodies are never removed");
+        let point = body.pose().transform_point(S::vector(local)).to_components();
+        Vec3::from_array(std::array::from_fn(|axis| point.get(axis).copied().unwrap_or_default()))
+    }
+
     fn constraints(&self) -> usize {
         self.stats.contacts as usize + self.joints
     }

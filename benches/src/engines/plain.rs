@@ -69,6 +69,13 @@ pub fn local_anchors(scene: &Scene, joint: &SceneJoint) -> [Vec3; 2] {
     [0, 1].map(|side| joint.anchors[side] - scene.bodies[joint.bodies[side]].position)
 }
 
+/// A peer's point, of two components or three.
+pub fn point(components: &[f32]) -> Vec3 {
+    Vec3::from_array(
+        [0, 1, 2].map(|axis| components.get(axis).map_or(Fp::ZERO, |&it| Fp::from_f32(it))),
+    )
+}
+
 /// A rotation as x, y, z and w, of length 1 to a float's precision.
 pub fn quaternion(rotation: Quat) -> [f32; 4] {
     let parts = rotation.to_array().map(Fp::to_f32);

@@ -160,6 +160,11 @@ impl Engine for Rapier {
         self.moving.iter().map(|&id| f64::from(self.world.bodies[id].translation().y)).collect()
     }
 
+    fn world_point(&self, moving: usize, local: Vec3) -> Vec3 {
+let pose = self.world.bodies[self.moving[moving]].position();
+plain::point(&pose.transform_point(vector(local)).to_array())
+    }
+
     fn constraints(&self) -> usize {
         let contacts = self.world.contact_pairs().filter(|pair| pair.has_any_active_contact());
         contacts.count() + self.world.impulse_joints.len()
