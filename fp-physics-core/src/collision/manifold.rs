@@ -9,7 +9,7 @@ use crate::{
     },
     state::{BodyOf, ContactOf, Pair, Store, flag, share},
 };
-use fp_math::Fp;
+use fp_math::{Fp, Rng};
 
 /// A one-way shape stops what comes from within 60° of its solid side.
 const SOLID_COSINE: Unit = Unit::HALF;
@@ -121,6 +121,10 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
         return false;
     }
 
+    let depth = -manifold.deepest().unwrap_or_default().gap;
+    if depth > inner && a.is_movable() && b.is_movable() && store.centre(a) == store.centre(b) {
+        break_symmetry(store, pair, &mut manifold);
+    }
     pair.slack = scale.slack(scale.margin().min(inner / 16));
     let input = ContactInput {
         manifold: &manifold,
@@ -138,16 +142,22 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
         && !store.is_swift(b);
     let old = is_held.then_some(contact.rows);
     contact.rows.update(&input);
-    if let Some(old) = old.filter(|old| old.resembles(&contact.rows, input.gap(inner / 128))) {
-        contact.rows = old;
+    if let Some(old) = old {
+        let angle = hidden_tilt(depth, inner, input.friction);
+        if old.resembles(&contact.rows, angle, input.gap(inner * angle / 4)) {
+            contact.rows = old;
+        }
     }
     let was_passing = contact.flags & flag::PASSING != 0;
     contact.flags = contact_flags(materials[0]);
     if !core::ptr::eq(materials[0], materials[1]) {
         contact.flags |= contact_flags(materials[1]);
     }
-    if manifold.points().iter().any(|point| point.gap < -inner / 8) {
+    if depth > inner / 8 {
         contact.flags |= flag::SUNK;
+    }
+    if depth > inner {
+        contact.flags |= flag::BURIED;
     }
     if contact.flags & flag::PASSING != 0 {
         // What falls on it may be deep by the time it is found. What came through must be clear.
@@ -167,6 +177,32 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
         }
     }
     true
+}
+
+/// Bodies at one point are as deep in each other along any axis. Each pair takes its own, or a crowd
+/// of them would grow into a single column.
+#[cold]
+fn break_symmetry<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    pair: &Pair,
+    manifold: &mut Manifold<D>,
+) {
+    let bodies @ [a, b] = store.owners(pair.shapes);
+    let [first, second] = pair.shapes.map(u64::from);
+    let (mut rng, reach) = (Rng::new(first << 32 | second), inner_radius(store, bodies).0 / 4);
+    let nudge = Vector([(); D].map(|()| Length(rng.range(-reach..=reach))));
+    let (pose, mut nudged) =
+        (Placement { position: b.pose.position + nudge, ..b.pose }, Manifold::default());
+    collide(store, (bodies, [&a.pose, &pose]), &store.parts_of(pair), || Length::ZERO, &mut nudged);
+    if !nudged.points().is_empty() {
+        *manifold = nudged;
+    }
+}
+
+/// How far, in radians, faces may tilt and keep their rows. Small shapes tilt more as their springs give.
+fn hidden_tilt(depth: Length, inner: Length, friction: Coefficient) -> Unit {
+    let held = Unit(friction.0.min(Coefficient::ONE.0 / 2) << (Unit::BITS - Coefficient::BITS - 2));
+    (depth * 2).clamp(Length::ZERO, inner).ratio(inner).min(held).max(Unit::per_mille(30))
 }
 
 /// Whether a normal from the first shape to the second meets no one-way shape from its open side.

@@ -31,8 +31,13 @@ pub(crate) struct Meeting<const D: usize, S: Dimension<D>> {
 }
 
 impl<const D: usize, S: Dimension<D>> Meeting<D, S> {
+    /// That of a pair that touches already.
+    pub(crate) fn now(store: &Store<'_, D, S>, pair: Pair) -> Option<Self> {
+        Self::at(store, pair, Unit::ZERO, store.owners(pair.shapes).map(|body| body.pose))
+    }
+
     /// That of a pair with its bodies at these poses, if it touches there.
-    pub(crate) fn at(
+    fn at(
         store: &Store<'_, D, S>,
         pair: Pair,
         fraction: Unit,

@@ -1,6 +1,7 @@
 //! What a contact needs beyond the lanes: the hook's word, a conveyor, a bounce, rolling resistance
 //! and a hit event.
 
+use super::disjoint_sets::DisjointSets;
 use super::solver::{Edge, Impact, ImpactMaterial, RollingResistance, ScalarRow, Solver};
 use crate::{
     collision::{ContactOverrides, Hook, Meeting, PendingEvents},
@@ -19,6 +20,18 @@ pub(super) struct Intake<'a, 'm, 'h, const D: usize, S: Dimension<D>> {
     pub hook: &'m mut Hook<'h, D>,
     /// The contacts that became impacts.
     pub stale: &'m mut Vec<u32>,
+    pub elastic: &'m mut ElasticContacts,
+}
+
+/// Elastic contacts that are not about to bounce. In the lanes they would swallow a blow that reaches
+/// them within the tick, so they wait to see whether one can.
+#[derive(Default)]
+pub(super) struct ElasticContacts {
+    waiting: Vec<(Edge, ContactOverrides)>,
+    /// The slots that they and the impacts connect.
+    sets: DisjointSets,
+    /// By root.
+    has_impact: Vec<bool>,
 }
 
 impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
@@ -27,9 +40,51 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
     pub(super) fn add_contact(&mut self, contact: &ContactOf<D, S>, mut edge: Edge) -> bool {
         let is_solved = contact.flags & !flag::SUNK == 0 || self.adjust(contact, &mut edge);
         if is_solved {
-            self.solver.graph.add(edge, contact.rows.points().size_hint().0 == 1);
+            self.add_to_lanes(contact, edge);
         }
         is_solved
+    }
+
+    #[inline(always)]
+    fn add_to_lanes(&mut self, contact: &ContactOf<D, S>, edge: Edge) {
+        self.solver.graph.add(edge, contact.rows.points().size_hint().0 == 1);
+    }
+
+    /// After all contacts and meetings. Those left in the lanes that have an immovable end join `grounded`.
+    pub(super) fn add_elastic(&mut self, contacts: &[ContactOf<D, S>], grounded: &mut Vec<Edge>) {
+        if self.elastic.waiting.is_empty() {
+            return;
+        }
+        let (mut elastic, slots) = (core::mem::take(self.elastic), self.solver.bodies.still_slot());
+        let ElasticContacts { waiting, sets, has_impact } = &mut elastic;
+        sets.reset(slots);
+        for [a, b] in waiting.iter().map(|it| it.0.movable_slots()) {
+            sets.join(a, b);
+        }
+        has_impact.clear();
+        has_impact.resize(slots as usize, false);
+        for slot in self.solver.impacts.edges().flat_map(|it| it.0.movable_slots()) {
+            has_impact[sets.root(slot) as usize] = true;
+        }
+        for (mut edge, overrides) in waiting.drain(..) {
+            let contact = &contacts[edge.item as usize];
+            if has_impact[sets.root(edge.movable_slots()[0]) as usize]
+                && let Some(meeting) = Meeting::now(&self.store, contact.pair)
+            {
+                self.add_as_impact(&meeting, edge, &overrides);
+            } else {
+                self.add_surface(contact, &mut edge, &overrides);
+                self.add_to_lanes(contact, edge);
+                grounded.extend(edge.has_immovable_end().then_some(edge));
+            }
+        }
+        *self.elastic = elastic;
+    }
+
+    /// Takes a contact out of the lanes for this tick.
+    fn add_as_impact(&mut self, meeting: &Meeting<D, S>, edge: Edge, overrides: &ContactOverrides) {
+        self.add_impact(meeting, Edge { item: NONE, ..edge }, overrides);
+        self.stale.push(edge.item);
     }
 
     /// The edge's item is the meeting's index.
@@ -62,7 +117,7 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
         );
         let material = ImpactMaterial {
             friction: if surface[3] < 0 { a.friction_with(b) } else { Coefficient(surface[3]) },
-            restitution: overrides.restitution.unwrap_or(a.restitution.max(b.restitution)),
+            restitution: restitution(&self.store, &meeting.pair, overrides),
             surface_velocity: surface,
         };
         self.solver.impacts.add(Impact::new(
@@ -87,33 +142,47 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
             return false;
         }
         let is_bouncy = overrides.restitution.map_or(has(flag::BOUNCY), |it| it > Fp::ZERO);
+        let is_elastic = is_bouncy && restitution(&store, pair, &overrides) >= Fp::ONE;
         if is_bouncy || has(flag::EVENTS) {
             let [fastest, hardest] = self.closing_speeds(contact, edge);
-            let will_bounce = is_bouncy && fastest > i64::from(store.scale.bounce_threshold.0);
+            let will_bounce = is_bouncy && fastest > store.scale.slowest_bounce(is_elastic);
             let is_hit = has(flag::EVENTS) && hardest > i64::from(store.scale.hit_threshold.0);
-            let poses = pair.shapes.map(|shape| store.owner(shape).pose);
-            let meeting = (will_bounce || is_hit)
-                .then(|| Meeting::at(&store, *pair, Unit::ZERO, poses))
-                .flatten();
-            if let Some(meeting) = &meeting {
-                self.pending.events.extend(is_hit.then(|| hit_event(&store, meeting, hardest)));
+            if (will_bounce || is_hit)
+                && let Some(meeting) = Meeting::now(&store, *pair)
+            {
+                self.pending.events.extend(is_hit.then(|| hit_event(&store, &meeting, hardest)));
                 if will_bounce {
-                    self.add_impact(meeting, Edge { item: NONE, ..*edge }, &overrides);
-                    self.stale.push(edge.item);
+                    self.add_as_impact(&meeting, *edge, &overrides);
                     return false;
                 }
             }
         }
-        if has(flag::CONVEYOR)
+        if has(flag::BURIED) {
+            self.solver.buried.push(edge.movable_slots()[0]);
+        } else if is_elastic {
+            self.elastic.waiting.push((*edge, overrides));
+            return false;
+        }
+        self.add_surface(contact, edge, &overrides);
+        true
+    }
+
+    /// Gives a contact in the lanes its conveyor, its hook's friction and its rolling resistance.
+    fn add_surface(
+        &mut self,
+        contact: &ContactOf<D, S>,
+        edge: &mut Edge,
+        overrides: &ContactOverrides,
+    ) {
+        if contact.flags & flag::CONVEYOR != 0
             || overrides.friction.is_some()
             || overrides.surface_velocity.is_some()
         {
-            edge.tag = self.solver.add_surface(surface(&store, pair, &overrides));
+            edge.tag = self.solver.add_surface(surface(&self.store, &contact.pair, overrides));
         }
-        if has(flag::ROLLING) {
-            self.solver.rolls.extend(roll(&store, contact, edge));
+        if contact.flags & flag::ROLLING != 0 {
+            self.solver.rolls.extend(roll(&self.store, contact, edge));
         }
-        true
     }
 
     /// The raw speed of the point that may come to close fastest in this tick, and the present speed
@@ -174,6 +243,15 @@ fn hit_event<const D: usize, S: Dimension<D>>(
     }
 }
 
+fn restitution<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    pair: &Pair,
+    overrides: &ContactOverrides,
+) -> Fp {
+    let [a, b] = store.materials_of(pair);
+    overrides.restitution.unwrap_or(a.restitution.max(b.restitution))
+}
+
 /// The quad that [`ContactRows::prepare`] takes.
 fn surface<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
@@ -214,7 +292,7 @@ fn roll<const D: usize, S: Dimension<D>>(
     let bodies = store.owners(contact.pair.shapes);
     // The radius of what rolls: the smaller of the movable shapes.
     let radii = [a, b].into_iter().zip(bodies).filter(|(_, body)| body.is_movable());
-    let radius = radii.map(|(part, _)| part.convex.core().1).min()?;
+    let radius = radii.map(|(part, _)| part.convex.rolling_radius()).min()?;
     let sides = bodies.map(|body| store.side(body, body.pose.position));
     let limit = (load * resistance.raw()) >> 16;
     (limit > 0)

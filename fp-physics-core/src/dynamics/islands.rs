@@ -3,7 +3,7 @@
 //!
 //! Islands are found afresh every few ticks and never stored, which keeps them out of snapshots.
 
-use super::disjoint_sets::DisjointSets;
+use super::{disjoint_sets::DisjointSets, settling::Settling};
 use crate::{
     foundation::{NONE, Speed},
     geometry::Dimension,
@@ -12,31 +12,23 @@ use crate::{
 use alloc::vec::Vec;
 
 /// Ticks between two searches.
-const PERIOD: u64 = 8;
-/// The strain from which a joint settles before it sleeps: 1 mm with the default settings.
-const LOADED: u8 = 3;
-/// How long it may take over that.
-const SETTLING_SECONDS: u32 = 4;
+pub(super) const PERIOD: u64 = 8;
 
 /// The islands of the awake bodies, by slot.
 #[derive(Default)]
-pub(crate) struct Islands {
+pub(super) struct Islands {
     sets: DisjointSets,
     /// By root, whether any body of the island must stay awake.
     is_restless: Vec<bool>,
-    /// By root.
-    joints: Vec<JointSummary>,
+    /// By slot, whether it has a contact.
+    is_touching: Vec<bool>,
 }
 
-/// What an island's joints say about it.
-#[derive(Clone, Copy, Default)]
-struct JointSummary {
-    /// One would go to sleep open, and has not settled since the last blow.
-    is_loaded: bool,
-    /// One holds a body that is at rest.
-    has_rested: bool,
-    /// One ties it to something that is not dynamic, or holds a body that is on the move.
-    is_exempt: bool,
+/// Working memory.
+#[derive(Default)]
+pub(crate) struct Sleep {
+    islands: Islands,
+    settling: Settling,
 }
 
 impl Islands {
@@ -55,21 +47,33 @@ impl Islands {
         self.is_restless[root as usize] |= self.is_restless[other as usize];
     }
 
-    fn sleeps(&mut self, slot: u32) -> bool {
+    pub(super) fn root(&mut self, slot: u32) -> usize {
+        self.sets.root(slot) as usize
+    }
+
+    pub(super) fn sleeps(&mut self, slot: u32) -> bool {
         !self.is_restless[self.sets.root(slot) as usize]
+    }
+
+    pub(super) fn keep_awake(&mut self, root: usize) {
+        self.is_restless[root] = true;
+    }
+
+    pub(super) fn is_touching(&self, slot: usize) -> bool {
+        self.is_touching[slot]
     }
 }
 
 pub(crate) fn sleep_islands<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    islands: &mut Islands,
+    Sleep { islands, settling }: &mut Sleep,
 ) {
     let (physics, arena) = (world.physics, &*world.arena);
     // A shape that is still marked has pairs to find, which it could not do asleep.
     let is_due =
         arena[physics.tick].is_multiple_of(PERIOD) && arena[physics.counters].first_marked == NONE;
     if is_due && arena[physics.settings].sleep && find(world, islands) {
-        settle_mechanisms(world, islands);
+        settling.run(world, islands);
         if (0..islands.is_restless.len()).any(|slot| islands.sleeps(slot as u32)) {
             put_to_sleep(world, islands);
         }
@@ -91,9 +95,15 @@ fn find<const D: usize, S: Dimension<D>>(world: &Editor<'_, D, S>, islands: &mut
         return false;
     }
     islands.sets.reset(counters.awake);
+    islands.is_touching.clear();
+    islands.is_touching.resize(counters.awake as usize, false);
     let contacts = store.view.get(physics.contacts);
     for &index in &store.view.get(physics.active)[..counters.active as usize] {
-        islands.connect(store.owners(contacts[index as usize].pair.shapes));
+        let bodies = store.owners(contacts[index as usize].pair.shapes);
+        islands.connect(bodies);
+        for body in bodies.into_iter().filter(|it| it.is_awake()) {
+            islands.is_touching[body.slot as usize] = true;
+        }
     }
     if !store.joints.is_empty() {
         for &body in &store.view.get(physics.awake)[..counters.awake as usize] {
@@ -103,50 +113,6 @@ fn find<const D: usize, S: Dimension<D>>(world: &Editor<'_, D, S>, islands: &mut
         }
     }
     true
-}
-
-/// Keeps an island awake for a moment with stiffer joints, if one would otherwise sleep open, as under
-/// a ragdoll that lies on its arm. Every eight seconds it does the same for one that is all but at rest,
-/// since the further passes damp a ringing. An anchored island is left alone: it would visibly rise.
-fn settle_mechanisms<const D: usize, S: Dimension<D>>(
-    world: &mut Editor<'_, D, S>,
-    islands: &mut Islands,
-) {
-    let (physics, store) = (world.physics, world.store());
-    if store.joints.is_empty() {
-        return;
-    }
-    let count = islands.is_restless.len();
-    let is_overdue =
-        store.view.get(physics.tick).is_multiple_of(PERIOD * u64::from(store.scale.tick_rate));
-    islands.joints.clear();
-    islands.joints.resize(count, JointSummary::default());
-    for body in store.view.get(physics.awake)[..count].iter().map(|&index| store.body(index)) {
-        let sleeps = islands.sleeps(body.slot);
-        if body.kind == BodyKind::Dynamic && (sleeps || is_overdue) {
-            let summary = &mut islands.joints[islands.sets.root(body.slot) as usize];
-            for (index, side) in store.joints_of(body) {
-                let joint = store.joint(index);
-                let other = store.body(joint.bodies[1 - side]);
-                summary.is_exempt |= other.kind != BodyKind::Dynamic
-                    || other.slot == body.slot
-                    || store.is_swift(body);
-                summary.has_rested |= store.scale.has_rested(body.rest_ticks);
-                summary.is_loaded |= sleeps && joint.strain >= LOADED && joint.settling == 0;
-            }
-        }
-    }
-    let ticks = (store.scale.tick_rate * SETTLING_SECONDS) as u16;
-    for slot in 0..count {
-        let root = islands.sets.root(slot as u32) as usize;
-        let JointSummary { is_loaded, has_rested, is_exempt } = islands.joints[root];
-        if !is_exempt && (is_loaded || (has_rested && islands.is_restless[root])) {
-            let body = world.arena[physics.awake][slot];
-            islands.is_restless[root] = true;
-            world.body_mut(body).rest_ticks = 0;
-            world.each_joint(body, |world, index, _| world.joint_mut(index).settling = ticks);
-        }
-    }
 }
 
 fn put_to_sleep<const D: usize, S: Dimension<D>>(

@@ -7,11 +7,12 @@ mod islands;
 mod joint_solver;
 mod prepare;
 mod seams;
+mod settling;
 mod solver;
 
 pub(crate) use intake::report_impacts;
 pub(crate) use integrate::{SuspectProxies, integrate_positions, plan_paths};
-pub(crate) use islands::{Islands, sleep_islands};
+pub(crate) use islands::{Sleep, sleep_islands};
 pub(crate) use joint_solver::{Joints, Reaction, SetupInputs};
 pub(crate) use prepare::{Preparation, prepare_solver};
 pub(crate) use solver::Solver;

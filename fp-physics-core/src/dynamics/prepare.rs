@@ -1,7 +1,7 @@
 //! Hands the solver its bodies, contacts and impacts.
 
 use super::{
-    intake::Intake,
+    intake::{ElasticContacts, Intake},
     seams::Seams,
     solver::{Edge, Solver},
 };
@@ -22,6 +22,7 @@ pub(crate) struct Preparation<const D: usize> {
     /// The contacts that have an immovable end, and then the meetings. They wait for the seams.
     pub grounded: Vec<Edge>,
     seams: Seams<D>,
+    elastic: ElasticContacts,
     /// The contacts that are not solved as such, so that their gaps go out of date.
     stale: Vec<u32>,
     /// The slots of the bodies that have sunk deep into something immovable.
@@ -33,7 +34,7 @@ pub(crate) struct Preparation<const D: usize> {
 
 pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    Preparation { slots, filled, grounded, seams, stale, sunk, as_bullets }: &mut Preparation<D>,
+    Preparation { slots, filled, grounded, seams, elastic, stale, sunk, as_bullets }: &mut Preparation<D>,
     meetings: &[Meeting<D, S>],
     solver: &mut Solver<D>,
     (pending, hook): (&mut PendingEvents, &mut Hook<'_, D>),
@@ -63,7 +64,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
         ends: [slots[a as usize].min(still), slots[b as usize].min(still)],
         tag: 0,
     };
-    let mut intake = Intake { store, solver, pending, hook, stale };
+    let mut intake = Intake { store, solver, pending, hook, stale, elastic };
 
     for &index in &store.view.get(physics.active)[..counters.active as usize] {
         let contact = &contacts[index as usize];
@@ -111,6 +112,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
         }
     }
     grounded.truncate(solved);
+    intake.add_elastic(contacts, grounded);
     filled.drain(..).for_each(|shape| slots[shape as usize] = u32::MAX);
     for index in stale.drain(..) {
         let contact = &mut world.arena.get_mut(physics.contacts)[index as usize];

@@ -99,6 +99,12 @@ pub trait Convex<const D: usize, O: Orientation<D>>: Copy {
     /// A point well inside it, and the radius of a ball there that it contains.
     fn core(self) -> (Vector<D>, Length);
 
+    /// The radius on which it rolls.
+    #[inline]
+    fn rolling_radius(self) -> Length {
+        self.core().1
+    }
+
     /// The radius by which it is rounded.
     fn rounding(self) -> Length;
 

@@ -71,7 +71,7 @@ impl<const D: usize, S: Space<D>> Settings<D, S> {
         self
     }
 
-    /// Slower impacts do not bounce. In metres a second whatever the length unit; the default is 1.
+    /// Slower impacts do not bounce. With a restitution of 1 or more, an eighth of this is enough. In metres a second whatever the length unit; the default is 1.
     pub fn bounce_threshold(mut self, metres_per_second: Fp) -> Self {
         self.record.bounce_threshold = metres_per_second;
         self

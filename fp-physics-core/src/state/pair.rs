@@ -66,6 +66,8 @@ pub(crate) mod flag {
     pub(crate) const PASSING: u32 = 32;
     /// The overlap is so deep that a slow body could work its way through.
     pub(crate) const SUNK: u32 = 64;
+    /// Deeper still, as between bodies that were spawned in each other.
+    pub(crate) const BURIED: u32 = 128;
 }
 
 /// A pair that touches. Each is active, dormant on a sleeping body's chain, or free.

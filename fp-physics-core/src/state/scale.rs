@@ -104,6 +104,13 @@ impl Scale {
         u32::from(rest_ticks) >= self.tick_rate / 2
     }
 
+    /// The raw speed up to which an impact does not bounce. The threshold ends a run of ever smaller
+    /// bounces. An elastic one has no such run, and each that is cut off drains its scene.
+    #[inline]
+    pub(crate) fn slowest_bounce(&self, is_elastic: bool) -> i64 {
+        i64::from(self.bounce_threshold.0) / if is_elastic { 8 } else { 1 }
+    }
+
     /// Sub-steps a second.
     #[inline]
     pub(crate) fn sub_step_rate(&self) -> i64 {

@@ -10,7 +10,7 @@ use crate::{
         update_contacts, update_pairs,
     },
     dynamics::{
-        Islands, Joints, Preparation, SetupInputs, Solver, SuspectProxies, integrate_positions,
+        Joints, Preparation, SetupInputs, Sleep, Solver, SuspectProxies, integrate_positions,
         plan_paths, prepare_solver, report_impacts, sleep_islands,
     },
     foundation::{NONE, TaskPool, Workers},
@@ -35,7 +35,7 @@ struct Scratch<const D: usize, S: Dimension<D>> {
     paths: Paths<D>,
     pairs: Pairs<D, S>,
     suspects: SuspectProxies,
-    islands: Islands,
+    sleep: Sleep,
 }
 
 /// Working memory of the stages that find contacts.
@@ -78,7 +78,7 @@ fn stages<const D: usize, S: Dimension<D>>(
         paths,
         pairs,
         suspects,
-        islands,
+        sleep,
     } = scratch;
     let physics = world.physics;
     let mut stats = StepStats::default();
@@ -129,7 +129,7 @@ fn stages<const D: usize, S: Dimension<D>>(
     find_contacts(world, pairs, finished, workers, &mut stats);
 
     world.arena[physics.tick] = world.arena[physics.tick].wrapping_add(1);
-    sleep_islands(world, islands);
+    sleep_islands(world, sleep);
     finished(Stage::Sleep);
     stats.count(world);
     stats

@@ -117,13 +117,13 @@ impl ContactRows<3, Quaternion> for Rows {
     }
 
     #[inline]
-    fn resembles(&self, other: &Self, tolerance: Speed) -> bool {
+    fn resembles(&self, other: &Self, angle: Unit, tolerance: Speed) -> bool {
         let is_near = |a: i32, b: i32, most: i32| a.abs_diff(b) <= most as u32;
         let is_turned_alike = |a: Quaternion, b: Quaternion| {
-            (0..4).all(|it| is_near(a.0[it].0, b.0[it].0, Unit::per_mille(15).0))
+            (0..4).all(|it| is_near(a.0[it].0, b.0[it].0, angle.0 / 2))
         };
         let is_placed_alike = |(a, b): (&Anchor, &Anchor)| {
-            let most = (1 << ARM_BITS) / 10;
+            let most = angle.0 >> (Unit::BITS - ARM_BITS - 2);
             (a.coefficient, a.gyration_ratios) == (b.coefficient, b.gyration_ratios)
                 && is_turned_alike(a.frame, b.frame)
                 && is_near(a.radius, b.radius, most)

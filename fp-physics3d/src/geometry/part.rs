@@ -97,6 +97,14 @@ impl Convex<3, Quaternion> for Part<'_> {
     }
 
     #[inline]
+    fn rolling_radius(self) -> Length {
+        match self.core_shape {
+            CoreShape::Cylinder { radius, .. } => radius + self.radius,
+            _ => self.core().1,
+        }
+    }
+
+    #[inline]
     fn rounding(self) -> Length {
         self.radius
     }

@@ -1,8 +1,8 @@
 //! Bodies that are spawned at one point.
 
 use crate::{
-    draft::{Draft, ball},
-    run::Run,
+    draft::{Draft, ball, drafts},
+    run::{Run, assert_near},
 };
 
 #[test]
@@ -34,5 +34,17 @@ fn a_crowd_comes_apart() {
     let places: Vec<_> = run.wait(10.0).dynamic_bodies().map(|it| it.0.position).collect();
     for (index, &place) in places.iter().enumerate() {
         assert!(places[..index].iter().all(|&other| crate::run::distance(place, other) > 0.19));
+    }
+}
+
+/// They would fill a ball 19 m across in 2D. None goes faster than a fall from its top and one push.
+#[test]
+fn hundreds_at_one_point_do_not_explode() {
+    for mut draft in drafts() {
+        draft.add_floor();
+        let shape = if draft.is_3d() { draft.cube(0.5) } else { ball(0.5) };
+        (0..300).for_each(|_| _ = draft.add([0.0, 1.0, 0.0], shape.clone()));
+        let fastest = (2.0 * 10.0 * 19.0_f64).sqrt() + 3.0;
+        assert_near(Run::new(&draft).peak(8.0, Run::top_speed), 0.0, fastest, &draft);
     }
 }

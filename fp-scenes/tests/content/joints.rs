@@ -100,10 +100,9 @@ fn a_string_of_beads_swings_and_gains_no_energy() {
 
 #[test]
 fn a_wrecking_ball_stays_on_its_chain() {
-    // Box2D's joints are springs of 60 Hz. Between links of 1 kg, the 3,600 N at the bottom of the
-    // swing stretch one by 5 cm, and by twice that when the load comes suddenly.
-    for (mass, widest) in [(100.0, 0.1), (1000.0, 1.0)] {
-        for mut draft in drafts() {
+    // The gaps of Box2D and Box3D at 100:1, from the `stability` program. At 1,000:1 theirs pass 2 m.
+    for (mass, gaps) in [(100.0, [0.0908, 0.0726]), (1000.0, [1.0; 2])] {
+        for (mut draft, widest) in drafts().into_iter().zip(gaps) {
             let places: Vec<_> = (0..=20).map(|it| [f64::from(it), 0.0, 0.0]).collect();
             let shape = apart(draft.cuboid([0.5, 0.125, 0.125]));
             let links = string(&mut draft, &places, &shape);
@@ -118,8 +117,8 @@ fn a_wrecking_ball_stays_on_its_chain() {
     }
 }
 
-/// 70 kg, upright, with limits and a little friction in every joint.
-fn ragdoll(draft: &mut Draft, height: f64, velocity: Vector) {
+/// 70 kg, upright, with limits and so much friction in every joint.
+fn ragdoll(draft: &mut Draft, height: f64, velocity: Vector, torque: u32) {
     // Its parent, its centre, its half length and radius, its mass, and the height of its joint.
     let mut bones = vec![
         (0, [0.0, 1.0], [0.04, 0.13], 12.0, 0.0),
@@ -140,8 +139,11 @@ fn ragdoll(draft: &mut Draft, height: f64, velocity: Vector) {
         let bone = draft.launch([x, y + height, 0.0], velocity, apart(capsule(half, radius)));
         draft.set(bone, json!({ "mass": mass }));
         if bone > first {
-            let keys = json!({ "limits": [-0.8, 0.8], "motor": { "speed": 0, "max_force": 1 } });
-            let mut pin = with(draft.pin([x, joint + height, 0.0]), keys);
+            let mut pin =
+                with(draft.pin([x, joint + height, 0.0]), json!({ "limits": [-0.8, 0.8] }));
+            if torque > 0 {
+                pin["motor"] = json!({ "speed": 0, "max_force": torque });
+            }
             if draft.is_3d() {
                 pin = with(pin, json!({ "axis": [0, 1, 0], "swing_limit": 1 }));
             }
@@ -152,15 +154,24 @@ fn ragdoll(draft: &mut Draft, height: f64, velocity: Vector) {
 
 #[test]
 fn a_ragdoll_thrown_at_40_metres_a_second_holds_together_and_sleeps() {
-    for throw in 0..16 {
+    for (throw, torque) in (0..16).flat_map(|throw| [(throw, 0), (throw, 1)]) {
         for mut draft in drafts() {
             draft.add_floor();
             draft.add_static([7.0, 10.0, 0.0], draft.cuboid([1.0, 20.0, 50.0]));
             let (sine, cosine) = (0.1 * f64::from(throw)).sin_cos();
-            ragdoll(&mut draft, 1.0 + 0.13 * f64::from(throw), [39.6 * cosine, -39.6 * sine, 5.6]);
+            ragdoll(
+                &mut draft,
+                1.0 + 0.13 * f64::from(throw),
+                [39.6 * cosine, -39.6 * sine, 5.6],
+                torque,
+            );
             let mut run = Run::new(&draft);
+            // The time counts from its landing, for those with friction from the throw.
+            while torque == 0 && run.dynamic_bodies().all(|it| it.0.position[1] > 0.3) {
+                assert_near(run.peak(0.1, Run::widest_gap), 0.0, 0.1, &draft);
+            }
             assert_near(run.peak(10.0, Run::widest_gap), 0.0, 0.1, &draft);
-            assert!(run.is_asleep(), "throw {throw} in {}D", draft.dimensions);
+            assert!(run.is_asleep(), "throw {throw} with {torque} N m in {}D", draft.dimensions);
         }
     }
 }
@@ -182,5 +193,18 @@ fn a_heavy_load_on_a_light_welded_arm_gains_no_energy() {
             // Let go at rest, it never swings back above where it began.
             assert!(run.peak(20.0, Run::energy) < 0.01 * f64::from(mass), "{mass} kg");
         }
+    }
+}
+
+/// The damping of a ragdoll's limbs must not reach what turns freely.
+#[test]
+fn a_pendulum_on_a_resting_stand_swings_on() {
+    for mut draft in drafts() {
+        draft.add_floor();
+        let stand = draft.add([0.0, 2.0, 0.0], apart(draft.cube(2.0)));
+        let bob = draft.add([0.5, 2.0, 0.0], apart(ball(0.1)));
+        draft.join([stand, bob], draft.pin([0.0, 3.0, 0.0]));
+        let reach = Run::new(&draft).wait(10.0).peak(3.0, |run| run.body(bob).position[0]);
+        assert_near(reach, 0.5, 0.05, &draft);
     }
 }

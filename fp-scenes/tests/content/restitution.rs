@@ -2,6 +2,7 @@
 
 use crate::{
     draft::{Draft, ball, drafts, with},
+    generate::Dice,
     run::{Run, assert_near},
 };
 use serde_json::{Value, json};
@@ -88,26 +89,42 @@ fn an_elastic_ball_bounces_as_high_after_an_hour() {
     }
 }
 
+fn elastic(shape: Value) -> Value {
+    with(shape, json!({ "restitution": 1, "friction": 0 }))
+}
+
+/// It is 10 m across, from y = 0.
+fn add_elastic_room(draft: &mut Draft) {
+    for (axis, side) in (0..draft.dimensions).flat_map(|axis| [(axis, -6.0), (axis, 6.0)]) {
+        let (mut place, mut half) = ([0.0, 5.0, 0.0], [7.0; 3]);
+        (place[axis], half[axis]) = (place[axis] + side, 1.0);
+        draft.add_static(place, elastic(draft.cuboid(half)));
+    }
+}
+
 #[test]
-fn an_elastic_box_tumbles_in_a_room_for_an_hour() {
-    for mut draft in drafts() {
-        let elastic = |shape| with(shape, json!({ "restitution": 1, "friction": 0 }));
-        for (axis, side) in (0..draft.dimensions).flat_map(|axis| [(axis, -6.0), (axis, 6.0)]) {
-            let (mut place, mut half) = ([0.0, 5.0, 0.0], [7.0; 3]);
-            (place[axis], half[axis]) = (place[axis] + side, 1.0);
-            draft.add_static(place, elastic(draft.cuboid(half)));
+fn elastic_bodies_keep_their_energy_in_a_room_for_an_hour() {
+    for (count, gravity) in [(1, 10.0), (8, 10.0), (8, 0.0)] {
+        for mut draft in drafts() {
+            let mut dice = Dice::new(count);
+            draft.set_gravity(gravity);
+            add_elastic_room(&mut draft);
+            for index in 0..count {
+                let shape = if index % 2 == 0 { draft.cuboid([0.3, 0.2, 0.25]) } else { ball(0.4) };
+                let (place, velocity) =
+                    ([index as f64 - 4.0, 5.0, 0.0], [(); 3].map(|()| dice.around(6.0)));
+                let body = draft.launch(place, velocity, elastic(shape));
+                draft.set(body, with(draft.turned(0.3), json!({ "mass": 1 })));
+            }
+            let mut run = Run::new(&draft);
+            let start = run.energy();
+            assert_near(
+                run.peak(3600.0, |run| (run.energy() - start).abs()),
+                0.0,
+                0.05 * start,
+                &draft,
+            );
         }
-        let body = draft.launch(
-            [-4.0, 5.0, 0.0],
-            [2.0, 3.0, 1.0],
-            elastic(draft.cuboid([0.3, 0.2, 0.25])),
-        );
-        draft.set(body, draft.turned(0.3));
-        let mut run = Run::new(&draft);
-        let start = run.energy();
-        assert_near(run.peak(3600.0, Run::energy), start, 0.05 * start, &draft);
-        // Blows under the bounce threshold take a little each.
-        assert_near(run.energy(), start, 0.5 * start, &draft);
     }
 }
 
@@ -130,7 +147,6 @@ fn equal_elastic_balls_trade_their_speeds() {
 fn a_ball_pinned_against_another_gains_no_energy() {
     for (speed, start) in (0..40).map(|it| (5.0 + f64::from(it), 3.0 + 0.037 * f64::from(it))) {
         for mut draft in drafts() {
-            let elastic = |shape| with(shape, json!({ "restitution": 1, "friction": 0 }));
             draft.set_gravity(0.0);
             draft.add_static([-1.0, 0.0, 0.0], elastic(draft.cube(1.0)));
             draft.add([0.3, 0.0, 0.0], elastic(ball(0.3)));

@@ -2,21 +2,26 @@
 
 use crate::{
     draft::{Draft, drafts},
+    generate::Dice,
     run::{Run, assert_near},
 };
 use serde_json::json;
 
-/// Every second box is a hundredth of its size to one side.
+/// Each box is off the middle by up to a part of its size, which runs from none to a tenth.
 fn assert_stands(mut draft: Draft, count: u32, size: f64) {
     draft.file["sleep"] = json!(false);
     draft.add_floor();
-    let place =
-        |level: u32| [f64::from(level % 2) * size / 100.0, (f64::from(level) + 0.5) * size, 0.0];
-    let top =
-        (0..count).map(|level| draft.add(place(level), draft.cube(size / 2.0))).last().unwrap();
-    let top = Run::new(&draft).wait(15.0).body(top);
-    assert_near(top.position[1], place(count - 1)[1], size / 2.0, &draft);
-    assert_near(top.position[0].hypot(top.position[2]), 0.0, size / 4.0, &draft);
+    for (seed, part) in [0.0, 0.01, 0.05, 0.1].into_iter().enumerate() {
+        let (mut draft, mut dice) = (draft.clone(), Dice::new(seed as u64));
+        let top = (0..count).map(|level| {
+            let [x, z] = [(); 2].map(|()| dice.around(part * size));
+            draft.add([x, (f64::from(level) + 0.5) * size, z], draft.cube(size / 2.0))
+        });
+        let (top, mut run) = (top.last().unwrap(), Run::new(&draft));
+        let (start, end) = (run.body(top).position, run.wait(15.0).body(top).position);
+        assert_near(end[1], start[1], size / 2.0, &draft);
+        assert_near((end[0] - start[0]).hypot(end[2] - start[2]), 0.0, size / 4.0, &draft);
+    }
 }
 
 #[test]

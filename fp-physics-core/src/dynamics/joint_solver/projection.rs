@@ -8,9 +8,9 @@ use super::{Joints, find_mechanisms};
 use crate::{
     collision::{Path, Paths},
     dynamics::solver::Impacts,
-    foundation::{Length, NONE, SoftFloat, Unit, Vector},
-    geometry::Dimension,
-    state::{Editor, JointKind, JointOf, Store},
+    foundation::{Direction, Length, NONE, SoftFloat, Unit, Vector},
+    geometry::{Dimension, Orientation},
+    state::{Editor, JointKind, JointOf, Options, Store, slide_axis},
 };
 use alloc::vec::Vec;
 
@@ -18,11 +18,34 @@ const PASSES: usize = 16;
 /// Gaps of up to a metre over this are left to the solver.
 const SLOP_DIVISOR: i64 = 32;
 
-/// A joint that holds two points together.
+/// Where a joint lets its second anchor be, from its first.
+#[derive(Clone, Copy)]
+enum Allowed<const D: usize> {
+    Point,
+    Line(Direction<D>),
+    /// From the least distance to the greatest.
+    Shell([Length; 2]),
+}
+
+impl<const D: usize> Allowed<D> {
+    /// By how much an offset misses.
+    fn error(self, apart: Vector<D>) -> Vector<D> {
+        match self {
+            Self::Point => apart,
+            Self::Line(axis) => apart.across(axis),
+            Self::Shell([least, most]) => apart
+                .direction()
+                .map_or(Vector::ZERO, |it| apart - it * apart.along(it).max(least).min(most)),
+        }
+    }
+}
+
+/// A joint's hold on its anchors.
 struct Pin<const D: usize> {
     slots: [usize; 2],
     /// From the first anchor to the second at the end of the tick, were neither body to shift.
     apart: Vector<D>,
+    allowed: Allowed<D>,
     /// The first body's part of a correction.
     share: SoftFloat,
 }
@@ -66,9 +89,10 @@ impl<const D: usize> Joints<D> {
         disturbed.for_each(|slot| is_projected[self.mechanisms.root(slot) as usize] = true);
         self.find_pins(&store, paths);
 
-        for &Pin { slots: [a, b], apart, share } in (0..PASSES).flat_map(|_| &self.projection.pins)
+        for &Pin { slots: [a, b], apart, allowed, share } in
+            (0..PASSES).flat_map(|_| &self.projection.pins)
         {
-            let gap = apart + paths[b].shift - paths[a].shift;
+            let gap = allowed.error(apart + paths[b].shift - paths[a].shift);
             if gap.is_within(slop / 2) {
                 continue;
             }
@@ -101,24 +125,46 @@ impl<const D: usize> Joints<D> {
         pins.clear();
         for joint in joints().filter(|joint| is_free(store, joint)) {
             let bodies = bodies_of(joint);
-            let is_pin = matches!(
-                store.options(joint).kind,
-                JointKind::Revolute | JointKind::Spherical | JointKind::Weld
-            );
-            if is_pin && is_projected[mechanisms.root(bodies[0].slot) as usize] {
+            if is_projected[mechanisms.root(bodies[0].slot) as usize] {
                 let slots = bodies.map(|body| body.slot as usize);
-                let [(first, a), (second, b)] = [0, 1].map(|side| {
+                let [(first, a, rotation), (second, b, _)] = [0, 1].map(|side| {
                     let (path, properties) =
                         (&paths[slots[side]], store.mass_properties(bodies[side]));
                     let end = path.at::<S>(&bodies[side].pose, properties, Unit::ONE);
                     // One that has been put back out of the ground must not be drawn in again.
                     let mass = properties.mass.shifted(if path.is_blocked { 16 } else { 0 });
-                    (end.apply(joint.frames[side].position) - path.shift, mass)
+                    (end.apply(joint.frames[side].position) - path.shift, mass, end.rotation)
                 });
-                pins.push(Pin { slots, apart: second - first, share: b / (a + b) });
+                let frame = rotation.compose(joint.frames[0].rotation);
+                pins.extend(allowed(store.options(joint), frame).map(|allowed| Pin {
+                    slots,
+                    apart: second - first,
+                    allowed,
+                    share: b / (a + b),
+                }));
             }
         }
     }
+}
+
+/// `frame` is the joint's in its first body, in the world.
+fn allowed<const D: usize, O: Orientation<D>>(
+    options: &Options<O>,
+    frame: O,
+) -> Option<Allowed<D>> {
+    Some(match options.kind {
+        JointKind::Revolute | JointKind::Spherical | JointKind::Weld => Allowed::Point,
+        kind @ (JointKind::Prismatic | JointKind::Wheel) => {
+            Allowed::Line(frame.rotate_direction(Direction::axis(slide_axis(kind))))
+        }
+        JointKind::Distance if options.has_limits => {
+            Allowed::Shell(options.limits.map(Length::from_fp))
+        }
+        JointKind::Distance if !options.has_spring() && !options.has_motor() => {
+            Allowed::Shell([Length::from_fp(options.rest); 2])
+        }
+        _ => return None,
+    })
 }
 
 /// Whether it joins two bodies that can both be shifted any way.

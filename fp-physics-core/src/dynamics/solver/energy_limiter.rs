@@ -67,7 +67,7 @@ impl EnergyLimiter {
     /// Gives a budget to the islands of the `watched` slots. Each edge comes with whether it drives.
     pub(super) fn start<const D: usize>(
         &mut self,
-        watched: &[u32],
+        watched: [&[u32]; 2],
         edges: &mut dyn Iterator<Item = (Edge, bool)>,
         mass_of: &dyn Fn(u32) -> SoftFloat,
         bodies: &SolverBodies<D>,
@@ -76,7 +76,7 @@ impl EnergyLimiter {
         sets.reset(slots);
         islands.clear();
         islands.resize(slots as usize, Island::default());
-        watched.iter().for_each(|&slot| islands[slot as usize].is_watched = true);
+        watched.into_iter().flatten().for_each(|&slot| islands[slot as usize].is_watched = true);
         for (edge, drives) in edges {
             let [a, b] = edge.movable_slots();
             let [root, other] = sets.join(a, b).map(|it| it as usize);

@@ -47,6 +47,8 @@ pub(crate) struct Solver<const D: usize> {
     pub graph: ConstraintGraph,
     pub impacts: Impacts<D>,
     pub rolls: Vec<RollingResistance<D>>,
+    /// The slots of the bodies that are deep in another. Pushes add up along a chain of those.
+    pub buried: Vec<u32>,
     /// What [`ContactRows::prepare`] takes for a contact, by its edge's tag.
     surfaces: Vec<Quad>,
     /// The batches of the overflow, and those of the colours in whichever lanes were used last.
@@ -61,6 +63,7 @@ impl<const D: usize> Solver<D> {
         self.impacts.clear();
         self.limiter.clear();
         self.rolls.clear();
+        self.buried.clear();
         self.surfaces.clear();
         self.surfaces.push(PLAIN_SURFACE);
     }
@@ -86,7 +89,7 @@ impl<const D: usize> Solver<D> {
                 || [&self.graph, &joints.graph].iter().all(|it| it.is_race_free(&mut self.seen)),
             "the physics regions of the arena were overwritten"
         );
-        if !joints.violent.is_empty() {
+        if !joints.violent.is_empty() || !self.buried.is_empty() {
             self.set_energy_budgets(&world.store(), &world.arena[physics.awake], joints);
         }
         let sets = |tier| self.graph.sets(tier).count() as u32;
@@ -111,7 +114,7 @@ impl<const D: usize> Solver<D> {
         let mut edges = (contacts.chain(self.impacts.edges()))
             .chain(joints.graph.edges().map(|edge| (*edge, false)));
         let mass_of = |slot: u32| store.mass_properties(store.body(awake[slot as usize])).mass;
-        self.limiter.start(&joints.violent, &mut edges, &mass_of, &self.bodies);
+        self.limiter.start([&joints.violent, &self.buried], &mut edges, &mass_of, &self.bodies);
         for joint in joints.indices().map(|index| store.joint(index)) {
             let mut bodies = joint.bodies.iter().map(|&body| store.body(body));
             if let Some(body) = bodies.find(|it| it.is_movable() && it.is_awake()) {

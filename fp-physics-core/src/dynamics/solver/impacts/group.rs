@@ -77,9 +77,12 @@ impl<const D: usize> Group<'_, D> {
         self.absorb(1, velocities);
 
         let mut budget = SoftFloat::ZERO;
-        let threshold = i64::from(scale.bounce_threshold.0);
+        let is_gentle = |it: &Impact<D>| {
+            it.restitution.is_zero()
+                || it.speed() <= scale.slowest_bounce(it.restitution >= SoftFloat::ONE)
+        };
         // What shares a blow shares its bounce, though its own part was gentle.
-        if self.0.iter().all(|impact| impact.speed() <= threshold || impact.restitution.is_zero()) {
+        if self.0.iter().all(is_gentle) {
             return;
         }
         for impact in self.0.iter_mut() {

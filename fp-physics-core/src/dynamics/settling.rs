@@ -1,0 +1,114 @@
+//! Brings a free mechanism that lies on the ground, such as a ragdoll, to a good rest. One that is tied
+//! to a body that is not dynamic is left alone: a pendulum must swing on, and a bridge keep its sag.
+
+use super::islands::{Islands, PERIOD};
+use crate::{
+    foundation::Speed,
+    geometry::Dimension,
+    state::{BodyKind, BodyOf, Editor, JointKind, MotorMode, Store},
+};
+use alloc::vec::Vec;
+use fp_math::Fp;
+
+/// The strain from which a joint is stiffened before it sleeps: 1 mm with the default settings.
+const LOADED: u8 = 3;
+/// The longest that it stays so.
+const STIFFENED_SECONDS: u32 = 4;
+/// The damping of a limb, per second.
+const LIMB_DAMPING: i64 = 2;
+
+/// What an island's jointed bodies say about it.
+#[derive(Clone, Copy, Default)]
+struct Mechanism {
+    /// A joint would go to sleep open, and has not been stiffened since the last blow.
+    is_loaded: bool,
+    /// A body is at rest against something.
+    is_lying: bool,
+    is_anchored: bool,
+}
+
+/// Working memory.
+#[derive(Default)]
+pub(super) struct Settling {
+    /// By the root of its island.
+    mechanisms: Vec<Mechanism>,
+}
+
+impl Settling {
+    pub(super) fn run<const D: usize, S: Dimension<D>>(
+        &mut self,
+        world: &mut Editor<'_, D, S>,
+        islands: &mut Islands,
+    ) {
+        if world.store().joints.is_empty() {
+            return;
+        }
+        self.survey(world, islands);
+        let tick_rate = world.store().scale.tick_rate;
+        for slot in 0..self.mechanisms.len() {
+            let (root, index) = (islands.root(slot as u32), world.arena[world.physics.awake][slot]);
+            let Mechanism { is_loaded, is_lying, is_anchored } = self.mechanisms[root];
+            if is_anchored {
+                continue;
+            }
+            if is_loaded {
+                // As under a ragdoll that lies on its arm.
+                let ticks = (tick_rate * STIFFENED_SECONDS) as u16;
+                islands.keep_awake(root);
+                world.body_mut(index).rest_ticks = 0;
+                world.each_joint(index, |world, joint, _| world.joint_mut(joint).settling = ticks);
+            } else if is_lying
+                && is_limb(&world.store(), world.body(index), islands.is_touching(slot))
+            {
+                let (body, kept) = (world.body_mut(index), i64::from(tick_rate));
+                for speed in body.velocity.iter_mut().chain(&mut body.spin) {
+                    let whole = kept + LIMB_DAMPING * PERIOD as i64;
+                    *speed = Speed::clamped(i64::from(speed.0) * kept / whole);
+                }
+            }
+        }
+    }
+
+    fn survey<const D: usize, S: Dimension<D>>(
+        &mut self,
+        world: &Editor<'_, D, S>,
+        islands: &mut Islands,
+    ) {
+        let (physics, store) = (world.physics, world.store());
+        let awake = &world.arena[physics.awake][..world.arena[physics.counters].awake as usize];
+        self.mechanisms.clear();
+        self.mechanisms.resize(awake.len(), Mechanism::default());
+        let bodies = awake.iter().map(|&index| store.body(index));
+        for body in bodies.filter(|it| it.kind == BodyKind::Dynamic) {
+            let sleeps = islands.sleeps(body.slot);
+            let is_lying =
+                store.scale.has_rested(body.rest_ticks) && islands.is_touching(body.slot as usize);
+            let mechanism = &mut self.mechanisms[islands.root(body.slot)];
+            for (index, side) in store.joints_of(body) {
+                let joint = store.joint(index);
+                let other = store.body(joint.bodies[1 - side]);
+                mechanism.is_anchored |= other.kind != BodyKind::Dynamic || other.slot == body.slot;
+                mechanism.is_lying |= is_lying;
+                mechanism.is_loaded |= sleeps && joint.strain >= LOADED && joint.settling == 0;
+            }
+        }
+    }
+}
+
+/// Whether it is on joints that nothing drives, and can only swing or rock. Without friction it would
+/// do so for ever. A wheel or a pendulum that turns freely in the air is no limb.
+fn is_limb<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    body: &BodyOf<D, S>,
+    is_touching: bool,
+) -> bool {
+    let mut joints = store.joints_of(body).map(|it| store.options(store.joint(it.0))).peekable();
+    body.is_movable()
+        && joints.peek().is_some()
+        && joints.all(|it| {
+            let is_limited = it.has_limits || it.has_swing_limit || it.kind == JointKind::Weld;
+            let is_driven =
+                it.has_spring() || it.motor == MotorMode::Servo || it.motor_speed != Fp::ZERO;
+            !is_driven && it.kind != JointKind::Ignore && (is_limited || is_touching)
+        })
+}
