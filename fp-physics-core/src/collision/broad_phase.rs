@@ -5,6 +5,7 @@ use super::{
     crowding::thin_out,
     displacements::{Displacement, Displacements},
     events::PendingEvents,
+    surface::is_of_surface,
 };
 use crate::{
     foundation::{Aabb, Bvh, Layer, NONE, Workers},
@@ -131,11 +132,20 @@ fn find_pairs<const D: usize, S: Dimension<D>>(
             };
         // The parts have no margin of their own.
         let bounds = Aabb::from_quantised(tree.aabb(b)).grown(store.scale.margin() / 2);
+        let mut has_surface = false;
         parts_a.near(&store.owner(a).pose, bounds, |part| {
-            if parts_a.material(part, material_a).filter.meets(material_b.filter) {
+            let material_a = parts_a.material(part, material_a);
+            if is_of_surface((parts_a, part), [material_a, material_b]) {
+                has_surface = true;
+            } else if material_a.filter.meets(material_b.filter) {
                 wanted.push(Pair { shapes: [a, b], part, slack: -1 });
             }
         });
+        wanted.extend(has_surface.then_some(Pair {
+            shapes: [a, b],
+            part: Pair::SURFACE,
+            slack: -1,
+        }));
     });
 }
 
@@ -195,16 +205,17 @@ impl BroadPhase {
         match proxies[pair.shapes[0] as usize].mark.max(proxies[pair.shapes[1] as usize].mark) {
             Mark::Clean => true,
             Mark::Reset => false,
-            Mark::Outgrown | Mark::Moved => self.claim(pair.key()),
+            Mark::Outgrown | Mark::Moved => self.claim(pair),
         }
     }
 
     #[inline(never)]
-    fn claim(&mut self, key: [u32; 3]) -> bool {
+    fn claim(&mut self, pair: &Pair) -> bool {
+        let key = pair.key();
         let mut place = self.home(key);
         while let Some(wanted) = self.wanted.get_mut(self.table[place] as usize) {
             if wanted.key() == key {
-                return core::mem::replace(&mut wanted.slack, 0) < 0;
+                return pair.is_selected() || core::mem::replace(&mut wanted.slack, 0) < 0;
             }
             place = (place + 1) & (self.table.len() - 1);
         }

@@ -55,7 +55,7 @@ fn defer_pair<const D: usize, S: Dimension<D>>(
     }
 }
 
-/// Their pairs join the near ones, and so do those of `apart`.
+/// Their pairs join the near ones unless a surface pair stands for them, and so do those of `apart`.
 pub(crate) fn end_contacts<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
     changes: &mut Changes<D, S>,
@@ -69,8 +69,10 @@ pub(crate) fn end_contacts<const D: usize, S: Dimension<D>>(
             world.arena.lend((physics.contacts, physics.active, physics.counters));
         for place in changes.ended.drain(..) {
             let index = core::mem::replace(&mut active[place as usize], NONE);
-            apart.push(contacts[index as usize].pair);
-            free_contact(&mut contacts[index as usize], index, &mut counters.first_free_contact);
+            // A loaded state may hold a surface pair twice, and then both end its contacts.
+            let Some(contact) = contacts.reborrow().into_mut(index as usize) else { continue };
+            apart.extend(Some(contact.pair).filter(|it| !it.is_selected()));
+            free_contact(contact, index, &mut counters.first_free_contact);
         }
         counters.retain_active(active, |index, _| index != NONE);
     }

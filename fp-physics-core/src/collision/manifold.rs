@@ -95,7 +95,7 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
 ) -> bool {
     let (pair, scale) = (&mut contact.pair, store.scale);
     let (a, b) = (store.owner(pair.shapes[0]), store.owner(pair.shapes[1]));
-    (pair.part, pair.slack) = (pair.part(), 0);
+    (pair.part, pair.slack) = (pair.part & !Pair::INSIDE, 0);
     if !a.pose.is_near(&b.pose) {
         return false;
     }
@@ -109,25 +109,47 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
         return false;
     }
     let mut manifold = Manifold::default();
-    let inner = inner_radius(store, [a, b]);
-    // The far end of a plank that is slapping down needs its point before it arrives.
-    let turning =
-        |body| if store.is_swift(body) { store.turning_ahead(body) } else { Length::ZERO };
-    let reach =
-        || Some(turning(a) + turning(b)).filter(|&it| is_fast(it, inner)).unwrap_or_default();
+    let reach = || slapping_reach(store, [a, b]);
     let distance = collide(store, ([a, b], [&a.pose, &b.pose]), &parts, reach, &mut manifold);
     if manifold.points().is_empty() {
         pair.slack = scale.slack(distance - scale.margin());
         return false;
     }
+    set_manifold(store, contact, (materials, &mut manifold), is_new);
+    true
+}
 
-    let depth = -manifold.deepest().unwrap_or_default().gap;
+/// How much further the points of a contact must reach: the far end of a plank that is slapping down
+/// needs its point before it arrives.
+#[inline]
+pub(super) fn slapping_reach<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    bodies @ [a, b]: [&BodyOf<D, S>; 2],
+) -> Length {
+    let turning =
+        |body| if store.is_swift(body) { store.turning_ahead(body) } else { Length::ZERO };
+    Some(turning(a) + turning(b))
+        .filter(|&it| is_fast(it, inner_radius(store, bodies)))
+        .unwrap_or_default()
+}
+
+/// Gives a contact the slack, the rows and the flags of a manifold that has points.
+#[inline(always)]
+pub(super) fn set_manifold<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    contact: &mut ContactOf<D, S>,
+    (materials, manifold): ([&Material; 2], &mut Manifold<D>),
+    is_new: bool,
+) {
+    let (pair, scale) = (&mut contact.pair, store.scale);
+    let bodies @ [a, b] = store.owners(pair.shapes);
+    let (inner, depth) = (inner_radius(store, bodies), -manifold.deepest().unwrap_or_default().gap);
     if depth > inner && a.is_movable() && b.is_movable() && store.centre(a) == store.centre(b) {
-        break_symmetry(store, pair, &mut manifold);
+        break_symmetry(store, pair, manifold);
     }
     pair.slack = scale.slack(scale.margin().min(inner / 16));
     let input = ContactInput {
-        manifold: &manifold,
+        manifold,
         sides: [store.side(a, a.pose.position), store.side(b, a.pose.position)],
         share: share(store, a, b),
         friction: materials[0].friction_with(materials[1]),
@@ -143,7 +165,9 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
     let old = is_held.then_some(contact.rows);
     contact.rows.update(&input);
     if let Some(old) = old {
-        let angle = hidden_tilt(depth, inner, input.friction);
+        // High in a column it also leans with all the springs below, which may bear dozens of weights.
+        let below = if a.is_movable() && b.is_movable() { scale.sag() * 32 } else { Length::ZERO };
+        let angle = hidden_tilt(depth + below, inner, input.friction);
         if old.resembles(&contact.rows, angle, input.gap(inner * angle / 4)) {
             contact.rows = old;
         }
@@ -176,7 +200,6 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
             contact.rows.release();
         }
     }
-    true
 }
 
 /// Bodies at one point are as deep in each other along any axis. Each pair takes its own, or a crowd

@@ -10,7 +10,9 @@ mod hook;
 mod manifold;
 mod narrow_phase;
 mod path;
+mod reduction;
 mod speculative;
+mod surface;
 mod time_of_impact;
 
 pub(crate) use broad_phase::{BroadPhase, update_pairs};

@@ -3,10 +3,11 @@
 //! up to date.
 
 use super::{
-    contact_list::{Changes, begin_contacts, end_contacts},
+    contact_list::{Changes, begin_contacts, end_contacts, sort_contacts},
     displacements::Displacements,
     events::PendingEvents,
     manifold::update_contact,
+    surface::Surfaces,
 };
 use crate::{
     foundation::{NONE, Workers},
@@ -32,24 +33,26 @@ struct Job<const D: usize, S: Dimension<D>> {
 
 pub(crate) struct NarrowPhase<const D: usize, S: Dimension<D>> {
     jobs: Vec<Job<D, S>>,
+    surfaces: Surfaces<D, S>,
     pub changes: Changes<D, S>,
 }
 
 impl<const D: usize, S: Dimension<D>> Default for NarrowPhase<D, S> {
     fn default() -> Self {
-        Self { jobs: Vec::new(), changes: Changes::default() }
+        Self { jobs: Vec::new(), surfaces: Surfaces::default(), changes: Changes::default() }
     }
 }
 
 /// `fresh` are the pairs that the broad phase has just found. Returns whether it woke any body.
 pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    (NarrowPhase { jobs, changes }, fresh): (&mut NarrowPhase<D, S>, &mut Vec<Pair>),
+    (NarrowPhase { jobs, surfaces, changes }, fresh): (&mut NarrowPhase<D, S>, &mut Vec<Pair>),
     (displacements, pending): (&Displacements, &mut PendingEvents),
     workers: &Workers,
     stats: &mut StepStats,
 ) -> bool {
     let physics = world.physics;
+    sort_contacts(world, changes);
     let ((mut contacts, near), rest) = world.arena.lend((physics.contacts, physics.near));
     let store = physics.store(rest);
     let is_due = |pair: &mut Pair| {
@@ -57,7 +60,36 @@ pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
         pair.slack < 0
     };
 
+    // The fresh pairs are numbered on from the near ones.
+    let near_count = near.len() as u32;
+    for (pairs, start) in [(near, 0), (&mut fresh[..], near_count)] {
+        for (round, first) in pairs.chunks_mut(ROUND).zip((start..).step_by(ROUND)) {
+            for (pair, place) in round.iter_mut().zip(first..) {
+                if !is_due(pair) {
+                    continue;
+                }
+                if D == 3 && pair.is_surface() {
+                    surfaces.add(&store, pair);
+                } else {
+                    let contact = ContactOf::<D, S> { pair: *pair, next: NONE, ..State::ZERO };
+                    jobs.push(Job { contact, place, touches: false });
+                }
+            }
+            for Job { contact, place, touches } in compare(&store, jobs, true, workers, stats) {
+                let pair = &mut round[(place - first) as usize];
+                pending.change(pair, pair.is_inside(), contact.pair.is_inside());
+                *pair = if *touches { Pair::FREE } else { contact.pair };
+                if *touches {
+                    changes.begun.push((*contact, *place));
+                }
+            }
+            jobs.clear();
+        }
+    }
+
     let active = &rest.get(physics.active)[..rest.get(physics.counters).active as usize];
+    let lists = (active, &mut contacts, rest.get(physics.proxies));
+    surfaces.update(&store, lists, (changes, displacements, pending), workers, stats);
     for (round, first) in active.chunks(ROUND).zip((0..).step_by(ROUND)) {
         for (&index, place) in round.iter().zip(first..) {
             let contact = &mut contacts[index as usize];
@@ -80,27 +112,6 @@ pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
         jobs.clear();
     }
 
-    // The fresh pairs are numbered on from the near ones.
-    let near_count = near.len() as u32;
-    for (pairs, start) in [(near, 0), (&mut fresh[..], near_count)] {
-        for (round, first) in pairs.chunks_mut(ROUND).zip((start..).step_by(ROUND)) {
-            for (pair, place) in round.iter_mut().zip(first..) {
-                if is_due(pair) {
-                    let contact = ContactOf::<D, S> { pair: *pair, next: NONE, ..State::ZERO };
-                    jobs.push(Job { contact, place, touches: false });
-                }
-            }
-            for Job { contact, place, touches } in compare(&store, jobs, true, workers, stats) {
-                let pair = &mut round[(place - first) as usize];
-                pending.change(pair, pair.is_inside(), contact.pair.is_inside());
-                *pair = if *touches { Pair::FREE } else { contact.pair };
-                if *touches {
-                    changes.begun.push((*contact, *place));
-                }
-            }
-            jobs.clear();
-        }
-    }
     changes.close_gaps(world, fresh);
     end_contacts(world, changes, fresh, pending, stats);
     begin_contacts(world, changes, pending, stats)

@@ -9,15 +9,15 @@ use super::{
     events::PendingEvents,
     manifold::{collide, inner_radius, is_solid_side},
     path::Path,
+    surface::{SortedContacts, each_triangle},
     time_of_impact::{Moving, approach, time_of_impact},
 };
 use crate::{
-    foundation::{Length, Unit},
-    geometry::{Convex, Dimension, Manifold, Material, PlacementOf},
-    state::{BodyKind, BodyOf, Editor, Pair, Store},
+    foundation::{Aabb, Length, Unit},
+    geometry::{Convex, Dimension, Manifold, Material, Orientation, PlacementOf},
+    state::{BodyKind, BodyOf, Editor, Pair, Physics, Store, swept_aabb, tight_aabb},
 };
 use alloc::vec::Vec;
-use fp_math::Fp;
 
 /// Where a pair will touch.
 #[derive(Clone, Copy)]
@@ -81,9 +81,12 @@ pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
         return false;
     }
     for pair in near {
-        if displacements.between::<D>(pair.shapes) > pair.slack
-            && may_meet(&store, pair, displacements, sensed)
-        {
+        if displacements.between::<D>(pair.shapes) <= pair.slack {
+            continue;
+        }
+        if D == 3 && pair.is_surface() {
+            meet_surface(physics, &store, pair, displacements, meetings);
+        } else if may_meet(&store, pair, displacements, sensed) {
             meetings.extend(meeting(&store, pair));
         }
     }
@@ -134,14 +137,8 @@ fn may_meet<const D: usize, S: Dimension<D>>(
         sensed.extend(is_sensed.then_some(*pair));
         return false;
     }
-    // A gentle meeting can wait for an ordinary contact, unless a bounce must start from the surface.
     let bodies @ [a, b] = store.owners(pair.shapes);
-    let gentle = scale.travel((inner_radius(store, bodies) / 2).min(scale.metre / 10));
-    let is_hard = displacements.between::<D>(pair.shapes) > gentle;
-    if !(is_hard || is_bouncy(materials))
-        || !(a.is_movable() || b.is_movable())
-        || !a.pose.is_near(&b.pose)
-    {
+    if !needs_sweep(store, pair, displacements, is_bouncy(materials)) {
         return false;
     }
     displacements.relative(pair.shapes, scale).is_none_or(|(shift, turning)| {
@@ -154,8 +151,78 @@ fn may_meet<const D: usize, S: Dimension<D>>(
     })
 }
 
+/// The depth that an ordinary contact can push out the right way, and soon.
+#[inline(always)]
+fn gentle<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    bodies: [&BodyOf<D, S>; 2],
+) -> Length {
+    (inner_radius(store, bodies) / 2).min(store.scale.metre / 10)
+}
+
+/// A gentle meeting can wait for an ordinary contact, unless a bounce must start from the surface.
+#[inline(always)]
+fn needs_sweep<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    pair: &Pair,
+    displacements: &Displacements,
+    is_bouncy: bool,
+) -> bool {
+    let bodies @ [a, b] = store.owners(pair.shapes);
+    let gentle = store.scale.travel(gentle(store, bodies));
+    (is_bouncy || displacements.between::<D>(pair.shapes) > gentle)
+        && (a.is_movable() || b.is_movable())
+        && a.pose.is_near(&b.pose)
+}
+
+/// Sweeps against the triangles of a surface pair that have no contact.
+#[inline(never)]
+fn meet_surface<const D: usize, S: Dimension<D>>(
+    physics: &Physics<D, S>,
+    store: &Store<'_, D, S>,
+    pair: &Pair,
+    displacements: &Displacements,
+    meetings: &mut Vec<Meeting<D, S>>,
+) {
+    let ([surface, shape], [a, b]) =
+        (pair.shapes.map(|it| store.shape(it)), store.owners(pair.shapes));
+    let is_bouncy = store.material(shape).may_bounce()
+        || store.parts(surface).may_bounce(store.material(surface));
+    if !needs_sweep(store, pair, displacements, is_bouncy) {
+        return;
+    }
+    let bounds = match a.is_awake() {
+        true => Aabb::from_quantised(physics.tree(store.view).aabb(pair.shapes[1])),
+        false => swept_aabb(store, b, tight_aabb(store.parts(shape), &b.pose, store.scale)).0,
+    };
+    let sorted = SortedContacts::<D, S> {
+        active: &store.view.get(physics.active)[..store.view.get(physics.counters).active as usize],
+        contacts: store.view.get(physics.contacts),
+        proxies: store.view.get(physics.proxies),
+    };
+    let places = sorted.places_of(pair);
+    // What moves less than its own radius and along a triangle meets that gently too.
+    let (inner, gentle) = (inner_radius(store, [a, b]), gentle(store, [a, b]));
+    let short_move = displacements.relative(pair.shapes, store.scale);
+    let short_move = short_move.filter(|it| !is_bouncy && it.0.length_bound() < inner);
+    let short_move = short_move.map(|(shift, turning)| (a.pose.rotation.unrotate(shift), turning));
+    each_triangle(store, pair.shapes, bounds, |part, triangle| {
+        if let Some((shift, turning)) = short_move
+            && triangle.convex.front().is_some_and(|it| turning - shift.along(it.1) <= gentle)
+        {
+            return;
+        }
+        let pair = &Pair { part, ..*pair };
+        if sorted.find(places.clone(), part).is_none()
+            && may_meet(store, pair, displacements, &mut Vec::new())
+        {
+            meetings.extend(meeting(store, pair));
+        }
+    });
+}
+
 fn is_bouncy(materials: [&Material; 2]) -> bool {
-    materials.iter().any(|it| it.restitution > Fp::ZERO || it.hook)
+    materials.iter().any(|it| it.may_bounce())
 }
 
 /// How far a sweep lets a pair sink in.

@@ -73,6 +73,12 @@ pub trait Solid<const D: usize, O: Orientation<D>>: Copy {
     /// A part, whose index is under the count.
     fn part(self, index: u32) -> Self::Convex;
 
+    /// Whether its parts are the triangles of a mesh or a height field.
+    #[inline(always)]
+    fn has_triangles(self) -> bool {
+        false
+    }
+
     /// A height field's height at a column and a row.
     fn height(self, _node: [u32; 2]) -> Option<Length> {
         None
@@ -114,12 +120,19 @@ pub trait Convex<const D: usize, O: Orientation<D>>: Copy {
     /// How far it reaches along a direction, from the origin.
     fn extent(self, direction: Direction<D>) -> Length;
 
+    /// Whether its [`extent`](Self::extent) is less than `level`.
+    #[inline]
+    fn is_under(self, direction: Direction<D>, level: Length) -> bool {
+        self.extent(direction) < level
+    }
+
     /// For a one-sided part, a point of it and the direction that it faces.
     fn front(self) -> Option<(Vector<D>, Direction<D>)>;
 
     /// Fills the empty `manifold` if the two are within the tolerance's margin. Otherwise it
     /// returns a lower bound on their distance, which may be zero: a one-sided part leaves the
-    /// manifold empty for what is behind it or belongs to a neighbour.
+    /// manifold empty for what is behind it or belongs to a neighbour. For a triangle, a bound
+    /// beyond the margin comes with its separating axis, as the manifold's normal.
     fn collide(
         self,
         other: Self,

@@ -40,6 +40,8 @@ pub(crate) struct Level<const D: usize, S: Dimension<D>> {
     part_count: u32,
     tree: StaticBvh<D>,
     bounds: Aabb<D>,
+    /// Whether the material of any member does.
+    pub may_bounce: bool,
 }
 
 impl<const D: usize, S: Dimension<D>> Level<D, S> {
@@ -57,6 +59,7 @@ impl<const D: usize, S: Dimension<D>> Level<D, S> {
         let bounds = bounds.ok_or_else(|| Error::invalid("a level needs at least one shape"))?;
         Ok(Self {
             tree: StaticBvh::new(boxes().map(Aabb::quantised)),
+            may_bounce: members.iter().any(|it| it.options.is_some_and(|it| it.0.may_bounce())),
             members,
             first_parts,
             part_count,

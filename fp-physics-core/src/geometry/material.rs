@@ -56,6 +56,18 @@ impl Material {
         Coefficient((product >> Coefficient::BITS) as i32)
     }
 
+    /// Whether it stops all that its filter meets.
+    #[inline(always)]
+    pub(crate) fn is_always_solid(&self) -> bool {
+        !self.sensor && !self.hook && self.one_way == [Fp::ZERO; 3]
+    }
+
+    /// Whether a contact with it may bounce.
+    #[inline(always)]
+    pub(crate) fn may_bounce(&self) -> bool {
+        self.restitution > Fp::ZERO || self.hook
+    }
+
     /// The side from which a one-way shape is solid.
     #[inline]
     pub(crate) fn solid_side<const D: usize>(&self) -> Option<Direction<D>> {

@@ -1,7 +1,7 @@
 //! A shape's convex parts, wherever they are kept.
 
 use super::{
-    convex::{Convex, Solid},
+    convex::{Convex, Geometry, Solid},
     dimension::{ConvexOf, Dimension, PlacementOf, SolidOf},
     level::Level,
     material::Material,
@@ -69,6 +69,21 @@ impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
             Self::Stored(_) => true,
             Self::Level(level) => core::ptr::eq(level.member_of(a).0, level.member_of(b).0),
         }
+    }
+
+    /// Whether a part is of a mesh or a height field.
+    #[inline(always)]
+    pub(crate) fn is_triangle(self, index: u32) -> bool {
+        match self {
+            Self::Stored(solid) => solid.has_triangles(),
+            Self::Level(level) => level.member_of(index).0.geometry.solid().has_triangles(),
+        }
+    }
+
+    /// Whether a contact with any part may bounce, if the shape has this `material`.
+    #[inline]
+    pub(crate) fn may_bounce(self, material: &Material) -> bool {
+        material.may_bounce() || matches!(self, Self::Level(level) if level.may_bounce)
     }
 
     /// The material of a [`part`](Self::part), without its geometry.

@@ -12,7 +12,7 @@ use fp_arena::{State, TrackedSlice, state};
 #[state(no_padding)]
 pub(crate) struct Pair {
     pub shapes: [u32; 2],
-    /// The part's index, and [`INSIDE`](Self::INSIDE).
+    /// The part's index, and the flags that follow.
     pub part: u32,
     /// How far the two can move before they must be compared again.
     pub slack: Travel,
@@ -24,12 +24,26 @@ pub(crate) type PairOrder = (u64, u64, u32);
 impl Pair {
     /// Set while one is a sensor and they overlap.
     pub(crate) const INSIDE: u32 = 1 << 31;
+    /// Set in a near pair that stands for all the triangles of the first shape. It is never a contact.
+    pub(crate) const SURFACE: u32 = 1 << 30;
+    /// Set in a contact that such a pair has made, and will end.
+    pub(crate) const SELECTED: u32 = 1 << 29;
     /// In a contact that is not in use.
     pub(crate) const FREE: Self = Self { shapes: [NONE; 2], part: 0, slack: 0 };
 
     #[inline(always)]
     pub(crate) fn part(&self) -> u32 {
-        self.part & !Self::INSIDE
+        self.part & (Self::SELECTED - 1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_surface(&self) -> bool {
+        self.part & Self::SURFACE != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_selected(&self) -> bool {
+        self.part & Self::SELECTED != 0
     }
 
     #[inline(always)]
@@ -47,10 +61,11 @@ impl Pair {
         )
     }
 
-    /// Tells pairs apart.
+    /// Tells apart the pairs that the broad phase finds. A selected contact has its surface pair's.
     #[inline(always)]
     pub(crate) fn key(&self) -> [u32; 3] {
-        [self.shapes[0], self.shapes[1], self.part()]
+        let part = if self.is_selected() { Self::SURFACE } else { self.part & !Self::INSIDE };
+        [self.shapes[0], self.shapes[1], part]
     }
 }
 

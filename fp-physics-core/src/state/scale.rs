@@ -92,6 +92,18 @@ impl Scale {
         Tolerance { margin: self.margin(), slop: self.slop.min(inner / 8) }
     }
 
+    /// What gravity adds to a speed in a sub-step, raw. It is the impulse that bears a body's weight.
+    #[inline]
+    pub(crate) fn weight(&self) -> i64 {
+        self.gravity.iter().map(|it| i64::from(it.0).abs()).sum()
+    }
+
+    /// About how far a contact gives under one body's weight.
+    #[inline]
+    pub(crate) fn sag(&self) -> Length {
+        Length(self.length_per_speed.scale(self.weight()))
+    }
+
     /// The fastest that a body moves along an axis, in game units a second.
     #[inline]
     pub(crate) fn speed_limit(&self) -> Length {

@@ -18,6 +18,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 mod touching;
+mod triangle_edges;
 
 use crate::{
     geometry::{CoreShape, Part},
@@ -83,6 +84,7 @@ pub(crate) fn manifold(
         _ => touching::collide(&pair, &mut patch),
     };
     if patch.points.is_empty() || (radii == Length::ZERO && graze::only_grazes(&pair, &patch)) {
+        manifold.normal = patch.normal;
         return (bound - radii).max(Length::ZERO);
     }
     patch.reduce();

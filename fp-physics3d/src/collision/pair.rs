@@ -1,6 +1,6 @@
 //! Two core shapes, in the frame of the first.
 
-use super::{closed_form, gjk};
+use super::{closed_form, gjk, triangle_edges};
 use crate::{
     geometry::CoreShape,
     number::{Approach, Direction, Length, Separation, Vector},
@@ -72,6 +72,9 @@ impl Pair<'_> {
             (CoreShape::Cylinder { .. }, _)
             | (CoreShape::Cuboid(_), CoreShape::Cylinder { .. }) => {
                 closed_form::cylinder_sides(self, approach)
+            }
+            (CoreShape::Triangle(triangle), CoreShape::Segment(_) | CoreShape::Cuboid(_)) => {
+                triangle_edges::nearest(self, triangle, approach)
             }
             _ => None,
         };

@@ -20,13 +20,15 @@ const ALIGNED: Unit = Unit(Unit::ONE.0 - 537);
 /// How far past a right angle from the face's an edge's normal may be.
 const BEHIND: Unit = Unit::per_mille(-2);
 
-/// Fills the patch, and returns a lower bound on the distance.
+/// Fills the patch, and returns a lower bound on the distance. One beyond the patch's limit is along
+/// its normal.
 pub(super) fn collide(pair: &Pair<'_>, triangle: &Triangle<'_>, patch: &mut Patch) -> Length {
     let Some(face) = triangle.normal() else { return Length::ZERO };
     let height = |point: Vector| (point - triangle.corners[0]).along(face);
     let (centre, lowest) = (pair.frame.apply(pair.second.centre()), pair.lowest(face));
     let gap = height(lowest);
     if gap > patch.limit {
+        patch.normal = face;
         return gap;
     }
     if height(centre) < Length::ZERO {
@@ -50,9 +52,12 @@ pub(super) fn collide(pair: &Pair<'_>, triangle: &Triangle<'_>, patch: &mut Patc
     let nearest @ Separation { distance, normal, point } = pair.nearest(&patch.approach());
     let lean = normal.dot(face);
     if distance > patch.limit {
+        patch.normal = normal;
         return distance;
     }
-    if lean > ALIGNED || (lean > BEHIND && triangle.is_exposed(point, normal, patch.slack())) {
+    if lean > ALIGNED
+        || (lean > BEHIND && triangle.is_exposed(face, (point, normal), patch.slack()))
+    {
         around(pair, &nearest, patch);
         return distance;
     }

@@ -136,6 +136,14 @@ impl Convex<3, Quaternion> for Part<'_> {
         self.in_body(self.core_shape.support(own)).along(direction) + self.radius
     }
 
+    #[inline(always)]
+    fn is_under(self, direction: Direction, level: Length) -> bool {
+        let CoreShape::Triangle(Triangle { corners, .. }) = self.core_shape else {
+            return self.extent(direction) < level;
+        };
+        corners.iter().all(|it| it.along(direction) < level - self.radius)
+    }
+
     #[inline]
     fn front(self) -> Option<(Vector, Direction)> {
         let CoreShape::Triangle(triangle @ Triangle { corners, .. }) = self.core_shape else {

@@ -91,6 +91,11 @@ impl<'a> Solid<3, Quaternion> for Borrowed<'a> {
         Part { core_shape, radius: head.radius, frame }
     }
 
+    #[inline(always)]
+    fn has_triangles(self) -> bool {
+        self.surface().is_some()
+    }
+
     fn height(self, node: [u32; 2]) -> Option<Length> {
         let Some(Surface::HeightField(field)) = self.surface() else { return None };
         field.index_of(node).map(|index| field.heights[index])

@@ -42,8 +42,13 @@ impl<'a> Triangle<'a> {
 
     /// Whether the whole surface, and not just this triangle, can push along `normal` at `point`,
     /// which is on the rim to within `slop`. It cannot if a neighbour rises that way: then the
-    /// edge or corner is inside the surface, and pushing from it would be a bump.
-    pub(crate) fn is_exposed(&self, point: Vector, normal: Direction, slop: Length) -> bool {
+    /// edge or corner is inside the surface, and pushing from it would be a bump. `face` is its own normal.
+    pub(crate) fn is_exposed(
+        &self,
+        face: Direction,
+        (point, normal): (Vector, Direction),
+        slop: Length,
+    ) -> bool {
         let corner_at = |corner: usize| self.corners[corner % 3];
         if let Some(corner) = (0..3).find(|&it| (corner_at(it) - point).is_within(slop)) {
             let rises = |other: Vector| rises(other - corner_at(corner), normal);
@@ -52,11 +57,12 @@ impl<'a> Triangle<'a> {
                 Surface::HeightField(field) => field.any_around(self.index, corner, rises),
             };
         }
-        let line =
-            |edge: usize| (corner_at(edge + 1) - corner_at(edge)).direction().unwrap_or_default();
-        let off_edge = |edge: usize, other: Vector| (other - corner_at(edge)).across(line(edge));
-        let edge = (0..3).min_by_key(|&edge| off_edge(edge, point).sum_abs()).unwrap_or(0);
-        let rises = |other: Vector| rises(off_edge(edge, other), normal);
+        let span = |edge: usize| corner_at(edge + 1) - corner_at(edge);
+        let off_edge =
+            |&edge: &usize| (point - corner_at(edge)).dot_wide(span(edge).moment(face)).abs();
+        let edge = (0..3).min_by_key(off_edge).unwrap_or(0);
+        let line = span(edge).direction().unwrap_or_default();
+        let rises = |other: Vector| rises((other - corner_at(edge)).across(line), normal);
         !match self.surface {
             Surface::Mesh(mesh) => mesh.any_across(self.index, edge, rises),
             Surface::HeightField(field) => field.any_across(self.index, edge, rises),

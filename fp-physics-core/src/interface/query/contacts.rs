@@ -28,8 +28,8 @@ pub struct ContactPoint<V> {
 }
 
 impl<const D: usize, S: Space<D>, A: AsView> World<D, S, A> {
-    /// Every contact, those of sleeping bodies too. A chain, a mesh or a level has one for each
-    /// part that is touched.
+    /// Every contact, those of sleeping bodies too. A chain or a level has one for each part that is
+    /// touched, and a mesh for each triangle that bears the other shape.
     pub fn contacts(&self) -> impl Iterator<Item = ContactRef<'_, D, S>> {
         let (store, proxies) = (self.store(), self.view().get(self.physics.proxies));
         let is_current = move |record: &&ContactOf<D, S>| {

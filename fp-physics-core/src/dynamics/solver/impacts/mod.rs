@@ -114,12 +114,10 @@ impl<const D: usize> Impacts<D> {
         if self.is_bouncy.is_empty() {
             return;
         }
-        // What gravity adds in a sub-step is the impulse that bears the lighter body's weight.
-        let weight: i64 = scale.gravity.iter().map(|it| i64::from(it.0).abs()).sum();
         for edge in graph.edges() {
             let rows = &mut contacts[edge.item as usize].rows;
             if edge.movable_slots().iter().any(|&it| self.is_bouncy[self.sets.root(it) as usize])
-                && rows.points().any(|it| i64::from(it.impulse.0) > STEADY_LOAD * weight)
+                && rows.points().any(|it| i64::from(it.impulse.0) > STEADY_LOAD * scale.weight())
             {
                 rows.release();
             }

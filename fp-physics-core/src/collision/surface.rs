@@ -1,0 +1,254 @@
+//! A convex shape against a mesh or a height field. One [surface pair](Pair::SURFACE) stands for all
+//! the triangles near the shape. When it is due they are looked up afresh, and only those that
+//! [bear the shape](super::reduction) get contacts. So the state does not grow with their number.
+
+use super::{
+    contact_list::Changes,
+    displacements::Displacements,
+    events::PendingEvents,
+    manifold::{inner_radius, set_manifold, slapping_reach, update_contact},
+    reduction::{Reduction, Touch},
+};
+use crate::{
+    foundation::{Aabb, Direction, Length, NONE, Vector, Workers},
+    geometry::{Convex, Dimension, Manifold, Material, Orientation, Part, Parts, Placement},
+    state::{BodyOf, ContactOf, FAR, Pair, Proxy, StepStats, Store, flag},
+};
+use alloc::vec::Vec;
+use core::ops::Range;
+use fp_arena::{State, TrackedSlice};
+
+/// The fewest pairs that are worth a thread.
+const MIN_PER_THREAD: usize = 8;
+/// The most shares that the pairs are divided into.
+const MAX_SHARES: usize = 64;
+/// How many separating planes are kept, to spare the triangles behind them a search.
+const PLANES: usize = 8;
+
+/// Whether a part that meets a shape of this material is left to their surface pair. What decides
+/// about each triangle, or only senses it, needs them all.
+#[inline(always)]
+pub(super) fn is_of_surface<const D: usize, S: Dimension<D>>(
+    (parts, part): (Parts<'_, D, S>, u32),
+    materials: [&Material; 2],
+) -> bool {
+    D == 3 && parts.is_triangle(part) && materials.iter().all(|it| it.is_always_solid())
+}
+
+/// Visits the triangles of a surface pair that reach into a box of the world.
+#[inline(always)]
+pub(super) fn each_triangle<'a, const D: usize, S: Dimension<D>>(
+    store: &Store<'a, D, S>,
+    [surface, shape]: [u32; 2],
+    bounds: Aabb<D>,
+    mut visit: impl FnMut(u32, &Part<'a, D, S>),
+) {
+    let (record, other) = (store.shape(surface), store.material(store.shape(shape)));
+    let (parts, material) = (store.parts(record), store.material(record));
+    parts.near(&store.owner(surface).pose, bounds, |index| {
+        let part = parts.part(index, material);
+        if is_of_surface((parts, index), [part.material, other])
+            && part.material.filter.meets(other.filter)
+        {
+            visit(index, &part);
+        }
+    });
+}
+
+/// The active contacts, all in [solving order](Pair::order).
+#[derive(Clone, Copy)]
+pub(super) struct SortedContacts<'a, const D: usize, S: Dimension<D>> {
+    pub active: &'a [u32],
+    pub contacts: &'a [ContactOf<D, S>],
+    pub proxies: &'a [Proxy],
+}
+
+impl<'a, const D: usize, S: Dimension<D>> SortedContacts<'a, D, S> {
+    fn at(&self, place: usize) -> &'a ContactOf<D, S> {
+        &self.contacts[self.active[place] as usize]
+    }
+
+    /// The places of those between a surface pair's shapes.
+    pub(super) fn places_of(&self, pair: &Pair) -> Range<usize> {
+        let order = pair.order(self.proxies);
+        let is_before = |&it: &u32| self.contacts[it as usize].pair.order(self.proxies) < order;
+        let first = self.active.partition_point(is_before);
+        let is_between = |&place: &usize| self.at(place).pair.shapes == pair.shapes;
+        first..first + (first..self.active.len()).take_while(is_between).count()
+    }
+
+    /// Which of those is with a part.
+    pub(super) fn find(&self, mut places: Range<usize>, part: u32) -> Option<usize> {
+        places.find(|&place| self.at(place).pair.part() == part)
+    }
+}
+
+/// Working memory.
+pub(crate) struct Surfaces<const D: usize, S: Dimension<D>> {
+    /// The surface pairs that have used up their slack.
+    due: Vec<Pair>,
+    shares: Vec<Share<D, S>>,
+}
+
+impl<const D: usize, S: Dimension<D>> Default for Surfaces<D, S> {
+    fn default() -> Self {
+        Self { due: Vec::new(), shares: Vec::new() }
+    }
+}
+
+/// What one thread works with, and what it finds.
+struct Share<const D: usize, S: Dimension<D>> {
+    touches: Vec<Touch<D>>,
+    reduction: Reduction,
+    /// Each with its place among the active contacts, or `NONE` if it is new.
+    selected: Vec<(ContactOf<D, S>, u32)>,
+    /// The places of the contacts that are no longer selected.
+    ended: Vec<u32>,
+}
+
+impl<const D: usize, S: Dimension<D>> Default for Share<D, S> {
+    fn default() -> Self {
+        let (touches, reduction, selected, ended) = Default::default();
+        Self { touches, reduction, selected, ended }
+    }
+}
+
+/// How far a pair may move between two looks: too little to cross the margin unseen.
+fn slack<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    bodies: [&BodyOf<D, S>; 2],
+) -> Length {
+    (store.scale.margin() * 3 / 4).min(inner_radius(store, bodies) / 16)
+}
+
+impl<const D: usize, S: Dimension<D>> Surfaces<D, S> {
+    /// Takes a pair that has used up its slack, and gives it more.
+    pub(super) fn add(&mut self, store: &Store<'_, D, S>, pair: &mut Pair) {
+        let bodies @ [a, b] = store.owners(pair.shapes);
+        // The contacts of a sleeper are not among the active ones, and must not be made again.
+        if (a.is_awake() || b.is_awake()) && a.pose.is_near(&b.pose) {
+            pair.slack = store.scale.slack(slack(store, bodies));
+            self.due.push(*pair);
+        } else {
+            pair.slack = -1;
+        }
+    }
+
+    /// Renews, begins and ends the contacts of the pairs that are due.
+    pub(super) fn update(
+        &mut self,
+        store: &Store<'_, D, S>,
+        (active, contacts, proxies): (&[u32], &mut TrackedSlice<'_, ContactOf<D, S>>, &[Proxy]),
+        (changes, displacements, pending): (&mut Changes<D, S>, &Displacements, &mut PendingEvents),
+        workers: &Workers,
+        stats: &mut StepStats,
+    ) {
+        let Self { due, shares } = self;
+        if due.is_empty() {
+            return;
+        }
+        let most = if workers.is_single_threaded() { 1 } else { MAX_SHARES };
+        let count = (due.len() / MIN_PER_THREAD).clamp(1, most);
+        shares.resize_with(count.max(shares.len()), Share::default);
+        let (size, sorted) =
+            (due.len().div_ceil(count), SortedContacts { active, contacts, proxies });
+        workers.split(&mut shares[..count], 1, &|first, shares| {
+            for (share, pairs) in shares.iter_mut().zip(due.chunks(size).skip(first)) {
+                pairs.iter().for_each(|pair| share.update(store, &sorted, pair));
+            }
+        });
+        stats.collisions += due.drain(..).len() as u32;
+
+        // This tick's move is still to be taken off, and only the surface pair decides on the next look.
+        let ample = |pair: &Pair| FAR - 1 + displacements.between::<D>(pair.shapes);
+        let has_events = |contact: &ContactOf<D, S>| contact.flags & flag::EVENTS != 0;
+        for share in shares {
+            for (new, place) in share.selected.drain(..) {
+                let Some(&index) = active.get(place as usize) else {
+                    changes.begun.push((new, NONE));
+                    continue;
+                };
+                let old = &mut contacts[index as usize];
+                pending.change(&old.pair, has_events(old), has_events(&new));
+                *old = new;
+                old.pair.slack = ample(&old.pair);
+            }
+            for place in share.ended.drain(..) {
+                let old = &mut contacts[active[place as usize] as usize];
+                pending.change(&old.pair, has_events(old), false);
+                old.pair.slack = ample(&old.pair);
+                changes.ended.push(place);
+            }
+        }
+    }
+}
+
+impl<const D: usize, S: Dimension<D>> Share<D, S> {
+    #[inline(never)]
+    fn update(&mut self, store: &Store<'_, D, S>, sorted: &SortedContacts<'_, D, S>, pair: &Pair) {
+        let (bodies @ [a, b], places) = (store.owners(pair.shapes), sorted.places_of(pair));
+        self.find_touches(store, pair);
+        for touch in &mut self.touches {
+            touch.old = sorted.find(places.clone(), touch.part);
+        }
+        let parts = store.parts(store.shape(pair.shapes[0]));
+        let are_one_solid = |pair: [u32; 2]| parts.are_one_solid(pair);
+        self.reduction.reduce(&mut self.touches, slack(store, bodies), &are_one_solid);
+
+        let first = self.selected.len();
+        let is_slapping = !self.touches.is_empty()
+            && slapping_reach(store, bodies) > Length::ZERO
+            && !store.mass_properties(b).is_ball();
+        for Touch { part, manifold, old, .. } in &mut self.touches {
+            let blank = ContactOf::<D, S> { next: NONE, ..State::ZERO };
+            let mut contact = old.map_or(blank, |place| *sorted.at(place));
+            contact.pair = Pair { part: *part | Pair::SELECTED, ..*pair };
+            if is_slapping && manifold.points().len() < 2 * (D - 1) {
+                if !update_contact(store, &mut contact, old.is_none()) {
+                    continue;
+                }
+            } else {
+                if a.pose.rotation != Orientation::IDENTITY {
+                    manifold.place(&Placement { position: Vector::ZERO, ..a.pose });
+                }
+                let materials = store.materials_of(&contact.pair);
+                set_manifold(store, &mut contact, (materials, manifold), old.is_none());
+            }
+            self.selected.push((contact, old.map_or(NONE, |place| place as u32)));
+        }
+        let is_ended = |&place: &usize| {
+            sorted.at(place).pair.is_selected()
+                && self.selected[first..].iter().all(|it| it.1 != place as u32)
+        };
+        self.ended.extend(places.filter(is_ended).map(|place| place as u32));
+    }
+
+    /// Collides the shape with each triangle near it, in the frame of their body.
+    #[inline(always)]
+    fn find_touches(&mut self, store: &Store<'_, D, S>, pair: &Pair) {
+        let (bodies @ [a, b], convex) =
+            (store.owners(pair.shapes), store.part(pair.shapes[1], 0).convex);
+        let tolerance = store.scale.tolerance(inner_radius(store, bodies));
+        let (placement, bounds) =
+            (a.pose.locate(&b.pose), convex.bounds(&b.pose).grown(tolerance.margin));
+        // All that is under one of these levels keeps clear of the shape.
+        let (mut planes, mut found) = ([(Direction::UP, Length::ZERO); PLANES], 0);
+        self.touches.clear();
+        each_triangle(store, pair.shapes, bounds, |part, &Part { convex: triangle, .. }| {
+            let mut newest_first =
+                (found.max(PLANES) - PLANES..found).rev().map(|it| planes[it % PLANES]);
+            if newest_first.any(|(axis, level)| triangle.is_under(axis, level)) {
+                return;
+            }
+            let mut manifold = Manifold::default();
+            let gap = triangle.collide(convex, &placement, tolerance, &mut manifold);
+            if !manifold.points().is_empty() {
+                self.touches.push(Touch::new(part, manifold));
+            } else if gap > tolerance.margin {
+                let level = triangle.extent(manifold.normal) + gap - tolerance.margin;
+                planes[found % PLANES] = (manifold.normal, level);
+                found += 1;
+            }
+        });
+    }
+}
