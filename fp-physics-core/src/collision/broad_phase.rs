@@ -5,11 +5,11 @@ use super::{
     crowding::thin_out,
     displacements::{Displacement, Displacements},
     events::PendingEvents,
-    surface::is_of_surface,
+    surface::is_surface,
 };
 use crate::{
     foundation::{Aabb, Bvh, Layer, NONE, Workers},
-    geometry::Dimension,
+    geometry::{Dimension, Solid},
     state::{BodyKind, Editor, Mark, Pair, Proxy, StepStats, Store, creation_order, flag, retain},
 };
 use alloc::vec::Vec;
@@ -133,12 +133,16 @@ fn find_pairs<const D: usize, S: Dimension<D>>(
         // The parts have no margin of their own.
         let bounds = Aabb::from_quantised(tree.aabb(b)).grown(store.scale.margin() / 2);
         let mut has_surface = false;
-        parts_a.near(&store.owner(a).pose, bounds, |part| {
-            let material_a = parts_a.material(part, material_a);
-            if is_of_surface((parts_a, part), [material_a, material_b]) {
-                has_surface = true;
-            } else if material_a.filter.meets(material_b.filter) {
-                wanted.push(Pair { shapes: [a, b], part, slack: -1 });
+        parts_a.solids_near(&store.owner(a).pose, bounds, |solid, bounds| {
+            let material_a = solid.material.unwrap_or(material_a);
+            let is_surface = is_surface::<D, S>(solid.parts, [material_a, material_b]);
+            if material_a.filter.meets(material_b.filter) {
+                solid.parts.parts_near(bounds, &mut |part| match is_surface {
+                    true => has_surface = true,
+                    false => {
+                        wanted.push(Pair { shapes: [a, b], part: solid.first + part, slack: -1 })
+                    }
+                });
             }
         });
         wanted.extend(has_surface.then_some(Pair {

@@ -208,7 +208,7 @@ fn meet_surface<const D: usize, S: Dimension<D>>(
     let short_move = short_move.map(|(shift, turning)| (a.pose.rotation.unrotate(shift), turning));
     each_triangle(store, pair.shapes, bounds, |part, triangle| {
         if let Some((shift, turning)) = short_move
-            && triangle.convex.front().is_some_and(|it| turning - shift.along(it.1) <= gentle)
+            && triangle.front().is_some_and(|it| turning - shift.along(it.1) <= gentle)
         {
             return;
         }

@@ -11,7 +11,9 @@ use super::{
 };
 use crate::{
     foundation::{Aabb, Direction, Length, NONE, Vector, Workers},
-    geometry::{Convex, Dimension, Manifold, Material, Orientation, Part, Parts, Placement},
+    geometry::{
+        Convex, ConvexOf, Dimension, Manifold, Material, Orientation, Placement, Solid, SolidOf,
+    },
     state::{BodyOf, ContactOf, FAR, Pair, Proxy, StepStats, Store, flag},
 };
 use alloc::vec::Vec;
@@ -25,14 +27,14 @@ const MAX_SHARES: usize = 64;
 /// How many separating planes are kept, to spare the triangles behind them a search.
 const PLANES: usize = 8;
 
-/// Whether a part that meets a shape of this material is left to their surface pair. What decides
-/// about each triangle, or only senses it, needs them all.
+/// Whether a solid and a shape with these materials have a surface pair. What decides about each
+/// triangle, or only senses it, needs a pair for each.
 #[inline(always)]
-pub(super) fn is_of_surface<const D: usize, S: Dimension<D>>(
-    (parts, part): (Parts<'_, D, S>, u32),
+pub(super) fn is_surface<const D: usize, S: Dimension<D>>(
+    solid: SolidOf<'_, D, S>,
     materials: [&Material; 2],
 ) -> bool {
-    D == 3 && parts.is_triangle(part) && materials.iter().all(|it| it.is_always_solid())
+    solid.has_triangles() && materials.iter().all(|it| it.is_always_solid())
 }
 
 /// Visits the triangles of a surface pair that reach into a box of the world.
@@ -41,16 +43,14 @@ pub(super) fn each_triangle<'a, const D: usize, S: Dimension<D>>(
     store: &Store<'a, D, S>,
     [surface, shape]: [u32; 2],
     bounds: Aabb<D>,
-    mut visit: impl FnMut(u32, &Part<'a, D, S>),
+    mut visit: impl FnMut(u32, ConvexOf<'a, D, S>),
 ) {
     let (record, other) = (store.shape(surface), store.material(store.shape(shape)));
-    let (parts, material) = (store.parts(record), store.material(record));
-    parts.near(&store.owner(surface).pose, bounds, |index| {
-        let part = parts.part(index, material);
-        if is_of_surface((parts, index), [part.material, other])
-            && part.material.filter.meets(other.filter)
+    store.parts(record).solids_near(&store.owner(surface).pose, bounds, |solid, bounds| {
+        let material = solid.material.unwrap_or(store.material(record));
+        if is_surface::<D, S>(solid.parts, [material, other]) && material.filter.meets(other.filter)
         {
-            visit(index, &part);
+            solid.parts.parts_near(bounds, &mut |it| visit(solid.first + it, solid.parts.part(it)));
         }
     });
 }
@@ -234,7 +234,7 @@ impl<const D: usize, S: Dimension<D>> Share<D, S> {
         // All that is under one of these levels keeps clear of the shape.
         let (mut planes, mut found) = ([(Direction::UP, Length::ZERO); PLANES], 0);
         self.touches.clear();
-        each_triangle(store, pair.shapes, bounds, |part, &Part { convex: triangle, .. }| {
+        each_triangle(store, pair.shapes, bounds, |part, triangle| {
             let mut newest_first =
                 (found.max(PLANES) - PLANES..found).rev().map(|it| planes[it % PLANES]);
             if newest_first.any(|(axis, level)| triangle.is_under(axis, level)) {

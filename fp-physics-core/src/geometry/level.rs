@@ -101,12 +101,19 @@ impl<const D: usize, S: Dimension<D>> Level<D, S> {
         (member.geometry.solid().part(index), member)
     }
 
-    pub(crate) fn parts_near(&self, bounds: Aabb<D>, visit: &mut dyn FnMut(u32)) {
-        self.tree.overlapping(bounds.quantised(), |member| {
-            let first = self.first_parts[member as usize];
-            let solid = self.members[member as usize].geometry.solid();
-            solid.parts_near(bounds, &mut |part| visit(first + part));
-        });
+    /// Visits each with the index of its first part.
+    #[inline]
+    pub(crate) fn members_near<'a>(
+        &'a self,
+        bounds: Aabb<D>,
+        mut visit: impl FnMut(&'a LevelMember<D, S>, u32),
+    ) {
+        match &self.members[..] {
+            [only] => visit(only, 0),
+            members => self.tree.overlapping(bounds.quantised(), |member| {
+                visit(&members[member as usize], self.first_parts[member as usize]);
+            }),
+        }
     }
 
     pub(crate) fn parts_along(

@@ -23,7 +23,7 @@ pub use convex::{
     Approach, Convex, Geometry, Manifold, ManifoldPoint, MassData, Separation, Solid, Tolerance,
 };
 pub(crate) use decomposition::convex_parts;
-pub(crate) use dimension::{ConvexOf, ElementOf, HeadOf};
+pub(crate) use dimension::{ConvexOf, ElementOf, HeadOf, SolidOf};
 pub use dimension::{Dimension, PlacementOf, Precession};
 pub use filter::Filter;
 pub use form::{Form, ShapeDefinition};

@@ -23,6 +23,15 @@ pub(crate) struct Part<'a, const D: usize, S: Dimension<D>> {
     pub user_data: Option<u64>,
 }
 
+/// A shape's only solid, or a member of its level.
+pub(crate) struct NumberedSolid<'a, const D: usize, S: Dimension<D>> {
+    pub parts: SolidOf<'a, D, S>,
+    /// The index in the shape of its first part.
+    pub first: u32,
+    /// If it has its own.
+    pub material: Option<&'a Material>,
+}
+
 impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
     /// The whole shape, if it is convex.
     #[inline(always)]
@@ -71,15 +80,6 @@ impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
         }
     }
 
-    /// Whether a part is of a mesh or a height field.
-    #[inline(always)]
-    pub(crate) fn is_triangle(self, index: u32) -> bool {
-        match self {
-            Self::Stored(solid) => solid.has_triangles(),
-            Self::Level(level) => level.member_of(index).0.geometry.solid().has_triangles(),
-        }
-    }
-
     /// Whether a contact with any part may bounce, if the shape has this `material`.
     #[inline]
     pub(crate) fn may_bounce(self, material: &Material) -> bool {
@@ -125,11 +125,28 @@ impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
         if self.convex().is_some() {
             return visit(0);
         }
+        self.solids_near(pose, bounds, |solid, bounds| {
+            solid.parts.parts_near(bounds, &mut |part| visit(solid.first + part));
+        });
+    }
+
+    /// Visits at least the solids that reach into a box of the world, with that box in their frame.
+    #[inline]
+    pub(crate) fn solids_near(
+        self,
+        pose: &PlacementOf<D, S>,
+        bounds: Aabb<D>,
+        mut visit: impl FnMut(NumberedSolid<'a, D, S>, Aabb<D>),
+    ) {
         // Cut down first, so that a box that spans the world cannot overflow when it is turned.
         let Some(bounds) = bounds.intersection(self.bounds(pose)) else { return };
+        let bounds = pose.unapply_bounds(bounds);
         match self {
-            Self::Stored(solid) => solid.parts_near(pose.unapply_bounds(bounds), &mut visit),
-            Self::Level(level) => level.parts_near(pose.unapply_bounds(bounds), &mut visit),
+            Self::Stored(parts) => visit(NumberedSolid { parts, first: 0, material: None }, bounds),
+            Self::Level(level) => level.members_near(bounds, |member, first| {
+                let material = member.options.as_ref().map(|it| &it.0);
+                visit(NumberedSolid { parts: member.geometry.solid(), first, material }, bounds);
+            }),
         }
     }
 

@@ -7,6 +7,7 @@ mod draft;
 mod generate;
 mod joints;
 mod laws;
+mod meshes;
 mod restitution;
 mod run;
 mod seams;
