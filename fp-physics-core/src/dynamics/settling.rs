@@ -13,7 +13,7 @@ use fp_math::Fp;
 /// The strain from which a joint is stiffened before it sleeps: 1 mm with the default settings.
 const LOADED: u8 = 3;
 /// The longest that it stays so. Where that is not enough, more does not help.
-const STIFFENED_MS: u32 = 1500;
+const STIFFENED_MS: u32 = 2000;
 /// The damping of a limb, per second.
 const LIMB_DAMPING: i64 = 2;
 

@@ -20,6 +20,10 @@ pub(super) fn nearest(
     approach: &Approach,
 ) -> Option<Separation> {
     let (face, [a, b, c]) = (triangle.normal()?, triangle.corners);
+    // Along a far longer edge, the rounding of a point would tilt the normal.
+    if pair.first.width() > pair.second.width() * 32 {
+        return None;
+    }
     let is_back = (pair.frame.apply(pair.second.centre()) - a).along(face) < Length::ZERO;
     let lowest = pair.lowest(signed(face, is_back));
     for (edge, third) in [([a, b], c), ([b, c], a), ([c, a], b)] {

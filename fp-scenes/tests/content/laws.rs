@@ -12,7 +12,7 @@ use std::{env, thread};
 const SECONDS: [u32; 2] = [6, 40];
 
 /// The first law that the scene breaks.
-pub(crate) fn check(
+fn check(
     &Generated { ref draft, metre, size, half_width, must_rest }: &Generated,
 ) -> Result<(), String> {
     let mut run = Run::new(draft);
@@ -62,7 +62,7 @@ pub(crate) fn check(
 /// A few hundred, and then scenes that each show a fault of some kind if it comes back.
 const DEFAULT_SEEDS: &str = "0..400,455,519,765,794,980,1007,1042,1095,1137,1380,1563,1651,2095,2104,2174,3157,3619,6410,7338,12051";
 
-pub(crate) fn seeds() -> Vec<u64> {
+fn seeds() -> Vec<u64> {
     let number = |text: &str| text.parse::<u64>().expect("SEEDS is a list, such as 7,100..200");
     let range = |text: &str| match text.split_once("..") {
         Some((first, end)) => number(first)..number(end),

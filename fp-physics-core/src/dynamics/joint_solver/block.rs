@@ -54,12 +54,10 @@ impl<L: Lanes> JointSoftness<L> {
     /// struck. The calm pair is better damped, so that a load comes to rest; the other survives a whip.
     #[inline(always)]
     pub(super) fn new(is_struck: bool, is_calm: L::Mask) -> Self {
-        if is_struck {
-            return Self { push: per_mille(600), keep: per_mille(935) };
-        }
+        let keeps = if is_struck { [960, 935] } else { [886, 806] };
         Self {
             push: L::select(is_calm, per_mille(320), per_mille(600)),
-            keep: L::select(is_calm, per_mille(886), per_mille(806)),
+            keep: L::select(is_calm, per_mille(keeps[0]), per_mille(keeps[1])),
         }
     }
 
