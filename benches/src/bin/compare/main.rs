@@ -6,6 +6,7 @@ mod growth;
 mod markdown;
 mod moving;
 mod plot;
+mod rapier_simd8;
 mod scenes;
 mod targets;
 mod threads;
@@ -39,6 +40,9 @@ struct Options {
     /// Write the tables into docs/performance.md, and the JSON and the plot beside it
     #[arg(long)]
     write: bool,
+    /// Print only our mean tick to Rapier's in each scene in motion, as JSON
+    #[arg(long, hide = true)]
+    rapier_ratios: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -53,6 +57,8 @@ enum Extra {
     Threads,
     /// WebAssembly; needs Node
     Wasm,
+    /// Rapier's simd8, in a second build
+    RapierSimd8,
 }
 
 /// All that was measured. Times are in seconds.
@@ -73,6 +79,11 @@ fn main() -> Result<()> {
     ensure!(!cfg!(debug_assertions), "times need an optimised build: add --release");
     allocator::keep_freed_memory();
     let report = measure(&options)?;
+    if options.rapier_ratios {
+        let ratios = report.moving.iter().map(|it| it.ratio(Peer::Rapier, |run| run.mean));
+        println!("{}", serde_json::to_string(&ratios.collect::<Vec<_>>())?);
+        return Ok(());
+    }
     let tables = markdown::tables(&report);
     println!("{tables}");
     if options.write {
@@ -131,6 +142,11 @@ fn measure(options: &Options) -> Result<Report> {
     if wants(Extra::Wasm) {
         eprintln!("timing WebAssembly");
         wasm::measure(&mut report, options.rounds).unwrap_or_else(|it| left_out("wasm", it));
+    }
+    let has_rapier = report.moving.iter().any(|it| it.peer(Peer::Rapier).is_some());
+    if wants(Extra::RapierSimd8) && has_rapier {
+        eprintln!("timing Rapier with simd8");
+        rapier_simd8::measure(&mut report, options.runs).unwrap_or_else(|it| left_out("simd8", it));
     }
     if wants(Extra::Growth) {
         eprintln!("counting instructions");

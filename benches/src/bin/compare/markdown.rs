@@ -35,9 +35,10 @@ pub(crate) fn tables(report: &Report) -> String {
         ),
         goals(report),
         in_motion(report, "In motion: the mean tick", |it| it.mean),
-in_motion(report, "In motion: the worst tick", |it| it.worst),
-in_motion_by_set(report),
-against_peers(report, "Settled: step", |it| Some(it.step), show, time),
+        in_motion(report, "In motion: the worst tick", |it| it.worst),
+        rapier_simd8(report),
+        in_motion_by_set(report),
+        against_peers(report, "Settled: step", |it| Some(it.step), show, time),
         against_peers(report, "Settled: rollback tick", |it| it.rollback_tick, show, time),
         against_peers(
             report,
@@ -137,6 +138,12 @@ fn in_motion(report: &Report, title: &str, time: fn(&Run) -> f64) -> String {
         ]
     });
     table(title, &PEER_HEADER, rows)
+}
+
+fn rapier_simd8(report: &Report) -> String {
+    let row = |it: &Race| Some(vec![it.scene.clone(), format!("{:.2}×", it.to_rapier_simd8?)]);
+    let rows = report.moving.iter().filter_map(row);
+    table("In motion: the mean tick, to Rapier's with `simd8`", &["Scene", "Ours to theirs"], rows)
 }
 
 fn in_motion_by_set(report: &Report) -> String {

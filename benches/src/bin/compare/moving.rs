@@ -26,6 +26,8 @@ pub(crate) struct Race {
     pub peers: Vec<(Peer, Run)>,
     /// The mean tick.
     pub wasm: Option<f64>,
+    /// Our mean tick to that of Rapier with `simd8`, in a run of their own, if it did the same work.
+    pub to_rapier_simd8: Option<f64>,
 }
 
 /// One engine's run.
@@ -97,6 +99,7 @@ pub(crate) fn measure(
         ours: sets.iter().map(|it| it.name()).zip(ours.iter().flatten().copied()).collect(),
         peers: peers.iter().zip(theirs).filter_map(|(&peer, &run)| Some((peer, run?))).collect(),
         wasm: None,
+        to_rapier_simd8: None,
     })
 }
 

@@ -70,6 +70,7 @@ pub(crate) fn all(report: &Report) -> Vec<Target> {
             1.0,
             races(&|it| it.ratio(Peer::Rapier, |run| run.mean)),
         ),
+        ratio("The same, to Rapier's with `simd8`", 1.0, races(&|it| it.to_rapier_simd8)),
         ratio("In motion: wasm, to native", 2.5, races(&|it| Some(it.wasm? / it.our().mean))),
         bytes("Bytes a body, for props on the ground", 1200.0, props),
         ratio("Settled 2D step, to Box2D's", 0.8, step(true, Peer::Box2d)),
