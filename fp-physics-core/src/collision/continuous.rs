@@ -34,8 +34,8 @@ pub(crate) fn solve_continuous<const D: usize, S: Dimension<D>>(
     stats.fast_bodies = guarded.len() as u32;
     // Each round reads only the paths that the last one left, so the order of bodies does not matter.
     let store = world.store();
-    for (slots, layer) in [(guarded, Some(Layer::Static)), (bullets, None)] {
-        let mut guard = Guard { physics: world.physics, store, paths, layer, hook };
+    for (slots, are_bullets) in [(guarded, false), (bullets, true)] {
+        let mut guard = Guard { physics: world.physics, store, paths, are_bullets, hook };
         bent.extend(slots.iter().filter_map(|&slot| Some((slot, guard.bend(slot)?))));
         bent.drain(..).for_each(|(slot, path)| paths[slot as usize] = path);
     }
@@ -47,7 +47,7 @@ struct Breach<const D: usize> {
     order: (Unit, PairOrder),
     /// Moves the end of the path back outside.
     correction: Vector<D>,
-    /// The normal of a static obstacle at which the core already was.
+    /// The normal of still ground at which the core already was.
     ground: Option<Direction<D>>,
 }
 
@@ -55,8 +55,8 @@ struct Guard<'a, 'm, 'h, const D: usize, S: Dimension<D>> {
     physics: &'a Physics<D, S>,
     store: Store<'a, D, S>,
     paths: &'m [Path<D>],
-    /// Of the obstacles; `None` for all.
-    layer: Option<Layer>,
+    /// Whether dynamic bodies are obstacles too.
+    are_bullets: bool,
     hook: &'m mut Hook<'h, D>,
 }
 
@@ -82,6 +82,7 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
     fn first_breach(&mut self, index: u32, path: &Path<D>) -> Option<Breach<D>> {
         let (store, body) = (self.store, self.store.body(index));
         let properties = store.mass_properties(body);
+        let layer = (!self.are_bullets && !path.is_on_kinematic).then_some(Layer::Static);
         let (mut end, mut first) = (None, None);
         for shape in store.shapes_of(body) {
             let part = store.part(shape, 0);
@@ -97,8 +98,10 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
                 [body.pose.apply(own), end.apply(own)]
             };
             let bounds = Aabb::around(core).grown(properties.inner / 4);
-            self.physics.tree(store.view).near(self.layer, &bounds.quantised(), |other| {
-                if store.may_collide(index, store.shape(other).body) {
+            self.physics.tree(store.view).near(layer, &bounds.quantised(), |other| {
+                if (self.are_bullets || store.owner(other).kind != BodyKind::Dynamic)
+                    && store.may_collide(index, store.shape(other).body)
+                {
                     self.sweep([other, shape], core, properties.inner, &mut first);
                 }
             });
@@ -153,7 +156,9 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
             if first.as_ref().is_none_or(|it| order < it.order) {
                 let depth = inner / 2 - (to - met.point).along(met.normal);
                 let was_there = (from - met.point).along(met.normal) < inner * 5 / 8;
-                let ground = (was_there && obstacle.kind == BodyKind::Static).then_some(normal);
+                let ground =
+                    (was_there && obstacle.kind != BodyKind::Dynamic && obstacle.is_still())
+                        .then_some(normal);
                 *first = Some(Breach { order, correction: normal * depth, ground });
             }
         });

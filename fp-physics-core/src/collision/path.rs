@@ -28,6 +28,8 @@ pub(crate) struct Path<const D: usize> {
     /// Both only of a movable body.
     pub is_fast: bool,
     pub is_bullet: bool,
+    /// Whether kinematic shapes are guarded against like static ones.
+    pub is_on_kinematic: bool,
     /// Whether it is no longer the one that the solver followed.
     pub is_bent: bool,
     /// Whether an obstacle bent it.

@@ -21,8 +21,8 @@ pub(super) struct Touch<const D: usize> {
     pub manifold: Manifold<D>,
     /// The place of the contact that it has already.
     pub old: Option<usize>,
+    pub is_kept: bool,
     least_gap: Length,
-    is_kept: bool,
 }
 
 impl<const D: usize> Touch<D> {
@@ -44,11 +44,12 @@ pub(super) struct Reduction {
 }
 
 impl Reduction {
-    /// Keeps the touches that bear the shape until it has moved by `slack`.
+    /// Keeps the touches that are marked so already, and those that bear the shape. `rises` are how far
+    /// a slight and a steep tilt lift one end of a cluster over the other.
     pub(super) fn reduce<const D: usize>(
         &mut self,
         touches: &mut Vec<Touch<D>>,
-        slack: Length,
+        rises: [Length; 2],
         are_one_solid: &dyn Fn([u32; 2]) -> bool,
     ) {
         if touches.len() <= 2 {
@@ -65,7 +66,7 @@ impl Reduction {
             self.cluster.extend(self.left.extract_if(.., |it| *it == deepest || agrees(it)));
             match self.cluster.len() {
                 ..=2 => self.cluster.iter().for_each(|&it| touches[it].is_kept = true),
-                _ => self.reduce_cluster(touches, deepest, slack),
+                _ => self.reduce_cluster(touches, deepest, rises),
             }
         }
         touches.retain(|it| it.is_kept);
@@ -75,8 +76,9 @@ impl Reduction {
         &mut self,
         touches: &mut [Touch<D>],
         deepest: usize,
-        slack: Length,
+        [slight, steep]: [Length; 2],
     ) {
+        let rises = [slight, steep - touches[deepest].least_gap.min(Length::ZERO) * 4];
         // The longest way across the points finds two opposite corners, and its normal the other two.
         let normal = touches[deepest].manifold.normal;
         let farthest = |from: Vector<D>| {
@@ -87,13 +89,13 @@ impl Reduction {
         let corner = farthest(touches[deepest].manifold.points()[0].position);
         if let Some(axis) = (farthest(corner) - corner).across(normal).direction() {
             for axis in [axis, Direction(normal.cross(axis))] {
-                self.keep_ends(touches, (corner, axis), slack);
+                self.keep_ends(touches, (corner, axis), rises);
             }
         }
         let kept = self.cluster.iter().map(|&it| &touches[it]).filter(|it| it.is_kept);
         let least = kept.map(|it| it.least_gap).min();
         touches[deepest].is_kept |=
-            least.is_none_or(|it| touches[deepest].least_gap < it - slack / 16);
+            least.is_none_or(|it| touches[deepest].least_gap < it - slight / 4);
     }
 
     /// Keeps what touches first when the shape tilts either way along an axis.
@@ -101,7 +103,7 @@ impl Reduction {
         &mut self,
         touches: &mut [Touch<D>],
         (origin, axis): (Vector<D>, Direction<D>),
-        slack: Length,
+        [slight, steep]: [Length; 2],
     ) {
         self.points.clear();
         let (mut low, mut high) = (Length::ZERO, Length::ZERO);
@@ -112,11 +114,11 @@ impl Reduction {
                 self.points.push((touch, distance, point.gap));
             }
         }
-        if high - low < slack / 4 {
+        if high - low < slight {
             return;
         }
         // A slight tilt finds what the shape rests on, and a steep one what it may swing down on.
-        for rise in [slack / 4, -slack / 4, slack * 4, -slack * 4] {
+        for rise in [slight, -slight, steep, -steep] {
             let tilt = rise.ratio((high - low).max(rise.abs()));
             // Near ties go to what is kept anyway, and then to what has its impulses from the last tick.
             let lead = |it: &Touch<D>| {

@@ -12,7 +12,8 @@ use super::{
 use crate::{
     foundation::{Aabb, Direction, Length, NONE, Vector, Workers},
     geometry::{
-        Convex, ConvexOf, Dimension, Manifold, Material, Orientation, Placement, Solid, SolidOf,
+        ContactRows, Convex, ConvexOf, Dimension, Manifold, Material, Orientation, Placement,
+        Solid, SolidOf,
     },
     state::{BodyOf, ContactOf, FAR, Pair, Proxy, StepStats, Store, flag},
 };
@@ -190,10 +191,14 @@ impl<const D: usize, S: Dimension<D>> Share<D, S> {
         self.find_touches(store, pair);
         for touch in &mut self.touches {
             touch.old = sorted.find(places.clone(), touch.part);
+            // A new contact takes up a body's own weight at once, but would give way under a load.
+            touch.is_kept =
+                touch.old.is_some_and(|it| sorted.at(it).rows.load() > store.scale.weight());
         }
         let parts = store.parts(store.shape(pair.shapes[0]));
         let are_one_solid = |pair: [u32; 2]| parts.are_one_solid(pair);
-        self.reduction.reduce(&mut self.touches, slack(store, bodies), &are_one_solid);
+        let rises = [slack(store, bodies) / 4, store.scale.margin() * 3];
+        self.reduction.reduce(&mut self.touches, rises, &are_one_solid);
 
         let first = self.selected.len();
         let is_slapping = !self.touches.is_empty()

@@ -286,7 +286,7 @@ fn roll<const D: usize, S: Dimension<D>>(
     contact: &ContactOf<D, S>,
     edge: &Edge,
 ) -> Option<RollingResistance<D>> {
-    let load: i64 = contact.rows.points().map(|row| i64::from(row.impulse.0)).sum();
+    let load = contact.rows.load();
     let [a, b] = store.parts_of(&contact.pair);
     let resistance = a.material.rolling_resistance.max(b.material.rolling_resistance);
     let bodies = store.owners(contact.pair.shapes);

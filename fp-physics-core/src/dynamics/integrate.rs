@@ -106,7 +106,10 @@ fn note_displacements<const D: usize, S: Dimension<D>>(
 pub(crate) fn plan_paths<const D: usize, S: Dimension<D>>(
     all: &mut Paths<D>,
     world: &Editor<'_, D, S>,
-    (bodies, Preparation { sunk, as_bullets, .. }): (&SolverBodies<D>, &Preparation<D>),
+    (bodies, Preparation { sunk, as_bullets, on_kinematic, .. }): (
+        &SolverBodies<D>,
+        &Preparation<D>,
+    ),
     workers: &Workers,
 ) {
     let store = world.store();
@@ -124,6 +127,7 @@ pub(crate) fn plan_paths<const D: usize, S: Dimension<D>>(
     });
     sunk.iter().for_each(|&slot| all.paths[slot as usize].is_fast = true);
     as_bullets.iter().for_each(|&slot| all.paths[slot as usize].is_bullet = true);
+    on_kinematic.iter().for_each(|&slot| all.paths[slot as usize].is_on_kinematic = true);
     all.guarded.clear();
     all.bullets.clear();
     for (path, slot) in all.paths.iter().zip(0..).filter(|(path, _)| path.is_fast | path.is_bullet)

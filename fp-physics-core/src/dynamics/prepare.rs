@@ -8,7 +8,7 @@ use super::{
 use crate::{
     collision::{Hook, Meeting, PendingEvents},
     geometry::{ContactRows, Dimension},
-    state::{Editor, Pair, flag},
+    state::{BodyKind, Editor, Pair, flag},
 };
 use alloc::vec::Vec;
 
@@ -30,11 +30,13 @@ pub(crate) struct Preparation<const D: usize> {
     /// Those that count as bullets in this tick: they touch a kinematic body that turns too far for
     /// the contact to follow.
     pub as_bullets: Vec<u32>,
+    /// Those at a kinematic chain, mesh or height field, which has no inside to push them back out of.
+    pub on_kinematic: Vec<u32>,
 }
 
 pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    Preparation { slots, filled, grounded, seams, elastic, stale, sunk, as_bullets }: &mut Preparation<D>,
+    Preparation { slots, filled, grounded, seams, elastic, stale, sunk, as_bullets, on_kinematic }: &mut Preparation<D>,
     meetings: &[Meeting<D, S>],
     solver: &mut Solver<D>,
     (pending, hook): (&mut PendingEvents, &mut Hook<'_, D>),
@@ -47,6 +49,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     grounded.clear();
     sunk.clear();
     as_bullets.clear();
+    on_kinematic.clear();
     seams.clear(store.shapes.slots().len());
 
     slots.resize(store.shapes.slots().len(), u32::MAX);
@@ -84,6 +87,15 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
             grounded.push(edge);
         } else {
             intake.add_meeting(meeting, edge);
+        }
+    }
+    for (entry, edge) in grounded.iter().enumerate() {
+        let item = edge.item as usize;
+        let pair = if entry < first_meeting { &contacts[item].pair } else { &meetings[item].pair };
+        if store.owner(pair.shapes[0]).kind == BodyKind::Kinematic
+            && store.parts(store.shape(pair.shapes[0])).convex().is_none()
+        {
+            on_kinematic.push(edge.movable_slots()[0]);
         }
     }
     for (entry, edge) in (first_meeting..).zip(grounded.drain(first_meeting..)) {

@@ -47,6 +47,12 @@ pub trait ContactRows<const D: usize, O: Orientation<D>>: State {
     /// The normal row of each point.
     fn points(&self) -> impl Iterator<Item = Row<D>>;
 
+    /// The sum of their impulses, raw.
+    #[inline]
+    fn load(&self) -> i64 {
+        self.points().map(|row| i64::from(row.impulse.0)).sum()
+    }
+
     /// Forgets the impulses.
     fn release(&mut self);
 

@@ -196,14 +196,14 @@ fn a_heavy_load_on_a_light_welded_arm_gains_no_energy() {
     }
 }
 
-/// The damping of a ragdoll's limbs must not reach what turns freely.
+/// The damping of a ragdoll's limbs must not reach a swing.
 #[test]
 fn a_pendulum_on_a_resting_stand_swings_on() {
     for mut draft in drafts() {
         draft.add_floor();
         let stand = draft.add([0.0, 2.0, 0.0], apart(draft.cube(2.0)));
         let bob = draft.add([0.5, 2.0, 0.0], apart(ball(0.1)));
-        draft.join([stand, bob], draft.pin([0.0, 3.0, 0.0]));
+        draft.join([stand, bob], with(draft.pin([0.0, 3.0, 0.0]), json!({ "limits": [-2, 2] })));
         let reach = Run::new(&draft).wait(10.0).peak(3.0, |run| run.body(bob).position[0]);
         assert_near(reach, 0.5, 0.05, &draft);
     }

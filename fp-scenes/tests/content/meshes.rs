@@ -1,7 +1,7 @@
 //! A mesh of any fineness bears what lies on it, in a bounded state.
 
 use crate::{
-    draft::{Draft, ball, capsule, with},
+    draft::{Draft, ball, capsule, drafts, with},
     generate::Dice,
     run::{Run, assert_near},
 };
@@ -90,5 +90,45 @@ fn props_sleep_on_uneven_ground_with_few_contacts_however_fine_it_is() {
         }
         // The deepest point, and two in each of four directions.
         assert!(most <= 9 * 25 && run.is_asleep(), "cells of {cell}: {most} contacts");
+    }
+}
+
+/// A contact that bears a hundred times a body's mass gives 2.5 cm, and there are two in a row.
+#[test]
+fn a_board_bears_a_load_on_a_mesh_of_any_fineness() {
+    for (cell, thickness, ratio) in
+        [(0.5, 0.1, 50.0), (0.5, 0.04, 20.0), (0.2, 0.1, 50.0), (3.0, 0.04, 20.0)]
+    {
+        let mut draft = ground(cell, false, |_, _| 0.0);
+        let board =
+            draft.add([0.0, thickness / 2.0, 0.0], draft.cuboid([0.6, thickness / 2.0, 0.5]));
+        let load = draft.add([0.0, thickness + 0.4, 0.0], draft.cube(0.4));
+        draft.set(board, json!({ "mass": 20 }));
+        draft.set(load, json!({ "mass": 20.0 * ratio }));
+        let mut run = Run::new(&draft);
+        assert!(run.wait(10.0).is_asleep(), "cells of {cell}, a board of {thickness}");
+        assert_near(run.body(load).position[1], thickness + 0.4, 0.05 * ratio / 100.0, &draft);
+    }
+}
+
+#[test]
+fn cards_stay_on_a_kinematic_surface() {
+    for (seed, mut draft) in (0..3).flat_map(|seed| drafts().map(|it| (seed, it))) {
+        let (mut dice, speed) = (Dice::new(seed), 1.5 * seed as f64);
+        let lift = draft.launch(
+            [0.0; 3],
+            [0.0, speed, 0.0],
+            draft.surface(&[[-60.0, 0.0], [60.0, 0.0]], 20.0),
+        );
+        draft.set(lift, json!({ "type": "kinematic" }));
+        for index in -25..25 {
+            let place = [2.0 * f64::from(index), dice.between(1.0, 6.0), 0.0];
+            let card = draft.add(place, draft.cuboid([0.1, dice.between(0.005, 0.015), 0.15]));
+            draft.set(card, dice.orientation(&draft));
+        }
+        let mut run = Run::new(&draft);
+        let lowest =
+            run.wait(3.0).dynamic_bodies().map(|it| it.0.position[1]).fold(f64::MAX, f64::min);
+        assert!(lowest > 3.0 * speed, "{lowest} at {speed} m/s in {}D", draft.dimensions);
     }
 }

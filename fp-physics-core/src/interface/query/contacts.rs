@@ -82,7 +82,7 @@ impl<const D: usize, S: Space<D>> ContactRef<'_, D, S> {
             .map(|body| self.store.mass_properties(body).mass.recip())
             .sum::<SoftFloat>()
             .recip();
-        let impulse = self.record.rows.points().map(|row| i64::from(row.impulse.0)).sum();
+        let impulse = self.record.rows.load();
         let scale = self.store.scale;
         (scale.per_second(impulse).to_soft_float()
             * mass
