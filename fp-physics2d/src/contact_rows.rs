@@ -295,7 +295,7 @@ impl ContactRows<2, UnitComplex> for Rows {
         second.impulse = second.impulse.min(second.cap());
         friction_row.impulse = friction_row.impulse.clamp_to(friction_row.cap().shift_right(1));
 
-        let (rate, keep) = context.softness(share);
+        let (rate, keep) = context.softness(share, surface[3]);
         Batch {
             normal: [x, y],
             pushes: [

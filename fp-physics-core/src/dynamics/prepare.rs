@@ -12,6 +12,10 @@ use crate::{
 };
 use alloc::vec::Vec;
 
+/// The most contacts with the ground that a body may have firm. The springs of more add up, while the
+/// passes that damp them do not, and a load on the body would rock for ever.
+const MAX_FIRM: u32 = 2;
+
 /// Working memory.
 #[derive(Default)]
 pub(crate) struct Preparation<const D: usize> {
@@ -21,6 +25,8 @@ pub(crate) struct Preparation<const D: usize> {
     filled: Vec<u32>,
     /// The contacts that have an immovable end, and then the meetings. They wait for the seams.
     pub grounded: Vec<Edge>,
+    /// By slot, how many of those contacts are its own.
+    ground_counts: Vec<u32>,
     seams: Seams<D>,
     elastic: ElasticContacts,
     /// The contacts that are not solved as such, so that their gaps go out of date.
@@ -36,7 +42,18 @@ pub(crate) struct Preparation<const D: usize> {
 
 pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    Preparation { slots, filled, grounded, seams, elastic, stale, sunk, as_bullets, on_kinematic }: &mut Preparation<D>,
+    Preparation {
+        slots,
+        filled,
+        grounded,
+        ground_counts,
+        seams,
+        elastic,
+        stale,
+        sunk,
+        as_bullets,
+        on_kinematic,
+    }: &mut Preparation<D>,
     meetings: &[Meeting<D, S>],
     solver: &mut Solver<D>,
     (pending, hook): (&mut PendingEvents, &mut Hook<'_, D>),
@@ -47,6 +64,8 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     solver.clear(awake.len());
     solver.bodies.load(&store, awake, store.view.get(physics.forces));
     grounded.clear();
+    ground_counts.clear();
+    ground_counts.resize(awake.len(), 0);
     sunk.clear();
     as_bullets.clear();
     on_kinematic.clear();
@@ -76,6 +95,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
             intake.add_contact(contact, edge);
         } else if edge.has_movable_end() && contact.flags & flag::PASSING == 0 {
             seams.add(&store, contact.pair, &edge, contact.rows.normal());
+            ground_counts[edge.movable_slots()[0] as usize] += 1;
             grounded.push(edge);
         }
     }
@@ -105,7 +125,10 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     }
     let mut solved = 0;
     for entry in 0..grounded.len() {
-        let edge = grounded[entry];
+        let mut edge = grounded[entry];
+        if ground_counts[edge.movable_slots()[0] as usize] > MAX_FIRM {
+            edge.tag = Solver::<D>::SOFT_TAG;
+        }
         let contact = &contacts[edge.item as usize];
         if contact.flags & flag::SUNK != 0 {
             sunk.push(edge.movable_slots()[0]);

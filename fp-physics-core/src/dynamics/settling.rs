@@ -12,10 +12,10 @@ use fp_math::Fp;
 
 /// The strain from which a joint is stiffened before it sleeps: 1 mm with the default settings.
 const LOADED: u8 = 3;
-/// The longest that it stays so. Where that is not enough, more does not help.
-const STIFFENED_MS: u32 = 2000;
+/// The longest that it stays so.
+const STIFFENED_SECONDS: u32 = 4;
 /// The damping of a limb, per second.
-const LIMB_DAMPING: i64 = 2;
+const LIMB_DAMPING: i64 = 5;
 
 /// What an island's jointed bodies say about it.
 #[derive(Clone, Copy, Default)]
@@ -53,7 +53,7 @@ impl Settling {
             }
             if is_loaded {
                 // As under a ragdoll that lies on its arm.
-                let ticks = (tick_rate * STIFFENED_MS / 1000) as u16;
+                let ticks = (tick_rate * STIFFENED_SECONDS) as u16;
                 islands.keep_awake(root);
                 world.body_mut(index).rest_ticks = 0;
                 world.each_joint(index, |world, joint, _| world.joint_mut(joint).settling = ticks);

@@ -61,6 +61,7 @@ pub trait ContactRows<const D: usize, O: Orientation<D>>: State {
 
     /// Loads a batch. The `surface` of a lane is the velocity of `b`'s surface over `a`'s in world
     /// axes, and in the last place a friction [`Coefficient`] that overrides the rows' unless negative.
+    /// There, -2 asks for a [soft](SolverContext::soft) contact even with an immovable body.
     fn prepare<'a, L: Lanes>(
         rows: impl Fn(usize) -> &'a Self,
         surface: [L; 4],
@@ -203,13 +204,14 @@ pub struct SolverContext {
 }
 
 impl SolverContext {
-    /// The `(rate, keep)` of each lane, by its `share_a`.
+    /// The `(rate, keep)` of each lane, by its `share_a` and the last place of its surface.
     #[inline(always)]
-    pub fn softness<L: Lanes>(&self, share: L) -> (L, L) {
-        let both_move = L::zero().less_than(share.min(L::splat(Unit::ONE.0) - share));
+    pub fn softness<L: Lanes>(&self, share: L, surface: L) -> (L, L) {
+        let lesser_share = share.min(L::splat(Unit::ONE.0) - share);
+        let is_soft = L::zero().less_than(lesser_share.max(L::splat(-1) - surface));
         (
-            L::select(both_move, L::splat(self.soft.rate.0), L::splat(self.firm.rate.0)),
-            L::select(both_move, L::splat(self.soft.keep.0), L::splat(self.firm.keep.0)),
+            L::select(is_soft, L::splat(self.soft.rate.0), L::splat(self.firm.rate.0)),
+            L::select(is_soft, L::splat(self.soft.keep.0), L::splat(self.firm.keep.0)),
         )
     }
 }

@@ -52,8 +52,8 @@ impl Scale {
                 speed_bits,
             ))
         };
-        // Contacts are springs of 40 Hz by default, and 60 Hz on the ground. Softer ones let tall stacks
-        // buckle, and ones nearer the sub-step rate ring under heavy loads, so that a table walks.
+        // Contacts are springs of 40 Hz by default. Softer ones let tall stacks buckle, and ones
+        // nearer the sub-step rate ring under heavy loads.
         let cycles = SoftFloat::ratio(1, 6).min(SoftFloat::ratio(120, rate));
         let damping_ratio = SoftFloat::from_int(10);
         let per_sub_step = SoftFloat::ratio(1 << 16, rate << speed_bits);
@@ -65,7 +65,7 @@ impl Scale {
             rest_travel: metre / (20 * i64::from(settings.tick_rate)),
             context: SolverContext {
                 soft: Softness::new(cycles, damping_ratio),
-                firm: Softness::new(cycles * SoftFloat::ratio(3, 2), damping_ratio),
+                firm: Softness::new(cycles.shifted(1), damping_ratio),
                 max_push: speed(Fp::from_int(3)),
                 ..Default::default()
             },

@@ -119,7 +119,7 @@ impl<L: Lanes> Batch<L> {
         let anchors = each!(side in [0, 1] => Anchor::new(each!(part in [0, 1, 2] => load!(quad::SIDES + 3 * side + part))));
         let (share, friction) = (anchors[0].coefficient, anchors[1].coefficient);
         let shares = [share, L::splat(Unit::ONE.0) - share];
-        let (rate, keep) = context.softness(share);
+        let (rate, keep) = context.softness(share, surface[3]);
         let [along_x, along_z, twist, count] = load!(quad::FRICTION);
         let frame = columns(load!(quad::FRAME));
         let half = L::splat(1 << (Unit::BITS - BITS - 1));

@@ -17,6 +17,8 @@ use fp_arena::{State, TrackedSlice};
 
 /// At rest, with the contact's own friction.
 pub(super) const PLAIN_SURFACE: Quad = [0, 0, 0, -1];
+/// The same, and soft even on the ground.
+pub(super) const SOFT_SURFACE: Quad = [0, 0, 0, -2];
 
 type RowsOf<const D: usize, S, L> =
     <<S as Dimension<D>>::Rows as ContactRows<D, <S as Dimension<D>>::Orientation>>::Batch<L>;

@@ -32,7 +32,7 @@ use crate::{
     state::{ContactOf, Editor, Scale, StepStats, Store},
 };
 use alloc::{boxed::Box, vec::Vec};
-use contacts::{ContactBatches, PLAIN_SURFACE};
+use contacts::{ContactBatches, PLAIN_SURFACE, SOFT_SURFACE};
 use core::any::Any;
 use energy_limiter::EnergyLimiter;
 use fp_arena::TrackedSlice;
@@ -58,6 +58,9 @@ pub(crate) struct Solver<const D: usize> {
 }
 
 impl<const D: usize> Solver<D> {
+    /// The tag of an edge that is soft even on the ground.
+    pub(crate) const SOFT_TAG: u32 = 1;
+
     pub(crate) fn clear(&mut self, slots: usize) {
         self.graph.clear(slots);
         self.impacts.clear();
@@ -65,7 +68,7 @@ impl<const D: usize> Solver<D> {
         self.rolls.clear();
         self.buried.clear();
         self.surfaces.clear();
-        self.surfaces.push(PLAIN_SURFACE);
+        self.surfaces.extend([PLAIN_SURFACE, SOFT_SURFACE]);
     }
 
     /// Returns the tag for the contact's edge.
