@@ -21,6 +21,8 @@ pub(super) struct Intake<'a, 'm, 'h, const D: usize, S: Dimension<D>> {
     /// The contacts that became impacts.
     pub stale: &'m mut Vec<u32>,
     pub elastic: &'m mut ElasticContacts,
+    /// By slot, whether it is a jointed body that is fast enough for a hard blow. Empty if none is.
+    pub is_flung: &'m [bool],
 }
 
 /// Elastic contacts that are not about to bounce. In the lanes they would swallow a blow that reaches
@@ -38,11 +40,18 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
     /// Returns whether it is solved in the lanes.
     #[inline(always)]
     pub(super) fn add_contact(&mut self, contact: &ContactOf<D, S>, mut edge: Edge) -> bool {
-        let is_solved = contact.flags & !flag::SUNK == 0 || self.adjust(contact, &mut edge);
+        let is_solved = (contact.flags & !flag::SUNK == 0 && !self.has_flung_end(&edge))
+            || self.adjust(contact, &mut edge);
         if is_solved {
             self.add_to_lanes(contact, edge);
         }
         is_solved
+    }
+
+    #[inline(always)]
+    fn has_flung_end(&self, edge: &Edge) -> bool {
+        !self.is_flung.is_empty()
+            && edge.movable_slots().iter().any(|&it| self.is_flung[it as usize])
     }
 
     #[inline(always)]
@@ -143,15 +152,18 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
         }
         let is_bouncy = overrides.restitution.map_or(has(flag::BOUNCY), |it| it > Fp::ZERO);
         let is_elastic = is_bouncy && restitution(&store, pair, &overrides) >= Fp::ONE;
-        if is_bouncy || has(flag::EVENTS) {
+        if is_bouncy || has(flag::EVENTS) || self.has_flung_end(edge) {
             let [fastest, hardest] = self.closing_speeds(contact, edge);
             let will_bounce = is_bouncy && fastest > store.scale.slowest_bounce(is_elastic);
             let is_hit = has(flag::EVENTS) && hardest > i64::from(store.scale.hit_threshold.0);
-            if (will_bounce || is_hit)
+            // A mechanism braces only for impacts.
+            let is_impact =
+                will_bounce || (self.has_flung_end(edge) && hardest > store.scale.hard_blow());
+            if (is_impact || is_hit)
                 && let Some(meeting) = Meeting::now(&store, *pair)
             {
                 self.pending.events.extend(is_hit.then(|| hit_event(&store, &meeting, hardest)));
-                if will_bounce {
+                if is_impact {
                     self.add_as_impact(&meeting, *edge, &overrides);
                     return false;
                 }

@@ -7,8 +7,9 @@ use super::{
 };
 use crate::{
     collision::{Hook, Meeting, PendingEvents},
+    foundation::NONE,
     geometry::{ContactRows, Dimension},
-    state::{BodyKind, Editor, Pair, flag},
+    state::{BodyKind, Editor, Pair, flag, speed_bound},
 };
 use alloc::vec::Vec;
 
@@ -27,6 +28,7 @@ pub(crate) struct Preparation<const D: usize> {
     pub grounded: Vec<Edge>,
     /// By slot, how many of those contacts are its own.
     ground_counts: Vec<u32>,
+    is_flung: Vec<bool>,
     seams: Seams<D>,
     elastic: ElasticContacts,
     /// The contacts that are not solved as such, so that their gaps go out of date.
@@ -47,6 +49,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
         filled,
         grounded,
         ground_counts,
+        is_flung,
         seams,
         elastic,
         stale,
@@ -66,15 +69,21 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     grounded.clear();
     ground_counts.clear();
     ground_counts.resize(awake.len(), 0);
+    is_flung.clear();
     sunk.clear();
     as_bullets.clear();
     on_kinematic.clear();
     seams.clear(store.shapes.slots().len());
 
     slots.resize(store.shapes.slots().len(), u32::MAX);
+    let hard_blow = store.scale.hard_blow();
     for &index in awake {
         let body = store.body(index);
         let slot = body.slot | if body.is_movable() { 0 } else { Edge::IMMOVABLE };
+        if body.first_joint != NONE && speed_bound(&body.velocity, &body.spin) > hard_blow {
+            is_flung.resize(awake.len(), false);
+            is_flung[body.slot as usize] = true;
+        }
         for shape in store.shapes_of(body) {
             slots[shape as usize] = slot;
             filled.push(shape);
@@ -86,7 +95,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
         ends: [slots[a as usize].min(still), slots[b as usize].min(still)],
         tag: 0,
     };
-    let mut intake = Intake { store, solver, pending, hook, stale, elastic };
+    let mut intake = Intake { store, solver, pending, hook, stale, elastic, is_flung };
 
     for &index in &store.view.get(physics.active)[..counters.active as usize] {
         let contact = &contacts[index as usize];

@@ -106,9 +106,12 @@ fn is_limb<const D: usize, S: Dimension<D>>(
     body.is_movable()
         && joints.peek().is_some()
         && joints.all(|it| {
-            let is_limited = it.has_limits || it.has_swing_limit || it.kind == JointKind::Weld;
+            let is_hindered = it.has_limits
+                || it.has_swing_limit
+                || it.max_force > Fp::ZERO
+                || it.kind == JointKind::Weld;
             let is_driven =
                 it.has_spring() || it.motor == MotorMode::Servo || it.motor_speed != Fp::ZERO;
-            !is_driven && it.kind != JointKind::Ignore && (is_limited || is_touching)
+            !is_driven && it.kind != JointKind::Ignore && (is_hindered || is_touching)
         })
 }

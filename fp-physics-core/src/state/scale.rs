@@ -92,6 +92,12 @@ impl Scale {
         Tolerance { margin: self.margin(), slop: self.slop.min(inner / 8) }
     }
 
+    /// The raw speed that closes the margin in a sub-step.
+    #[inline]
+    pub(crate) fn hard_blow(&self) -> i64 {
+        self.gap_per_length.scale(self.margin().0)
+    }
+
     /// What gravity adds to a speed in a sub-step, raw. It is the impulse that bears a body's weight.
     #[inline]
     pub(crate) fn weight(&self) -> i64 {

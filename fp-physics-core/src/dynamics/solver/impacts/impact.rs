@@ -148,7 +148,7 @@ impl<const D: usize> Impact<D> {
             let mut row = row_at(point.position, manifold.normal);
             // The gap is followed back from the meeting to the start of the tick.
             let closing = (-row.row.speed(&bodies.velocities)).max(0);
-            impact.is_hard |= closing > scale.gap_per_length.scale(scale.margin().0);
+            impact.is_hard |= closing > scale.hard_blow();
             row.gap = scale.gap_per_length.scale(point.gap.0) + sub_steps.scale(closing);
             impact.push(row);
         }
