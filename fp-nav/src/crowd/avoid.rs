@@ -137,6 +137,10 @@ impl Avoidance {
                 continue;
             }
             let theirs = &others.activities[other.slot as usize];
+            // Giving way to its own chaser would drive it across the map.
+            if activity.is_resting && theirs.quarry == own.slot {
+                continue;
+            }
             let is_in_stream = activity.goes_with(theirs);
             is_crossed |= !is_in_stream || !other.can_move;
             if is_in_stream

@@ -168,3 +168,18 @@ fn an_order_that_is_repeated_moves_those_that_have_reason_to() {
         field.until(4, rests_near(goal, fp!(0.5)));
     }
 }
+
+#[test]
+fn chasers_do_not_drive_off_a_quarry_at_rest() {
+    for (seed, mut rng) in seeds(8) {
+        let (mut field, post) = (Field::new(&[]), vec2!(150, 100));
+        let quarry = field.add(post, unit());
+        let start = vec2!(110, 100) + Vec2::Y * rng.range(fp!(-30)..fp!(30));
+        for chaser in field.army(1 + seed as i32 % 4, start) {
+            field.nav.follow(&mut field.arena, chaser, quarry).unwrap();
+        }
+        (0..20 * 30).for_each(|_| field.step());
+        assert!(field.count(EventKind::Caught) > 0, "seed {seed}");
+        assert!(field.at(quarry).distance(post) < Fp::ONE, "seed {seed}: {}", field.at(quarry));
+    }
+}
