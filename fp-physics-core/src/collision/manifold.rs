@@ -109,7 +109,7 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
         return false;
     }
     let mut manifold = Manifold::default();
-    let reach = || slapping_reach(store, [a, b]);
+    let reach = || turning_margin(store, [a, b]);
     let distance = collide(store, ([a, b], [&a.pose, &b.pose]), &parts, reach, &mut manifold);
     if manifold.points().is_empty() {
         pair.slack = scale.slack(distance - scale.margin());
@@ -122,7 +122,7 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
 /// How much further the points of a contact must reach: the far end of a plank that is slapping down
 /// needs its point before it arrives.
 #[inline]
-pub(super) fn slapping_reach<const D: usize, S: Dimension<D>>(
+pub(super) fn turning_margin<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     bodies @ [a, b]: [&BodyOf<D, S>; 2],
 ) -> Length {
@@ -165,9 +165,9 @@ pub(super) fn set_manifold<const D: usize, S: Dimension<D>>(
     let old = is_held.then_some(contact.rows);
     contact.rows.update(&input);
     if let Some(old) = old {
-        // High in a column it also leans with all the springs below, which may bear dozens of weights.
+        // In a stack, the compression of the contacts below tilts this one too.
         let below = if a.is_movable() && b.is_movable() { scale.sag() * 32 } else { Length::ZERO };
-        let angle = hidden_tilt(depth + below, inner, input.friction);
+        let angle = reuse_angle(depth + below, inner, input.friction);
         if old.resembles(&contact.rows, angle, input.gap(inner * angle / 4)) {
             contact.rows = old;
         }
@@ -223,7 +223,7 @@ fn break_symmetry<const D: usize, S: Dimension<D>>(
 }
 
 /// How far, in radians, faces may tilt and keep their rows. Small shapes tilt more as their springs give.
-fn hidden_tilt(depth: Length, inner: Length, friction: Coefficient) -> Unit {
+fn reuse_angle(depth: Length, inner: Length, friction: Coefficient) -> Unit {
     let held = Unit(friction.0.min(Coefficient::ONE.0 / 2) << (Unit::BITS - Coefficient::BITS - 2));
     (depth * 2).clamp(Length::ZERO, inner).ratio(inner).min(held).max(Unit::per_mille(30))
 }

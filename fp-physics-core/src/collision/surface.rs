@@ -6,7 +6,7 @@ use super::{
     contact_list::Changes,
     displacements::Displacements,
     events::PendingEvents,
-    manifold::{inner_radius, set_manifold, slapping_reach, update_contact},
+    manifold::{inner_radius, set_manifold, turning_margin, update_contact},
     reduction::{Reduction, Touch},
 };
 use crate::{
@@ -201,14 +201,14 @@ impl<const D: usize, S: Dimension<D>> Share<D, S> {
         self.reduction.reduce(&mut self.touches, rises, &are_one_solid);
 
         let first = self.selected.len();
-        let is_slapping = !self.touches.is_empty()
-            && slapping_reach(store, bodies) > Length::ZERO
+        let needs_wider_margin = !self.touches.is_empty()
+            && turning_margin(store, bodies) > Length::ZERO
             && !store.mass_properties(b).is_ball();
         for Touch { part, manifold, old, .. } in &mut self.touches {
             let blank = ContactOf::<D, S> { next: NONE, ..State::ZERO };
             let mut contact = old.map_or(blank, |place| *sorted.at(place));
             contact.pair = Pair { part: *part | Pair::SELECTED, ..*pair };
-            if is_slapping && manifold.points().len() < 2 * (D - 1) {
+            if needs_wider_margin && manifold.points().len() < 2 * (D - 1) {
                 if !update_contact(store, &mut contact, old.is_none()) {
                     continue;
                 }

@@ -1,8 +1,10 @@
 //! What a contact needs beyond the lanes: the hook's word, a conveyor, a bounce, rolling resistance
 //! and a hit event.
 
-use super::disjoint_sets::DisjointSets;
-use super::solver::{Edge, Impact, ImpactMaterial, RollingResistance, ScalarRow, Solver};
+use super::{
+    disjoint_sets::DisjointSets,
+    solver::{Edge, Impact, ImpactMaterial, RollingResistance, ScalarRow, Solver},
+};
 use crate::{
     collision::{ContactOverrides, Hook, Meeting, PendingEvents},
     foundation::{Coefficient, Direction, Length, NONE, Speed, Unit, Vector},
@@ -22,7 +24,7 @@ pub(super) struct Intake<'a, 'm, 'h, const D: usize, S: Dimension<D>> {
     pub stale: &'m mut Vec<u32>,
     pub elastic: &'m mut ElasticContacts,
     /// By slot, whether it is a jointed body that is fast enough for a hard blow. Empty if none is.
-    pub is_flung: &'m [bool],
+    pub is_fast_jointed: &'m [bool],
 }
 
 /// Elastic contacts that are not about to bounce. In the lanes they would swallow a blow that reaches
@@ -40,7 +42,7 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
     /// Returns whether it is solved in the lanes.
     #[inline(always)]
     pub(super) fn add_contact(&mut self, contact: &ContactOf<D, S>, mut edge: Edge) -> bool {
-        let is_solved = (contact.flags & !flag::SUNK == 0 && !self.has_flung_end(&edge))
+        let is_solved = (contact.flags & !flag::SUNK == 0 && !self.has_fast_jointed_end(&edge))
             || self.adjust(contact, &mut edge);
         if is_solved {
             self.add_to_lanes(contact, edge);
@@ -49,9 +51,9 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
     }
 
     #[inline(always)]
-    fn has_flung_end(&self, edge: &Edge) -> bool {
-        !self.is_flung.is_empty()
-            && edge.movable_slots().iter().any(|&it| self.is_flung[it as usize])
+    fn has_fast_jointed_end(&self, edge: &Edge) -> bool {
+        !self.is_fast_jointed.is_empty()
+            && edge.movable_slots().iter().any(|&it| self.is_fast_jointed[it as usize])
     }
 
     #[inline(always)]
@@ -152,13 +154,13 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
         }
         let is_bouncy = overrides.restitution.map_or(has(flag::BOUNCY), |it| it > Fp::ZERO);
         let is_elastic = is_bouncy && restitution(&store, pair, &overrides) >= Fp::ONE;
-        if is_bouncy || has(flag::EVENTS) || self.has_flung_end(edge) {
+        let is_fast_jointed = self.has_fast_jointed_end(edge);
+        if is_bouncy || has(flag::EVENTS) || is_fast_jointed {
             let [fastest, hardest] = self.closing_speeds(contact, edge);
             let will_bounce = is_bouncy && fastest > store.scale.slowest_bounce(is_elastic);
             let is_hit = has(flag::EVENTS) && hardest > i64::from(store.scale.hit_threshold.0);
-            // A mechanism braces only for impacts.
-            let is_impact =
-                will_bounce || (self.has_flung_end(edge) && hardest > store.scale.hard_blow());
+            // Only an impact gives a mechanism its further passes and its energy budget.
+            let is_impact = will_bounce || (is_fast_jointed && hardest > store.scale.hard_blow());
             if (is_impact || is_hit)
                 && let Some(meeting) = Meeting::now(&store, *pair)
             {

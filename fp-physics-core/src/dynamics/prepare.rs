@@ -28,7 +28,7 @@ pub(crate) struct Preparation<const D: usize> {
     pub grounded: Vec<Edge>,
     /// By slot, how many of those contacts are its own.
     ground_counts: Vec<u32>,
-    is_flung: Vec<bool>,
+    is_fast_jointed: Vec<bool>,
     seams: Seams<D>,
     elastic: ElasticContacts,
     /// The contacts that are not solved as such, so that their gaps go out of date.
@@ -49,7 +49,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
         filled,
         grounded,
         ground_counts,
-        is_flung,
+        is_fast_jointed,
         seams,
         elastic,
         stale,
@@ -69,7 +69,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     grounded.clear();
     ground_counts.clear();
     ground_counts.resize(awake.len(), 0);
-    is_flung.clear();
+    is_fast_jointed.clear();
     sunk.clear();
     as_bullets.clear();
     on_kinematic.clear();
@@ -81,8 +81,8 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
         let body = store.body(index);
         let slot = body.slot | if body.is_movable() { 0 } else { Edge::IMMOVABLE };
         if body.first_joint != NONE && speed_bound(&body.velocity, &body.spin) > hard_blow {
-            is_flung.resize(awake.len(), false);
-            is_flung[body.slot as usize] = true;
+            is_fast_jointed.resize(awake.len(), false);
+            is_fast_jointed[body.slot as usize] = true;
         }
         for shape in store.shapes_of(body) {
             slots[shape as usize] = slot;
@@ -95,7 +95,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
         ends: [slots[a as usize].min(still), slots[b as usize].min(still)],
         tag: 0,
     };
-    let mut intake = Intake { store, solver, pending, hook, stale, elastic, is_flung };
+    let mut intake = Intake { store, solver, pending, hook, stale, elastic, is_fast_jointed };
 
     for &index in &store.view.get(physics.active)[..counters.active as usize] {
         let contact = &contacts[index as usize];

@@ -23,7 +23,7 @@ struct Mechanism {
     /// A joint would go to sleep open, and has not been stiffened since the last blow.
     is_loaded: bool,
     /// How many bodies are at rest against something. One alone may be the stand of a swing.
-    lying: u32,
+    resting_bodies: u32,
     is_anchored: bool,
 }
 
@@ -47,7 +47,7 @@ impl Settling {
         let tick_rate = world.store().scale.tick_rate;
         for slot in 0..self.mechanisms.len() {
             let (root, index) = (islands.root(slot as u32), world.arena[world.physics.awake][slot]);
-            let Mechanism { is_loaded, lying, is_anchored } = self.mechanisms[root];
+            let Mechanism { is_loaded, resting_bodies, is_anchored } = self.mechanisms[root];
             if is_anchored {
                 continue;
             }
@@ -57,7 +57,7 @@ impl Settling {
                 islands.keep_awake(root);
                 world.body_mut(index).rest_ticks = 0;
                 world.each_joint(index, |world, joint, _| world.joint_mut(joint).settling = ticks);
-            } else if lying > 1
+            } else if resting_bodies > 1
                 && is_limb(&world.store(), world.body(index), islands.is_touching(slot))
             {
                 let (body, kept) = (world.body_mut(index), i64::from(tick_rate));
@@ -81,10 +81,10 @@ impl Settling {
         let bodies = awake.iter().map(|&index| store.body(index));
         for body in bodies.filter(|it| it.kind == BodyKind::Dynamic) {
             let sleeps = islands.sleeps(body.slot);
-            let is_lying =
+            let is_resting =
                 store.scale.has_rested(body.rest_ticks) && islands.is_touching(body.slot as usize);
             let mechanism = &mut self.mechanisms[islands.root(body.slot)];
-            mechanism.lying += u32::from(is_lying && body.first_joint != NONE);
+            mechanism.resting_bodies += u32::from(is_resting && body.first_joint != NONE);
             for (index, side) in store.joints_of(body) {
                 let joint = store.joint(index);
                 let other = store.body(joint.bodies[1 - side]);

@@ -102,6 +102,23 @@ fn add_elastic_room(draft: &mut Draft) {
     }
 }
 
+fn assert_keeps_energy_for_an_hour(draft: &Draft) {
+    let mut run = Run::new(draft);
+    let start = run.energy();
+    assert_near(run.peak(3600.0, |run| (run.energy() - start).abs()), 0.0, 0.05 * start, draft);
+}
+
+#[test]
+fn an_elastic_box_tumbles_in_a_room_for_an_hour() {
+    for mut draft in drafts() {
+        add_elastic_room(&mut draft);
+        let shape = elastic(draft.cuboid([0.3, 0.2, 0.25]));
+        let body = draft.launch([-4.0, 5.0, 0.0], [2.0, 3.0, 1.0], shape);
+        draft.set(body, draft.turned(0.3));
+        assert_keeps_energy_for_an_hour(&draft);
+    }
+}
+
 #[test]
 fn elastic_bodies_keep_their_energy_in_a_room_for_an_hour() {
     for (count, gravity) in [(1, 10.0), (8, 10.0), (8, 0.0)] {
@@ -116,14 +133,7 @@ fn elastic_bodies_keep_their_energy_in_a_room_for_an_hour() {
                 let body = draft.launch(place, velocity, elastic(shape));
                 draft.set(body, with(draft.turned(0.3), json!({ "mass": 1 })));
             }
-            let mut run = Run::new(&draft);
-            let start = run.energy();
-            assert_near(
-                run.peak(3600.0, |run| (run.energy() - start).abs()),
-                0.0,
-                0.05 * start,
-                &draft,
-            );
+            assert_keeps_energy_for_an_hour(&draft);
         }
     }
 }

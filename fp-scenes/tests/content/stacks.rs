@@ -7,14 +7,19 @@ use crate::{
 };
 use serde_json::json;
 
-/// Each box is off the middle by up to a part of its size, which runs from none to a tenth.
+/// Each box is off the middle by up to a part of its size, at random from none to a tenth. Last, every
+/// second box is a hundredth of its size to one side.
 fn assert_stands(mut draft: Draft, count: u32, size: f64) {
     draft.file["sleep"] = json!(false);
     draft.add_floor();
-    for (seed, part) in [0.0, 0.01, 0.05, 0.1].into_iter().enumerate() {
+    for (seed, part) in [Some(0.0), Some(0.01), Some(0.05), Some(0.1), None].into_iter().enumerate()
+    {
         let (mut draft, mut dice) = (draft.clone(), Dice::new(seed as u64));
         let top = (0..count).map(|level| {
-            let [x, z] = [(); 2].map(|()| dice.around(part * size));
+            let [x, z] = match part {
+                Some(part) => [(); 2].map(|()| dice.around(part * size)),
+                None => [f64::from(level % 2) * size / 100.0, 0.0],
+            };
             draft.add([x, (f64::from(level) + 0.5) * size, z], draft.cube(size / 2.0))
         });
         let (top, mut run) = (top.last().unwrap(), Run::new(&draft));

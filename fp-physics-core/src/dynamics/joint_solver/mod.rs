@@ -227,7 +227,7 @@ impl<const D: usize> Joints<D> {
                 joint.impulses[row] =
                     i64::from(outcome.as_flattened()[row]) << STORED_IMPULSE_SHIFT;
             }
-            // A struck joint is 3.5 times as stiff. Counting more keeps a steady load from flipping it.
+            // A struck joint is 3 to 3.5 times as stiff. Counting more keeps a steady load from flipping it.
             let is_struck = setup.parts & part::STRUCK != 0;
             let strain = i64::from(outcome[3][3]) * if is_struck { 6 } else { 1 };
             joint.strain = (i64::BITS - (strain >> (Speed::BITS - 4)).leading_zeros()) as u8;

@@ -6,6 +6,8 @@
 //! can give. A warm start of its joints that goes far past the budget is cut back. Velocities that
 //! still pass it after a sub-step are scaled down to it, about the centre of mass.
 //!
+//! An island whose bodies are deep in each other gets a budget too.
+//!
 //! Sums over bodies are of integers, so the order of the slots cannot change them.
 
 use super::{bodies::SolverBodies, constraint_graph::Edge, velocities::Velocities};

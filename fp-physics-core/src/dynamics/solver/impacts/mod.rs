@@ -114,10 +114,11 @@ impl<const D: usize> Impacts<D> {
         if self.is_bouncy.is_empty() {
             return;
         }
+        let steady_load = STEADY_LOAD * scale.weight();
         for edge in graph.edges() {
             let rows = &mut contacts[edge.item as usize].rows;
             if edge.movable_slots().iter().any(|&it| self.is_bouncy[self.sets.root(it) as usize])
-                && rows.points().any(|it| i64::from(it.impulse.0) > STEADY_LOAD * scale.weight())
+                && rows.points().any(|it| i64::from(it.impulse.0) > steady_load)
             {
                 rows.release();
             }
