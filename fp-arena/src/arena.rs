@@ -5,9 +5,9 @@ use crate::{
     asset::{Assets, Kinds},
     despawn::Cleanups,
     handle::Internal,
-    memory::{Memory, bytes_of, key_of},
+    memory::{Column, Memory, bytes_of, key_of},
     migration::EngineRegions,
-    region::Region,
+    region::{Kind, Region},
     scratch::Scratch,
     view::read_through_view,
     wire::check_name,
@@ -73,6 +73,19 @@ impl Arena {
         derived: bool,
         initial: &[u8],
     ) -> Result<H, Error> {
+        let column = self.install_columns(name, H::KIND, derived, &H::columns(), initial)?;
+        Ok(H::at(self.key | column, Internal))
+    }
+
+    /// Installs a region, and returns the index of its first column.
+    pub(crate) fn install_columns(
+        &mut self,
+        name: &str,
+        kind: Kind,
+        derived: bool,
+        columns: &[Column],
+        initial: &[u8],
+    ) -> Result<u32, Error> {
         check_name(name)?;
         let layout = self.memory.image().layout();
         if layout.region(name).is_some() {
@@ -80,9 +93,8 @@ impl Arena {
         }
         let first_column = layout.columns().len() as u32;
         let initial = initial.into();
-        let region = Region { name: name.into(), kind: H::KIND, derived, first_column, initial };
-        self.memory.install(region, &H::columns(), self.key)?;
-        Ok(H::at(self.key | first_column, Internal))
+        let region = Region { name: name.into(), kind, derived, first_column, initial };
+        self.memory.install(region, columns, self.key).map(|()| first_column)
     }
 
     /// Runs `install`, whose regions can be written only through the handles that it gets.

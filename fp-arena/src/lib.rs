@@ -43,6 +43,8 @@ mod cpu;
 mod deferred;
 mod despawn;
 mod diff;
+#[doc(hidden)]
+pub mod dynamic;
 mod error;
 mod handle;
 mod id;

@@ -35,6 +35,12 @@ impl Resources {
         self.0.insert(name.into(), Arc::new(value));
         self
     }
+
+    /// The value of this name and type.
+    #[doc(hidden)]
+    pub fn get<T: Any>(&self, name: &str) -> Option<&T> {
+        self.0.get(name)?.downcast_ref()
+    }
 }
 
 /// They are equal if they share the same values under the same names.

@@ -2,7 +2,7 @@
 
 use crate::{Error, error::check_range, transport};
 use core::{fmt, str::FromStr};
-use fp_rollback::{Game, Session, Settings, Setup};
+use fp_rollback::{Declaration, Game, Session, Settings};
 use serde::{Deserialize, Serialize};
 
 /// How a client gets into a match. A code is 1 to 32 letters, digits or `_`, in either case.
@@ -102,10 +102,14 @@ pub struct Request {
 impl Request {
     /// Reads and checks one, for a server of `G`.
     pub fn from_bytes<G: Game>(bytes: &[u8]) -> Result<Self, Error> {
+        Self::read(bytes, G::NAME, G::VERSION)
+    }
+
+    pub(crate) fn read(bytes: &[u8], name: &str, version: u32) -> Result<Self, Error> {
         let request: Self = serde_json::from_slice(bytes)
             .map_err(|_| Error::Invalid("the request is malformed".into()))?;
         request.validate()?;
-        let (name, version) = (G::NAME, G::VERSION);
+
         if (request.game.as_str(), request.version) != (name, version) {
             return Err(Error::Invalid(format!("this server runs version {version} of {name}")));
         }
@@ -162,7 +166,8 @@ impl Welcome {
 
     /// Starts the session of its place.
     pub fn session<G: Game>(&self, settings: Settings) -> Result<Session<G>, Error> {
-        let setup = Setup::from_bytes(&hex::decode(&self.setup).map_err(malformed_answer)?)?;
+        let bytes = hex::decode(&self.setup).map_err(malformed_answer)?;
+        let setup = Declaration::of::<G>(&settings.resources).setup_from_bytes(&bytes)?;
         Ok(Session::client(setup, settings, &self.place.seats)?)
     }
 }

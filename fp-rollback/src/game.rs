@@ -1,10 +1,10 @@
 //! What a game supplies, and what its tick sees.
 
 use crate::{
-    Setup,
+    Declaration, Setup,
     seat_input::{SeatInput, Source},
 };
-use fp_arena::{Arena, SavedWorld, State, View};
+use fp_arena::{Arena, Resources, SavedWorld, State, View};
 use fp_math::Rng;
 use std::sync::OnceLock;
 
@@ -71,6 +71,13 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// a diff says "car 3" beside `bodies[14]`.
     fn saved_world(&self, view: View<'_>) -> SavedWorld {
         SavedWorld::new(view)
+    }
+
+    /// The name and types of a game that declares them at run time.
+    #[doc(hidden)]
+    fn declaration(resources: &Resources) -> Option<Declaration> {
+        let _ = resources;
+        None
     }
 }
 

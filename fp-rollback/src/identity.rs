@@ -1,12 +1,12 @@
 //! What two builds must share to play together.
 
 use crate::{
-    Game, Settings,
+    Declaration, Game, Settings,
     asset_digests::AssetDigests,
     wire::{Fault, Put, Reader, hash_bytes},
     world::World,
 };
-use fp_arena::{Arena, SIMULATION_VERSION, State};
+use fp_arena::{SIMULATION_VERSION, migration::ValueType};
 
 /// Rises with every change to the packets or their messages.
 const PROTOCOL_VERSION: u32 = 1;
@@ -63,13 +63,13 @@ pub(crate) struct Identity {
 
 impl Identity {
     /// The part that is known before a match is set up.
-    pub(crate) fn of_build<G: Game>() -> Self {
+    pub(crate) fn of_build(declaration: &Declaration) -> Self {
         Self {
             protocol: PROTOCOL_VERSION,
-            game_version: G::VERSION,
+            game_version: declaration.version,
             simulation_version: SIMULATION_VERSION,
-            game: hash_bytes(0, G::NAME.as_bytes()),
-            types: types_hash::<G>(),
+            game: hash_bytes(0, declaration.name.as_bytes()),
+            types: ValueType::hash_all(&declaration.types.named()).expect("the names differ"),
             ..Self::default()
         }
     }
@@ -77,11 +77,11 @@ impl Identity {
     /// The identity of a world at tick 0.
     pub(crate) fn of<G: Game>(world: &World<G>) -> Self {
         Self {
-            setup: hash_bytes(0, &world.setup.to_bytes()),
+            setup: hash_bytes(0, &world.format.declaration.setup_to_bytes(&world.setup)),
             layout: world.arena.layout_hash(),
             assets: world.arena.assets_hash(),
             state: world.arena.hash(),
-            ..Self::of_build::<G>()
+            ..Self::of_build(&world.format.declaration)
         }
     }
 
@@ -147,23 +147,4 @@ impl Identity {
 
 fn require(is_same: bool, mismatch: Mismatch) -> Result<(), Mismatch> {
     if is_same { Ok(()) } else { Err(mismatch) }
-}
-
-/// Hashes the schemas of the types that travel as bytes.
-fn types_hash<G: Game>() -> u64 {
-    /// A region cannot hold `()`. The filler is a multiple of every alignment, so nothing is padded.
-    #[fp_arena::state]
-    struct Filled<T> {
-        value: T,
-        filler: [u8; 64],
-    }
-    fn add<T: State>(arena: &mut Arena, name: &str) {
-        arena.add_list::<Filled<T>>(name).expect("the names differ, and the lists are empty");
-    }
-    let mut arena = Arena::new();
-    add::<G::Input>(&mut arena, "input");
-    add::<G::Command>(&mut arena, "command");
-    add::<G::Config>(&mut arena, "config");
-    add::<G::Outcome>(&mut arena, "outcome");
-    arena.layout_hash()
 }

@@ -21,6 +21,7 @@ macro_rules! setters {
 mod asset_digests;
 mod authority;
 mod clock;
+mod declaration;
 mod error;
 mod event;
 mod game;
@@ -40,6 +41,8 @@ mod wire;
 mod world;
 
 pub use authority::{Authority, AuthorityEvent};
+#[doc(hidden)]
+pub use declaration::{Declaration, Types};
 pub use error::{CloseReason, Error};
 pub use event::{Desync, Event};
 pub use game::{Ending, Game, Prompt, SeatStatus, StartError, Tick};

@@ -3,9 +3,9 @@
 use crate::{
     Error, MAX_PLAYERS, MAX_TICKS,
     error::check_range,
-    wire::{Put, Reader},
+    wire::{Fault, Put, Reader},
 };
-use fp_arena::State;
+use fp_arena::{State, bytes_of};
 
 /// Everything that decides a match, apart from the inputs. A handshake refuses a peer with another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,21 +44,32 @@ impl<C: State> Setup<C> {
 
     /// The setup as bytes, for a lobby to send.
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.encode(bytes_of(&self.config))
+    }
+
+    pub(crate) fn encode(&self, config: &[u8]) -> Vec<u8> {
         let mut bytes = Vec::new();
         bytes.put_varint(self.players as u64);
         bytes.put_u64(self.seed);
         bytes.put_varint(self.tick_rate.into());
         bytes.put_varint(self.ticks.into());
-        bytes.put_state(&self.config);
+        bytes.put(config);
         bytes
     }
 
     /// The inverse of [`to_bytes`](Self::to_bytes), with every check.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Self::decode(bytes, |reader| reader.state())
+    }
+
+    pub(crate) fn decode(
+        bytes: &[u8],
+        config: impl FnOnce(&mut Reader<'_>) -> Result<C, Fault>,
+    ) -> Result<Self, Error> {
         let read = |mut reader: Reader<'_>| {
             let (players, seed) = (reader.varint_u32()? as usize, reader.u64()?);
             let (tick_rate, ticks) = (reader.varint_u32()?, reader.varint_u32()?);
-            let setup = Self { players, seed, tick_rate, ticks, config: reader.state()? };
+            let setup = Self { players, seed, tick_rate, ticks, config: config(&mut reader)? };
             reader.finish().map(|()| setup)
         };
         let setup = read(Reader(bytes))

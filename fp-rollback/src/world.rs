@@ -1,9 +1,11 @@
 //! A game with its arena.
 
 use crate::{
-    Ending, Error, Game, Setup, Tick, error::check_range, game::Output, seat_input::SeatInput,
+    Declaration, Ending, Error, Game, Setup, Tick, game::Output, seat_input::SeatInput,
+    wire::RowFormat,
 };
 use fp_arena::{Arena, Resources};
+use std::sync::Arc;
 
 /// A started game, and how far it has been simulated.
 pub(crate) struct World<G: Game> {
@@ -11,21 +13,21 @@ pub(crate) struct World<G: Game> {
     pub(crate) arena: Arena,
     pub(crate) setup: Setup<G::Config>,
     pub(crate) tick: u32,
+    pub(crate) format: RowFormat,
 }
 
 impl<G: Game> World<G> {
     pub(crate) fn start(setup: Setup<G::Config>, resources: &Resources) -> Result<Self, Error> {
         setup.validate()?;
-        check_range("the size of Game::NAME", G::NAME.len(), 0..=255)?;
-        check_range("the size of Game::Input", size_of::<G::Input>(), 0..=64)?;
-        check_range("the size of Game::Command", size_of::<G::Command>(), 0..=4096)?;
-        check_range("the size of Game::Outcome", size_of::<G::Outcome>(), 0..=1024)?;
+        let declaration = Arc::new(Declaration::of::<G>(resources));
+        declaration.validate()?;
         let mut arena = Arena::new();
         arena.set_resources(resources.clone());
         let game = G::start(&mut arena, &setup).map_err(Error::Start)?;
         // Peers do not compare resources, so a tick must not read them.
         arena.set_resources(Resources::new());
-        Ok(Self { game, arena, setup, tick: 0 })
+        let format = RowFormat { players: setup.players, declaration };
+        Ok(Self { game, arena, setup, tick: 0, format })
     }
 
     pub(crate) fn step(&mut self, row: &[SeatInput<G>], output: &mut Output<G>) {

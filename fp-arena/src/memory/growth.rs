@@ -152,9 +152,20 @@ impl Memory {
         additional: usize,
     ) -> Result<usize, Error> {
         let entry = *self.reader().writable_entry::<T>(column);
-        self.ensure_room(additional, size_of::<T>())?;
-        let used = entry.len as usize * size_of::<T>();
-        let needed = used + additional * size_of::<T>();
+        self.reserve_in(entry, column, additional, size_of::<T>())
+    }
+
+    #[inline(always)]
+    pub(super) fn reserve_in(
+        &mut self,
+        entry: Entry,
+        column: u32,
+        additional: usize,
+        size: usize,
+    ) -> Result<usize, Error> {
+        self.ensure_room(additional, size)?;
+        let used = entry.len as usize * size;
+        let needed = used + additional * size;
         if needed <= entry.capacity as usize {
             return Ok(entry.offset as usize + used);
         }

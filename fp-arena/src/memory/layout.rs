@@ -2,11 +2,13 @@
 
 use super::{State, bytes_of, image::BLOCK};
 use crate::{
-    Schema, hash_bytes,
+    Schema,
+    dynamic::DynamicType,
+    hash_bytes,
     region::{Kind, Region},
     wire::Encoder,
 };
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String, vec, vec::Vec};
 use core::{
     any::TypeId,
     hash::{Hash, Hasher},
@@ -45,6 +47,8 @@ pub struct Column {
     schema: Schema,
     zero: Vec<u8>,
     initial: Vec<u8>,
+    /// Set if it has no Rust type.
+    pub(super) dynamic: Option<DynamicType>,
 }
 
 impl Column {
@@ -59,7 +63,18 @@ impl Column {
             schema: T::schema(),
             zero: bytes_of(&T::ZERO).into(),
             initial: bytes_of(&T::initial()).into(),
+            dynamic: None,
         }
+    }
+
+    pub(crate) fn dynamic(element: &DynamicType) -> Self {
+        Self { dynamic: Some(element.clone()), ..Self::described(element.schema().clone()) }
+    }
+
+    /// A column that no access accepts, as its type is not [`State`].
+    pub(crate) fn described(schema: Schema) -> Self {
+        let (type_id, zero) = (TypeId::of::<Schema>(), vec![0; schema.size]);
+        Self { type_id, schema, initial: zero.clone(), zero, dynamic: None }
     }
 
     pub(crate) fn type_id(&self) -> TypeId {

@@ -21,6 +21,7 @@
 
 mod access;
 mod copy;
+mod dynamic;
 mod growth;
 mod hash;
 mod image;

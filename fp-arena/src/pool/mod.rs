@@ -7,7 +7,13 @@ mod borrow;
 
 pub use borrow::{PoolMut, PoolRef};
 
-use crate::{Arena, Error, Id, Pool, State, error::ensure, memory::Reader, region::Region, state};
+use crate::{
+    Arena, Error, Id, Pool, State,
+    error::ensure,
+    memory::{Memory, Reader},
+    region::Region,
+    state,
+};
 
 /// What a pool knows about a record's place.
 #[state]
@@ -46,12 +52,8 @@ impl<T: State> Pool<T> {
             arena.memory.push(self.column, record)?;
             arena.memory.push(self.slot_column(), occupied)?;
         } else {
-            let memory = &mut arena.memory;
-            memory.slice_mut(self.column)[index] = record;
-            let slot =
-                core::mem::replace(&mut memory.slice_mut(self.slot_column())[index], occupied);
-            memory.set_extra(self.slot_column(), slot.next_free);
-            memory.set_extra(self.column, free - 1);
+            arena.memory.slice_mut(self.column)[index] = record;
+            reuse_slot(&mut arena.memory, self.column, index, occupied);
         }
         Ok(id)
     }
@@ -60,12 +62,7 @@ impl<T: State> Pool<T> {
     #[inline]
     pub fn remove(self, arena: &mut Arena, id: Id<T>) -> Option<T> {
         let record = core::mem::replace(arena.get_mut(self).into_mut(id)?, T::ZERO);
-        let memory = &mut arena.memory;
-        let next_free = memory.reader().extra(self.slot_column());
-        let freed = Slot { generation: id.generation().wrapping_add(1), next_free };
-        memory.slice_mut(self.slot_column())[id.index() as usize] = freed;
-        memory.set_extra(self.slot_column(), id.index() + 1);
-        memory.set_extra(self.column, memory.reader().extra(self.column) + 1);
+        free_slot(&mut arena.memory, self.column, id.cast());
         Some(record)
     }
 
@@ -100,6 +97,24 @@ impl<T: State> Pool<T> {
             }
         }
     }
+}
+
+/// Takes the slot at `index` off the head of the free list. `column` is that of the records.
+#[inline]
+pub(crate) fn reuse_slot(memory: &mut Memory, column: u32, index: usize, occupied: Slot) {
+    let slot = core::mem::replace(&mut memory.slice_mut(column + 1)[index], occupied);
+    memory.set_extra(column + 1, slot.next_free);
+    memory.set_extra(column, memory.reader().extra(column) - 1);
+}
+
+/// Puts a record's slot at the head of the free list.
+#[inline]
+pub(crate) fn free_slot(memory: &mut Memory, column: u32, id: Id<()>) {
+    let next_free = memory.reader().extra(column + 1);
+    let freed = Slot { generation: id.generation().wrapping_add(1), next_free };
+    memory.slice_mut(column + 1)[id.index() as usize] = freed;
+    memory.set_extra(column + 1, id.index() + 1);
+    memory.set_extra(column, memory.reader().extra(column) + 1);
 }
 
 /// Checks that the free list holds exactly the free slots, and that those are blank.

@@ -2,7 +2,7 @@
 
 use super::{Schema, Shape, variant_name};
 use crate::{short_string::text_in, wire::unsigned};
-use alloc::{string::String, vec::Vec};
+use alloc::{borrow::Cow, string::String, vec::Vec};
 use core::ops::Range;
 
 /// A rule for some bytes of a value. Integers need none, so most types have few.
@@ -14,7 +14,7 @@ pub(crate) struct ByteCheck<'a> {
 enum Rule<'a> {
     Bool,
     Padding,
-    Variant(&'a [(String, u32)]),
+    Variant(Cow<'a, [(String, u32)]>),
     Id,
     Text,
     /// The checks of each variant, on the bytes after the tag.
@@ -22,6 +22,23 @@ enum Rule<'a> {
 }
 
 impl ByteCheck<'_> {
+    pub(crate) fn is_padding(&self) -> bool {
+        matches!(self.rule, Rule::Padding)
+    }
+
+    pub(crate) fn into_owned(self) -> ByteCheck<'static> {
+        let owned = |checks: Vec<Self>| checks.into_iter().map(Self::into_owned).collect();
+        let rule = match self.rule {
+            Rule::Bool => Rule::Bool,
+            Rule::Padding => Rule::Padding,
+            Rule::Variant(variants) => Rule::Variant(variants.into_owned().into()),
+            Rule::Id => Rule::Id,
+            Rule::Text => Rule::Text,
+            Rule::Union(variants) => Rule::Union(variants.into_iter().map(owned).collect()),
+        };
+        ByteCheck { range: self.range, rule }
+    }
+
     /// What is wrong with `value`, if it breaks the rule.
     pub(crate) fn fault(&self, value: &[u8]) -> Option<&'static str> {
         let bytes = &value[self.range.clone()];
@@ -62,7 +79,7 @@ impl Schema {
             | Shape::Id { optional: true }
             | Shape::Asset { optional: true, .. } => return,
             Shape::Bool => (start..end, Rule::Bool),
-            Shape::Enum(variants) => (start..end, Rule::Variant(variants)),
+            Shape::Enum(variants) => (start..end, Rule::Variant(variants.into())),
             Shape::Id { .. } | Shape::Asset { .. } => (start..end, Rule::Id),
             Shape::Text => (start..end, Rule::Text),
             Shape::Union(variants) => {

@@ -3,6 +3,8 @@
 mod check;
 mod codec;
 
+pub(crate) use check::ByteCheck;
+
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 /// The field names, types and offsets of a [`State`](crate::State) type.

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod diff;
+mod dynamic;
 mod entities;
 mod lists;
 mod loops;

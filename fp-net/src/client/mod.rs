@@ -12,7 +12,7 @@ use crate::{
     transport::{self, Route},
 };
 use core::{convert::Infallible, time::Duration};
-use fp_rollback::{Game, PeerId, Prompt, Session, Settings};
+use fp_rollback::{Declaration, Game, PeerId, Prompt, Session, Settings};
 use quinn::Connection;
 use std::{net::SocketAddr, thread::JoinHandle, time::Instant};
 use tokio::sync::{mpsc, oneshot};
@@ -51,8 +51,8 @@ impl<G: Game> Client<G> {
     /// in order, 200 ms apart, and the first to complete the handshake is used.
     pub fn connect_any(addresses: &[SocketAddr], settings: ClientSettings) -> Result<Self, Error> {
         let ClientSettings { trust, join, seats, credentials, session, link } = settings;
-        let request =
-            Request { game: G::NAME.into(), version: G::VERSION, join, seats, credentials };
+        let Declaration { name: game, version, .. } = Declaration::of::<G>(&session.resources);
+        let request = Request { game, version, join, seats, credentials };
         request.validate()?;
         session.validate()?;
         check_range("the number of addresses", addresses.len(), 1..=MAX_ADDRESSES)?;

@@ -11,7 +11,7 @@ use crate::{
 };
 use bytes::Bytes;
 use core::{convert::Infallible, time::Duration};
-use fp_rollback::{Game, PeerId};
+use fp_rollback::{Declaration, Game, PeerId};
 use quinn::{Connection, Endpoint, Incoming, SendStream};
 use std::{sync::Arc, time::Instant};
 use tokio::{
@@ -95,7 +95,8 @@ async fn serve<G: Game>(
     };
     let (route, routed) = oneshot::channel();
     let talk = async {
-        let request = timeout_at(deadline, read_request(&connection, &*host)).await;
+        let request =
+            timeout_at(deadline, read_request(&connection, &*host, &shared.declaration)).await;
         let (applicant, stream) = request.map_err(|_| "the request came too slowly")??;
         let (reply, admission) = oneshot::channel();
         let _ =
@@ -126,12 +127,13 @@ async fn serve<G: Game>(
 async fn read_request<G: Game>(
     connection: &Connection,
     host: &dyn Host<G>,
+    game: &Declaration,
 ) -> Result<(Applicant, SendStream), String> {
     let (answer, mut stream) = connection.accept_bi().await.map_err(|error| error.to_string())?;
     let bytes =
         stream.read_to_end(MAX_MESSAGE_BYTES).await.map_err(|_| "the request is too long")?;
     let Request { join, seats, credentials, .. } =
-        Request::from_bytes::<G>(&bytes).map_err(|error| error.to_string())?;
+        Request::read(&bytes, &game.name, game.version).map_err(|error| error.to_string())?;
     let location = [connection.rtt().as_millis().min(60_000) as i32, 0];
     let address = connection.remote_address();
     let mut applicant = Applicant { address, credentials, join, seats, skill: 0, location };

@@ -14,7 +14,7 @@ pub use settings::{Limits, ServerSettings};
 
 use crate::{Certificate, Error, Fingerprint, matchmaking::Queue, transport};
 use core::time::Duration;
-use fp_rollback::Game;
+use fp_rollback::{Declaration, Game};
 use lobby::Lobby;
 use quinn::Endpoint;
 use rate_limit::ConnectionCounter;
@@ -47,9 +47,10 @@ pub struct ServerStats {
     pub received_bytes: u64,
 }
 
-/// What all tasks share that does not depend on the game.
+/// What all tasks share that does not depend on the game's Rust type.
 struct Shared {
     settings: ServerSettings,
+    declaration: Declaration,
     connections: ConnectionCounter,
     stats: Mutex<ServerStats>,
 }
@@ -97,6 +98,7 @@ impl Server {
         let address = endpoint.local_addr().map_err(failed)?;
 
         let shared = Arc::new(Shared {
+            declaration: Declaration::of::<G>(&settings.session.resources),
             settings,
             connections: ConnectionCounter::default(),
             stats: Mutex::default(),
@@ -108,7 +110,7 @@ impl Server {
         let listener =
             runtime.spawn(connection::listen(endpoint.clone(), shared.clone(), host, joins));
         let fingerprint = certificate.fingerprint();
-        tracing::info!(%address, %fingerprint, game = G::NAME, "listening");
+        tracing::info!(%address, %fingerprint, game = shared.declaration.name, "listening");
         Ok(Self { address, fingerprint, shared, endpoint, listener, lobby, stop, runtime })
     }
 

@@ -134,7 +134,7 @@ impl Roster {
         let Lineup { match_id, ref code, .. } = self.lineup;
         tracing::info!(match_id, peer = peer.0, address = %applicant.address, ?seats, "seated");
         let place = Place { match_id, code: code.clone(), seats, token };
-        let welcome = Welcome { place, setup: hex::encode(authority.setup().to_bytes()) };
+        let welcome = Welcome { place, setup: hex::encode(authority.setup_bytes()) };
         let (sender, transfers) = mpsc::channel(2);
         let _ =
             reply.send(Admission { welcome, peer, datagrams: self.datagrams.clone(), transfers });

@@ -52,7 +52,7 @@ pub(super) struct ClientConnection<G: Game> {
 impl<G: Game> ClientConnection<G> {
     /// Hands its inputs to their seats. `next` is the tick of the authority's next row.
     fn read(&mut self, own: Seats, seats: &mut [Seat<G>], next: u32) -> Result<(), Fault> {
-        while let Some(message) = self.connection.receive_buffer.next(&self.reader.row, 0)? {
+        while let Some(message) = self.connection.receive_buffer.next(&self.reader, 0)? {
             match message {
                 Message::Hash { tick, hash } => {
                     Fault::unless(tick <= next, "a hash is of a tick to come")?;
@@ -155,7 +155,7 @@ impl<G: Game> Authority<G> {
             reported_ending: None,
             is_told_of_desync: false,
             transfer_bytes: 0,
-            reader: RowReader::new(self.seats.len(), client.seats),
+            reader: RowReader::new(&self.writer.format, client.seats),
         });
         self.events.push(AuthorityEvent::Connected { peer });
     }

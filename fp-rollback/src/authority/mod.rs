@@ -100,6 +100,7 @@ impl<G: Game> Authority<G> {
             identity: Identity::for_handshake(&world, &settings),
             asset_names: asset_names(world.arena.view()),
             recorder: Recorder::if_wanted(&world, &settings),
+            writer: RowWriter::new(&world.format),
             world: Some(world),
             history: None,
             clients: BTreeMap::new(),
@@ -110,7 +111,7 @@ impl<G: Game> Authority<G> {
             first_update: None,
             hashes: VecDeque::new(),
             ending: None,
-            writer: RowWriter::new(setup.players),
+
             row: SeatInput::blank_row(setup.players),
             changes: MessageBuffer::default(),
             output: Output::default(),
@@ -177,6 +178,12 @@ impl<G: Game> Authority<G> {
     /// What the match was started with.
     pub fn setup(&self) -> &Setup<G::Config> {
         &self.setup
+    }
+
+    /// The setup as a lobby sends it.
+    #[doc(hidden)]
+    pub fn setup_bytes(&self) -> Vec<u8> {
+        self.writer.format.declaration.setup_to_bytes(&self.setup)
     }
 
     /// How many ticks have their inputs fixed.

@@ -148,7 +148,8 @@ impl<G: Game> Authority<G> {
     pub(super) fn finish(&mut self, ending: Ending<G::Outcome>) {
         if self.ending.is_none() {
             self.ending = Some(ending);
-            self.subscribers().for_each(|connection| connection.outgoing.ended(&ending));
+            let format = self.writer.format.clone();
+            self.subscribers().for_each(|it| it.outgoing.ended(format.types(), &ending));
             if let Some(recorder) = &mut self.recorder {
                 recorder.close(Some(&ending));
             }

@@ -76,7 +76,7 @@ impl<G: Game> Authority<G> {
             link.connection.outgoing.transfer(compressed);
         }
         if let (PendingTransfer::Join, Some(ending)) = (pending, &self.ending) {
-            link.connection.outgoing.ended(ending);
+            link.connection.outgoing.ended(self.writer.format.types(), ending);
         }
     }
 }

@@ -3,8 +3,7 @@
 use super::send_buffer::WINDOW_BYTES;
 use crate::{
     Game,
-    seat_input::SeatInput,
-    wire::{Fault, MAX_TRANSFER_BYTES, Message, Reader, Segment},
+    wire::{Fault, MAX_TRANSFER_BYTES, Message, Reader, RowReader, Segment},
 };
 use std::collections::VecDeque;
 
@@ -55,11 +54,11 @@ impl ReceiveBuffer {
     /// The next message, once all of it is here. See [`Message::read`].
     pub(crate) fn next<G: Game>(
         &mut self,
-        row: &[SeatInput<G>],
+        rows: &RowReader<G>,
         limit: usize,
     ) -> Result<Option<Message<'_, G>>, Fault> {
         let mut reader = Reader(&self.ready[self.read..]);
-        match Message::read(&mut reader, row, limit) {
+        match Message::read(&mut reader, rows, limit) {
             Ok(message) => {
                 self.read = self.ready.len() - reader.0.len();
                 Ok(Some(message))

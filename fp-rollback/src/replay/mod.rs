@@ -10,14 +10,13 @@ pub use playback::Playback;
 pub(crate) use recorder::Recorder;
 
 use crate::{
-    Error, Game, MAX_TICKS,
+    Error, Game, MAX_TICKS, Types,
     identity::Identity,
     wire::{Fault, ReadTick, Reader},
 };
 use fp_arena::Resources;
 use record::{END, FORMAT_VERSION, HASH, HEADER, JUMP, KEYFRAME, MAX_ROWS, ROWS, SIGNATURE, TYPES};
 use std::collections::BTreeMap;
-use types::Types;
 
 #[derive(Clone, Debug)]
 struct Keyframe {

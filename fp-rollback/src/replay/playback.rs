@@ -2,10 +2,10 @@
 
 use super::{
     Keyframe, Replay, rows,
-    types::{Types, damaged, unplayable},
+    types::{damaged, unplayable},
 };
 use crate::{
-    Error, Game, Mismatch, Setup,
+    Declaration, Error, Game, Mismatch, Setup, Types,
     error::check_range,
     game::Output,
     identity::Identity,
@@ -42,17 +42,19 @@ pub struct Playback<'a, G: Game> {
 
 impl<'a, G: Game> Playback<'a, G> {
     pub(super) fn new(replay: &'a Replay, resources: &Resources) -> Result<Self, Error> {
-        let (ours, theirs) = (Identity::of_build::<G>(), &replay.identity);
+        let declaration = Declaration::of::<G>(resources);
+        let (ours, theirs) = (Identity::of_build(&declaration), &replay.identity);
         let is_fatal = |mismatch: &Mismatch| {
             *mismatch == Mismatch::Game || *mismatch == Mismatch::Types && replay.types.is_none()
         };
         if let Some(mismatch) = ours.build_mismatches(theirs).find(is_fatal) {
             return Err(Error::Incompatible(mismatch));
         }
-        let types = replay.types.clone().unwrap_or_else(Types::of::<G>);
-        let changed_types = types.changes::<G>().map_err(unplayable)?;
-        let world = World::<G>::start(types.setup::<G>(&replay.setup)?, resources)?;
-        let outcome = replay.outcome.as_ref().map(|it| types.outcome.convert("outcome", it));
+        let types = replay.types.clone().unwrap_or_else(|| declaration.types.clone());
+        let changed_types = types.changes(&declaration.types).map_err(unplayable)?;
+        let world = World::<G>::start(types.setup(&declaration, &replay.setup)?, resources)?;
+        let outcome = (replay.outcome.as_ref())
+            .map(|it| types.outcome.convert(&declaration.types.outcome, "outcome", it));
         let mismatch = Identity::of(&world).compare_simulation(theirs).err();
         let mut playback = Self {
             replay,
@@ -257,7 +259,7 @@ impl<'a, G: Game> Playback<'a, G> {
             return Ok(None);
         };
         if self.inputs.is_empty() || self.first != first {
-            let inputs = rows::read(bytes, *count, self.world.setup.players, &self.types)?;
+            let inputs = rows::read(bytes, *count, &self.types, &self.world.format)?;
             (self.inputs, self.first) = (inputs, first);
         }
         Ok(Some((tick - first) as usize))

@@ -1,8 +1,7 @@
 //! Writes a replay as the match goes.
 
-use super::{
-    record::{self, END, FORMAT_VERSION, HASH, HEADER, JUMP, KEYFRAME, MAX_ROWS, ROWS, TYPES},
-    types::Types,
+use super::record::{
+    self, END, FORMAT_VERSION, HASH, HEADER, JUMP, KEYFRAME, MAX_ROWS, ROWS, TYPES,
 };
 use crate::{
     Ending, Game, Settings,
@@ -21,7 +20,7 @@ pub(crate) struct Recorder<G: Game> {
     rows: MessageBuffer,
     first: u32,
     tick: u32,
-    players: usize,
+
     keyframe_interval: u32,
     keyframes: KeyframeWriter,
 }
@@ -30,30 +29,22 @@ impl<G: Game> Recorder<G> {
     /// A recorder for a world at tick 0, if the settings ask for one.
     pub(crate) fn if_wanted(world: &World<G>, settings: &Settings) -> Option<Self> {
         settings.record.then(|| {
-            let players = world.setup.players;
+            let (players, declaration) = (world.setup.players, &world.format.declaration);
             let mut out = record::SIGNATURE.to_vec();
             out.put_u32(FORMAT_VERSION);
             record::write(&mut out, HEADER, |body| {
-                body.put_blob(G::NAME.as_bytes());
+                body.put_blob(declaration.name.as_bytes());
                 Identity::of(world).write(body);
                 body.put_varint(world.setup.tick_rate.into());
                 body.put_varint(players as u64);
-                body.put(&world.setup.to_bytes());
+                body.put(&declaration.setup_to_bytes(&world.setup));
             });
-            record::write(&mut out, TYPES, |body| Types::of::<G>().write(body));
-            let (writer, rows) = (RowWriter::new(players), MessageBuffer::default());
+            record::write(&mut out, TYPES, |body| declaration.types.write(body));
+            let (writer, rows) = (RowWriter::new(&world.format), MessageBuffer::default());
             let keyframe_interval = settings.keyframe_interval;
             let keyframes = KeyframeWriter::new(world.arena.view());
-            let mut recorder = Self {
-                out,
-                writer,
-                rows,
-                first: 0,
-                tick: 0,
-                players,
-                keyframe_interval,
-                keyframes,
-            };
+            let mut recorder =
+                Self { out, writer, rows, first: 0, tick: 0, keyframe_interval, keyframes };
             // A later build may make another starting state.
             recorder.keyframe(KEYFRAME, world.arena.view());
             recorder
@@ -82,7 +73,7 @@ impl<G: Game> Recorder<G> {
             });
         }
         self.rows.clear();
-        (self.writer, self.first) = (RowWriter::new(self.players), self.tick);
+        (self.writer, self.first) = (RowWriter::new(&self.writer.format), self.tick);
     }
 
     fn write_at_tick(&mut self, kind: u8, tick: u32, bytes: &[u8]) {
@@ -127,7 +118,8 @@ impl<G: Game> Recorder<G> {
         if let Some(Ending { tick, hash, outcome }) = ending {
             let mut body = hash.to_le_bytes().to_vec();
             body.push(outcome.is_some().into());
-            outcome.iter().for_each(|outcome| body.put_state(outcome));
+            let declared = &self.writer.format.types().outcome;
+            outcome.iter().for_each(|outcome| body.put(declared.bytes_of(outcome)));
             self.write_at_tick(END, *tick, &body);
         }
     }

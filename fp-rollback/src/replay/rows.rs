@@ -1,11 +1,11 @@
 //! Reading recorded rows. The tags are those of the connection's messages when the format was
 //! made, and the values have the recording build's types, so the connection's reader cannot serve.
 
-use super::types::{Types, damaged, unplayable};
+use super::types::{damaged, unplayable};
 use crate::{
-    Error, Game, SeatStatus,
+    Error, Game, SeatStatus, Types,
     seat_input::{SeatInput, Source},
-    wire::{Fault, Reader, command},
+    wire::{Fault, Reader, RowFormat, command},
 };
 
 /// A seat and its status.
@@ -21,14 +21,16 @@ const TICKS: u8 = 0x80;
 const STATUSES: [SeatStatus; 3] =
     [SeatStatus::Playing, SeatStatus::Vacant, SeatStatus::Disconnected];
 
-/// Decodes a record of `count` rows end to end.
+/// Decodes a record of `count` rows end to end, from the recorded `types` to those of `ours`.
 pub(super) fn read<G: Game>(
     bytes: &[u8],
     count: u32,
-    players: usize,
     types: &Types,
+    ours: &RowFormat,
 ) -> Result<Vec<SeatInput<G>>, Error> {
-    let input_of = |bytes: &[u8]| types.input.convert("input", bytes).map_err(unplayable);
+    let (players, ours) = (ours.players, ours.types());
+    let input_of =
+        |bytes: &[u8]| types.input.convert(&ours.input, "input", bytes).map_err(unplayable);
     let blank = SeatInput {
         input: input_of(types.input.initial())?,
         ..SeatInput::idle(SeatStatus::Playing)
@@ -64,7 +66,8 @@ pub(super) fn read<G: Game>(
                 let seat = seat(reader.u8())?;
                 let mut bytes = types.command.initial().to_vec();
                 command::read(&mut reader, &mut bytes).map_err(damaged)?;
-                let command = types.command.convert("command", &bytes).map_err(unplayable)?;
+                let command = types.command.convert(&ours.command, "command", &bytes);
+                let command = command.map_err(unplayable)?;
                 let source = if tag == COMMAND { Source::Player } else { Source::Authority };
                 row[seat].command = Some((command, source));
             }

@@ -1,31 +1,14 @@
 //! The game's types as the recording build had them.
 
 use crate::{
-    Error, Game, Setup,
+    Declaration, Error, Setup, Types,
     wire::{Fault, MAX_TRANSFER_BYTES, Put, Reader},
 };
-use fp_arena::migration::ValueType;
-
-#[derive(Clone, Debug)]
-pub(super) struct Types {
-    pub(super) input: ValueType,
-    pub(super) command: ValueType,
-    pub(super) config: ValueType,
-    pub(super) outcome: ValueType,
-}
+use fp_arena::{State, migration::ValueType};
 
 impl Types {
-    pub(super) fn of<G: Game>() -> Self {
-        Self {
-            input: ValueType::of::<G::Input>(),
-            command: ValueType::of::<G::Command>(),
-            config: ValueType::of::<G::Config>(),
-            outcome: ValueType::of::<G::Outcome>(),
-        }
-    }
-
     pub(super) fn write(&self, out: &mut Vec<u8>) {
-        for described in [&self.input, &self.command, &self.config, &self.outcome] {
+        for (_, described) in self.named() {
             out.put_blob(&described.to_bytes());
         }
     }
@@ -38,23 +21,23 @@ impl Types {
         Ok(Self { input: next()?, command: next()?, config: next()?, outcome: next()? })
     }
 
-    /// The fields that `G`'s types have gained and lost.
-    pub(super) fn changes<G: Game>(&self) -> Result<Vec<String>, fp_arena::Error> {
-        let changes = [
-            self.input.changes::<G::Input>("input")?,
-            self.command.changes::<G::Command>("command")?,
-            self.config.changes::<G::Config>("config")?,
-            self.outcome.changes::<G::Outcome>("outcome")?,
-        ];
-        Ok(changes.concat())
+    /// The fields that `new` has gained and lost.
+    pub(super) fn changes(&self, new: &Self) -> Result<Vec<String>, fp_arena::Error> {
+        let pairs = self.named().into_iter().zip(new.named());
+        let changes = pairs.map(|((name, old), (_, new))| old.changes(new, name));
+        Ok(changes.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     /// Reads a recorded setup, which ends with its configuration.
-    pub(super) fn setup<G: Game>(&self, bytes: &[u8]) -> Result<Setup<G::Config>, Error> {
-        let (rest, config) =
-            bytes.split_at(bytes.len().saturating_sub(self.config.initial().len()));
-        let config: G::Config = self.config.convert("config", config).map_err(unplayable)?;
-        Setup::from_bytes(&[rest, fp_arena::bytes_of(&config)].concat())
+    pub(super) fn setup<C: State>(
+        &self,
+        new: &Declaration,
+        bytes: &[u8],
+    ) -> Result<Setup<C>, Error> {
+        let (rest, config) = bytes.split_at(bytes.len().saturating_sub(self.config.size()));
+        let declared = &new.types.config;
+        let config: C = self.config.convert(declared, "config", config).map_err(unplayable)?;
+        new.setup_from_bytes(&[rest, declared.bytes_of(&config)].concat())
     }
 }
 

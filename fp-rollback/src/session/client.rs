@@ -29,15 +29,15 @@ pub(super) struct Client<G: Game> {
 
 impl<G: Game> Client<G> {
     pub(super) fn new(common: &Common<G>) -> Self {
-        let players = common.setup().players;
+        let format = &common.timeline.world.format;
         Self {
             time_sync: TimeSync::default(),
             epoch: 1,
             connection: None,
             waited: Duration::ZERO,
             last_hello: None,
-            downlink: Downlink::new(players),
-            writer: RowWriter::new(players),
+            downlink: Downlink::new(format),
+            writer: RowWriter::new(format),
             next_row: 0,
         }
     }
@@ -217,7 +217,7 @@ impl<G: Game> Client<G> {
         let ours =
             timeline.ending.or(overrun.map(|_| Ending { tick, hash: hash(), outcome: None }))?;
         if !core::mem::replace(&mut end.is_reported, true) {
-            connection.outgoing.ended(&ours);
+            connection.outgoing.ended(common.timeline.world.format.types(), &ours);
         }
         let is_same = |ending: &Ending<_>| (ending.tick, ending.hash) == (ours.tick, ours.hash);
         end.ending.filter(|ending| is_same(ending) || end.is_beyond_repair)

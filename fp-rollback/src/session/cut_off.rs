@@ -10,19 +10,18 @@ use super::inputs::Inputs;
 use crate::{
     Game, HORIZON,
     seat_input::Seats,
-    wire::{Fault, Message, MessageBuffer, Put, Reader, RowReader, RowWriter},
+    wire::{Fault, Message, MessageBuffer, Put, Reader, RowFormat, RowReader, RowWriter},
 };
 
 /// More than the last inputs of 63 seats can take.
 pub(super) const MAX_BYTES: usize = 16 << 20;
 
 /// Encodes each seat's *tail*: those of its last inputs that are still kept.
-pub(super) fn tails<G: Game>(inputs: &Inputs<G>, seats: Seats) -> Vec<u8> {
+pub(super) fn tails<G: Game>(format: &RowFormat, inputs: &Inputs<G>, seats: Seats) -> Vec<u8> {
     let mut bytes = Vec::new();
     for seat in seats.iter() {
         let queue = &inputs.certain[seat];
-        let (mut writer, mut messages) =
-            (RowWriter::new(inputs.certain.len()), MessageBuffer::default());
+        let (mut writer, mut messages) = (RowWriter::new(format), MessageBuffer::default());
         messages.skip(queue.first());
         for seat_input in (queue.first()..).map_while(|tick| queue.get(tick)) {
             writer.write(seat, seat_input, &mut messages);
@@ -35,6 +34,7 @@ pub(super) fn tails<G: Game>(inputs: &Inputs<G>, seats: Seats) -> Vec<u8> {
 
 /// Adds the inputs of another peer's [`tails`] that are missing here.
 pub(super) fn merge_tails<G: Game>(
+    format: &RowFormat,
     inputs: &mut Inputs<G>,
     seats: Seats,
     bytes: &[u8],
@@ -42,10 +42,10 @@ pub(super) fn merge_tails<G: Game>(
     let (mut tails, horizon) = (Reader(bytes), inputs.certain_end() + HORIZON);
     for seat in seats.iter() {
         let mut tail = Reader(tails.blob(MAX_BYTES)?);
-        let mut rows = RowReader::<G>::new(inputs.certain.len(), Seats(1 << seat));
+        let mut rows = RowReader::<G>::new(format, Seats(1 << seat));
         let queue = &mut inputs.certain[seat];
         while !tail.is_empty() {
-            let message = Message::read(&mut tail, &rows.row, 0)?;
+            let message = Message::read(&mut tail, &rows, 0)?;
             rows.apply(message, |tick, row| {
                 Fault::unless(tick <= queue.end() && tick < horizon, "a tail is out of range")?;
                 if tick == queue.end() {

@@ -4,7 +4,7 @@ use super::common::Common;
 use crate::{
     CloseReason, Desync, Ending, Event, Game, HORIZON, PeerId,
     link::ReceiveBuffer,
-    wire::{Fault, MAX_TRANSFER_BYTES, Message, RowReader, decompress},
+    wire::{Fault, MAX_TRANSFER_BYTES, Message, RowFormat, RowReader, decompress},
 };
 use std::collections::VecDeque;
 
@@ -34,10 +34,10 @@ fn unpack(compressed: &[u8]) -> Result<ReceiveBuffer, Fault> {
 }
 
 impl<G: Game> Downlink<G> {
-    pub(super) fn new(players: usize) -> Self {
+    pub(super) fn new(format: &RowFormat) -> Self {
         Self {
             end: EndState { ending: None, is_reported: false, is_beyond_repair: false },
-            reader: RowReader::of_authority(players),
+            reader: RowReader::of_authority(format),
             unpacked: ReceiveBuffer::default(),
             transfers: VecDeque::new(),
             awaits_transfer: false,
@@ -66,7 +66,7 @@ impl<G: Game> Downlink<G> {
             }
             let is_nested = !self.unpacked.is_empty();
             let source = if is_nested { &mut self.unpacked } else { &mut *receive_buffer };
-            match source.next(&self.reader.row, MAX_TRANSFER_BYTES)? {
+            match source.next(&self.reader, MAX_TRANSFER_BYTES)? {
                 None if is_nested => return Err(Fault::Incomplete.into()),
                 None => {
                     self.unpacked = ReceiveBuffer::default();

@@ -54,15 +54,16 @@ impl<G: Game> Mesh<G> {
         if common.seats.is_empty() {
             return Err(Error::Invalid("a peer needs a seat: spectators need an authority".into()));
         }
+        let format = &common.timeline.world.format;
         Ok(Self {
-            peers: owners.iter().map(|(&id, &it)| RemotePeer::new(id, it, players)).collect(),
+            peers: owners.iter().map(|(&id, &it)| RemotePeer::new(id, it, format)).collect(),
             former: Vec::new(),
             dropped: Seats(0),
             abandoned: Seats(0),
             silent: 0,
             is_isolated: false,
             has_sent_ending: false,
-            writer: RowWriter::new(players),
+            writer: RowWriter::new(format),
             messages: MessageBuffer::default(),
             first_update: None,
             next_hello: Duration::ZERO,
@@ -196,7 +197,8 @@ impl<G: Game> Mesh<G> {
             self.dropped.0 |= gone.seats.0;
             self.former.push(gone.id);
         }
-        self.messages.dropped(self.dropped, &cut_off::tails(&common.timeline.inputs, self.dropped));
+        let tails = cut_off::tails(&self.writer.format, &common.timeline.inputs, self.dropped);
+        self.messages.dropped(self.dropped, &tails);
         self.broadcast(false);
     }
 
@@ -254,7 +256,7 @@ impl<G: Game> Mesh<G> {
         hashes.iter().for_each(|&(tick, hash)| self.messages.hash(tick, hash));
         if let Some(ending) = common.timeline.ending.as_ref().filter(|_| !self.has_sent_ending) {
             self.has_sent_ending = true;
-            self.messages.ended(ending);
+            self.messages.ended(self.writer.format.types(), ending);
             hashes.push((ending.tick | FINAL, ending.hash));
         }
         self.broadcast(false);

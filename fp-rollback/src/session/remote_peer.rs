@@ -6,7 +6,7 @@ use crate::{
     clock::RemoteClock,
     link::Connection,
     seat_input::Seats,
-    wire::{CloseCode, Control, Fault, Incoming, Message, RowReader},
+    wire::{CloseCode, Control, Fault, Incoming, Message, RowFormat, RowReader},
 };
 use core::time::Duration;
 use std::collections::VecDeque;
@@ -34,7 +34,7 @@ pub(super) struct RemotePeer<G: Game> {
 }
 
 impl<G: Game> RemotePeer<G> {
-    pub(super) fn new(id: PeerId, seats: Seats, players: usize) -> Self {
+    pub(super) fn new(id: PeerId, seats: Seats, format: &RowFormat) -> Self {
         Self {
             id,
             seats,
@@ -43,7 +43,7 @@ impl<G: Game> RemotePeer<G> {
             dropped: Seats(0),
             has_left: false,
             last_tick: None,
-            reader: RowReader::new(players, seats),
+            reader: RowReader::new(format, seats),
             hashes: VecDeque::new(),
             has_desynced: false,
         }
@@ -115,7 +115,7 @@ impl<G: Game> RemotePeer<G> {
     pub(super) fn read(&mut self, common: &mut Common<G>) -> Result<(), Fault> {
         while let Some(connection) = &mut self.connection
             && let Some(message) =
-                connection.receive_buffer.next(&self.reader.row, cut_off::MAX_BYTES)?
+                connection.receive_buffer.next(&self.reader, cut_off::MAX_BYTES)?
         {
             let inputs = &mut common.timeline.inputs;
             match message {
@@ -128,7 +128,7 @@ impl<G: Game> RemotePeer<G> {
                     let is_possible = seats.0 & !Seats::all(inputs.certain.len()).0 == 0
                         && !seats.overlaps(Seats(self.seats.0 | common.seats.0));
                     Fault::unless(is_possible, "a peer dropped seats that it cannot")?;
-                    cut_off::merge_tails(inputs, seats, tails)?;
+                    cut_off::merge_tails(&self.reader.format, inputs, seats, tails)?;
                     self.dropped.0 |= seats.0;
                 }
                 message => self.reader.apply(message, |tick, row| {

@@ -1,7 +1,5 @@
 //! Integers, state values and compression.
 
-use fp_arena::{State, bytes_of};
-
 pub(crate) use fp_arena::bytes::{Fault, Reader};
 
 /// Appends little-endian fields.
@@ -32,10 +30,6 @@ pub(crate) trait Put {
     fn put_blob(&mut self, bytes: &[u8]) {
         self.put_varint(bytes.len() as u64);
         self.put(bytes);
-    }
-
-    fn put_state<T: State>(&mut self, value: &T) {
-        self.put(bytes_of(value));
     }
 }
 

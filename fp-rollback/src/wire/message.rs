@@ -1,11 +1,12 @@
 //! The messages of a connection's ordered stream.
 
-use super::{Fault, Put, ReadTick, Reader, command};
+use super::{Fault, Put, ReadTick, Reader, RowReader, command};
 use crate::{
-    Ending, Game, SeatStatus,
+    Ending, Game, SeatStatus, Types,
+    declaration::read_value,
     seat_input::{SeatInput, Seats, Source},
 };
-use fp_arena::{State, bytes_of};
+use fp_arena::{State, migration::ValueType};
 
 const STATUS: u8 = 1;
 const COMMAND: u8 = 2;
@@ -68,12 +69,13 @@ pub(crate) enum Message<'a, G: Game> {
 }
 
 impl<'a, G: Game> Message<'a, G> {
-    /// Reads one message. Inputs are relative to `row`, and blobs at most `limit` bytes long.
+    /// Reads one message. Inputs are relative to the row that `rows` has, and blobs at most `limit` bytes long.
     pub(crate) fn read(
         reader: &mut Reader<'a>,
-        row: &[SeatInput<G>],
+        rows: &RowReader<G>,
         limit: usize,
     ) -> Result<Self, Fault> {
+        let (row, types) = (&rows.row, rows.format.types());
         let seat = |seat: u8| {
             let seat = usize::from(seat);
             Fault::unless(seat < row.len(), "a seat does not exist").map(|()| seat)
@@ -82,15 +84,15 @@ impl<'a, G: Game> Message<'a, G> {
             tag @ TICKS.. => Self::Ticks(u32::from(tag - TICKS) + 1),
             tag @ INPUT.. => {
                 let seat = seat(tag - INPUT)?;
-                Self::Input { seat, input: read_input::<G>(reader, &row[seat].input)? }
+                Self::Input { seat, input: read_input(reader, &types.input, &row[seat].input)? }
             }
             STATUS => Self::Status { seat: seat(reader.u8()?)?, status: read_status(reader)? },
             tag @ (COMMAND | AUTHORITY_COMMAND) => {
                 let source = if tag == COMMAND { Source::Player } else { Source::Authority };
-                let (seat, mut bytes) =
-                    (seat(reader.u8()?)?, bytes_of(&G::Command::initial()).to_vec());
+                let (seat, mut bytes) = (seat(reader.u8()?)?, types.command.initial().to_vec());
                 command::read(reader, &mut bytes)?;
-                Self::Command { seat, command: Reader(&bytes).state()?, source }
+                let command = read_value(&mut Reader(&bytes), &types.command)?;
+                Self::Command { seat, command, source }
             }
             SKIP => Self::Skip(reader.tick()?),
             HASH => Self::Hash { tick: reader.tick()?, hash: reader.u64()? },
@@ -102,7 +104,9 @@ impl<'a, G: Game> Message<'a, G> {
             RELIABLE_TRANSFER => Self::ReliableTransfer,
             ENDED => {
                 let (tick, hash) = (reader.tick()?, reader.u64()?);
-                let outcome = reader.state::<bool>()?.then(|| reader.state()).transpose()?;
+                let has_outcome: bool = reader.state()?;
+                let outcome =
+                    has_outcome.then(|| read_value(reader, &types.outcome)).transpose()?;
                 Self::Ended(Ending { tick, hash, outcome })
             }
             DESYNC => Self::Desync(reader.tick()?),
@@ -120,17 +124,21 @@ fn read_status(reader: &mut Reader<'_>) -> Result<SeatStatus, Fault> {
 }
 
 /// For each eight bytes of the input: a mask of those that changed, then their new values.
-fn read_input<G: Game>(reader: &mut Reader<'_>, previous: &G::Input) -> Result<G::Input, Fault> {
+fn read_input<T: State>(
+    reader: &mut Reader<'_>,
+    declared: &ValueType,
+    previous: &T,
+) -> Result<T, Fault> {
     let mut buffer = [0; 64];
-    let bytes = &mut buffer[..size_of::<G::Input>()];
-    bytes.copy_from_slice(bytes_of(previous));
+    let bytes = &mut buffer[..declared.size()];
+    bytes.copy_from_slice(declared.bytes_of(previous));
     for group in bytes.chunks_mut(8) {
         let mask = reader.u8()?;
         for (_, byte) in group.iter_mut().enumerate().filter(|(bit, _)| mask >> bit & 1 == 1) {
             *byte = reader.u8()?;
         }
     }
-    Reader(bytes).state()
+    read_value(&mut Reader(bytes), declared)
 }
 
 /// Messages being written.
@@ -180,10 +188,17 @@ impl MessageBuffer {
     }
 
     /// Writes the delta from `old` to `new`.
-    pub(crate) fn change<G: Game>(&mut self, seat: usize, old: &SeatInput<G>, new: &SeatInput<G>) {
+    pub(crate) fn change<G: Game>(
+        &mut self,
+        types: &Types,
+        seat: usize,
+        old: &SeatInput<G>,
+        new: &SeatInput<G>,
+    ) {
         if new.input != old.input {
             let out = self.begin(INPUT + seat as u8);
-            for (old, new) in bytes_of(&old.input).chunks(8).zip(bytes_of(&new.input).chunks(8)) {
+            let [old, new] = [old, new].map(|it| types.input.bytes_of(&it.input).chunks(8));
+            for (old, new) in old.zip(new) {
                 let changed = || (0..new.len()).filter(|&at| old[at] != new[at]);
                 out.push(changed().fold(0, |mask, at| mask | 1 << at));
                 out.extend(changed().map(|at| new[at]));
@@ -197,7 +212,7 @@ impl MessageBuffer {
             let out =
                 self.begin(if *source == Source::Player { COMMAND } else { AUTHORITY_COMMAND });
             out.push(seat as u8);
-            command::write(out, bytes_of(command), bytes_of(&G::Command::initial()));
+            command::write(out, types.command.bytes_of(command), types.command.initial());
         }
     }
 
@@ -226,13 +241,13 @@ impl MessageBuffer {
         self.begin(RELIABLE_TRANSFER);
     }
 
-    pub(crate) fn ended<O: fp_arena::State>(&mut self, ending: &Ending<O>) {
+    pub(crate) fn ended<O: State>(&mut self, types: &Types, ending: &Ending<O>) {
         let out = self.begin(ENDED);
         out.put_varint(ending.tick.into());
         out.put_u64(ending.hash);
         out.push(ending.outcome.is_some().into());
         if let Some(outcome) = &ending.outcome {
-            out.put_state(outcome);
+            out.put(types.outcome.bytes_of(outcome));
         }
     }
 

@@ -2,23 +2,38 @@
 
 use super::{Fault, Message, MessageBuffer};
 use crate::{
-    Game, MAX_TICKS,
+    Declaration, Game, MAX_TICKS, Types,
     seat_input::{SeatInput, Seats, Source},
 };
+use std::sync::Arc;
+
+/// What the two ends of a stream of rows agree on.
+#[derive(Clone)]
+pub(crate) struct RowFormat {
+    pub(crate) players: usize,
+    pub(crate) declaration: Arc<Declaration>,
+}
+
+impl RowFormat {
+    pub(crate) fn types(&self) -> &Types {
+        &self.declaration.types
+    }
+}
 
 /// A delta encoder. It keeps the last row written, which is the one that the reader has.
 pub(crate) struct RowWriter<G: Game> {
+    pub(crate) format: RowFormat,
     row: Vec<SeatInput<G>>,
 }
 
 impl<G: Game> RowWriter<G> {
-    pub(crate) fn new(players: usize) -> Self {
-        Self { row: SeatInput::blank_row(players) }
+    pub(crate) fn new(format: &RowFormat) -> Self {
+        Self { format: format.clone(), row: SeatInput::blank_row(format.players) }
     }
 
     /// Writes the changes of one seat. [`MessageBuffer::tick`] closes the row.
     pub(crate) fn write(&mut self, seat: usize, seat_input: SeatInput<G>, out: &mut MessageBuffer) {
-        out.change(seat, &self.row[seat], &seat_input);
+        out.change(self.format.types(), seat, &self.row[seat], &seat_input);
         self.row[seat] = SeatInput { command: None, ..seat_input };
     }
 
@@ -29,12 +44,13 @@ impl<G: Game> RowWriter<G> {
 
     /// Writes the current row as a delta from a blank one, for a reader that starts here.
     pub(crate) fn write_baseline(&self, out: &mut MessageBuffer) {
-        Self::new(self.row.len()).changes(&self.row, out);
+        Self::new(&self.format).changes(&self.row, out);
     }
 }
 
 /// Follows a [`RowWriter`] that may speak for some seats only.
 pub(crate) struct RowReader<G: Game> {
+    pub(crate) format: RowFormat,
     pub(crate) row: Vec<SeatInput<G>>,
     /// The tick of the next row.
     pub(crate) tick: u32,
@@ -43,13 +59,14 @@ pub(crate) struct RowReader<G: Game> {
 }
 
 impl<G: Game> RowReader<G> {
-    pub(crate) fn new(players: usize, seats: Seats) -> Self {
-        Self { row: SeatInput::blank_row(players), tick: 0, seats, writer: Source::Player }
+    pub(crate) fn new(format: &RowFormat, seats: Seats) -> Self {
+        let row = SeatInput::blank_row(format.players);
+        Self { format: format.clone(), row, tick: 0, seats, writer: Source::Player }
     }
 
     /// Follows the authority, which speaks for every seat and for itself.
-    pub(crate) fn of_authority(players: usize) -> Self {
-        Self { writer: Source::Authority, ..Self::new(players, Seats::all(players)) }
+    pub(crate) fn of_authority(format: &RowFormat) -> Self {
+        Self { writer: Source::Authority, ..Self::new(format, Seats::all(format.players)) }
     }
 
     /// Follows a message about rows, and calls `on_row` for each tick that it completes. Any other
@@ -119,8 +136,10 @@ mod tests {
             let message = Message::Command { seat: 0, command: 1, source: Source::Authority };
             reader.apply(message, |_, _| Ok(()))
         };
-        assert_eq!(follow(RowReader::of_authority(1)), Ok(()));
-        let forged = follow(RowReader::new(1, Seats::all(1)));
+        let declaration = Declaration::of::<Idle>(&Default::default()).into();
+        let format = RowFormat { players: 1, declaration };
+        assert_eq!(follow(RowReader::of_authority(&format)), Ok(()));
+        let forged = follow(RowReader::new(&format, Seats::all(1)));
         assert_eq!(forged, Err(Fault::Invalid("a player spoke for the authority")));
     }
 }

@@ -1,6 +1,7 @@
 //! Whole sessions, through the public API.
 
 mod army;
+mod declared;
 mod desync;
 mod events;
 mod faults;
