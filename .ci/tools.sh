@@ -92,6 +92,19 @@ use_browser() {
   export CHROMIUM
 }
 
+# Puts the .NET 8 SDK on PATH. It leaves no build server running, and needs no locale data.
+use_dotnet() {
+  if command -v micromamba >/dev/null; then
+    conda_environment dotnet-8 dotnet-sdk=8 || return
+    export DOTNET_ROOT=$TOOLS/dotnet-8/lib/dotnet
+    PATH=$DOTNET_ROOT:$PATH
+  elif ! command -v dotnet >/dev/null; then
+    need_packages dotnet-sdk-8.0 || return
+  fi
+  export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+  export DOTNET_CLI_USE_MSBUILD_SERVER=0 MSBUILDDISABLENODEREUSE=1 UseSharedCompilation=false
+}
+
 # Puts actionlint and shellcheck on PATH.
 use_script_linters() {
   command -v actionlint >/dev/null && command -v shellcheck >/dev/null && return

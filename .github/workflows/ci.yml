@@ -29,6 +29,7 @@ jobs:
           - playground
           - integrations
           - new_game
+          - bindings
           - targets
     steps:
       - uses: actions/checkout@v4

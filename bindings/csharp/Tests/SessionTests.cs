@@ -1,0 +1,184 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Threading;
+using FpSim;
+using Samples;
+
+namespace Tests
+{
+    internal static class SessionTests
+    {
+        private static readonly TimeSpan Frame = TimeSpan.FromTicks(166_670);
+        private static readonly Controls<Pad> Script = Pad.Scripted;
+        private static readonly Settings Patient = Settings.Default.WithTimeoutMs(60_000).WithConnectTimeoutMs(60_000);
+
+        public static void AMeshStaysInSyncWithNoGarbageAndItsReplayPlays()
+        {
+            using var a = Sumo.Type.StartMesh(Match(), new[] { Peer.Local, 1u }, Settings.Default.WithRecord(true));
+            using var b = Sumo.Type.StartMesh(Match(), new[] { 0u, Peer.Local });
+            var (bodies, poses) = (new BodyId[64], new Pose2[64]);
+            int frame = 0, events = 0;
+            void Play(int frames)
+            {
+                for (int end = frame + frames; frame < end; frame++)
+                {
+                    if (frame % 50 == 0 && !a.GetInfo().Done) a.Command(0, Vec2.Zero);
+                    a.Update(Frame * frame, Script);
+                    b.Update(Frame * frame, Script);
+                    while (a.PollEvent(out var it)) events += it.HasData && it.GetData<uint>() < 2 ? 1 : 0;
+                    a.Predicted.World2.GetPoses(a.Predicted.World2.GetBodies(ref bodies), poses);
+                    // Packets wait for several frames, so that predictions go wrong.
+                    if (frame % 8 > 0) continue;
+                    while (a.PollPacket(out _, out var bytes)) b.Receive(0, bytes, Frame * frame);
+                    while (b.PollPacket(out _, out var bytes)) a.Receive(1, bytes, Frame * frame);
+                }
+            }
+
+            Play(300);
+            var (rollbacks, eventsBefore) = (a.GetInfo().Rollbacks, events);
+            long allocated = GC.GetAllocatedBytesForCurrentThread();
+            Play(300);
+            long garbage = GC.GetAllocatedBytesForCurrentThread() - allocated;
+            Check.Equal(0, garbage);
+            GC.KeepAlive(new byte[1 << 16]);
+            Check.That(GC.GetAllocatedBytesForCurrentThread() > allocated, "this runtime counts allocations");
+            Check.That(a.GetInfo().Rollbacks > rollbacks && events > eventsBefore, "those frames had rollbacks and events");
+
+            Play(200);
+            Check.Equal((Phase.Finished, a.Confirmed.GetHash()), (b.GetInfo().Phase, b.Confirmed.GetHash()));
+            using var replay = Sumo.Type.PlayReplay(a.TakeReplay());
+            replay.Seek(500);
+            while (!replay.GetInfo().Done) replay.Step();
+            Check.Equal(a.Game.Players.Get(a.Confirmed, 1).falls, replay.Game.Players.Get(replay.Confirmed, 1).falls);
+            Check.Equal(a.Confirmed.GetHash(), replay.Confirmed.GetHash());
+        }
+
+        public static void AClientOfAnAuthorityGetsItsCommand()
+        {
+            var sources = new HashSet<CommandSource>();
+            var type = Sumo.TypeWith((arena, setup) => new Hooked(arena, setup, (_, tick) => sources.Add(tick.GetCommand(1, out Vec2 _))));
+            using var authority = Sumo.Type.StartAuthority(Match(), relay: true);
+            using var client = type.StartClient(Match(), 0b01);
+            authority.Admit(5, 0b01);
+            authority.Command(1, Vec2.Zero);
+            for (int frame = 0; frame < 200; frame++)
+            {
+                client.Update(Frame * frame, Script);
+                authority.Update(Frame * frame);
+                while (client.PollPacket(out _, out var bytes)) authority.Receive(5, bytes, Frame * frame);
+                while (authority.PollPacket(out _, out var bytes)) client.Receive(Peer.Authority, bytes, Frame * frame);
+            }
+            Check.That(sources.Contains(CommandSource.Authority) && client.GetConnection(Peer.Authority).Connected, "it came");
+        }
+
+        public static void TheSyncTestNamesAFieldThatDependsOnMoreThanTheArena()
+        {
+            using var sound = Sumo.Type.StartSyncTest(Match(), 3);
+            while (!sound.GetInfo().Done) sound.Step(Script);
+            Check.Equal(Phase.Finished, sound.GetInfo().Phase);
+
+            int outside = 0;
+            var leaky = Sumo.TypeWith((arena, setup) =>
+            {
+                var combo = arena.AddValue<Combo>("combo");
+                return new Hooked(arena, setup, (state, _) => combo.Set(state, new Combo { Hits = ++outside }));
+            });
+            using var test = leaky.StartSyncTest(Match(), 3);
+            Check.Fails(Status.Desync, "combo.Hits: 1 != 2", () => test.Step(Script));
+        }
+
+        public static void TheGamesOwnExceptionComesOutOfTheCallThatRanIt()
+        {
+            Check.Throws<FormatException>("start", () => Sumo.TypeWith((_, _) => throw new FormatException("start")).StartLocal(Match()));
+
+            var type = Sumo.TypeWith((arena, setup) => new Hooked(arena, setup, (_, tick) =>
+            {
+                if (tick.GetNumber() == 30) throw new FormatException("tick");
+            }));
+            using var session = type.StartLocal(Match());
+            session.Update(TimeSpan.Zero, Script);
+            Check.Throws<FormatException>("controls", () => session.Update<Pad>(Frame * 5, _ => throw new FormatException("controls")));
+            Check.Throws<ArgumentException>("Int64", () => session.Update(Frame * 6, _ => 0L));
+            Check.Fails(Status.Busy, "in a callback", () => session.Update<Pad>(Frame * 10, _ =>
+            {
+                session.Dispose();
+                return default;
+            }));
+            var thrown = Check.Throws<FormatException>("tick", () =>
+            {
+                for (int frame = 11; frame < 40; frame++) session.Update(Frame * frame, Script);
+            });
+            Check.That(thrown.StackTrace!.Contains("Hooked", StringComparison.Ordinal), "the trace reaches into the tick");
+            Check.Fails(Status.Broken, "only be destroyed", () => session.Update(Frame * 41, Script));
+        }
+
+        public static void AServerRunsTheGameOnItsOwnThread()
+        {
+            using var server = Sumo.Type.StartServer(ShortMatches(), Patient);
+            using var client = Connect(server);
+            var kinds = PlayOut(client);
+            Check.That(kinds.Last() == EventKind.Finished && !kinds.Contains(EventKind.Desync), "it finished in sync");
+            Check.That(server.Fault == null && client.GetToken().StartsWith(client.GetCode(), StringComparison.Ordinal), "it had a place");
+        }
+
+        public static void AnExceptionOnAServerEndsOnlyItsOwnMatch()
+        {
+            int ticks = 0;
+            var type = Sumo.TypeWith((arena, setup) => new Hooked(arena, setup, (_, _) =>
+            {
+                if (++ticks == 1) throw new FormatException();
+            }));
+            using var server = type.StartServer(ShortMatches(), Patient);
+            using (var first = Connect(server))
+            {
+                while (server.Fault == null)
+                {
+                    // The server may already have dismissed it.
+                    try { first.Update(TimeSpan.Zero, Script); }
+                    catch (FpException lost) when (lost.Status == Status.Network) { }
+                    Thread.Sleep(Frame);
+                }
+            }
+            using var second = Connect(server);
+            Check.That(server.Fault is FormatException && PlayOut(second).Last() == EventKind.Finished, "the next match finished");
+        }
+
+        private static ServerOptions ShortMatches() => new ServerOptions { Teams = 1, TeamSize = 1, Ticks = 30 }.SetConfig(2u);
+
+        private static Session<Sumo> Connect(Server server) =>
+            Sumo.Type.Connect(new ConnectOptions($"127.0.0.1:{server.GetInfo().Port}") { Fingerprint = server.GetFingerprint() }, Patient);
+
+        private static List<EventKind> PlayOut(Session client)
+        {
+            var kinds = new List<EventKind>();
+            while (!client.GetInfo().Done)
+            {
+                client.Update(TimeSpan.Zero, Script);
+                while (client.PollEvent(out var it)) kinds.Add(it.Kind);
+                Thread.Sleep(Frame);
+            }
+            return kinds;
+        }
+
+        private static Setup Match() => new Setup(2) { Seed = 7 }.SetConfig(4u);
+
+        private struct Combo
+        {
+            public int Hits;
+        }
+
+        private sealed class Hooked : Sumo
+        {
+            private readonly Action<Arena, Tick> _hook;
+
+            public Hooked(Arena arena, Setup setup, Action<Arena, Tick> hook) : base(arena, setup) => _hook = hook;
+
+            public override void Tick(Arena arena, Tick tick)
+            {
+                _hook(arena, tick);
+                base.Tick(arena, tick);
+            }
+        }
+    }
+}
