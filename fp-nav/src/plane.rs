@@ -16,6 +16,8 @@ pub(crate) const NONE: u32 = u32::MAX;
 pub(crate) const UNIT: i32 = 1 << 16;
 /// Fractional bits of unit vectors and of fractions.
 pub(crate) const FINE: u32 = 30;
+/// The sine and cosine of 45°, with [`FINE`] fractional bits.
+pub(crate) const EIGHTH_TURN: (i64, i64) = (759_250_125, 759_250_125);
 
 /// A point or a difference in the ground plane.
 #[state(no_padding)]

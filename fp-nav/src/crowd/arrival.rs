@@ -5,7 +5,6 @@
 
 use super::{
     agent::{AgentStatus, EventKind},
-    avoid::random_direction,
     neighbours::NeighbourGrid,
     record::{AgentRecord, Setback},
     route::{Route, RouteEnd},
@@ -13,14 +12,12 @@ use super::{
     surroundings::{Activity, Surroundings},
 };
 use crate::{
-    plane::{Xz, centre, root, square},
+    plane::{Xz, root, square},
     surface::Surface,
 };
 use alloc::vec::Vec;
 use core::cell::OnceCell;
 
-/// An agent goes back to its place from at most this many radii away.
-const RETURN_RADII: i32 = 64;
 /// An agent that is this many radii from where it settled has to go there again.
 const AWAY_RADII: i32 = 4;
 /// The sine and cosine of 75°.
@@ -174,8 +171,8 @@ impl AgentRecord {
         let place = self.route.ahead().last().filter(|_| self.route.end == RouteEnd::Goal);
         self.anchor = place.filter(|_| self.keeps_place()).map_or(self.spot.at(), |it| it.at);
         (self.status, self.route) = (status, Route::default());
-        (self.guide, self.waited, self.lane, self.jam_ticks, self.retreat) = (0, 0, 0, 0, 0);
-        self.setback = Setback::None;
+        (self.guide, self.detours) = (0, 0);
+        self.clear_jam();
         self.needs_plan &= status == AgentStatus::Unreachable;
         self.settled_event()
     }
@@ -196,7 +193,9 @@ impl AgentRecord {
             // It may have given up on the way back, so its anchor tells nothing.
             AgentStatus::Arrived if is_displaced => {
                 let place = self.goal.at.offset_in_range(self.place);
-                let in_pack = at.distance(self.goal.at) - self.place.length() - self.remaining();
+                let in_pack = at.distance(self.goal.at)
+                    - self.place.length()
+                    - (i64::from(self.beyond_route) << 8);
                 if self.keeps_place() { at.distance(place) } else { in_pack }
             }
             // Its own formation keeps it from its place.
@@ -205,69 +204,5 @@ impl AgentRecord {
             _ => return false,
         };
         miss <= i64::from(self.agent.arrival_distance + AWAY_RADII * self.agent.radius)
-    }
-
-    /// Where one of a pack has settled moves with it as the pack closes up.
-    pub(super) fn drift_with_pack(&mut self, from: Xz) {
-        let is_in_pack = self.status == AgentStatus::Unreachable
-            || self.status == AgentStatus::Arrived && !self.keeps_place();
-        if is_in_pack && self.setback != Setback::Displaced {
-            self.anchor = self.anchor.offset_in_range(self.spot.at() - from);
-        }
-    }
-
-    /// An idle agent that is pushed into a corner cannot back away. If it holds another up, it
-    /// takes the right of way for a while, which `waited` counts down, and steps out.
-    pub(super) fn notice_pressure(&mut self, seen: &Surroundings<'_>, settings: &CrowdSettings) {
-        let is_cornered =
-            seen.is_pressed && self.velocity.length_squared() < square(self.agent.speed / 8);
-        self.waited = match self.waited {
-            _ if matches!(self.status, AgentStatus::Planning | AgentStatus::Steering) => 0,
-            0 if is_cornered => settings.patience_ticks().div_ceil(2),
-            ticks => ticks.min(settings.patience_ticks()).saturating_sub(1),
-        };
-    }
-
-    /// One that cannot get back to its place, with no traffic to blame, stays where it is.
-    pub(super) fn give_up_place(&mut self, seen: &Surroundings<'_>, settings: &CrowdSettings) {
-        let Some(back) = self.way_back() else {
-            self.jam_ticks = 0;
-            return;
-        };
-        let pace = back.length().min((self.agent.speed / 2).into());
-        if self.velocity.along(back.unit()) < pace / 2 {
-            self.jam_ticks = self.jam_ticks.saturating_add(1);
-        }
-        if seen.has_traffic || self.lane > 0 {
-            self.jam_ticks = 0;
-        } else if u32::from(self.jam_ticks) > settings.patience_ticks() {
-            (self.anchor, self.jam_ticks) = (self.spot.at(), 0);
-        }
-    }
-
-    /// The offset to where it arrived, if it is out of its place, or has made way far from there.
-    fn way_back(&self) -> Option<Xz> {
-        let (back, radius) = (self.anchor - self.spot.at(), self.agent.radius);
-        let slack = match self.status {
-            AgentStatus::Arrived if self.keeps_place() => radius / 4,
-            AgentStatus::Arrived if self.setback == Setback::Displaced => AWAY_RADII * radius / 2,
-            _ => return None,
-        };
-        (square(slack)..square(radius * RETURN_RADII))
-            .contains(&back.length_squared())
-            .then_some(back)
-    }
-
-    /// The preferred velocity of an agent with no route.
-    pub(super) fn idle_velocity(&self, surface: &Surface<'_>, phase: u32) -> Xz {
-        let (at, Self { agent, .. }) = (self.spot.at(), self);
-        if self.waited > 0 {
-            let inward = (centre(surface.outline(self.spot.polygon).points()) - at).unit();
-            // The sum stays the same while it counts down, and so does the direction.
-            let aside = random_direction(phase.wrapping_add(self.waited));
-            let half = i64::from(agent.speed / 2);
-            return (inward.times(half) + aside.times(half)).clamp_length(agent.speed / 2);
-        }
-        self.way_back().map_or(Xz::ZERO, |back| (back + back).clamp_length(agent.speed / 2))
     }
 }

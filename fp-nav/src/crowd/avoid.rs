@@ -8,9 +8,10 @@
 use super::{
     linear_program::{HalfPlane, nearest_allowed},
     neighbours::{MAX_NEIGHBOURS, Neighbour},
-    queue::Queueing,
-    record::{AgentRecord, HOPS},
-    settings::Crowd,
+    queue::keep_behind,
+    record::AgentRecord,
+    retreat::leave_gap,
+    settings::CrowdSettings,
     surroundings::Activity,
 };
 use crate::{
@@ -28,6 +29,8 @@ const DEEP_OVERLAP: i32 = 128;
 const HASTE: i64 = 4;
 /// One that yields in a jam lets the gap shrink by this many times its size a second.
 const CLOSING_RATE: i64 = 6;
+/// The most agents that pass on the push of an overlap.
+const MAX_PUSHES: u32 = 16;
 const MAX_WALLS: usize = 4;
 /// The sine and cosine of 14°. An agent that must dodge bears right by this much, which breaks
 /// the tie of a head-on meeting and sorts streams into lanes.
@@ -69,19 +72,29 @@ pub(super) struct Others<'a> {
     pub(super) quarry: u32,
 }
 
+impl Others<'_> {
+    /// Whether a move takes an agent of this radius deep into one of them, or deeper.
+    pub(super) fn is_run_into(&self, radius: i32, from: Xz, to: Xz) -> bool {
+        self.near.iter().any(|other| {
+            let (at, touching) = (self.positions[other.slot as usize], radius + other.radius);
+            let least =
+                square(touching - touching / DEEP_OVERLAP).min((from - at).length_squared());
+            (to - at).length_squared() < least
+        })
+    }
+}
+
 pub(super) struct Avoidance {
     tick_rate: i64,
     /// In seconds, and its inverse, with 16 fractional bits.
     horizon: i64,
     inverse_horizon: i64,
-    queueing: Queueing,
 }
 
 impl Avoidance {
-    pub(super) fn new(crowd: &Crowd) -> Self {
-        let (settings, queueing) = (&crowd.settings, Queueing::new(crowd));
+    pub(super) fn new(settings: &CrowdSettings) -> Self {
         let (horizon, inverse_horizon) = (settings.horizon.raw(), settings.horizon.recip().raw());
-        Self { tick_rate: settings.tick_rate.into(), horizon, inverse_horizon, queueing }
+        Self { tick_rate: settings.tick_rate.into(), horizon, inverse_horizon }
     }
 
     /// The fastest that an agent may go. One that was just given a lower top speed takes time to
@@ -127,7 +140,6 @@ impl Avoidance {
                 let contact = self.contact(own, other, away);
                 contacts.push(contact);
                 if away.length_squared() < square(touching - touching / DEEP_OVERLAP) {
-                    // The best claim, so that its neighbours yield while it separates.
                     ahead.push(contact);
                     pusher = 0;
                     continue;
@@ -141,15 +153,27 @@ impl Avoidance {
             if activity.is_resting && theirs.quarry == own.slot {
                 continue;
             }
+            if is_mutual
+                && activity.retreat.max(theirs.retreat) > 0
+                && !activity.is_resting
+                && !theirs.is_resting
+            {
+                if let Some(limit) = leave_gap((own, activity), (other, theirs), agent.speed) {
+                    ahead.push(limit);
+                }
+                continue;
+            }
             let is_in_stream = activity.goes_with(theirs);
             is_crossed |= !is_in_stream || !other.can_move;
             if is_in_stream
                 && is_mutual
                 && own.priority == other.priority
-                && activity.can_queue()
-                && theirs.can_queue()
+                && activity.shift == 0
+                && theirs.shift == 0
             {
-                if let Some(limit) = self.queueing.limit(record, (own, activity), (other, theirs)) {
+                if let Some(limit) =
+                    keep_behind(&agent, self.tick_rate, (own, activity), (other, theirs))
+                {
                     ahead.push(limit);
                 }
                 continue;
@@ -162,7 +186,8 @@ impl Avoidance {
                 Ordering::Greater if is_mutual && is_close => {
                     let limit = give_way(own, other, agent.speed);
                     ahead.push(limit);
-                    if limit.bound > 0 && other.claim & HOPS < HOPS && other.claim < pusher {
+                    if limit.bound > 0 && other.claim < pusher {
+                        // The half-planes are met in order.
                         pusher = other.claim;
                         ahead.as_mut()[walls..].rotate_right(1);
                     }
@@ -184,9 +209,12 @@ impl Avoidance {
             }
         }
 
-        record.borrowed_claim = pusher.wrapping_add(1);
+        if activity.is_resting {
+            // Others make room while it gets out of an overlap, and others for those in turn.
+            record.waited = if pusher < MAX_PUSHES { pusher + 1 } else { 0 };
+        }
         // Those in the way of one that makes way take their cue from its intent.
-        let is_making_way = record.is_resting() && record.retreat > 0;
+        let is_making_way = activity.is_resting && record.give_way.level() > 0;
         record.intent =
             if is_making_way || ahead.as_mut()[walls..].iter().all(|limit| limit.allows(wanted)) {
                 wanted

@@ -5,7 +5,9 @@
 //! pass it: its *shift*. Those behind it take that over, so the whole column moves to its right,
 //! which leaves room for the other.
 
-use super::{neighbours::Neighbour, record::AgentRecord, surroundings::Activity};
+use super::{
+    neighbours::Neighbour, record::AgentRecord, right_of_way::Passage, surroundings::Activity,
+};
 use crate::{
     plane::{FINE, NONE, Xz, square},
     surface::Surface,
@@ -63,7 +65,7 @@ impl AgentRecord {
     /// Stores its shift, and turns its preferred velocity: by 90° for a shift of a radius or more.
     pub(super) fn keep_right(&mut self, surface: &Surface<'_>, preferred: Xz, shift: i64) -> Xz {
         self.shift = 0;
-        if shift <= 0 {
+        if shift <= 0 || self.passage != Passage::Outside {
             return preferred;
         }
         // One at the wall is in its lane, and the right of way decides who goes.

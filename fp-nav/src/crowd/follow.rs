@@ -2,7 +2,7 @@
 
 use super::{
     agent::{AgentStatus, EventKind},
-    avoid::random_direction,
+    avoid::{Others, random_direction},
     neighbours::Neighbour,
     orders::Order,
     plan::lookahead,
@@ -21,7 +21,7 @@ use crate::{
 /// Ticks between checks that the next waypoint is still in sight.
 const LOOK_EVERY: u32 = 16;
 /// An agent that is pushed this many radii from where it last made progress measures from there.
-const SETBACK_RADII: i32 = 3;
+const SETBACK_RADII: i32 = 6;
 /// With this many walkers around it, one that is held up is in a queue.
 const QUEUE: u8 = 4;
 /// An agent keeps to a bypass for this many periods of patience.
@@ -54,8 +54,8 @@ impl AgentRecord {
         let (spell, into_spell) =
             (self.waited / settings.patience_ticks(), self.waited % settings.patience_ticks());
         if spell >= 3
-            && spell % 2 == 1
-            && u32::from(self.jam_ticks) >= settings.patience_ticks() / 4
+            && into_spell <= settings.patience_ticks() / 4
+            && self.setback == Setback::Stuck
         {
             return random_direction(phase.wrapping_sub(into_spell).wrapping_mul(spell))
                 .times((agent.speed / 2).into());
@@ -75,7 +75,12 @@ impl AgentRecord {
     }
 
     /// Moves by its velocity for one tick, as far as the walls allow.
-    pub(super) fn walk(&mut self, surface: &Surface<'_>, settings: &CrowdSettings) {
+    pub(super) fn walk(
+        &mut self,
+        surface: &Surface<'_>,
+        settings: &CrowdSettings,
+        others: Others<'_>,
+    ) {
         let velocity = self.velocity;
         if velocity == Xz::ZERO {
             return;
@@ -85,12 +90,20 @@ impl AgentRecord {
             (from + (speed + speed.signum() * (rate / 2)) / rate).clamp(-RANGE, RANGE)
         };
         let from = self.spot.at();
-        let (spot, wall) =
-            surface.slide(self.spot, Xz::new(moved(from.x, velocity.x), moved(from.z, velocity.z)));
-        self.spot = spot;
+        let to = Xz::new(moved(from.x, velocity.x), moved(from.z, velocity.z));
+        if to == from && self.intent == Xz::ZERO {
+            // An overlap too slight to move it would leave it this velocity for ever.
+            self.velocity = Xz::ZERO;
+            return;
+        }
+        let (spot, wall) = surface.slide(self.spot, to);
+        // Avoidance knows only some of the walls, and another may turn it into a neighbour.
+        if wall.is_none() || !others.is_run_into(self.agent.radius, from, spot.at()) {
+            self.spot = spot;
+        }
         if let Some(normal) = wall {
             let (slid, moved) =
-                (velocity - normal.times(velocity.along(normal).min(0)), spot.at() - from);
+                (velocity - normal.times(velocity.along(normal).min(0)), self.spot.at() - from);
             // In a nook the last wall leaves it a velocity that the one before denies.
             let most = (2 * (moved.length() + 1) * i64::from(rate)).min(i32::MAX.into());
             self.velocity = slid.clamp_length(most as i32);
@@ -120,12 +133,12 @@ impl AgentRecord {
             if (next.at - at).length_squared() <= square(reach) && surface.sees(self.spot, next) {
                 return self.end_route(surface);
             }
-            if seen.blocker.is_none() && self.is_held_by_walls(surface, settings) {
-                return Some(self.settle(AgentStatus::Unreachable));
-            }
             self.needs_plan |= before > 1 && self.route.end == RouteEnd::More && !is_guided;
         }
-        if (phase.is_multiple_of(LOOK_EVERY) || self.retreat > 0) && !self.needs_plan {
+        if seen.blocker.is_none() && self.is_held_by_walls(surface, settings) {
+            return Some(self.settle(AgentStatus::Unreachable));
+        }
+        if (phase.is_multiple_of(LOOK_EVERY) || self.give_way.backs_off()) && !self.needs_plan {
             self.needs_plan = is_guided && self.is_due_on_guide() || !surface.sees(self.spot, next);
         }
         if phase.is_multiple_of(LOOK_EVERY) {
@@ -156,13 +169,13 @@ impl AgentRecord {
         self.route.length_from(self.spot.at()) < reach / 2 || self.remaining() < reach
     }
 
-    /// Whether a wide agent, alone on its last leg, has run into a nook that narrows to nothing.
+    /// Whether a wide agent, alone near the end of its route, has run into a nook that narrows to nothing.
     /// Before it gives up on its real goal, it has planned once more.
     fn is_held_by_walls(&self, surface: &Surface<'_>, settings: &CrowdSettings) -> bool {
         let quarters = match self.route.end {
             RouteEnd::Closest => 1,
-            RouteEnd::Goal => 5,
-            RouteEnd::More | RouteEnd::Landing => return false,
+            RouteEnd::Goal if self.route.on_foot().len() == 1 => 5,
+            _ => return false,
         };
         let clearance = self.agent.clearance(surface.mesh);
         self.waited > settings.patience_ticks() * quarters / 4
@@ -215,6 +228,11 @@ impl AgentRecord {
             || seen.is_given_way && self.waited < 2 * patience
         {
             self.jam_ticks = 0;
+        }
+        let is_wedged = u32::from(self.jam_ticks) >= patience.div_ceil(2)
+            || seen.is_opposed && self.waited >= 2 * patience;
+        if is_wedged && self.setback != Setback::Stuck {
+            self.setback = Setback::Wedged;
         }
         let is_jammed = u32::from(self.jam_ticks) >= patience;
         if self.waited.is_multiple_of(patience) && (is_jammed || self.route.is_detour) {

@@ -1,6 +1,6 @@
 //! Agents at rest make way for those that have somewhere to go.
 //!
-//! One that stands in a walker's way steps aside and ahead. Each agent in its own way then does the
+//! One that stands in a walker's way steps aside, or ahead between walls. Each agent in its own way then does the
 //! same, in about the same direction and as fast, so a crowd of any depth parts, or leaves a pass
 //! that it fills. A push along the line of centres would fade with each agent, and wedge them
 //! between the walls.
@@ -9,6 +9,7 @@ use super::{
     agent::AgentStatus,
     neighbours::Neighbour,
     record::{AgentRecord, Setback},
+    right_of_way::{LEADER, Rank},
     settings::CrowdSettings,
     surroundings::{Activity, Party, Surroundings},
 };
@@ -16,22 +17,12 @@ use crate::{
     plane::{UNIT, Xz, root, square},
     surface::Surface,
 };
+use core::cmp::Reverse;
 
-/// The `yielding` of an agent that makes way for a walker itself.
-const FIRST: u8 = u8::MAX;
 /// One that must give up only a short distance moves at this many times that a second.
 const NUDGE_RATE: i64 = 4;
-/// With this many radii of room beside it, it steps aside twice as fast as ahead. With less, it goes
-/// more ahead.
+/// With this many radii of room beside it, it steps straight aside. With less, it also goes ahead.
 const ROOM_RADII: i64 = 24;
-
-impl Activity {
-    /// An arbitrary rank that all walkers with one goal share, and those that make way for them.
-    pub(super) fn stream_rank(&self) -> u8 {
-        let mixed = (self.goal.x as u32).wrapping_mul(0x85eb_ca6b) ^ self.goal.z as u32;
-        if self.is_resting { self.yields_to } else { (mixed.wrapping_mul(0x9e37_79b9) >> 24) as u8 }
-    }
-}
 
 impl AgentRecord {
     /// Whether it has no wish to go anywhere.
@@ -39,7 +30,7 @@ impl AgentRecord {
         matches!(self.status, AgentStatus::Idle | AgentStatus::Arrived | AgentStatus::Unreachable)
     }
 
-    /// Updates the `retreat` of an agent at rest, and gives the velocity at which it makes way.
+    /// Finds whom an agent at rest makes way for, and gives the velocity at which it does.
     pub(super) fn make_way(
         &mut self,
         surface: &Surface<'_>,
@@ -50,23 +41,31 @@ impl AgentRecord {
         let activity = &activities[own.slot as usize];
         let (mut sum, mut speed, mut cause) = (Xz::ZERO, 0, None);
         for &other in near.iter().filter(|it| own.can_move && it.avoids & own.layers != 0) {
-            let theirs = (other, &activities[other.slot as usize]);
-            let Some((level, velocity)) = self.asked_by(surface, (own, activity), theirs) else {
+            let theirs = &activities[other.slot as usize];
+            let Some(velocity) =
+                self.asked_by(surface, (own, activity), (other, theirs), activities)
+            else {
                 continue;
             };
             // Between two streams it obeys one, or each would hold it in the way of the other.
-            let (rank, best) = (theirs.1.stream_rank(), cause.map_or(0, |it: (u8, u8, Xz)| it.0));
-            if rank > best {
-                (sum, speed) = (Xz::ZERO, 0);
+            let (precedence, best) =
+                (theirs.precedence(activities), cause.map(|it: (_, _, _)| it.0));
+            let stream = |(rank, _): (Rank, u8)| Rank { stalled: Reverse(None), ..rank };
+            if Some(stream(precedence)) > best.map(stream) {
+                (sum, speed, cause) = (Xz::ZERO, 0, None);
             }
-            if rank >= best {
+            if Some(stream(precedence)) >= best.map(stream) {
                 (sum, speed) = (sum + velocity, speed.max(velocity.length()));
-                cause = cause.max(Some((rank, level, other.vertex.at)));
+                cause = cause.max(Some((precedence, other.vertex.at, other.slot)));
             }
         }
-        (self.room, self.retreat) = cause.map_or((0, 0), |it| (it.0, it.1));
-        let way = self.way_along(surface, sum.unit(), cause?.2);
+        self.inherit(cause.map(|it| &activities[it.2 as usize]));
+        let ((rank, _), pusher, _) = cause?;
         self.setback = Setback::Displaced;
+        if rank.has_order {
+            self.detours = 0;
+        }
+        let way = self.way_along(surface, sum.unit(), pusher);
         Some(way.times(speed))
     }
 
@@ -78,34 +77,43 @@ impl AgentRecord {
         settings: &CrowdSettings,
     ) -> bool {
         let most = settings.patience_ticks().div_ceil(2).min(u16::MAX.into()) as u16;
-        let wait =
-            if seen.has_passer || self.retreat > 0 { most } else { self.lane.max(seen.wait) };
+        let wait = match self.give_way.level() {
+            // Those that make way for its return wait for it, and not it for them.
+            0 if !seen.has_passer && self.is_returning() => 0,
+            0 if !seen.has_passer => self.lane.max(seen.wait),
+            _ => most,
+        };
         self.lane = wait.min(most).saturating_sub(1);
         wait > 0
     }
 
-    /// The level of yielding and the velocity that one neighbour asks of it.
+    /// The velocity that one neighbour asks of it.
     fn asked_by(
         &self,
         surface: &Surface<'_>,
         (own, activity): Party<'_>,
         (other, theirs): Party<'_>,
-    ) -> Option<(u8, Xz)> {
+        activities: &[Activity],
+    ) -> Option<Xz> {
+        if activity.is_returning && !theirs.leader(activities).rank.has_order {
+            return None;
+        }
         // Those with one goal gather there, and a chaser means to meet its quarry. One of a lower
         // priority must first try to get around.
         let is_walker = theirs.status == AgentStatus::Moving
             && !(activity.is_settled() && theirs.goal == activity.goal)
             && theirs.quarry != own.slot
             && (other.priority >= own.priority || theirs.is_stalled || activity.yielding > 0);
-        let (level, velocity, reach) = match theirs.yielding {
-            _ if is_walker && theirs.retreat > 0 => (FIRST, other.intent, i64::MAX),
-            _ if is_walker => (FIRST, theirs.preferred, theirs.last_leg),
-            // One less with each agent, so that a ring of them cannot keep each other going.
-            level
-                if level > 1
-                    && (theirs.yields_to, level) > (activity.yields_to, activity.yielding) =>
+        let is_walker = is_walker || theirs.is_returning && theirs.yielding == 0;
+        let (velocity, reach) = match theirs.level() {
+            LEADER if is_walker => (theirs.preferred, theirs.last_leg),
+            LEADER | 1 => return None,
+            _ if is_walker => (other.intent, i64::MAX),
+            _ if theirs.yielding > 0
+                && (activity.yielding == 0
+                    || theirs.precedence(activities) >= activity.precedence(activities)) =>
             {
-                (level - 1, other.intent, i64::MAX)
+                (other.intent, i64::MAX)
             }
             _ => return None,
         };
@@ -127,17 +135,20 @@ impl AgentRecord {
         if speed <= 0 {
             return None;
         }
-        let turn = if is_walker {
+        let way = if is_walker {
             let (side, enough) = (
                 if aside > 0 { heading.left() } else { -heading.left() },
                 ROOM_RADII * i64::from(own.radius),
             );
             let room = surface.walk_by(self.spot, side.times(enough)).at().distance(own.vertex.at);
-            side.times(i64::from(UNIT) / 4 + i64::from(UNIT) * 7 / 4 * room / enough)
+            // One that went ahead in the open would be carried along by the stream.
+            let onward = if theirs.is_stalled { enough } else { enough - room };
+            heading.times(4 * onward * i64::from(UNIT) / enough)
+                + side.times((enough + 7 * room) * i64::from(UNIT) / enough)
         } else {
-            offset.unit().times((UNIT / 4).into())
+            heading.times(UNIT.into()) + offset.unit().times((UNIT / 4).into())
         };
-        Some((level, (heading.times(UNIT.into()) + turn).unit().times(speed.min(top))))
+        Some(way.unit().times(speed.min(top)))
     }
 
     /// A unit direction, turned along the wall that it leads into.

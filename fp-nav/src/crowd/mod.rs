@@ -18,10 +18,12 @@ mod plan;
 mod queue;
 mod record;
 mod retreat;
+mod right_of_way;
 mod route;
 mod settings;
 mod step;
 mod surroundings;
+mod walk_back;
 
 use crate::{
     Error, Navigation, Point, Query, Traversal,
@@ -62,6 +64,7 @@ impl Navigation {
             .query(&agent)
             .locate(position)
             .ok_or(Error::NoOpenSurface)?;
+        record.stay();
         Ok(self.tag(arena.view()).flip(self.agents.insert(arena, record)?.cast()))
     }
 
@@ -97,9 +100,10 @@ impl Navigation {
             record.spot =
                 surfaces.query(&record.agent).locate(position).ok_or(Error::NoOpenSurface)?;
             record.velocity = Xz::ZERO;
-            if record.status == AgentStatus::Arrived {
+            if record.is_resting() {
                 // It does not walk back of its own accord, but a new order finds it away.
-                (record.anchor, record.setback) = (record.spot.at(), Setback::Displaced);
+                record.setback = Setback::Displaced;
+                record.stay();
             }
             if record.status == AgentStatus::Crossing {
                 record.leave_link();

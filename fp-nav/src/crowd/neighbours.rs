@@ -24,13 +24,13 @@ pub(super) struct Neighbour {
 }
 
 impl Neighbour {
-    pub(super) fn of(slot: u32, record: &AgentRecord, patience: u32) -> Self {
+    pub(super) fn of(slot: u32, record: &AgentRecord) -> Self {
         let AgentRecord { agent, velocity, .. } = *record;
         Self {
             vertex: record.spot.vertex,
             velocity,
             intent: record.intent,
-            claim: record.claim(patience),
+            claim: record.claim(),
             radius: agent.radius,
             slot,
             layers: agent.layers,

@@ -3,7 +3,7 @@
 use super::{
     agent::{AgentId, AgentStatus, Event, EventKind, MAX_SPEED},
     formation::Formation,
-    record::{AgentRecord, PlaceKind, PlanStage, Setback},
+    record::{AgentRecord, PlaceKind, PlanStage},
     route::Route,
 };
 use crate::{
@@ -218,7 +218,7 @@ impl AgentRecord {
             self.guide = if is_same { self.guide } else { 0 };
             return;
         }
-        self.detours = if is_nudged { self.detours } else { 0 };
+        self.detours = if is_nudged && !self.is_resting() { self.detours } else { 0 };
         self.set_off();
     }
 
@@ -232,18 +232,18 @@ impl AgentRecord {
                 if self.place_kind == PlaceKind::Packed {
                     (self.place, self.place_kind) = (Xz::ZERO, PlaceKind::Exchangeable);
                 }
-                (self.lane, self.room) = (0, 0);
                 (self.status, self.anchor) = (AgentStatus::Planning, self.spot.at());
-                (self.waited, self.jam_ticks, self.retreat, self.setback) =
-                    (0, 0, 0, Setback::None);
+                self.route = Route::default();
+                self.clear_jam();
             }
         }
     }
 
     fn stop(&mut self) {
-        (self.needs_plan, self.guide, self.retreat) = (false, 0, 0);
+        (self.needs_plan, self.guide) = (false, 0);
         if self.status != AgentStatus::Crossing {
-            (self.status, self.route, self.waited) = (self.idle_status(), Route::default(), 0);
+            (self.status, self.route) = (self.idle_status(), Route::default());
+            self.clear_jam();
         }
     }
 

@@ -5,10 +5,8 @@
 //! gap to it. That leaves the slack in which two files merge into one.
 
 use super::{
-    avoid::random_direction,
+    agent::Agent,
     linear_program::HalfPlane,
-    record::AgentRecord,
-    settings::Crowd,
     surroundings::{Activity, Party},
 };
 use crate::plane::{Xz, root};
@@ -27,62 +25,28 @@ impl Activity {
     pub(super) fn lead_of(&self, other: &Self, offset: Xz) -> i64 {
         offset.along(self.heading) + offset.along(other.heading)
     }
-
-    /// Whether it follows its route, and does not make room for oncoming agents.
-    pub(super) fn can_queue(&self) -> bool {
-        self.retreat == 0 && self.shift == 0
-    }
 }
 
-pub(super) struct Queueing {
+/// The half-plane that keeps an agent behind another of its stream, unless it goes first itself.
+pub(super) fn keep_behind(
+    agent: &Agent,
     tick_rate: i64,
-    /// After this many ticks without progress, the head of a queue is wedged.
-    wedged_after: u32,
-    /// Changes now and then, and with it the order in a wedge.
-    seed: u32,
-}
-
-impl Queueing {
-    pub(super) fn new(crowd: &Crowd) -> Self {
-        let (tick_rate, patience) =
-            (crowd.settings.tick_rate.into(), crowd.settings.patience_ticks());
-        Self {
-            tick_rate,
-            wedged_after: patience.div_ceil(4),
-            seed: crowd.tick / patience.div_ceil(3),
-        }
+    (own, activity): Party<'_>,
+    (other, theirs): Party<'_>,
+) -> Option<HalfPlane> {
+    let offset = other.vertex.at - own.vertex.at;
+    if (activity.lead_of(theirs, offset), own.slot) < (0, other.slot) {
+        return None;
     }
-
-    /// The half-plane that keeps an agent behind another of its stream, unless it goes first itself.
-    pub(super) fn limit(
-        &self,
-        record: &AgentRecord,
-        (own, activity): Party<'_>,
-        (other, theirs): Party<'_>,
-    ) -> Option<HalfPlane> {
-        let offset = other.vertex.at - own.vertex.at;
-        // Walls may keep the one behind from backing off. Some random order undoes such a wedge.
-        let is_behind = if u32::from(activity.jam_ticks.min(theirs.jam_ticks)) >= self.wedged_after
-        {
-            let lot =
-                |slot: u32| (random_direction(slot.wrapping_mul(0x85eb_ca6b) ^ self.seed).x, slot);
-            lot(own.slot) > lot(other.slot)
-        } else {
-            (activity.lead_of(theirs, offset), own.slot) > (0, other.slot)
-        };
-        if !is_behind {
-            return None;
-        }
-        let (normal, touching) = (-offset.unit(), i64::from(own.radius + other.radius));
-        // With no corner to come, goals that lie close together must stay within reach.
-        let gap = if activity.turn == 0 && theirs.turn == 0 { 0 } else { touching * GAP / 32 };
-        let spare = -offset.along(normal) - touching - gap;
-        let (speed, brakes) = (i64::from(record.agent.speed), i64::from(record.agent.acceleration));
-        let mut closing = spare * (speed / i64::from(own.radius)).min(self.tick_rate / 2).max(1);
-        if closing > 0 && closing.saturating_mul(closing) > 2 * brakes * spare {
-            closing = root(2 * brakes * spare);
-        }
-        let coming = other.intent.along(normal).max(other.velocity.along(normal));
-        Some(HalfPlane { normal, bound: (coming - closing).clamp(-2 * speed, speed / 2) })
+    let (normal, touching) = (-offset.unit(), i64::from(own.radius + other.radius));
+    // With no corner to come, goals that lie close together must stay within reach.
+    let gap = if activity.turn == 0 && theirs.turn == 0 { 0 } else { touching * GAP / 32 };
+    let spare = -offset.along(normal) - touching - gap;
+    let (speed, brakes) = (i64::from(agent.speed), i64::from(agent.acceleration));
+    let mut closing = spare * (speed / i64::from(own.radius)).min(tick_rate / 2).max(1);
+    if closing > 0 && closing.saturating_mul(closing) > 2 * brakes * spare {
+        closing = root(2 * brakes * spare);
     }
+    let coming = other.intent.along(normal).max(other.velocity.along(normal));
+    Some(HalfPlane { normal, bound: (coming - closing).clamp(-2 * speed, speed / 2) })
 }

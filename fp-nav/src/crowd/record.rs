@@ -3,6 +3,7 @@
 use super::{
     agent::{Agent, AgentState, AgentStatus, MAX_SPEED},
     orders::Order,
+    right_of_way::{GiveWay, Passage},
     route::Route,
 };
 use crate::{
@@ -16,9 +17,6 @@ use crate::{
 };
 use fp_arena::{Pool, PoolRef, state};
 use fp_math::{Fp, Vec3};
-
-/// The low bits of a claim count how often it was passed on.
-pub(super) const HOPS: u32 = 15;
 
 /// Which kind of search an agent's next plan gets.
 #[state]
@@ -51,6 +49,8 @@ pub(super) enum Setback {
     Stuck,
     /// It has made way, or been teleported, since it settled.
     Displaced,
+    /// It has been in a jam, and has not got on since. Those of a lower rank retreat from it.
+    Wedged,
 }
 
 #[state]
@@ -63,8 +63,6 @@ pub(crate) struct AgentRecord {
     pub(super) velocity: Xz,
     /// The velocity that it last aimed for, which walls and other agents may have denied it.
     pub(super) intent: Xz,
-    /// Priority inheritance: the [`claim`](Self::claim) of the agent that it yields to, plus one, or 0.
-    pub(super) borrowed_claim: u32,
     pub(super) goal: Vertex,
     /// Its offset from the goal in a formation, or zero.
     pub(super) place: Xz,
@@ -73,26 +71,27 @@ pub(crate) struct AgentRecord {
     pub(super) beyond_route: u32,
     /// Where it last made progress, or settled.
     pub(super) anchor: Xz,
-    /// Ticks since then. With no route, the ticks for which it still steps out of a corner.
+    /// Ticks since then. At rest, 1 as it gets out of an overlap, one more with each agent that
+    /// passes the push on, or else 0.
     pub(super) waited: u32,
     /// How far along its link it is.
     #[state(fraction_bits = 16)]
     pub(super) crossed: u32,
+    pub(super) give_way: GiveWay,
     /// Its group's guide: an index plus one, or 0.
     pub(super) guide: u16,
-    /// Ticks since it, or a chain of those that it waits for, made progress. Once it has arrived,
+    /// Ticks since it, or a chain of those that it waits for, made progress. At rest,
     /// the ticks for which it has failed to get back to its place.
     pub(super) jam_ticks: u16,
     /// How wide of its next corner it wants to run, and may: see [`lanes`](super::lanes). At
-    /// rest, how long it still waits for traffic to pass, and whom it [makes way](super::make_way) for.
+    /// rest, how long it still waits for traffic to pass.
     pub(super) lane: u16,
     pub(super) room: u8,
     /// How far to its right it must go to clear an [oncoming stream](super::counterflow).
     pub(super) shift: u8,
-    /// Whether it [backs out](super::retreat) of a passage, and how near the front of its file. At
-    /// rest, whether it [makes way](super::make_way), and how near to the walker.
-    pub(super) retreat: u8,
-    /// How many detours it has made lately.
+    pub(super) passage: Passage,
+    /// How many detours it has made lately. At rest, how many routes it has taken
+    /// [back](super::walk_back) to its place.
     pub(super) detours: u8,
     pub(super) order: Order,
     pub(super) stage: PlanStage,
@@ -125,26 +124,21 @@ impl AgentRecord {
         self.is_placed() && self.status != AgentStatus::Crossing
     }
 
-    /// Its right of way in a jam, lowest first: the length of its route, or `NONE` if it moves freely.
-    pub(super) fn claim(&self, patience: u32) -> u32 {
-        let (points, slow) = (self.route.on_foot(), square(self.agent.speed / 2));
-        let borrowed = if self.borrowed_claim == 0 { NONE } else { self.borrowed_claim };
-        if points.is_empty() && self.waited > 0 && self.status != AgentStatus::Moving {
-            return 0;
+    /// Who dodges when two are held up, the higher: the way that it has left, or [`NONE`] if it
+    /// moves freely.
+    pub(super) fn claim(&self) -> u32 {
+        if self.is_resting() && self.waited > 0 {
+            return self.waited;
         }
-        if points.is_empty() || self.velocity.length_squared() >= slow {
-            return borrowed;
-        }
-        let way = self.rank_by_way();
-        // Reversed in every other period of patience: the agent that goes first may be the blocker.
-        borrowed.min(if self.waited / patience % 2 == 1 { !way } else { way } & !HOPS)
+        let is_free = self.velocity.length_squared() >= square(self.agent.speed / 2);
+        if is_free || self.route.on_foot().is_empty() { NONE } else { self.rank_by_way() }
     }
 
     /// When it moves in a tick, lowest first. A chaser goes last, to close up on its quarry.
     pub(super) fn rank_in_throng(&self) -> u32 {
         match self.status {
             _ if !self.is_in_throng => 0,
-            _ if self.is_resting() => self.retreat.into(),
+            _ if self.is_resting() => self.give_way.level().into(),
             AgentStatus::Moving if self.is_pursuing() || self.goal_has_moved => {
                 1 << 31 | self.rank_by_way()
             }
@@ -153,9 +147,9 @@ impl AgentRecord {
         }
     }
 
-    /// The way that it has left, in the bits above [`HOPS`].
-    fn rank_by_way(&self) -> u32 {
-        (self.remaining() >> 8).min(i64::from(u32::MAX >> 5)) as u32 * (HOPS + 1)
+    /// The way that it has left, in 256ths of a unit and under 31 bits.
+    pub(super) fn rank_by_way(&self) -> u32 {
+        (self.remaining() >> 8).min(i64::from(u32::MAX >> 2)) as u32
     }
 
     /// The way that it has left. Until its group's path is known, that is taken to be straight.
@@ -174,11 +168,20 @@ impl AgentRecord {
         QueryPoint { vertex: self.goal, has_height: self.goal_has_height }
     }
 
+    /// Forgets the jams of one journey, or of one rest.
+    pub(super) fn clear_jam(&mut self) {
+        (self.waited, self.jam_ticks, self.setback) = (0, 0, Setback::None);
+        (self.give_way, self.passage) = (GiveWay::default(), Passage::Outside);
+        (self.lane, self.room, self.shift) = (0, 0, 0);
+    }
+
     /// Drops its route. If it was on the way somewhere, it waits for another.
     pub(super) fn lose_route(&mut self) {
         if matches!(self.status, AgentStatus::Moving | AgentStatus::Planning) {
             (self.status, self.route) =
                 (AgentStatus::Planning, self.route.succeeded_by(Route::default()));
+        } else if self.is_resting() {
+            self.route = Route::default();
         }
         self.needs_plan |= matches!(self.status, AgentStatus::Planning | AgentStatus::Unreachable);
     }

@@ -1,186 +1,118 @@
-//! Backing out of a passage that has no room for two abreast.
+//! Backing off for a walker that has the [right of way](super::right_of_way).
 //!
-//! Of two agents that have stalled face to face there, one retreats for as long as the other
-//! follows it. Each agent in its way retreats from it in turn, so a file of any length backs off
-//! together. Pushing alone would not do: it fades along a file, and at a bend it leads into the wall.
+//! A walker *insists* when it meets others in a passage for one, or is wedged anywhere. One of a
+//! lower rank that is in its way retreats from it, and each in the way of that one in turn, so a
+//! file of any length backs off together. Pushing alone would not do: it fades along a file, and at
+//! a bend it leads into the wall.
 
 use super::{
-    agent::AgentStatus,
-    neighbours::Neighbour,
-    record::{AgentRecord, HOPS},
+    linear_program::HalfPlane,
+    neighbours::{MAX_NEIGHBOURS, Neighbour},
+    record::{AgentRecord, Setback},
+    right_of_way::{LEADER, Passage},
     settings::CrowdSettings,
     surroundings::{Activity, Party},
 };
 use crate::{
-    plane::{Xz, square},
+    plane::{EIGHTH_TURN, Xz, square},
     polygon::Location,
     surface::Surface,
 };
 use core::cmp::Reverse;
+use smallvec::SmallVec;
 
-/// The `retreat` of an agent in the tick in which it takes over from one that cannot get away.
-const TAKING_OVER: u8 = u8::MAX;
-/// That of the agent that faces the oncoming one.
-const FRONT: u8 = u8::MAX - 1;
-/// After this many periods of patience without progress, the one that goes first retreats instead.
-const TAKE_OVER_AFTER: u32 = 4;
-/// The sine and cosine of 45°.
-const EIGHTH_TURN: (i64, i64) = (759_250_125, 759_250_125);
+/// After this many periods of patience without progress, a leader's turn is over.
+const TURN_SPELLS: u32 = 4;
 
 impl AgentRecord {
-    /// Updates its `retreat`, and gives the velocity at which it backs off, if it must.
+    pub(super) fn insists(&self) -> bool {
+        self.passage != Passage::Outside || matches!(self.setback, Setback::Wedged | Setback::Stuck)
+    }
+
+    pub(super) fn is_overdue(&self, settings: &CrowdSettings) -> bool {
+        self.waited.is_multiple_of(TURN_SPELLS * settings.patience_ticks())
+    }
+
+    /// Finds whom it retreats from, and gives its velocity: `wanted`, unless that leads to this one.
     pub(super) fn back_off(
         &mut self,
         surface: &Surface<'_>,
         own: &Neighbour,
         near: &[&Neighbour],
         activities: &[Activity],
-        settings: &CrowdSettings,
-    ) -> Option<Xz> {
+        wanted: Xz,
+    ) -> Xz {
         let activity = &activities[own.slot as usize];
-        // Only the nearest counts, or it would not notice when that one takes over.
-        let is_oncoming = |it: &&&Neighbour| {
-            let theirs = &activities[it.slot as usize];
-            theirs.status == AgentStatus::Moving
-                && theirs.goal != activity.goal
-                && !is_behind((it, theirs), (own, activity))
-        };
-        let pursuer = (self.retreat >= FRONT).then(|| near.iter().find(is_oncoming)).flatten();
-        let cause = near.iter().filter(|_| self.status == AgentStatus::Moving).find_map(|&other| {
-            let is_pursuer = pursuer.is_some_and(|it| it.slot == other.slot);
-            let theirs = (other, &activities[other.slot as usize]);
-            let retreat = self.retreat_from(surface, (own, activity), theirs, is_pursuer, settings);
-            (retreat > 0).then_some((retreat, other))
+        let least = (activity.rank, LEADER);
+        let parties = near.iter().map(|&it| (it, &activities[it.slot as usize]));
+        let pushers = parties.filter(|&(other, theirs)| {
+            theirs.level() > 1
+                && theirs.leader != own.slot
+                && (theirs.leader(activities).insists || theirs.yielding > 0 && activity.is_stalled)
+                && theirs.precedence(activities) > least
+                && self.is_in_way(
+                    surface,
+                    (own, activity),
+                    (other, theirs),
+                    theirs.leader(activities),
+                )
         });
-        if self.retreat >= FRONT && cause.is_none() {
-            // Its patience starts anew, or it would take over again at once.
-            self.waited = 0;
+        let pushers: SmallVec<[_; MAX_NEIGHBOURS]> = pushers.collect();
+        let best = pushers.iter().map(|it| it.1).max_by_key(|it| it.precedence(activities));
+        self.inherit(best);
+        // The highest level may reach past another agent.
+        let nearest = pushers.iter().find(|it| best.is_some_and(|best| best.leader == it.1.leader));
+        let Some(&(other, theirs)) = nearest else { return wanted };
+        if (other.vertex.at - own.vertex.at).dot(activity.heading) <= 0
+            && way_of((other, theirs)).dot(activity.heading) > 0
+        {
+            return wanted;
         }
-        self.retreat = cause.map_or(0, |it| it.0);
-        let (_, other) = cause?;
-
+        self.give_way.back_off();
+        let leader = theirs.leader(activities);
+        if leader.is_overdue && leader.goal != activity.goal && !theirs.backs_off {
+            self.give_way.promote_over(leader.rank);
+            // Its turn begins.
+            self.waited = 1;
+        }
         // It slows to a crawl as the gap opens, and so keeps the other's pace.
         let ((gap, touching), speed) = (gap_between(own, other), i64::from(self.agent.speed));
         let speed = (2 * speed * (touching - gap) / touching).clamp(speed / 32, speed);
-        Some(self.way_from(surface, other.vertex.at).times(speed))
+        self.way_from(surface, other.vertex.at).times(speed)
     }
 
-    /// A velocity that keeps a gap to those that retreat from it. One that is pressed into the outer
-    /// corner of a bend cannot slip out of it.
-    pub(super) fn leave_gap(
-        &self,
-        mut velocity: Xz,
-        own: &Neighbour,
-        near: &[&Neighbour],
-        activities: &[Activity],
-    ) -> Xz {
-        for &other in near {
-            let retreat = activities[other.slot as usize].retreat;
-            if retreat > 0 && (self.retreat == 0 || retreat < self.retreat) {
-                let ((gap, touching), speed) =
-                    (gap_between(own, other), i64::from(self.agent.speed));
-                let most = (speed * (4 * gap - touching) / touching).max(-speed / 4);
-                let towards = (other.vertex.at - own.vertex.at).unit();
-                velocity = (velocity - towards.times((velocity.along(towards) - most).max(0)))
-                    .clamp_length(self.agent.speed);
-            }
-        }
-        velocity
-    }
-
-    /// In a file that retreats, the rearmost goes first, and all go before those that advance.
-    pub(super) fn claim_way_back(&mut self) {
-        let claim = u32::from(self.retreat) * (HOPS + 1);
-        if self.retreat > 0 && !self.is_resting() && !(1..claim).contains(&self.borrowed_claim) {
-            self.borrowed_claim = claim;
-        }
-    }
-
-    /// The `retreat` that one neighbour asks of it, or 0.
-    fn retreat_from(
+    /// Whether it is close to another, and where that one means to go.
+    fn is_in_way(
         &self,
         surface: &Surface<'_>,
         (own, activity): Party<'_>,
         (other, theirs): Party<'_>,
-        is_pursuer: bool,
-        settings: &CrowdSettings,
-    ) -> u8 {
-        if theirs.retreat == 0
-            && self.retreat < FRONT
-            && !(activity.is_stalled || theirs.is_stalled)
-            && theirs.yielding == 0
-        {
-            return 0;
-        }
-        let (offset, touching) = (other.vertex.at - own.vertex.at, own.radius + other.radius);
-        let is_close = offset.length_squared() <= square(2 * touching);
-        // Where the other stands, unless a wall is between them.
-        let spot = || {
-            let spot = surface.slide(self.spot, other.vertex.at).0;
-            (spot.at().distance(other.vertex.at) < i64::from(touching)).then_some(spot)
-        };
-        let needed = touching + touching / 8 + activity.clearance + theirs.clearance;
-        let is_narrow = |spot: Location| surface.is_narrower(spot, needed);
-        if theirs.retreat > 0 && is_behind((own, activity), (other, theirs)) {
-            let is_in_its_way = is_close && spot().is_some();
-            // One less with each agent, so that a ring of them cannot keep each other retreating.
-            return if is_in_its_way { theirs.retreat.min(FRONT) - 1 } else { 0 };
-        }
-        // One at rest that another stream drives at it counts as the front of its file.
-        if theirs.yielding > 0 {
-            let is_driven_at_it =
-                is_close && offset.dot(other.intent) < 0 && offset.dot(activity.heading) > 0;
-            let is_outranked =
-                theirs.yields_to > activity.stream_rank() || theirs.goal == activity.goal;
-            let is_jammed = activity.is_stalled && is_outranked;
-            return if is_driven_at_it && (is_jammed || self.retreat > 0) && spot().is_some() {
-                FRONT - 1
-            } else {
-                0
-            };
-        }
-        let is_head_on =
-            is_close && offset.dot(activity.heading) > 0 && offset.dot(theirs.heading) < 0;
-        if theirs.retreat == FRONT
-            && self.retreat < FRONT
-            && is_head_on
-            && activity.is_stalled
-            && self.waited.is_multiple_of(TAKE_OVER_AFTER * settings.patience_ticks())
-        {
-            return TAKING_OVER;
-        }
-
-        // Those with one goal, and a chaser and its quarry, do not mean to pass each other.
-        if theirs.status != AgentStatus::Moving
-            || theirs.goal == activity.goal
+        leader: &Activity,
+    ) -> bool {
+        let (offset, touching) = (own.vertex.at - other.vertex.at, own.radius + other.radius);
+        // In the open a long reach would drive a whole army back.
+        let reach =
+            if theirs.rank.passage == Passage::Outside { touching * 5 / 4 } else { 2 * touching };
+        // A chaser and its quarry do not mean to pass each other.
+        if offset.length_squared() > square(reach)
             || activity.quarry == other.slot
             || theirs.quarry == own.slot
+            || other.avoids & own.layers == 0
+            || !own.can_move
         {
-            return 0;
+            return false;
         }
-        if self.retreat >= FRONT {
-            let is_followed = is_pursuer
-                && (theirs.retreat == 0 || self.retreat == TAKING_OVER)
-                && offset.along(theirs.heading) < offset.length() / 2
-                && spot().is_some_and(|it| is_narrow(it) || is_narrow(self.spot));
-            return if is_followed { FRONT } else { 0 };
-        }
-
-        if !is_head_on || !(activity.is_stalled || theirs.is_stalled) || theirs.retreat > 0 {
-            return 0;
-        }
-        let Some(spot) = spot() else { return 0 };
-        // One that is in the passage goes before one that wants to enter it, and one that will
-        // leave it before one that will stay there and block it.
-        let narrow = [self.spot, spot].map(is_narrow);
-        let stays = |it: &Activity| {
-            it.end.and_then(|end| surface.nearest(end.into())).is_some_and(is_narrow)
-        };
-        let rank = |is_narrow: bool, (body, activity): Party<'_>| {
-            (!is_narrow, stays(activity), Reverse(body.priority), activity.remaining, body.slot)
-        };
-        let loses = rank(narrow[0], (own, activity)) > rank(narrow[1], (other, theirs));
-        if loses && narrow[1] { FRONT } else { 0 }
+        let way = way_of((other, theirs));
+        let (ahead, aside) = (offset.along(way), offset.along(way.left()).abs());
+        let is_ahead = ahead > 0 && aside < i64::from(touching + touching / 16);
+        // A passage may bend between the two.
+        let comes_at_it = (leader.rank.passage != Passage::Outside || theirs.backs_off)
+            && activity.goal != leader.goal
+            && offset.dot(activity.heading) < 0
+            && ahead > -offset.length() / 2;
+        let gap_to_wall =
+            || surface.slide(self.spot, other.vertex.at).0.at().distance(other.vertex.at);
+        (is_ahead || comes_at_it) && gap_to_wall() < i64::from(touching + touching / 4)
     }
 
     /// The unit direction in which the walls let it get farthest from a point.
@@ -197,11 +129,34 @@ impl AgentRecord {
     }
 }
 
-/// Whether one agent comes after another in a file, which may bend between the two.
-fn is_behind((own, activity): Party<'_>, (other, theirs): Party<'_>) -> bool {
+/// The unit direction in which an agent wants those ahead of it to go.
+fn way_of((body, activity): Party<'_>) -> Xz {
+    match activity.yielding {
+        0 if activity.backs_off => -activity.heading,
+        0 => activity.heading,
+        _ => body.intent.unit(),
+    }
+}
+
+/// The half-plane that keeps a gap to one that is farther along a retreat. Without that slack, two
+/// lock between the walls, and one that is pressed into the outer corner of a bend cannot slip out.
+pub(super) fn leave_gap(
+    (own, activity): Party<'_>,
+    (other, theirs): Party<'_>,
+    speed: i32,
+) -> Option<HalfPlane> {
     let offset = other.vertex.at - own.vertex.at;
-    let (towards, away) = (offset.along(activity.heading), offset.along(theirs.heading));
-    towards + away > 0 && (activity.goal == theirs.goal || towards.min(away) > -offset.length() / 2)
+    let lead = || offset.along(way_of((own, activity))) + offset.along(way_of((other, theirs)));
+    let is_behind = if activity.leader == theirs.leader && activity.level() != theirs.level() {
+        activity.level() > theirs.level()
+    } else {
+        (lead(), own.slot) > (0, other.slot)
+    };
+    let ((gap, touching), speed) = (gap_between(own, other), i64::from(speed));
+    let closing = (4 * speed * (gap - touching / 8) / touching).max(-speed / 8);
+    let normal = -offset.unit();
+    let leaving = (-other.velocity.along(normal)).max(0);
+    is_behind.then_some(HalfPlane { normal, bound: -closing - leaving })
 }
 
 /// The gap between two agents, and the sum of their radii.
@@ -215,16 +170,5 @@ impl Surface<'_> {
     pub(super) fn slide_clear(&self, from: Location, by: Xz, clearance: i32) -> Xz {
         let end = self.slide(from, from.at().offset_in_range(by)).0;
         self.clear_of_walls(end, clearance).at()
-    }
-
-    /// Whether walls are less than `width` apart on a line through a location. It tries four lines,
-    /// so it may take them to be a twelfth farther apart than they are.
-    fn is_narrower(&self, location: Location, width: i32) -> bool {
-        let along = Xz::new(width, 0);
-        let diagonal = along.turned_right(EIGHTH_TURN);
-        [along, along.left(), diagonal, diagonal.left()].into_iter().any(|way| {
-            let [a, b] = [way, -way].map(|it| self.walk_by(location, it).at());
-            a.distance(b) < i64::from(width - width / 64)
-        })
     }
 }

@@ -9,6 +9,7 @@ use super::{
     orders::Pursuit,
     plan::Planning,
     record::AgentRecord,
+    right_of_way::Passage,
     settings::Crowd,
     surroundings::{Activity, Surroundings},
 };
@@ -92,6 +93,8 @@ fn advance(
     let Scratch { grid, activities, positions, order, exchanges, events, .. } = scratch;
     grid.unsorted.clear();
     order.clear();
+    // A leader may have been removed, and scratch must decide nothing.
+    activities.clear();
     activities.resize(agents.slots().len(), Activity::default());
     positions.resize(agents.slots().len(), Xz::ZERO);
     let mut report = |id: AgentId, link, kind| {
@@ -106,17 +109,16 @@ fn advance(
             continue;
         }
         let pursuit = record.is_pursuing().then(|| pursuits.get(&id.cast())).flatten();
-        let phase = crowd.tick.wrapping_add(slot);
         activities[slot as usize] =
-            Activity::of(record, pursuit, &surfaces.all.surface, &crowd.settings, phase);
+            Activity::of(slot, record, pursuit, &surfaces.all.surface, crowd);
         positions[slot as usize] = record.spot.at();
         order.push((record.rank_in_throng(), grid.unsorted.len() as u32));
-        grid.unsorted.push(Neighbour::of(slot, record, crowd.settings.patience_ticks()));
+        grid.unsorted.push(Neighbour::of(slot, record));
     }
     grid.sort();
     order.sort_unstable();
 
-    let avoidance = Avoidance::new(crowd);
+    let avoidance = Avoidance::new(&crowd.settings);
     let tick = Tick { crowd, grid, activities, avoidance, packs: Packs::new(grid, activities) };
     for own in order.iter().map(|it| &grid.unsorted[it.1 as usize]) {
         let record = &mut agents.slots_mut()[own.slot as usize];
@@ -157,7 +159,7 @@ impl Tick<'_> {
         let (settings, activity) = (&self.crowd.settings, &self.activities[own.slot as usize]);
         let is_sent_again = record.goal_has_moved && activity.is_settled();
         if !own.can_move && own.velocity == Xz::ZERO && record.status != AgentStatus::Moving {
-            record.retreat = 0;
+            record.inherit(None);
             return is_sent_again.then(|| record.settled_event());
         }
         let (sight, rise) = (self.avoidance.sight(own, record), surface.mesh.agent_size.height);
@@ -172,21 +174,22 @@ impl Tick<'_> {
         if activity.is_resting {
             let aside = record.make_way(surface, own, &near, self.activities);
             let is_waiting = record.wait_for_traffic(&seen, settings);
-            // Unless it steps out of a corner, it goes back to its place only when others have passed.
-            if record.waited == 0 {
-                wanted = aside.unwrap_or(if is_waiting { Xz::ZERO } else { wanted });
-            }
-        } else if seen.has_retreat || activity.is_stalled {
-            let way_back = record.back_off(surface, own, &near, self.activities, settings);
-            wanted = record.leave_gap(way_back.unwrap_or(wanted), own, &near, self.activities);
+            wanted = aside.unwrap_or(if is_waiting { Xz::ZERO } else { wanted });
+        } else if record.status == AgentStatus::Moving && seen.has_jam {
+            wanted = record.back_off(surface, own, &near, self.activities, wanted);
+        } else {
+            record.inherit(None);
         }
+        record.passage = match record.status {
+            AgentStatus::Moving if seen.has_retreat || record.passage != Passage::Outside => {
+                record.find_passage(surface)
+            }
+            _ => Passage::Outside,
+        };
         self.avoidance.steer(surface, own, record, others, wanted);
-        record.claim_way_back();
-        record.walk(surface, settings);
+        record.walk(surface, settings, others);
         if record.status != AgentStatus::Moving {
-            record.notice_pressure(&seen, settings);
-            record.give_up_place(&seen, settings);
-            record.drift_with_pack(own.vertex.at);
+            record.update_return(surface, &seen, settings, own.vertex.at);
             return is_sent_again.then(|| self.packs.confirm(record, &seen)).flatten();
         }
         if let Some(status) = self.packs.settles(record, activity, &seen, settings) {

@@ -6,11 +6,12 @@ use super::{
     neighbours::Neighbour,
     orders::{Order, Pursuit},
     record::AgentRecord,
+    right_of_way::{LEADER, Rank},
     route::RouteEnd,
-    settings::CrowdSettings,
+    settings::{Crowd, CrowdSettings},
 };
 use crate::{
-    plane::{FINE, NONE, Vertex, Xz, gap_squared, square},
+    plane::{FINE, NONE, Xz, gap_squared, square},
     surface::Surface,
 };
 
@@ -33,10 +34,13 @@ pub(super) struct Activity {
     pub(super) turn: i8,
     /// Whether it has made no progress for half its patience.
     pub(super) is_stalled: bool,
-    /// The way that it has left, if it is stalled.
-    pub(super) remaining: i64,
-    /// Where it will come to rest, if its route leads that far.
-    pub(super) end: Option<Vertex>,
+    pub(super) rank: Rank,
+    /// Whether those of a lower rank retreat from it.
+    pub(super) insists: bool,
+    /// Whether it has insisted for so long that those in its way must have nowhere to go.
+    pub(super) is_overdue: bool,
+    /// See [`AgentRecord::is_returning`].
+    pub(super) is_returning: bool,
     /// The distance to where it stops, if no turn comes before that, or `i64::MAX`.
     pub(super) last_leg: i64,
     pub(super) jam_ticks: u16,
@@ -46,37 +50,38 @@ pub(super) struct Activity {
     pub(super) shift: i32,
     /// See [`AgentRecord::retreat`].
     pub(super) retreat: u8,
+    pub(super) backs_off: bool,
     /// The same, for one at rest that [makes way](super::make_way).
     pub(super) yielding: u8,
-    /// The [`stream_rank`](Self::stream_rank) of the walker that it makes way for.
-    pub(super) yields_to: u8,
+    /// The slot of the walker that it gives way to, or its own.
+    pub(super) leader: u32,
     /// The ticks for which one at rest still waits for traffic to pass.
     wait: u16,
-    /// The room that it keeps from the mesh's walls.
-    pub(super) clearance: i32,
     /// The slot of the agent that it follows, or [`NONE`].
     pub(super) quarry: u32,
 }
 
 impl Activity {
     pub(super) fn of(
+        slot: u32,
         record: &AgentRecord,
         pursuit: Option<&Pursuit>,
         surface: &Surface<'_>,
-        settings: &CrowdSettings,
-        phase: u32,
+        crowd: &Crowd,
     ) -> Self {
+        let (settings, phase) = (&crowd.settings, crowd.tick.wrapping_add(slot));
         let heading = record.heading(surface);
         let preferred = match pursuit {
             Some(pursuit) if record.order == Order::Steer => {
                 pursuit.velocity.clamp_length(record.agent.speed)
             }
-            _ if record.status == AgentStatus::Moving => {
+            _ if record.status == AgentStatus::Moving || record.is_returning() => {
                 record.preferred_velocity(heading, settings, phase)
             }
-            _ => record.idle_velocity(surface, phase),
+            _ => record.idle_velocity(),
         };
-        let is_stalled = record.waited >= settings.patience_ticks().div_ceil(2);
+        let is_stalled =
+            !record.is_resting() && record.waited >= settings.patience_ticks().div_ceil(2);
         let is_resting = record.is_resting();
         Self {
             preferred,
@@ -86,23 +91,24 @@ impl Activity {
             status: record.status,
             turn: record.route.turn(),
             is_stalled,
-            remaining: if is_stalled { record.remaining() } else { 0 },
+            rank: record.rank(slot, is_stalled),
+            backs_off: record.give_way.backs_off(),
+            insists: record.insists(),
+            is_overdue: is_stalled && record.is_overdue(settings),
+            is_returning: record.is_returning(),
             is_resting,
-            retreat: if is_resting { 0 } else { record.retreat },
-            yields_to: if is_resting && record.retreat > 0 { record.room } else { 0 },
+            retreat: if is_resting { 0 } else { record.give_way.level() },
+            leader: record.give_way.leader().unwrap_or(slot),
             wait: if is_resting { record.lane } else { 0 },
-            yielding: if is_resting { record.retreat } else { 0 },
-            end: record
-                .route
-                .ahead()
-                .last()
-                .copied()
-                .filter(|_| matches!(record.route.end, RouteEnd::Goal | RouteEnd::Closest)),
+            yielding: if is_resting { record.give_way.level() } else { 0 },
             last_leg: match record.route.ahead() {
+                // It does not push off one that has taken its place.
+                [end] if is_resting => {
+                    end.at.distance(record.spot.at()) - 2 * i64::from(record.agent.radius)
+                }
                 [end] if record.route.end != RouteEnd::More => end.at.distance(record.spot.at()),
                 _ => i64::MAX,
             },
-            clearance: record.agent.clearance(surface.mesh),
             jam_ticks: record.jam_ticks,
             lane: record.lane(),
             shift: record.shift(),
@@ -134,8 +140,6 @@ pub(super) struct Surroundings<'a> {
     pub(super) lane: i64,
     /// How far to its right it must go to clear an oncoming stream.
     pub(super) shift: i64,
-    /// Whether a stalled agent with another goal presses on it.
-    pub(super) is_pressed: bool,
     /// Whether it has no route, and an agent is near that has one, or waits for one to pass.
     pub(super) has_traffic: bool,
     /// Whether it has no route, and an agent is near that has one to another goal.
@@ -144,6 +148,10 @@ pub(super) struct Surroundings<'a> {
     pub(super) wait: u16,
     /// Whether it or a neighbour [retreats](super::retreat), or an oncoming one has stalled.
     pub(super) has_retreat: bool,
+    /// Whether that is so, or a neighbour insists or makes way.
+    pub(super) has_jam: bool,
+    /// Whether a neighbour with another goal that has stalled comes towards it.
+    pub(super) is_opposed: bool,
     /// The slot of the nearest member of its formation whose place it wants.
     pub(super) partner: Option<u32>,
 }
@@ -167,21 +175,30 @@ impl<'a> Surroundings<'a> {
             is_given_way: false,
             lane: 0,
             shift: 0,
-            is_pressed: false,
             has_traffic: false,
             has_passer: false,
             wait: 0,
             has_retreat: activity.retreat > 0,
+            has_jam: false,
+            is_opposed: false,
             partner: None,
         };
-        let waypoint = record.route.on_foot().first().map(|it| it.at);
+        let waypoint =
+            record.route.on_foot().first().filter(|_| !activity.is_resting).map(|it| it.at);
         for &other in near {
             let (offset, touching) = (other.vertex.at - at, own.radius + other.radius);
             let (theirs, distance) = (&activities[other.slot as usize], offset.length_squared());
             let is_close = distance <= square(touching + touching / 4);
             let is_mate = theirs.goal == activity.goal;
-            seen.has_retreat |= theirs.retreat > 0
-                || theirs.is_stalled && !is_mate && activity.heading.dot(theirs.heading) < 0;
+            seen.is_opposed |= (theirs.is_stalled || activity.is_stalled)
+                && !is_mate
+                && offset.dot(activity.heading) > 0
+                && offset.dot(theirs.heading) < 0
+                && activity.heading.dot(theirs.heading) <= 0;
+            seen.has_retreat |= seen.is_opposed
+                || !is_mate && theirs.retreat > 0
+                || theirs.yielding > 0 && activity.is_stalled;
+            seen.has_jam |= theirs.insists || theirs.level() < LEADER;
             if is_mate
                 && activity.place != Xz::ZERO
                 && theirs.place != Xz::ZERO
@@ -200,9 +217,6 @@ impl<'a> Surroundings<'a> {
                 if is_mate && theirs.is_settled() {
                     seen.settled_mate = Some(theirs.status);
                 }
-                let is_pressing = theirs.status == AgentStatus::Moving && theirs.is_stalled;
-                seen.is_pressed |=
-                    is_close && is_pressing && !is_mate && offset.dot(theirs.heading) < 0;
                 continue;
             };
             if record.goal_has_moved && from_goal < square(other.radius) && seen.quarry == NONE {
@@ -220,7 +234,9 @@ impl<'a> Surroundings<'a> {
             if theirs.status == AgentStatus::Moving && other.slot != seen.quarry {
                 seen.shift = seen.shift.max(shift_for((own, activity), (other, theirs)));
             }
-            seen.is_given_way |= (theirs.yielding > 0 || !theirs.can_queue())
+            seen.is_given_way |= (theirs.yielding > 0
+                || theirs.shift > 0
+                || theirs.retreat > 0 && theirs.leader(activities).goal != theirs.goal)
                 && other.velocity.length_squared() > square(record.agent.speed / 8);
             if theirs.status != AgentStatus::Moving {
                 continue;
@@ -228,7 +244,9 @@ impl<'a> Surroundings<'a> {
             seen.walkers += 1;
             // Those that close up behind it must not hide that it is wedged.
             if theirs.jam_ticks < seen.jam_ticks
-                && !(activity.goes_with(theirs) && activity.lead_of(theirs, offset) < 0)
+                && !(!theirs.backs_off
+                    && activity.goes_with(theirs)
+                    && activity.lead_of(theirs, offset) < 0)
             {
                 seen.jam_ticks = theirs.jam_ticks;
             }

@@ -32,6 +32,13 @@ impl Field {
         Self { arena, nav: nav.unwrap(), events: Vec::new(), steps: 0 }
     }
 
+    /// Another level in its place.
+    pub(crate) fn on(mesh: NavMesh) -> Self {
+        let mut field = Self::new(&[]);
+        field.nav.set_mesh(&mut field.arena, "level", mesh).unwrap();
+        field
+    }
+
     /// Trees between x = 60 and 240.
     pub(crate) fn plant(&mut self, count: usize, rng: &mut Rng) -> Vec<ObstacleId> {
         let mut place = || Vec2::new(rng.range(fp!(60)..fp!(240)), rng.range(fp!(0)..fp!(200)));
@@ -49,6 +56,19 @@ impl Field {
             Vec2::new((index % side - side / 2).into(), (index / side - side / 2).into())
         };
         (0..count).map(|index| self.add(centre + cell(index) * fp!(2.3), unit())).collect()
+    }
+
+    /// `width` × `depth` agents, `spacing` apart.
+    pub(crate) fn block(
+        &mut self,
+        centre: Vec2,
+        [width, depth]: [i32; 2],
+        spacing: f64,
+        agent: Agent,
+    ) -> Vec<AgentId> {
+        let offset = |place: i32, count: i32| f64::from(2 * place + 1 - count) / 2.0 * spacing;
+        let cell = |it: i32| at(offset(it % width, width), offset(it / width, depth));
+        (0..width * depth).map(|it| self.add(centre + cell(it), agent)).collect()
     }
 
     pub(crate) fn order(&mut self, ids: &[AgentId], goal: Vec2, formation: Formation) {
@@ -76,8 +96,10 @@ impl Field {
             self.step();
             if tick % RATE == 0 {
                 let index = self.nav.agent_index(&self.arena);
-                let overlaps =
-                    |it: AgentState| index.within_radius(it.position, fp!(1.96), 1).len() > 1;
+                let overlaps = |it: AgentState| {
+                    index.within_radius(it.position, it.radius.min(Fp::ONE) * fp!(1.96), 1).len()
+                        > 1
+                };
                 assert!(!self.nav.agents(&self.arena).any(|it| overlaps(it.1)), "two overlap");
             }
             if self.nav.agents(&self.arena).all(|it| is_done(&it.1)) {
@@ -135,6 +157,20 @@ fn an_army_comes_to_rest_around_one_point() {
         }
         field.until(25, rests_near(goal, fp!(25)));
         assert_eq!((field.count(EventKind::Arrived), field.events.len()), (200, 200));
+    }
+}
+
+#[test]
+fn an_army_that_is_sent_a_short_way_packs_in_a_disc() {
+    for (seed, mut rng) in seeds(4) {
+        let (mut field, goal) = (Field::new(&[]), vec2!(150, 100));
+        let way = Vec2::from_angle(rng.range(Fp::ZERO..Fp::TAU)) * rng.range(fp!(10)..fp!(60));
+        let ids = field.army(144, goal - way);
+        field.order(&ids, goal, Formation::Packed);
+        field.until(20, has_arrived);
+        // As for 200 within 25: the disc of 1.3 × √144, and two fifths more.
+        let outside = ids.iter().filter(|&&id| field.at(id).distance(goal) > fp!(22)).count();
+        assert!(outside <= 144 / 20, "seed {seed}: {outside}");
     }
 }
 

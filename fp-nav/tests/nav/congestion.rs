@@ -17,6 +17,28 @@ fn a_door_for_one_lets_two_through_in_a_second() {
 }
 
 #[test]
+fn none_that_queue_at_a_door_is_stuck() {
+    let generated = seeds(12).map(|(_, mut rng)| {
+        let (width, speed) = (rng.range(fp!(1.05)..fp!(2.4)), rng.range(fp!(2)..fp!(6)));
+        (width, speed, rng.range(4..9), rng.range(fp!(-10)..fp!(10)))
+    });
+    for case in [(fp!(1.1), fp!(5), 5, fp!(-9))].into_iter().chain(generated) {
+        let (width, speed, side, y) = case;
+        let mut outlines = floors(&[[-50, -30, 50, 30]]);
+        for (near, far) in [(fp!(-31), -width / 2), (width / 2, fp!(31))] {
+            let corners = [(-Fp::HALF, near), (Fp::HALF, near), (Fp::HALF, far), (-Fp::HALF, far)];
+            outlines.hole(corners.map(|(x, y)| Vec2::new(x, y)));
+        }
+        let mut field = Field::on(outlines.bake(fp!(0.5)).unwrap());
+        let ids = field.block(Vec2::new(fp!(-18), y), [side; 2], 1.25, Agent::new().speed(speed));
+        field.order(&ids, Vec2::new(fp!(22), y), Formation::Packed);
+        // 50 to walk, and a file 1.25 apart at a quarter of their speed.
+        field.until(((50.0 + 5.0 * f64::from(side * side)) / float(speed)) as u32, has_arrived);
+        assert_eq!(field.count(EventKind::Stuck), 0, "{case:?}");
+    }
+}
+
+#[test]
 fn an_army_leaves_a_crack_for_a_gate_beside_it() {
     for (_, mut rng) in seeds(4) {
         let gate = rng.range(108..118);

@@ -1,6 +1,6 @@
 //! Agents at rest: making way, going back, and orders that they have already carried out.
 
-use crate::{armies::*, shortest::seeds, support::*};
+use crate::{armies::*, counterflow::add_ledge, shortest::seeds, support::*};
 use fp_math::{Fp, Rng, Vec2, fp, vec2};
 use fp_nav::*;
 
@@ -42,9 +42,17 @@ fn an_army_that_has_made_way_in_the_open_goes_back() {
         let way = Vec2::from_angle(rng.range(Fp::ZERO..Fp::TAU)) * fp!(80);
         let ids = field.army(100, middle - way);
         field.order(&ids, middle + way, Formation::Packed);
+        let places: Vec<_> = resting.iter().map(|&id| field.at(id)).collect();
         // 16 s to walk, and the depth of both, 28 and 23, at a quarter of their speed.
         field.until(16 + 21, has_arrived);
-        field.until(30, is_at_rest);
+        // They stand still for a moment as they wait for the traffic to pass.
+        (0..10 * 30).for_each(|_| field.step());
+        field.until(20, is_at_rest);
+        for &id in &resting {
+            // Members may have exchanged places, and one of a pack is back within two radii.
+            let is_back = places.iter().any(|it| it.distance(field.at(id)) < fp!(4));
+            assert!(is_back, "seed {seed}: {}", field.at(id));
+        }
         // The corners of the widest formation are 20 from its middle.
         let strays = resting.iter().filter(|&&id| field.at(id).distance(middle) > fp!(24)).count();
         assert!(strays <= 144 / 20, "seed {seed}: {strays}");
@@ -53,6 +61,88 @@ fn an_army_that_has_made_way_in_the_open_goes_back() {
             (244, 244),
             "seed {seed}"
         );
+    }
+}
+
+#[test]
+fn an_army_carries_off_none_that_it_passes_through() {
+    for (seed, mut rng) in seeds(6) {
+        let mut field = Field::on(floors(&[[-50, -30, 50, 30]]).bake(fp!(0.5)).unwrap());
+        let (speed, spacing, sides) = match seed {
+            0 => (fp!(5), 1.6, [6, 5]),
+            _ => (
+                rng.range(fp!(3)..fp!(6)),
+                float(rng.range(fp!(1.25)..fp!(1.8))),
+                [rng.range(3..9), rng.range(3..8)],
+            ),
+        };
+        let agent = Agent::new().speed(speed);
+        let resting = field.block(vec2!(10, 0), [sides[0]; 2], spacing, agent);
+        field.order(&resting, Vec2::ZERO, Formation::Kept);
+        field.until(20, is_at_rest);
+        let ids = field.block(vec2!(-25, 0), [sides[1]; 2], 1.25, agent);
+        field.order(&ids, vec2!(30, 0), Formation::Packed);
+        for _ in 0..60 * 30 {
+            field.step();
+            // The pack at the goal begins at 24.
+            assert!(resting.iter().all(|&id| field.at(id).x < fp!(24)), "seed {seed}");
+        }
+        let edge = number(f64::from(sides[0] - 1) / 2.0 * spacing + 1.0);
+        let is_back = |&id: &AgentId| field.at(id).abs().max_element() < edge;
+        assert!(resting.iter().all(is_back), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_guard_that_is_pushed_out_of_a_pass_goes_back_to_its_post() {
+    for (seed, mut rng) in seeds(24) {
+        // The first is straight. The others bend, and may be 150 radii long.
+        let (half, bend) = if seed == 0 {
+            (fp!(12), Fp::ZERO)
+        } else {
+            (rng.range(fp!(10)..fp!(60)), rng.range(fp!(-30)..fp!(30)))
+        };
+        let mut outlines = floors(&[[-110, -50, -60, 50], [60, -50, 110, 50]]);
+        let points = [vec2!(-61, 0), Vec2::X * -half, Vec2::Y * bend, Vec2::X * half, vec2!(61, 0)];
+        let length = add_ledge(&mut outlines, &points, rng.range(fp!(2.2)..fp!(3.9)));
+        let mut field = Field::on(outlines.bake(fp!(1)).unwrap());
+        let post = Vec2::Y * bend;
+        let guard = field.add(post, unit());
+        if seed % 2 == 0 {
+            field.nav.set_goal(&mut field.arena, guard, post).unwrap();
+        }
+        field.step();
+        let status = field.get(guard).status;
+        field.events.clear();
+
+        let ids = field.army(rng.range(1..6), vec2!(-80, 0));
+        field.order(&ids, vec2!(90, 30), Formation::Packed);
+        // They walk through, and it walks back half of the way, all at a third of their speed.
+        for _ in 0..((float(length) * 1.5 + 80.0) * 0.3) as u32 * 30 {
+            field.step();
+            assert_eq!(field.get(guard).status, status, "seed {seed}");
+        }
+        assert!(field.at(guard).distance(post) < Fp::HALF, "seed {seed}: {}", field.at(guard));
+        assert_eq!(field.count(EventKind::Arrived), ids.len(), "seed {seed}");
+    }
+}
+
+#[test]
+fn two_that_want_one_place_come_to_rest() {
+    for (seed, mut rng) in seeds(8) {
+        let mut field = pass([3, 5, 100][seed as usize % 3]);
+        let goal = vec2!(150, 100) + Vec2::X * rng.range(fp!(-1)..fp!(1));
+        field.add(vec2!(150, 100), unit());
+        let walker = field.add(vec2!(100, 100), unit());
+        field.nav.set_goal(&mut field.arena, walker, goal).unwrap();
+        // 5 s to walk, and five times their patience for each.
+        (0..25 * 30).for_each(|_| field.step());
+        for _ in 0..5 * 30 {
+            field.step();
+            let is_still = |it: AgentState| it.velocity.length() == Fp::ZERO;
+            assert!(field.nav.agents(&field.arena).all(|it| is_still(it.1)), "seed {seed}");
+        }
+        assert!(field.at(walker).distance(goal) < fp!(2), "seed {seed}: {}", field.at(walker));
     }
 }
 

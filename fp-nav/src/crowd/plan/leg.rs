@@ -220,7 +220,7 @@ impl AgentRecord {
         }
         let turn = self.route.turn();
         if self.status != AgentStatus::Moving {
-            self.waited = 0;
+            self.clear_jam();
         }
         (self.status, self.route) =
             (AgentStatus::Moving, self.route.succeeded_by(Route::new(path, end)));

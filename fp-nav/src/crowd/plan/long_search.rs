@@ -112,6 +112,7 @@ impl Scheduler<'_, '_> {
         let is_due = |it: &AgentRecord| {
             self.can_plan(it)
                 && it.stage != PlanStage::New
+                && (it.stage == PlanStage::Long || !it.awaits_place())
                 && !self.memory.guides.is_as_near_as_it_gets(it)
         };
         let slot = (first..slots.len()).chain(0..first).find(|&it| is_due(&slots[it]))?;

@@ -3,14 +3,14 @@
 //! New orders with one goal are grouped under a [guide](guide). Half of the budget goes to quick
 //! searches, nearest goal first, so that a short order never waits for a long one. The rest goes to
 //! one [long search](long_search) after the other, each of which may take several ticks. If
-//! under half of the budget is spent by then, agents in a queue look for a [bypass](bypass).
+//! under half of the budget is spent by then, the searches that no order waits for get the [spare] steps.
 
-mod bypass;
 mod guide;
 mod leg;
 mod long_search;
 mod packing;
 mod review;
+mod spare;
 
 use super::{
     agent::AgentStatus,
@@ -23,7 +23,7 @@ use crate::{
     changes::replace,
     error::ensure,
     path::Planner,
-    plane::{Vertex, Xz},
+    plane::{EIGHTH_TURN, Vertex, Xz},
     surface::Surface,
 };
 use alloc::vec::Vec;
@@ -76,7 +76,7 @@ impl Navigation {
         scheduler.form_groups();
         scheduler.run_quick_searches();
         scheduler.run_long_searches(search, crowd, view[self.mesh]);
-        scheduler.run_bypass_searches(crowd.tick);
+        scheduler.run_spare_searches(crowd.tick);
         scheduler.start_waiting_groups();
         crowd.steps = scheduler.steps.min(budget);
         (crowd.has_changed, crowd.has_new_walls, crowd.new_walls) = Default::default();
@@ -208,8 +208,7 @@ impl Scheduler<'_, '_> {
 
 /// The end of a straight walk, as nearly `ahead` as walls allow. In a nook it is the longest.
 fn first_leg(surface: &Surface<'_>, record: &AgentRecord, ahead: Xz) -> Option<Vertex> {
-    const COS_45: i64 = 759_250_125;
-    let (left, half_left) = (ahead.left(), ahead.turned_right((-COS_45, COS_45)));
+    let (left, half_left) = (ahead.left(), ahead.turned_right(EIGHTH_TURN).left());
     let ways =
         [ahead, half_left, -half_left.left(), left, -left, half_left.left(), -half_left, -ahead];
     let (enough, mut best) = (2 * i64::from(record.agent.radius), (0, None));
