@@ -49,8 +49,8 @@ impl AgentRecord {
             let stoppable = root((rest.min(RANGE.into()) * 3 / 2) * i64::from(agent.acceleration));
             speed = speed.min(stoppable).min(rest * i64::from(settings.tick_rate));
         }
-        // Avoidance is local, so agents can wedge. One that stays stuck tries a random direction
-        // now and then, which in the end loosens any wedge that can be undone.
+        // The right of way says who goes, but walls can hold a body in ways that it does not see.
+        // So one that stays stuck tries a random direction now and then.
         let (spell, into_spell) =
             (self.waited / settings.patience_ticks(), self.waited % settings.patience_ticks());
         if spell >= 3

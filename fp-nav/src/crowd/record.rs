@@ -124,8 +124,8 @@ impl AgentRecord {
         self.is_placed() && self.status != AgentStatus::Crossing
     }
 
-    /// Who dodges when two are held up, the higher: the way that it has left, or [`NONE`] if it
-    /// moves freely.
+    /// The way that it has left, or [`NONE`] if it moves freely. Of two that are held up, the one
+    /// with the higher claim dodges.
     pub(super) fn claim(&self) -> u32 {
         if self.is_resting() && self.waited > 0 {
             return self.waited;

@@ -29,11 +29,12 @@ impl AgentRecord {
         self.passage != Passage::Outside || matches!(self.setback, Setback::Wedged | Setback::Stuck)
     }
 
+    /// True for one tick at the end of each turn.
     pub(super) fn is_overdue(&self, settings: &CrowdSettings) -> bool {
         self.waited.is_multiple_of(TURN_SPELLS * settings.patience_ticks())
     }
 
-    /// Finds whom it retreats from, and gives its velocity: `wanted`, unless that leads to this one.
+    /// Finds whom it retreats from, and gives the velocity that it wants instead.
     pub(super) fn back_off(
         &mut self,
         surface: &Surface<'_>,
@@ -43,19 +44,14 @@ impl AgentRecord {
         wanted: Xz,
     ) -> Xz {
         let activity = &activities[own.slot as usize];
-        let least = (activity.rank, LEADER);
         let parties = near.iter().map(|&it| (it, &activities[it.slot as usize]));
         let pushers = parties.filter(|&(other, theirs)| {
+            let leader = theirs.leader(activities);
             theirs.level() > 1
                 && theirs.leader != own.slot
-                && (theirs.leader(activities).insists || theirs.yielding > 0 && activity.is_stalled)
-                && theirs.precedence(activities) > least
-                && self.is_in_way(
-                    surface,
-                    (own, activity),
-                    (other, theirs),
-                    theirs.leader(activities),
-                )
+                && (leader.insists || theirs.yielding > 0 && activity.is_stalled)
+                && theirs.precedence(activities) > (activity.rank, LEADER)
+                && self.is_in_way(surface, (own, activity), (other, theirs), leader)
         });
         let pushers: SmallVec<[_; MAX_NEIGHBOURS]> = pushers.collect();
         let best = pushers.iter().map(|it| it.1).max_by_key(|it| it.precedence(activities));
@@ -63,6 +59,7 @@ impl AgentRecord {
         // The highest level may reach past another agent.
         let nearest = pushers.iter().find(|it| best.is_some_and(|best| best.leader == it.1.leader));
         let Some(&(other, theirs)) = nearest else { return wanted };
+        // One that leads the way only passes the rank on.
         if (other.vertex.at - own.vertex.at).dot(activity.heading) <= 0
             && way_of((other, theirs)).dot(activity.heading) > 0
         {
@@ -110,9 +107,9 @@ impl AgentRecord {
             && activity.goal != leader.goal
             && offset.dot(activity.heading) < 0
             && ahead > -offset.length() / 2;
-        let gap_to_wall =
-            || surface.slide(self.spot, other.vertex.at).0.at().distance(other.vertex.at);
-        (is_ahead || comes_at_it) && gap_to_wall() < i64::from(touching + touching / 4)
+        // How near it can get to the other, which a wall may keep it from.
+        let nearest = || surface.slide(self.spot, other.vertex.at).0.at().distance(other.vertex.at);
+        (is_ahead || comes_at_it) && nearest() < i64::from(touching + touching / 4)
     }
 
     /// The unit direction in which the walls let it get farthest from a point.

@@ -181,7 +181,7 @@ impl Tick<'_> {
             record.inherit(None);
         }
         record.passage = match record.status {
-            AgentStatus::Moving if seen.has_retreat || record.passage != Passage::Outside => {
+            AgentStatus::Moving if seen.is_contested || record.passage != Passage::Outside => {
                 record.find_passage(surface)
             }
             _ => Passage::Outside,

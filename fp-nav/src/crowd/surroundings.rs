@@ -48,11 +48,12 @@ pub(super) struct Activity {
     lane: i32,
     /// How far to its right it must go to clear an oncoming stream.
     pub(super) shift: i32,
-    /// See [`AgentRecord::retreat`].
+    /// Its [level](super::right_of_way::LEADER) as it [retreats](super::retreat), or 0.
     pub(super) retreat: u8,
-    pub(super) backs_off: bool,
     /// The same, for one at rest that [makes way](super::make_way).
     pub(super) yielding: u8,
+    /// Whether it retreats against its route.
+    pub(super) backs_off: bool,
     /// The slot of the walker that it gives way to, or its own.
     pub(super) leader: u32,
     /// The ticks for which one at rest still waits for traffic to pass.
@@ -146,12 +147,12 @@ pub(super) struct Surroundings<'a> {
     pub(super) has_passer: bool,
     /// If it has no route, the longest that a neighbour at rest still waits for traffic to pass.
     pub(super) wait: u16,
-    /// Whether it or a neighbour [retreats](super::retreat), or an oncoming one has stalled.
-    pub(super) has_retreat: bool,
-    /// Whether that is so, or a neighbour insists or makes way.
-    pub(super) has_jam: bool,
-    /// Whether a neighbour with another goal that has stalled comes towards it.
+    /// Whether it faces a walker with another goal, and one of the two has stalled.
     pub(super) is_opposed: bool,
+    /// Whether that is so, or it or such a walker retreats, or those at rest have stalled it.
+    pub(super) is_contested: bool,
+    /// Whether a neighbour insists or gives way, so that it may have to [retreat](super::retreat).
+    pub(super) has_jam: bool,
     /// The slot of the nearest member of its formation whose place it wants.
     pub(super) partner: Option<u32>,
 }
@@ -178,7 +179,7 @@ impl<'a> Surroundings<'a> {
             has_traffic: false,
             has_passer: false,
             wait: 0,
-            has_retreat: activity.retreat > 0,
+            is_contested: activity.retreat > 0,
             has_jam: false,
             is_opposed: false,
             partner: None,
@@ -195,7 +196,7 @@ impl<'a> Surroundings<'a> {
                 && offset.dot(activity.heading) > 0
                 && offset.dot(theirs.heading) < 0
                 && activity.heading.dot(theirs.heading) <= 0;
-            seen.has_retreat |= seen.is_opposed
+            seen.is_contested |= seen.is_opposed
                 || !is_mate && theirs.retreat > 0
                 || theirs.yielding > 0 && activity.is_stalled;
             seen.has_jam |= theirs.insists || theirs.level() < LEADER;

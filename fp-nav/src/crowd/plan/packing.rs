@@ -56,6 +56,6 @@ impl Guides {
 impl AgentRecord {
     /// Whether its next plan may give it a place. Those must go nearest first, or paths would cross.
     pub(super) fn awaits_place(&self) -> bool {
-        self.guide != 0 && self.place == Xz::ZERO && self.remaining() <= lookahead(&self.agent)
+        self.guide != 0 && self.place == Xz::ZERO && self.remaining() <= 2 * lookahead(&self.agent)
     }
 }
