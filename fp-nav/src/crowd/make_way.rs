@@ -8,7 +8,7 @@
 use super::{
     agent::AgentStatus,
     neighbours::Neighbour,
-    record::{AgentRecord, Setback},
+    record::AgentRecord,
     right_of_way::{LEADER, Rank},
     settings::CrowdSettings,
     surroundings::{Activity, Party, Surroundings},
@@ -61,10 +61,7 @@ impl AgentRecord {
         }
         self.inherit(cause.map(|it| &activities[it.2 as usize]));
         let ((rank, _), pusher, _) = cause?;
-        self.setback = Setback::Displaced;
-        if rank.has_order {
-            self.detours = 0;
-        }
+        self.leave_place(rank.has_order);
         let way = self.way_along(surface, sum.unit(), pusher);
         Some(way.times(speed))
     }
@@ -83,6 +80,10 @@ impl AgentRecord {
             0 if !seen.has_passer => self.lane.max(seen.wait),
             _ => most,
         };
+        if seen.has_passer {
+            // To wait uses up none of its routes.
+            self.detours = 0;
+        }
         self.lane = wait.min(most).saturating_sub(1);
         wait > 0
     }

@@ -64,7 +64,6 @@ impl Navigation {
             .query(&agent)
             .locate(position)
             .ok_or(Error::NoOpenSurface)?;
-        record.stay();
         Ok(self.tag(arena.view()).flip(self.agents.insert(arena, record)?.cast()))
     }
 

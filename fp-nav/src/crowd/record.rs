@@ -221,10 +221,12 @@ impl AgentRecord {
 
     pub(crate) fn move_to_frame(&mut self, old: MeshFrame, new: MeshFrame) {
         let convert = |vertex: &mut Vertex| *vertex = new.local(old.world::<Vec3>(*vertex));
-        [&mut self.spot.vertex, &mut self.goal]
+        let mut anchor = Vertex::new(self.anchor, self.spot.vertex.height);
+        [&mut self.spot.vertex, &mut self.goal, &mut anchor]
             .into_iter()
             .chain(self.route.points_mut())
             .for_each(convert);
+        self.anchor = anchor.at;
     }
 
     /// Where it is, which on a link is not where its `spot` is.

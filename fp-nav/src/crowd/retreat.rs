@@ -153,7 +153,7 @@ pub(super) fn leave_gap(
     let closing = (4 * speed * (gap - touching / 8) / touching).max(-speed / 8);
     let normal = -offset.unit();
     let leaving = (-other.velocity.along(normal)).max(0);
-    is_behind.then_some(HalfPlane { normal, bound: -closing - leaving })
+    is_behind.then_some(HalfPlane { normal, bound: (-closing - leaving).max(-2 * speed) })
 }
 
 /// The gap between two agents, and the sum of their radii.

@@ -55,6 +55,17 @@ impl AgentRecord {
         }
     }
 
+    /// Notes that it makes way, for one that has an order or for one that goes back itself.
+    pub(super) fn leave_place(&mut self, is_for_order: bool) {
+        if self.status == AgentStatus::Idle && self.setback != Setback::Displaced {
+            self.stay();
+        }
+        self.setback = Setback::Displaced;
+        if is_for_order {
+            self.detours = 0;
+        }
+    }
+
     /// Updates an agent with no order to carry out, which began the tick at `from`.
     pub(super) fn update_return(
         &mut self,

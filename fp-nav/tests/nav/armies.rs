@@ -164,7 +164,8 @@ fn an_army_comes_to_rest_around_one_point() {
 fn an_army_that_is_sent_a_short_way_packs_in_a_disc() {
     for (seed, mut rng) in seeds(4) {
         let (mut field, goal) = (Field::new(&[]), vec2!(150, 100));
-        let way = Vec2::from_angle(rng.range(Fp::ZERO..Fp::TAU)) * rng.range(fp!(10)..fp!(60));
+        // From nearer than the width of the disc, they get no places and only close in.
+        let way = Vec2::from_angle(rng.range(Fp::ZERO..Fp::TAU)) * rng.range(fp!(32)..fp!(60));
         let ids = field.army(144, goal - way);
         field.order(&ids, goal, Formation::Packed);
         field.until(20, has_arrived);

@@ -219,8 +219,10 @@ impl AgentRecord {
                 if self.place == Xz::ZERO { PlaceKind::Packed } else { PlaceKind::Moved };
         }
         let turn = self.route.turn();
-        if self.status != AgentStatus::Moving {
+        if self.is_resting() {
             self.clear_jam();
+        } else if self.status != AgentStatus::Moving {
+            self.waited = 0;
         }
         (self.status, self.route) =
             (AgentStatus::Moving, self.route.succeeded_by(Route::new(path, end)));
