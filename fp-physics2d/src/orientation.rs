@@ -6,7 +6,7 @@ use fp_math::{
     precise::{atan2, sin_cos},
 };
 use fp_physics_core::{
-    foundation::{Direction, Length, Unit, Vector, round_shift, round_wide, wide},
+    foundation::{Direction, Length, Unit, Vector, round_shift},
     geometry::Orientation,
 };
 
@@ -84,12 +84,9 @@ impl Orientation<2> for UnitComplex {
     }
 
     #[inline(always)]
-    fn rotate(self, Vector([x, y]): Vector<2>) -> Vector<2> {
-        let (cosine, sine) = (i64::from(self.0[0].0), i64::from(self.0[1].0));
-        Vector([
-            Length(round_wide(wide(x.0, cosine) - wide(y.0, sine), Unit::BITS)),
-            Length(round_wide(wide(x.0, sine) + wide(y.0, cosine), Unit::BITS)),
-        ])
+    fn rotate(self, vector: Vector<2>) -> Vector<2> {
+        let [cosine, sine] = self.0;
+        Vector([vector.along(Direction([cosine, -sine])), vector.along(Direction([sine, cosine]))])
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use super::{
     surface::is_surface,
 };
 use crate::{
-    foundation::{Aabb, Bvh, Layer, NONE, Workers},
+    foundation::{Aabb, Bvh, Layer, NONE, Search, Workers},
     geometry::{Dimension, Solid},
     state::{BodyKind, Editor, Mark, Pair, Proxy, StepStats, Store, creation_order, flag, retain},
 };
@@ -29,7 +29,8 @@ pub(crate) struct BroadPhase {
     /// are then removed, which leaves the fresh ones for the narrow phase.
     pub wanted: Vec<Pair>,
     /// What each share of a divided search found.
-    shares: Vec<Vec<Pair>>,
+    shares: Vec<(Vec<Pair>, Search)>,
+    search: Search,
     /// An open-addressed table of indices into `wanted`.
     table: Vec<u32>,
 }
@@ -56,17 +57,17 @@ pub(crate) fn update_pairs<const D: usize, S: Dimension<D>>(
         }
         next = proxies[next as usize].next_marked;
     }
-    let search = |shapes: &[u32], most: usize, found: &mut Vec<Pair>| {
+    let search = |shapes: &[u32], most: usize, found: &mut Vec<Pair>, search: &mut Search| {
         for &shape in shapes {
             if tree.contains(shape) && found.len() < most {
                 let first = found.len();
-                find_pairs(&store, tree, proxies, shape, found);
+                find_pairs(&store, (tree, search), proxies, shape, found);
                 thin_out(&store, proxies, shape, found, first);
             }
         }
     };
     if !scratch.search_together(workers, &search) {
-        search(&scratch.marked, MAX_PAIRS, &mut scratch.wanted);
+        search(&scratch.marked, MAX_PAIRS, &mut scratch.wanted, &mut scratch.search);
     }
     scratch.index();
     drop_unwanted(world, scratch, pending);
@@ -93,7 +94,7 @@ pub(crate) fn update_pairs<const D: usize, S: Dimension<D>>(
 
 fn find_pairs<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
-    tree: Bvh<'_, D>,
+    (tree, search): (Bvh<'_, D>, &mut Search),
     proxies: &[Proxy],
     shape: u32,
     wanted: &mut Vec<Pair>,
@@ -102,11 +103,11 @@ fn find_pairs<const D: usize, S: Dimension<D>>(
     let (parts, material) = (store.parts(record), store.material(record));
     let is_convex = parts.convex().is_some();
     let layer = (store.body(record.body).kind == BodyKind::Static).then_some(Layer::Moving);
-    tree.near(layer, tree.aabb(shape), |other| {
+    for &other in tree.collect(layer, tree.aabb(shape), search) {
         // Of two marked shapes, the older finds the pair.
         let is_older = creation_order(proxies, shape) < creation_order(proxies, other);
         if !is_older && proxies[other as usize].mark != Mark::Clean {
-            return;
+            continue;
         }
         let other_record = store.shape(other);
         let (other_parts, other_material) =
@@ -114,7 +115,7 @@ fn find_pairs<const D: usize, S: Dimension<D>>(
         let is_sensed =
             (material.sensor || other_material.sensor) && record.body != other_record.body;
         if !is_sensed && !store.may_collide(record.body, other_record.body) {
-            return;
+            continue;
         }
         let (own, theirs) = ((shape, parts, material), (other, other_parts, other_material));
         let ((a, parts_a, material_a), (b, _, material_b)) =
@@ -124,11 +125,11 @@ fn find_pairs<const D: usize, S: Dimension<D>>(
                         let shapes = if is_older { [shape, other] } else { [other, shape] };
                         wanted.push(Pair { shapes, part: 0, slack: -1 });
                     }
-                    return;
+                    continue;
                 }
                 (false, true) => (own, theirs),
                 (true, false) => (theirs, own),
-                (false, false) => return,
+                (false, false) => continue,
             };
         // The parts have no margin of their own.
         let bounds = Aabb::from_quantised(tree.aabb(b)).grown(store.scale.margin() / 2);
@@ -136,12 +137,14 @@ fn find_pairs<const D: usize, S: Dimension<D>>(
         parts_a.solids_near(&store.owner(a).pose, bounds, |solid, bounds| {
             let material_a = solid.material.unwrap_or(material_a);
             let is_surface = is_surface::<D, S>(solid.parts, [material_a, material_b]);
-            if material_a.filter.meets(material_b.filter) {
-                solid.parts.parts_near(bounds, &mut |part| match is_surface {
-                    true => has_surface = true,
-                    false => {
-                        wanted.push(Pair { shapes: [a, b], part: solid.first + part, slack: -1 })
-                    }
+            if !material_a.filter.meets(material_b.filter) {
+                return;
+            }
+            if is_surface {
+                has_surface = has_surface || solid.parts.has_part_near(bounds);
+            } else {
+                solid.parts.parts_near(bounds, &mut |part| {
+                    wanted.push(Pair { shapes: [a, b], part: solid.first + part, slack: -1 });
                 });
             }
         });
@@ -150,7 +153,7 @@ fn find_pairs<const D: usize, S: Dimension<D>>(
             part: Pair::SURFACE,
             slack: -1,
         }));
-    });
+    }
 }
 
 impl BroadPhase {
@@ -159,7 +162,7 @@ impl BroadPhase {
     fn search_together(
         &mut self,
         workers: &Workers,
-        search: &(impl Fn(&[u32], usize, &mut Vec<Pair>) + Sync),
+        search: &(impl Fn(&[u32], usize, &mut Vec<Pair>, &mut Search) + Sync),
     ) -> bool {
         let Self { marked, wanted, shares, .. } = self;
         let count = (marked.len() / MIN_PER_THREAD).min(MAX_SHARES);
@@ -167,15 +170,16 @@ impl BroadPhase {
             return false;
         }
         let (size, most) = (marked.len().div_ceil(count), MAX_PAIRS / count);
-        shares.resize_with(MAX_SHARES, Vec::new);
+        shares.resize_with(MAX_SHARES, Default::default);
         let shares = &mut shares[..count];
         workers.split(shares, 1, &|first, shares| {
-            for (found, shapes) in shares.iter_mut().zip(marked.chunks(size).skip(first)) {
-                search(shapes, most, found);
+            for ((found, scratch), shapes) in shares.iter_mut().zip(marked.chunks(size).skip(first))
+            {
+                search(shapes, most, found, scratch);
             }
         });
-        let is_whole = shares.iter().all(|found| found.len() < most);
-        for found in shares {
+        let is_whole = shares.iter().all(|(found, _)| found.len() < most);
+        for (found, _) in shares {
             if is_whole {
                 wanted.extend_from_slice(found);
             }
@@ -273,11 +277,12 @@ mod tests {
         let workers = reserve.activate(3, 1000);
         for count in [64, 65, 1000, 2049, 5000] {
             scratch.marked = (0..count).rev().collect();
-            let one_is_crowded = |shapes: &[u32], most: usize, found: &mut Vec<Pair>| {
-                found.resize(if shapes.contains(&7) { most } else { 1 }, pair(0));
-            };
+            let one_is_crowded =
+                |shapes: &[u32], most: usize, found: &mut Vec<Pair>, _: &mut Search| {
+                    found.resize(if shapes.contains(&7) { most } else { 1 }, pair(0));
+                };
             assert!(!scratch.search_together(&workers, &one_is_crowded));
-            let one_each = |shapes: &[u32], _: usize, found: &mut Vec<Pair>| {
+            let one_each = |shapes: &[u32], _: usize, found: &mut Vec<Pair>, _: &mut Search| {
                 found.extend(shapes.iter().copied().map(pair));
             };
             assert!(scratch.search_together(&workers, &one_each));

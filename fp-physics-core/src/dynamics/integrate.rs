@@ -1,6 +1,6 @@
 //! Moves the bodies along their paths, and their boxes where they have outgrown them.
 
-use super::{prepare::Preparation, solver::SolverBodies};
+use super::{ground::Ground, solver::SolverBodies};
 use crate::{
     collision::{Displacement, Displacements, Path, Paths},
     foundation::{Length, Speed, Unit, Vector, Workers},
@@ -106,10 +106,7 @@ fn note_displacements<const D: usize, S: Dimension<D>>(
 pub(crate) fn plan_paths<const D: usize, S: Dimension<D>>(
     all: &mut Paths<D>,
     world: &Editor<'_, D, S>,
-    (bodies, Preparation { sunk, as_bullets, on_kinematic, .. }): (
-        &SolverBodies<D>,
-        &Preparation<D>,
-    ),
+    (bodies, Ground { sunk, as_bullets, on_kinematic, .. }): (&SolverBodies<D>, &Ground<D>),
     workers: &Workers,
 ) {
     let store = world.store();

@@ -3,11 +3,15 @@
 //!
 //! Islands are found afresh every few ticks and never stored, which keeps them out of snapshots.
 
-use super::{disjoint_sets::DisjointSets, settling::Settling};
+use super::{
+    disjoint_sets::DisjointSets,
+    settling::Settling,
+    tremor::{follow_tremors, only_trembles},
+};
 use crate::{
     foundation::{NONE, Speed},
     geometry::Dimension,
-    state::{BodyKind, BodyRecord, Editor, retain},
+    state::{BodyKind, BodyRecord, Editor, Scale, retain},
 };
 use alloc::vec::Vec;
 
@@ -20,7 +24,7 @@ pub(super) struct Islands {
     sets: DisjointSets,
     /// By root, whether any body of the island must stay awake.
     is_restless: Vec<bool>,
-    /// By slot, whether it has a contact.
+    /// By slot, whether it has a joint and a contact.
     is_touching: Vec<bool>,
 }
 
@@ -72,12 +76,21 @@ pub(crate) fn sleep_islands<const D: usize, S: Dimension<D>>(
     // A shape that is still marked has pairs to find, which it could not do asleep.
     let is_due =
         arena[physics.tick].is_multiple_of(PERIOD) && arena[physics.counters].first_marked == NONE;
-    if is_due && arena[physics.settings].sleep && find(world, islands) {
+    if !is_due || !arena[physics.settings].sleep {
+        return;
+    }
+    follow_tremors(world);
+    if find(world, islands) {
         settling.run(world, islands);
         if (0..islands.is_restless.len()).any(|slot| islands.sleeps(slot as u32)) {
             put_to_sleep(world, islands);
         }
     }
+}
+
+/// Whether a body has been slow, or in one place, for long enough to sleep.
+pub(super) fn is_at_rest<const D: usize, O>(body: &BodyRecord<D, O>, scale: &Scale) -> bool {
+    scale.has_rested(body.rest_ticks) || only_trembles(&body.tremor, scale)
 }
 
 /// Returns whether any body has rested. If none has, the islands are not found.
@@ -88,7 +101,7 @@ fn find<const D: usize, S: Dimension<D>>(world: &Editor<'_, D, S>, islands: &mut
     islands.is_restless.extend(
         store.view.get(physics.awake)[..counters.awake as usize].iter().map(|&index| {
             let body = store.body(index);
-            !store.scale.has_rested(body.rest_ticks) || !store.body_settings(body).can_sleep
+            !is_at_rest(body, store.scale) || !store.body_settings(body).can_sleep
         }),
     );
     if !islands.is_restless.contains(&false) {
@@ -101,7 +114,7 @@ fn find<const D: usize, S: Dimension<D>>(world: &Editor<'_, D, S>, islands: &mut
     for &index in &store.view.get(physics.active)[..counters.active as usize] {
         let bodies = store.owners(contacts[index as usize].pair.shapes);
         islands.connect(bodies);
-        for body in bodies.into_iter().filter(|it| it.is_awake()) {
+        for body in bodies.into_iter().filter(|it| it.first_joint != NONE && it.is_awake()) {
             islands.is_touching[body.slot as usize] = true;
         }
     }

@@ -1,6 +1,7 @@
 //! Layer 5: islands, the contact and joint solvers, and integration.
 
 mod disjoint_sets;
+mod ground;
 mod intake;
 mod integrate;
 mod islands;
@@ -9,6 +10,7 @@ mod prepare;
 mod seams;
 mod settling;
 mod solver;
+mod tremor;
 
 pub(crate) use intake::report_impacts;
 pub(crate) use integrate::{SuspectProxies, integrate_positions, plan_paths};

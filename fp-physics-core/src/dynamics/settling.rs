@@ -1,9 +1,9 @@
 //! Brings a free mechanism that lies on the ground, such as a ragdoll, to a good rest. One that is tied
 //! to a body that is not dynamic is left alone: a pendulum must swing on, and a bridge keep its sag.
 
-use super::islands::{Islands, PERIOD};
+use super::islands::{Islands, is_at_rest};
 use crate::{
-    foundation::{NONE, Speed},
+    foundation::NONE,
     geometry::Dimension,
     state::{BodyKind, BodyOf, Editor, JointKind, MotorMode, Store},
 };
@@ -14,8 +14,6 @@ use fp_math::Fp;
 const LOADED: u8 = 3;
 /// The longest that it stays so.
 const STIFFENED_SECONDS: u32 = 4;
-/// The damping of a limb, per second.
-const LIMB_DAMPING: i64 = 5;
 
 /// What an island's jointed bodies say about it.
 #[derive(Clone, Copy, Default)]
@@ -55,16 +53,14 @@ impl Settling {
                 // As under a ragdoll that lies on its arm.
                 let ticks = (tick_rate * STIFFENED_SECONDS) as u16;
                 islands.keep_awake(root);
-                world.body_mut(index).rest_ticks = 0;
+                world.body_mut(index).restart_rest();
                 world.each_joint(index, |world, joint, _| world.joint_mut(joint).settling = ticks);
             } else if resting_bodies > 1
                 && is_limb(&world.store(), world.body(index), islands.is_touching(slot))
             {
-                let (body, kept) = (world.body_mut(index), i64::from(tick_rate));
-                for speed in body.velocity.iter_mut().chain(&mut body.spin) {
-                    let whole = kept + LIMB_DAMPING * PERIOD as i64;
-                    *speed = Speed::clamped(i64::from(speed.0) * kept / whole);
-                }
+                world.each_joint(index, |world, joint, side| {
+                    world.joint_mut(joint).limbs |= 1 << side
+                });
             }
         }
     }
@@ -82,7 +78,7 @@ impl Settling {
         for body in bodies.filter(|it| it.kind == BodyKind::Dynamic) {
             let sleeps = islands.sleeps(body.slot);
             let is_resting =
-                store.scale.has_rested(body.rest_ticks) && islands.is_touching(body.slot as usize);
+                is_at_rest(body, store.scale) && islands.is_touching(body.slot as usize);
             let mechanism = &mut self.mechanisms[islands.root(body.slot)];
             mechanism.resting_bodies += u32::from(is_resting && body.first_joint != NONE);
             for (index, side) in store.joints_of(body) {

@@ -90,6 +90,13 @@ pub trait Solid<const D: usize, O: Orientation<D>>: Copy {
     /// Visits, once each, at least the parts that reach into `bounds`.
     fn parts_near(self, bounds: Aabb<D>, visit: &mut dyn FnMut(u32));
 
+    /// Whether [`parts_near`](Self::parts_near) would visit any.
+    fn has_part_near(self, bounds: Aabb<D>) -> bool {
+        let mut has_part = false;
+        self.parts_near(bounds, &mut |_| has_part = true);
+        has_part
+    }
+
     /// Visits at least the parts that the sweep meets. `visit` may shorten it.
     fn parts_along(self, sweep: &mut Sweep<D>, visit: &mut dyn FnMut(u32, &mut Sweep<D>));
 }

@@ -96,6 +96,16 @@ pub(crate) struct BodyRecord<const D: usize, O> {
     pub kind: BodyKind,
     pub enabled: bool,
     pub frozen: bool,
+    pub tremor: Tremor,
+}
+
+/// Where a slow body has stayed.
+#[state]
+pub(crate) struct Tremor {
+    /// The low bits of its position and rotation.
+    pub place: [i8; 7],
+    /// How many checks in a row have found it there.
+    pub checks: u8,
 }
 
 /// One speed for each axis.
@@ -110,6 +120,12 @@ impl<const D: usize, O: Orientation<D>> BodyRecord<D, O> {
     #[inline(always)]
     pub(crate) fn is_asleep(&self) -> bool {
         self.next_asleep != NONE
+    }
+
+    /// Starts its wait for sleep again.
+    #[inline(always)]
+    pub(crate) fn restart_rest(&mut self) {
+        (self.rest_ticks, self.tremor.checks) = (0, 0);
     }
 
     /// Whether contacts and joints can push it.

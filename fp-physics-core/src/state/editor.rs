@@ -103,7 +103,8 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
     #[inline]
     pub(crate) fn wake(&mut self, body: u32) {
         let record = self.body_mut(body);
-        let (rest_ticks, kind) = (core::mem::take(&mut record.rest_ticks), record.kind);
+        let (rest_ticks, kind) = (record.rest_ticks, record.kind);
+        record.restart_rest();
         if record.is_asleep() {
             self.wake_island(body);
         }
@@ -134,7 +135,8 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
         let (mut bodies, mut index) = (bodies.into_tracked_slots(), first);
         while bodies[index as usize].is_asleep() {
             let body = &mut bodies[index as usize];
-            (body.slot, body.rest_ticks) = (counters.awake, 0);
+            body.slot = counters.awake;
+            body.restart_rest();
             awake[counters.awake as usize] = index;
             counters.awake += 1;
             while body.first_dormant != NONE {

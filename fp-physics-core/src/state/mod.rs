@@ -23,7 +23,7 @@ mod store;
 mod validate;
 mod velocity;
 
-pub(crate) use body::{AppliedForce, BodyRecord, BodySettings};
+pub(crate) use body::{AppliedForce, BodyRecord, BodySettings, Tremor};
 pub use body::{BodyKind, Locks};
 pub(crate) use character::GroundAnchor;
 pub(crate) use editor::Editor;

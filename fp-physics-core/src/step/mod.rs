@@ -102,14 +102,14 @@ fn stages<const D: usize, S: Dimension<D>>(
         (&mut pairs.pending, &mut hook),
     );
     joints.prepare(world, &solver.impacts, setup_inputs);
-    solver.impacts.group(world, &preparation.grounded, &joints.is_struck, &solver.bodies);
+    solver.impacts.group(world, &preparation.ground.contacts, &joints.is_struck, &solver.bodies);
     finished(Stage::Prepare);
     solver.run(world, joints, workers, &mut stats);
     if !speculation.meetings.is_empty() {
         report_impacts(&world.store(), &speculation.meetings, solver, &mut pairs.pending);
     }
     finished(Stage::Solve);
-    plan_paths(paths, world, (&solver.bodies, preparation), workers);
+    plan_paths(paths, world, (&solver.bodies, &preparation.ground), workers);
 
     finished(Stage::Advance);
     solve_continuous(world, paths, &mut hook, &mut stats);

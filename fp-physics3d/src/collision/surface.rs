@@ -11,7 +11,7 @@ use super::{
     touching::{around, on_face},
 };
 use crate::{
-    geometry::Triangle,
+    geometry::{CoreShape, Triangle},
     number::{Approach, Direction, Length, Separation, Unit, Vector},
 };
 
@@ -59,6 +59,10 @@ pub(super) fn collide(pair: &Pair<'_>, triangle: &Triangle<'_>, patch: &mut Patc
         || (lean > BEHIND && triangle.is_exposed(face, (point, normal), patch.slack()))
     {
         around(pair, &nearest, patch);
+        return distance;
+    }
+    // A ball beside the triangle has no point over it.
+    if matches!(pair.second, CoreShape::Point(_)) && distance - gap > patch.slack() {
         return distance;
     }
     // A shape that leans on a wall may reach a hair over the floor above it, far below that

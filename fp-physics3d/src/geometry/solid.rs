@@ -119,6 +119,18 @@ impl<'a> Solid<3, Quaternion> for Borrowed<'a> {
         }
     }
 
+    fn has_part_near(self, bounds: Aabb) -> bool {
+        let (has_part, cells) = (core::cell::Cell::new(false), bounds.quantised());
+        match self.surface() {
+            Some(Surface::Mesh(mesh)) => {
+                mesh.tree
+                    .search(|it| !has_part.get() && it.overlaps(&cells), |_| has_part.set(true));
+            }
+            _ => self.parts_near(bounds, &mut |_| has_part.set(true)),
+        }
+        has_part.get()
+    }
+
     #[inline]
     fn parts_along(self, sweep: &mut Sweep<3>, visit: &mut dyn FnMut(u32, &mut Sweep<3>)) {
         match self.surface() {

@@ -129,7 +129,11 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
                 row.direction[index] = per_mille(1000);
             }
         }
-        let points = self.linearise(false);
+        let points = self.linearise(&{ self.layout }, false);
+        // A rod or a rope holds its anchors in one direction only, so their mass steadies no body.
+        if self.layout.kind == JointKind::Distance {
+            has_several = [L::splat(1); 2];
+        }
         self.set_stiffnesses(&points, has_several);
     }
 
@@ -164,7 +168,10 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
     /// Applies the last sub-step's impulses.
     #[inline(always)]
     pub(super) fn warm_start(&mut self, bodies: &mut [LaneVelocity<L>; 2]) {
-        self.block.apply(&self.layout, &self.block.impulses(), bodies);
+        self.layout.specialised::<D>(
+            #[inline(always)]
+            |layout| self.block.apply(layout, &self.block.impulses(), bodies),
+        );
     }
 
     /// Takes a [`Unit`] part off every impulse.
@@ -185,11 +192,16 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
     /// Factorises the rows that [`linearise`](Self::linearise) made.
     #[inline(always)]
     pub(super) fn factorise(&mut self, mobilities: &[[L; D]; 2]) {
-        self.block.factorise(&self.layout, mobilities);
-        let rows = self.block.rows.as_flattened_mut().iter_mut().enumerate();
-        for (index, row) in rows.take(self.layout.count).skip(self.layout.locks) {
-            self.drives.place(&self.layout, index, row, &self.block.softness);
-        }
+        self.layout.specialised::<D>(
+            #[inline(always)]
+            |layout| {
+                self.block.factorise(layout, mobilities);
+                let rows = self.block.rows.as_flattened_mut();
+                for index in layout.locks..layout.count {
+                    self.drives.place(layout, index, &mut rows[index], &self.block.softness);
+                }
+            },
+        );
     }
 
     #[inline(always)]
@@ -231,9 +243,8 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
     /// Has the springs and motors aim from where the bodies now are.
     #[inline(always)]
     pub(super) fn aim(&mut self) {
-        let rows = self.block.rows.as_flattened().iter().enumerate();
-        for (index, row) in rows.take(self.layout.count).skip(self.layout.locks) {
-            self.drives.aim(&self.layout, index, row);
+        for index in self.layout.locks..self.layout.count {
+            self.drives.aim(&self.layout, index, &self.block.rows.as_flattened()[index]);
         }
     }
 

@@ -10,7 +10,7 @@ use super::{
         ANGLE_BITS, UNIT_BITS, angle_of, bounded, cross, dot, mul, normalised, per_mille, scaled,
         wrapped,
     },
-    layout::{Coordinate, part},
+    layout::{Coordinate, Layout, part},
     rotation::LaneRotation,
     setup::MAX_JACOBIAN,
 };
@@ -47,8 +47,8 @@ pub(super) fn point_jacobians<const D: usize, L: Lanes>(
 impl<const D: usize, L: Lanes> JointBatch<D, L> {
     /// Makes the rows. Returns each body's [`point_jacobians`].
     #[inline(always)]
-    pub(super) fn linearise(&mut self, has_moved: bool) -> [[[L; D]; D]; 2] {
-        let (layout, zero) = (&self.layout, L::zero());
+    pub(super) fn linearise(&mut self, layout: &Layout, has_moved: bool) -> [[[L; D]; D]; 2] {
+        let zero = L::zero();
         let measures_angle = !has_moved && layout.has_hinge::<D>();
         let needs_frames = layout.needs_frames::<D>() || measures_angle;
         let Anchors { mut arms, offset, frames: [a, b] } =
@@ -82,9 +82,8 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
             }
         }
         let mut turns = [zero; D];
-        for (row, &(coordinate, parts)) in
-            rows.iter_mut().zip(&layout.rows).take(layout.count).skip(first)
-        {
+        for index in first..layout.count {
+            let (row, (coordinate, parts)) = (&mut rows[index], layout.rows[index]);
             let [own, other] = &frames.axes;
             (row.direction, row.position) = match coordinate {
                 Coordinate::Slide(axis) => {

@@ -109,6 +109,26 @@ impl Layout {
         }
     }
 
+    /// Calls `work` with the same layout, in constants if it is that of a plain pin or of a 2D hinge. The
+    /// loops over the rows then unroll, which spares those joints a third of their instructions.
+    #[inline(always)]
+    pub(super) fn specialised<const D: usize>(&self, mut work: impl FnMut(&Self)) {
+        let (kind, parts) =
+            (if D == 2 { JointKind::Revolute } else { JointKind::Spherical }, self.parts);
+        let mut rows = [(Coordinate::Hinge, 0); MAX_ROWS];
+        for axis in 0..D {
+            rows[axis] = (Coordinate::Point(axis as u8), 0);
+        }
+        if self.kind == kind && self.count == D {
+            work(&Self { kind, parts, locks: D, count: D, rows });
+        } else if self.kind == kind && D == 2 {
+            rows[D].1 = self.rows[D].1;
+            work(&Self { kind, parts, locks: D, count: D + 1, rows });
+        } else {
+            work(self);
+        }
+    }
+
     fn lock(mut self, coordinates: &[Coordinate]) -> Self {
         self.locks += coordinates.len();
         self.add(coordinates, 0)

@@ -25,6 +25,7 @@ pub(crate) use setup::SetupInputs;
 
 use super::{
     disjoint_sets::DisjointSets,
+    islands::PERIOD,
     solver::{ConstraintGraph, Edge, Impacts},
 };
 use crate::{
@@ -63,12 +64,15 @@ pub(crate) struct Joints<const D: usize> {
     pub graph: ConstraintGraph,
     /// By slot, whether its mechanism is hit hard, strained or settling. Empty if none is.
     pub is_struck: Vec<bool>,
-    /// The slots of the jointed bodies that have an impact or a [`BUDGETED`] joint, or move very fast.
+    /// The slots of the jointed bodies that have an impact, move very fast, or have a joint that is
+    /// [`BUDGETED`] or stiffened.
     pub violent: Vec<u32>,
     /// The slots of the bodies that have a joint that is stiffened before it sleeps.
     settling: Vec<u32>,
     /// Those of the bodies that have a [`BUDGETED`] joint that is not [`STRAINED`].
     budgeted: Vec<u32>,
+    /// Those of the bodies that are damped as limbs.
+    pub limbs: Vec<u32>,
     mechanisms: DisjointSets,
     projection: Projection<D>,
 }
@@ -90,6 +94,7 @@ impl<const D: usize> Joints<D> {
         self.find(&store, awake);
         self.find_struck(&store, awake, impacts);
         self.violent.append(&mut self.budgeted);
+        self.violent.append(&mut self.settling);
         let is_jointed = |slot: &u32| store.body(awake[*slot as usize]).first_joint != NONE;
         self.violent.extend(impacts.edges().flat_map(|it| it.0.movable_slots()).filter(is_jointed));
         self.graph.clear(awake.len());
@@ -133,6 +138,7 @@ impl<const D: usize> Joints<D> {
         self.order.clear();
         self.violent.clear();
         self.settling.clear();
+        self.limbs.clear();
         for body in awake.iter().map(|&index| store.body(index)).filter(|it| it.is_movable()) {
             let first = self.order.len();
             for (index, side) in store.joints_of(body) {
@@ -198,6 +204,9 @@ impl<const D: usize> Joints<D> {
             Some(known) if *known != NONE => return *known,
             Some(known) => {
                 *known = new;
+                if joint.limbs >> side & 1 != 0 {
+                    self.limbs.push(body.slot);
+                }
                 self.bodies.push(JointBody::awake(store, body));
                 if !self.bodies[new as usize].is_calm() && is_whirling(store, body) {
                     self.violent.push(body.slot);
@@ -219,6 +228,7 @@ impl<const D: usize> Joints<D> {
         if self.order.is_empty() {
             return;
         }
+        let is_search_due = world.arena[world.physics.tick] % PERIOD == PERIOD - 1;
         let results = || self.indices().zip(&self.outcomes);
         let mut joints = world.arena.get_mut(world.physics.joints).into_tracked_slots();
         for ((index, outcome), setup) in results().zip(&self.setups) {
@@ -226,6 +236,9 @@ impl<const D: usize> Joints<D> {
             for row in 0..D * D + 2 {
                 joint.impulses[row] =
                     i64::from(outcome.as_flattened()[row]) << STORED_IMPULSE_SHIFT;
+            }
+            if is_search_due {
+                joint.limbs = 0;
             }
             // A struck joint is 3 to 3.5 times as stiff. Counting more keeps a steady load from flipping it.
             let is_struck = setup.parts & part::STRUCK != 0;

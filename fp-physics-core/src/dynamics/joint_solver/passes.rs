@@ -38,7 +38,10 @@ shared! {
     }
 
     fn solve(batch: &mut JointBatch<D, L>, bodies: &mut [LaneVelocity<L>; 2], is_biased: bool) {
-        batch.block.solve(&batch.layout, &mut batch.drives, bodies, is_biased);
+        batch.layout.specialised::<D>(
+            #[inline(always)]
+            |layout| batch.block.solve(layout, &mut batch.drives, bodies, is_biased),
+        );
     }
 }
 
@@ -138,7 +141,11 @@ impl<const D: usize, L: Lanes> JointBatches<D, L> {
             #[inline(always)]
             |batch, bodies, moved| {
                 batch.kinematics.advance(moved);
-                batch.linearise(true);
+                let layout = batch.layout;
+                layout.specialised::<D>(
+                    #[inline(always)]
+                    |layout| _ = batch.linearise(layout, true),
+                );
                 factorise(batch, batch.undamped());
                 solve(batch, bodies, false);
                 if batch.layout.has(part::BREAKING) {

@@ -13,6 +13,8 @@ use fp_math::Fp;
 
 /// The fewest quads that are worth a thread.
 const MIN_PER_THREAD: usize = 512;
+/// Per second.
+const LIMB_DAMPING: Fp = Fp::from_int(5);
 
 #[derive(Default)]
 pub(crate) struct SolverBodies<const D: usize> {
@@ -118,6 +120,16 @@ impl<const D: usize> SolverBodies<D> {
                 *word = Speed::clamped(i64::from(*word) + i64::from(added.0)).0;
             }
         }
+    }
+
+    /// Damps the limbs of mechanisms that lie on the ground.
+    pub(super) fn damp_limbs(&mut self, slots: &[u32], scale: &Scale) {
+        let settings = BodySettings {
+            linear_damping: LIMB_DAMPING,
+            angular_damping: LIMB_DAMPING,
+            ..BodySettings::default()
+        };
+        self.dampings.extend(slots.iter().map(|&slot| Damping::new::<D>(slot, &settings, scale)));
     }
 
     /// Applies gravity, forces and damping.

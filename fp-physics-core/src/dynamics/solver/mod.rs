@@ -99,6 +99,7 @@ impl<const D: usize> Solver<D> {
         stats.colours = sets(Tier::Overflow) + sets(Tier::Colours);
         let ((mut contacts,), rest) = world.arena.lend((physics.contacts,));
         let scale = rest.get(physics.scale);
+        self.bodies.damp_limbs(&joints.limbs, scale);
         self.impacts.drop_impact_warm_starts::<S>(&self.graph, contacts.reborrow(), scale);
 
         physics.simd.run(SubSteps::<D, S> { solver: self, joints, contacts, scale, workers });

@@ -8,7 +8,7 @@ use super::{
     sweep::{Sweep, search_along},
 };
 use crate::foundation::ids::NONE;
-use alloc::vec;
+use alloc::{vec, vec::Vec};
 use fp_arena::TrackedSlice;
 use fp_spatial::{BvhNode, LEAF, QuantisedAabb, search};
 
@@ -22,6 +22,13 @@ pub(crate) enum Layer {
 #[inline(always)]
 fn split(place: u32) -> (usize, usize) {
     ((place / 2) as usize, (place % 2) as usize)
+}
+
+/// Working memory of [`Bvh::collect`]. Both lists have the same length.
+#[derive(Default)]
+pub(crate) struct Search {
+    nodes: Vec<u32>,
+    items: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +66,38 @@ impl<'a, const D: usize> Bvh<'a, D> {
                 let top = layer.map_or(0, |it| head.children[it as usize]);
                 search(self.nodes, top, |it| it.overlaps(cells), visit)
             }
+        }
+    }
+
+    /// The items that [`near`](Self::near) visits, in another order. It goes breadth first and writes every
+    /// child down, moving on only past those that overlap. So it has no branch that is hard to predict.
+    #[inline]
+    pub(crate) fn collect<'s>(
+        self,
+        layer: Option<Layer>,
+        cells: &QuantisedAabb<D>,
+        Search { nodes, items }: &'s mut Search,
+    ) -> &'s [u32] {
+        let (mut read, mut queued, mut found, mut next) = (0, 0, 0, 0);
+        let mut is_open =
+            [Layer::Static, Layer::Moving].map(|it| layer.is_none_or(|only| only == it));
+        loop {
+            if queued.max(found) + 2 > nodes.len() {
+                nodes.resize(2 * nodes.len() + 64, 0);
+                items.resize(nodes.len(), 0);
+            }
+            let node = &self.nodes[next as usize];
+            for side in [0, 1] {
+                let (child, overlaps) =
+                    (node.children[side], is_open[side] & node.boxes[side].overlaps(cells));
+                (nodes[queued], items[found]) = (child, child & !LEAF);
+                queued += usize::from(overlaps & (child & LEAF == 0));
+                found += usize::from(overlaps & (child & LEAF != 0));
+            }
+            if read == queued {
+                return &items[..found];
+            }
+            (next, read, is_open) = (nodes[read], read + 1, [true; 2]);
         }
     }
 
@@ -271,7 +310,6 @@ impl<const D: usize> BvhMut<'_, D> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use alloc::vec::Vec;
     use fp_math::Rng;
 
     #[test]
@@ -299,6 +337,10 @@ mod tests {
             found.sort_unstable();
             let overlaps = |&item: &usize| boxes[item].is_some_and(|it| it.overlaps(&cells));
             assert_eq!(found, (0..ITEMS).filter(overlaps).collect::<Vec<_>>());
+            let mut collected =
+                tree.as_ref().collect(None, &cells, &mut Search::default()).to_vec();
+            collected.sort_unstable();
+            assert!(collected.iter().map(|&it| it as usize).eq(found));
             assert!(tree.as_ref().is_valid(|item| Some(layer(item))));
         }
     }

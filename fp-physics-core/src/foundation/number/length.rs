@@ -1,6 +1,6 @@
 //! Lengths, and the fractions that scale them.
 
-use super::{SoftFloat, additive, narrow, round_shift, round_wide, wide};
+use super::{SoftFloat, additive, narrow, round_shift, weighted_sum};
 use bytemuck::{Pod, Zeroable};
 use core::ops::{Div, Mul};
 use fp_arena::state;
@@ -61,7 +61,7 @@ impl Mul<Unit> for Length {
     type Output = Self;
     #[inline(always)]
     fn mul(self, factor: Unit) -> Self {
-        Self(round_wide(wide(self.0, factor.0.into()), Unit::BITS))
+        weighted_sum([self], [factor])
     }
 }
 

@@ -1,6 +1,6 @@
 //! Vectors and directions in either dimension.
 
-use super::{Length, SoftFloat, Unit, round_shift, round_wide, wide};
+use super::{Length, SoftFloat, Unit, round_shift, round_wide, weighted_sum, wide};
 use core::{
     array,
     ops::{Add, AddAssign, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign},
@@ -83,8 +83,7 @@ impl<const D: usize> Vector<D> {
     /// The component along a direction.
     #[inline(always)]
     pub fn along(self, direction: Direction<D>) -> Length {
-        let sum = (0..D).map(|axis| wide(self[axis].0, direction[axis].0.into())).sum();
-        Length(round_wide(sum, Unit::BITS))
+        weighted_sum(self.0, direction.0)
     }
 
     /// What is left without the component along a direction.
@@ -120,9 +119,8 @@ impl<const D: usize> Vector<D> {
     /// The moment of a unit force at this arm: `self × direction`, an [angular](spin_axes) quantity.
     #[inline(always)]
     pub fn moment(self, direction: Direction<D>) -> Self {
-        let term = |i: usize, j: usize| wide(self[i].0, direction[j].0.into());
         Self(cross_terms(Length::ZERO, |i, j| {
-            Length(round_wide(term(i, j) - term(j, i), Unit::BITS))
+            weighted_sum([self[i], self[j]], [direction[j], -direction[i]])
         }))
     }
 

@@ -56,6 +56,7 @@ pub(crate) fn add_body<const D: usize, S: Space<D>>(
         next_asleep: NONE,
         first_dormant: NONE,
         rest_ticks: 0,
+        tremor: Default::default(),
         kind: body.kind,
         enabled: body.enabled,
         frozen: false,

@@ -40,7 +40,8 @@ pub(crate) struct JointRecord<const D: usize, O> {
     /// How far open the last tick left it: the number of bits of the speed that closes it in a sub-step,
     /// in sixteenths of a solver unit a second.
     pub strain: u8,
-    pub spare: u8,
+    /// A bit for each side whose body is damped as a limb, until the next search for islands.
+    pub limbs: u8,
 }
 
 /// Those of the last sub-step, in the order of the joint's rows. The most that a joint has are 5 in

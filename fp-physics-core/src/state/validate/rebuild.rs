@@ -30,7 +30,8 @@ pub(super) fn rebuild_derived<const D: usize, S: Dimension<D>>(
     world.arena[physics.counters].next_serial = newest.unwrap_or(0).wrapping_add(1);
     world.arena[physics.counters].recount_touches = true;
     for (_, body) in world.arena.get_mut(physics.bodies).iter_mut() {
-        (body.slot, body.next_asleep, body.first_dormant, body.rest_ticks) = (NONE, NONE, NONE, 0);
+        (body.slot, body.next_asleep, body.first_dormant) = (NONE, NONE, NONE);
+        body.restart_rest();
     }
     for index in 0..slots as u32 {
         if world.arena.get(physics.bodies).id_at(index).is_some() {
