@@ -16,6 +16,8 @@ pub mod callgrind;
 pub mod clock;
 pub mod copies;
 pub mod engines;
+#[cfg(any(unix, windows))]
+pub mod frames;
 pub mod runner;
 pub mod workload;
 

@@ -8,6 +8,7 @@ use crate::{
     memory::{Column, Memory, bytes_of, key_of},
     migration::EngineRegions,
     region::{Kind, Region},
+    reuse::Reuse,
     scratch::Scratch,
     view::read_through_view,
     wire::check_name,
@@ -29,6 +30,7 @@ pub struct Arena {
     pub(crate) resources: Resources,
     pub(crate) scratch: Scratch,
     pub(crate) cpu: Cpu,
+    pub(crate) reuse: Reuse,
     /// The key of the regions that are being installed: zero, unless they are private.
     key: u32,
 }
@@ -63,6 +65,7 @@ impl Arena {
             resources: Resources::new(),
             scratch: Scratch::default(),
             cpu: Cpu::default(),
+            reuse: Reuse::default(),
             key: 0,
         }
     }

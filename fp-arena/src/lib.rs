@@ -59,6 +59,7 @@ mod padding;
 mod pool;
 mod region;
 mod resources;
+mod reuse;
 mod saved;
 mod schema;
 mod scratch;
@@ -122,6 +123,7 @@ pub use map::{MapMut, MapRef};
 pub use memory::{Pack, Packed, State, TrackedSlice, bytes_of, from_bytes};
 pub use pool::{PoolMut, PoolRef};
 pub use resources::Resources;
+pub use reuse::ReuseStats;
 #[cfg(feature = "std")]
 #[doc(hidden)]
 pub use saved::write_atomically;

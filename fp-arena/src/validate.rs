@@ -39,6 +39,7 @@ impl Arena {
     pub fn restore_bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let image = self.memory.parse(bytes)?;
         self.validate_view(View::of(&image, &self.assets))?;
+        self.forget_results();
         self.memory.restore(&image)
     }
 

@@ -50,7 +50,7 @@ pub use identity::Mismatch;
 pub use link::{LinkStats, Packet, PeerId};
 pub use replay::{Playback, Replay};
 pub use session::{Phase, Session};
-pub use settings::Settings;
+pub use settings::{Resimulate, Settings};
 pub use setup::Setup;
 pub use stats::{AuthorityStats, DroppedPackets, Stats};
 

@@ -10,6 +10,19 @@ pub(crate) const MAX_PREDICTION: u32 = 120;
 /// The most ticks by which a local input can be delayed.
 pub(crate) const MAX_INPUT_DELAY: u32 = 60;
 
+/// What a session computes of a tick that it simulates again. The result is the same in each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Resimulate {
+    /// Only what the correction has reached. The engines [reuse](fp_arena::Arena::set_reuse_ticks) the rest.
+    #[default]
+    Changed,
+    /// All of it, which keeps nothing but the snapshots.
+    All,
+    /// Both, to check the one against the other. See [`Stats::reuse_mismatches`](crate::Stats::reuse_mismatches).
+    Compare,
+}
+
 /// Tuning for a [`Session`](crate::Session) or an [`Authority`](crate::Authority). Peers need not
 /// agree on it, and only [`resources`](Self::resources) can affect the simulation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +33,8 @@ pub struct Settings {
     pub input_delay: u32,
     /// How far to run ahead of the confirmed tick, 0 (lockstep) to 120. The default is 32.
     pub max_prediction: u32,
+    /// What a rollback computes again. The default is only what has changed.
+    pub resimulate: Resimulate,
     /// Packets a second to each peer, 5 to 240. The default is 30. Up to eight times as many are
     /// sent while those are full and `max_kbit_per_s` allows it.
     pub packet_rate: u32,
@@ -59,6 +74,7 @@ impl Default for Settings {
         Self {
             input_delay: 2,
             max_prediction: 32,
+            resimulate: Resimulate::Changed,
             packet_rate: 30,
             redundancy: 5,
             max_kbit_per_s: 256,
@@ -85,6 +101,7 @@ impl Settings {
     setters! {
         with_input_delay(input_delay: u32);
         with_max_prediction(max_prediction: u32);
+        with_resimulate(resimulate: Resimulate);
         with_packet_rate(packet_rate: u32);
         with_redundancy(redundancy: u8);
         with_max_kbit_per_s(max_kbit_per_s: u32);

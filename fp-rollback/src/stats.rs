@@ -1,5 +1,7 @@
 //! Counters that a game can show.
 
+use fp_arena::ReuseStats;
+
 /// Incoming packets that were ignored, by cause.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -22,6 +24,11 @@ pub struct Stats {
     pub rollbacks: u64,
     /// The ticks that were simulated again, in all.
     pub resimulated_ticks: u64,
+    /// How much of those ticks was not computed again.
+    pub reuse: ReuseStats,
+    /// Under [`Resimulate::Compare`](crate::Resimulate::Compare), the ticks whose state or events came out
+    /// differently the two ways. The session goes on from the full run.
+    pub reuse_mismatches: u64,
     /// The depth of the latest rollback, in ticks.
     pub last_rollback: u32,
     /// The depth of the deepest rollback, in ticks.

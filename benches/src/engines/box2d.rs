@@ -4,7 +4,7 @@
 
 #![allow(unsafe_code)]
 
-use super::{Engine, plain};
+use super::{Engine, STEERING, plain};
 use crate::workload::Throw;
 use anyhow::Result;
 use boxdd_sys::ffi::*;
@@ -62,6 +62,8 @@ impl Box2d {
                 rotation: b2Rot { c, s },
                 linearVelocity: vector(body.velocity),
                 angularVelocity: body.angular_velocity.z.to_f32(),
+                linearDamping: body.linear_damping.to_f32(),
+                angularDamping: body.angular_damping.to_f32(),
                 ..b2DefaultBodyDef()
             };
             b2CreateBody(self.world, &definition)
@@ -150,6 +152,15 @@ impl Engine for Box2d {
     fn step(&mut self) {
         // SAFETY: See the module.
         unsafe { b2World_Step(self.world, self.tick_seconds, SUB_STEPS) }
+    }
+
+    fn steer(&mut self, player: usize, heading: Vec3) {
+        let body = self.moving[player];
+        // SAFETY: The scene's own bodies are never removed.
+        unsafe {
+            let impulse = heading * STEERING * Fp::from_f32(b2Body_GetMass(body));
+            b2Body_ApplyLinearImpulseToCenter(body, vector(impulse), true);
+        }
     }
 
     fn throw(&mut self, throw: Throw) -> b2BodyId {

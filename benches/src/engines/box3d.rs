@@ -4,7 +4,7 @@
 
 #![allow(unsafe_code)]
 
-use super::{Engine, plain};
+use super::{Engine, STEERING, plain};
 use crate::workload::Throw;
 use anyhow::Result;
 use boxddd_sys::ffi::*;
@@ -66,6 +66,8 @@ impl Box3d {
                 rotation: quaternion(body.rotation),
                 linearVelocity: vector(body.velocity),
                 angularVelocity: vector(body.angular_velocity),
+                linearDamping: body.linear_damping.to_f32(),
+                angularDamping: body.angular_damping.to_f32(),
                 ..b3DefaultBodyDef()
             };
             b3CreateBody(self.world, &definition)
@@ -193,6 +195,15 @@ impl Engine for Box3d {
     fn step(&mut self) {
         // SAFETY: See the module.
         unsafe { b3World_Step(self.world, self.tick_seconds, SUB_STEPS) }
+    }
+
+    fn steer(&mut self, player: usize, heading: Vec3) {
+        let body = self.moving[player];
+        // SAFETY: The scene's own bodies are never removed.
+        unsafe {
+            let impulse = heading * STEERING * Fp::from_f32(b3Body_GetMass(body));
+            b3Body_ApplyLinearImpulseToCenter(body, vector(impulse), true);
+        }
     }
 
     fn throw(&mut self, throw: Throw) -> b3BodyId {

@@ -13,7 +13,10 @@ pub mod rapier;
 pub use peer::Peer;
 
 use crate::workload::Throw;
-use fp_math::Vec3;
+use fp_math::{Fp, Vec3, fp};
+
+/// In metres a second, each tick. Against a damping of 3 it gives a top speed of 8 m/s.
+pub const STEERING: Fp = fp!(0.4);
 
 /// A physics world that was built from a scene.
 pub trait Engine {
@@ -26,6 +29,10 @@ pub trait Engine {
     fn step(&mut self);
     /// Moves the scene's characters. Only our engine is given any.
     fn move_characters(&mut self, _tick: u32) {}
+    /// Moves a player toward a heading in x and y for a tick: that character if there are any, and else
+    /// that moving body, whose velocity gains [`STEERING`].
+    fn steer(&mut self, player: usize, heading: Vec3);
+
     /// Adds a ball.
     fn throw(&mut self, throw: Throw) -> Self::Body;
     /// Removes a body and its shapes.

@@ -1,6 +1,6 @@
 //! `fp-physics2d` and `fp-physics3d`.
 
-use super::Engine;
+use super::{Engine, STEERING};
 use crate::{
     runner::{Contender, Runner},
     workload::{Backdrop, CHARACTER, Throw, Workload},
@@ -141,6 +141,18 @@ impl<const D: usize, S: fp_scenes::Engine<D>> Engine for Ours<D, S> {
             let (sine, cosine) = (Fp::from_int(index) + fp!(0.015) * tick as i32).sin_cos();
             let velocity = S::vector(Vec3::new(cosine * 5, fp!(-3), sine * 5));
             self.world.move_character(character, &mover, velocity).expect("it is a character");
+        }
+    }
+
+    fn steer(&mut self, player: usize, heading: Vec3) {
+        if let Some(&character) = self.characters.get(player) {
+            let velocity = S::vector(Vec3::new(heading.x * 5, fp!(-3), heading.y * 5));
+            self.world
+                .move_character(character, &Mover::default(), velocity)
+                .expect("it is a character");
+        } else {
+            let mut body = self.world.body_mut(self.moving[player]).expect("the player exists");
+            body.apply_impulse(S::vector(heading * STEERING * body.as_ref().mass().kg()));
         }
     }
 

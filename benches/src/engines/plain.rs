@@ -15,10 +15,8 @@ pub fn check(scene: &Scene) -> Result<()> {
         (scene.sub_steps, scene.continuous, scene.units_per_metre) == (4, true, Fp::ONE);
     ensure!(is_default, "peers take only the default sub_steps, continuous and units_per_metre");
     for (index, body) in scene.bodies.iter().enumerate() {
-        let has_no_options = body.options == BodyOptions::default()
-            && (body.linear_damping, body.angular_damping, body.bullet)
-                == (Fp::ZERO, Fp::ZERO, false);
-        ensure!(has_no_options, "body {index}: peers take no damping, bullet or rarer key");
+        let has_no_options = body.options == BodyOptions::default() && !body.bullet;
+        ensure!(has_no_options, "body {index}: peers take no bullet or rarer key");
         ensure!(
             body.shapes.iter().all(|shape| is_plain(scene, shape)),
             "body {index}: peers take no segment, outline or sensor, and of a shape's rarer keys \

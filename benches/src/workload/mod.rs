@@ -2,10 +2,12 @@
 
 mod game;
 mod heaps;
+mod matches;
 mod moving;
 mod ragdolls;
 
 pub use game::Throw;
+pub use matches::MatchWorkload;
 pub use moving::MOVING;
 
 use anyhow::{Context, Result};

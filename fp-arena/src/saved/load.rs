@@ -44,6 +44,7 @@ impl Arena {
     ///
     /// Ids of a [tuning](crate::Asset::IS_TUNING) asset come to name the arena's of the same name.
     pub fn load(&mut self, world: &SavedWorld) -> Result<Loaded, Error> {
+        self.forget_results();
         let mut staged = self.clone();
         let Imported { ids: asset_ids, changes, is_retuned } = assets::import(world, &mut staged)?;
         let layout = self.memory.image().layout();

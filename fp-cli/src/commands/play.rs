@@ -5,7 +5,7 @@ use anyhow::Result;
 use clap::{Parser, value_parser};
 use fp_arena::Resources;
 use fp_rollback::{
-    Game, MAX_PLAYERS, MAX_TICKS, Replay,
+    Game, MAX_PLAYERS, MAX_TICKS, Replay, Resimulate,
     testing::{LinkProfile, Match, MatchReport, Topology},
 };
 use std::{
@@ -44,6 +44,9 @@ pub(crate) struct Arguments {
     /// Who talks to whom
     #[arg(long, default_value = "authority")]
     topology: Wiring,
+    /// What a rollback computes again
+    #[arg(long, default_value = "changed")]
+    resimulate: Extent,
     /// Write a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -55,6 +58,16 @@ enum Wiring {
     Authority,
     /// Every player to every other
     Mesh,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Extent {
+    /// Only what a correction has reached
+    Changed,
+    /// Everything
+    All,
+    /// Both, and fail if they differ
+    Compare,
 }
 
 fn up_to(limit: f64, text: &str) -> Result<f64, String> {
@@ -106,6 +119,10 @@ pub(crate) fn run<G: Game>(
     }
     Ok(match report.is_in_sync() {
         true => Outcome::Success,
+        false if report.reuse_mismatches > 0 => Outcome::CheckFailed(format!(
+            "{} ticks came out differently when they were simulated in full",
+            report.reuse_mismatches
+        )),
         false => Outcome::CheckFailed("the players fell out of sync".into()),
     })
 }
@@ -118,7 +135,12 @@ fn plan<G: Game>(game: &Playable<G>, arguments: &Arguments) -> Result<Match<G>> 
     };
     let link = LinkProfile::new(arguments.rtt_ms, arguments.jitter_ms, arguments.loss);
     let setup = setup.with_seed(arguments.seed).with_ticks(arguments.ticks);
-    Ok(Match::new(setup).with_topology(topology).with_link(link).with_settings(game.settings()))
+    let settings = game.settings().with_resimulate(match arguments.resimulate {
+        Extent::Changed => Resimulate::Changed,
+        Extent::All => Resimulate::All,
+        Extent::Compare => Resimulate::Compare,
+    });
+    Ok(Match::new(setup).with_topology(topology).with_link(link).with_settings(settings))
 }
 
 /// It holds no times, so that the same arguments always print the same line.
@@ -130,6 +152,9 @@ fn print_json(report: &MatchReport, options: &Options) -> Result<()> {
         "desyncs": report.desyncs,
         "rollbacks": report.rollbacks,
         "resimulated_ticks": report.resimulated_ticks,
+        "resimulated_motions": report.resimulated_motions,
+        "reused_motions": report.reused_motions,
+        "reuse_mismatches": report.reuse_mismatches,
         "deepest_rollback": report.deepest_rollback,
         "stalled_ticks": report.stalled_ticks,
         "replaced_inputs": report.replaced_inputs,
@@ -164,6 +189,7 @@ fn print_table<G: Game>(
             "rollbacks",
             format!("{rollbacks}, up to {deepest_rollback} deep, {resimulated_ticks} ticks in all"),
         ),
+        ("reused", format!("{} of {} motions", report.reused_motions, report.resimulated_motions)),
         ("stalled ticks", report.stalled_ticks.to_string()),
         ("late inputs", report.replaced_inputs.to_string()),
         ("traffic", format!("{:.1} kbit/s", report.kbit_per_s)),

@@ -7,12 +7,13 @@ use super::{
     displacements::Displacements,
     events::PendingEvents,
     manifold::update_contact,
+    reuse::CollisionReuse,
     surface::Surfaces,
 };
 use crate::{
     foundation::{NONE, Workers},
     geometry::Dimension,
-    state::{ContactOf, Editor, Pair, StepStats, Store, flag},
+    state::{ContactOf, Editor, Pair, Proxy, StepStats, Store, digest, flag, mix},
 };
 use alloc::vec::Vec;
 use fp_arena::State;
@@ -29,6 +30,16 @@ struct Job<const D: usize, S: Dimension<D>> {
     place: u32,
     /// What the comparison found.
     touches: bool,
+    /// Whether that is taken from an earlier run of the tick, and if not, the key to keep it under.
+    is_reused: bool,
+    key: u64,
+}
+
+impl<const D: usize, S: Dimension<D>> Job<D, S> {
+    #[inline(always)]
+    fn new(contact: ContactOf<D, S>, place: u32) -> Self {
+        Self { contact, place, touches: false, is_reused: false, key: 0 }
+    }
 }
 
 pub(crate) struct NarrowPhase<const D: usize, S: Dimension<D>> {
@@ -48,13 +59,14 @@ pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
     (NarrowPhase { jobs, surfaces, changes }, fresh): (&mut NarrowPhase<D, S>, &mut Vec<Pair>),
     (displacements, pending): (&Displacements, &mut PendingEvents),
-    workers: &Workers,
+    (workers, mut reuse): (&Workers, CollisionReuse<'_, D, S>),
     stats: &mut StepStats,
 ) -> bool {
     let physics = world.physics;
     sort_contacts(world, changes);
     let ((mut contacts, near), rest) = world.arena.lend((physics.contacts, physics.near));
-    let store = physics.store(rest);
+    let (store, proxies) = (physics.store(rest), rest.get(physics.proxies));
+    reuse.iter_mut().for_each(|(digests, _)| digests.renew(&store));
     let is_due = |pair: &mut Pair| {
         pair.slack -= displacements.between::<D>(pair.shapes);
         pair.slack < 0
@@ -72,10 +84,12 @@ pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
                     surfaces.add(&store, pair);
                 } else {
                     let contact = ContactOf::<D, S> { pair: *pair, next: NONE, ..State::ZERO };
-                    jobs.push(Job { contact, place, touches: false });
+                    jobs.push(Job::new(contact, place));
                 }
             }
-            for Job { contact, place, touches } in compare(&store, jobs, true, workers, stats) {
+            for Job { contact, place, touches, .. } in
+                compare((&store, proxies), jobs, true, (workers, &mut reuse), stats)
+            {
                 let pair = &mut round[(place - first) as usize];
                 pending.change(pair, pair.is_inside(), contact.pair.is_inside());
                 *pair = if *touches { Pair::FREE } else { contact.pair };
@@ -88,16 +102,18 @@ pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
     }
 
     let active = &rest.get(physics.active)[..rest.get(physics.counters).active as usize];
-    let lists = (active, &mut contacts, rest.get(physics.proxies));
-    surfaces.update(&store, lists, (changes, displacements, pending), workers, stats);
+    let lists = (active, &mut contacts, proxies);
+    surfaces.update(&store, lists, (changes, displacements, pending), (workers, &mut reuse), stats);
     for (round, first) in active.chunks(ROUND).zip((0..).step_by(ROUND)) {
         for (&index, place) in round.iter().zip(first..) {
             let contact = &mut contacts[index as usize];
             if is_due(&mut contact.pair) {
-                jobs.push(Job { contact: *contact, place, touches: false });
+                jobs.push(Job::new(*contact, place));
             }
         }
-        for Job { contact, place, touches } in compare(&store, jobs, false, workers, stats) {
+        for Job { contact, place, touches, .. } in
+            compare((&store, proxies), jobs, false, (workers, &mut reuse), stats)
+        {
             let old = &mut contacts[active[*place as usize] as usize];
             pending.change(
                 &old.pair,
@@ -118,16 +134,38 @@ pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
 }
 
 fn compare<'a, const D: usize, S: Dimension<D>>(
-    store: &Store<'_, D, S>,
+    world @ (store, _): (&Store<'_, D, S>, &[Proxy]),
     jobs: &'a mut [Job<D, S>],
     are_new: bool,
-    workers: &Workers,
+    (workers, reuse): (&Workers, &mut CollisionReuse<'_, D, S>),
     stats: &mut StepStats,
 ) -> &'a [Job<D, S>] {
     stats.collisions += jobs.len() as u32;
+    if let Some((digests, results)) = reuse {
+        for job in jobs.iter_mut() {
+            let pair = job.contact.pair;
+            let shapes = digests.pair(world, pair.shapes);
+            job.key =
+                if are_new { mix(shapes, pair.part.into()) } else { digest(shapes, &job.contact) };
+            if let Some(apart) = results.apart.get_one(job.key) {
+                (job.contact.pair, job.is_reused) = (*apart, true);
+            } else if let Some(contact) = results.contacts.get_one(job.key) {
+                (job.contact, job.touches, job.is_reused) = (*contact, true, true);
+            }
+        }
+    }
     workers.split(jobs, MIN_PER_THREAD, &|_, jobs| {
-        jobs.iter_mut()
-            .for_each(|job| job.touches = update_contact(store, &mut job.contact, are_new));
+        for job in jobs.iter_mut().filter(|job| !job.is_reused) {
+            job.touches = update_contact(store, &mut job.contact, are_new);
+        }
     });
+    if let Some((_, results)) = reuse {
+        for Job { contact, touches, key, .. } in jobs.iter().filter(|job| !job.is_reused) {
+            match touches {
+                true => results.contacts.insert(*key, [*contact]),
+                false => results.apart.insert(*key, [contact.pair]),
+            }
+        }
+    }
     jobs
 }

@@ -9,13 +9,14 @@ use super::{
     events::PendingEvents,
     manifold::{collide, inner_radius, is_solid_side},
     path::Path,
+    reuse::CollisionReuse,
     surface::{SortedContacts, each_triangle},
     time_of_impact::{Moving, approach, time_of_impact},
 };
 use crate::{
     foundation::{Aabb, Length, Unit},
     geometry::{Convex, Dimension, Manifold, Material, Orientation, PlacementOf},
-    state::{BodyKind, BodyOf, Editor, Pair, Physics, Store, swept_aabb, tight_aabb},
+    state::{BodyKind, BodyOf, Editor, Pair, Physics, Store, digest, mix, swept_aabb, tight_aabb},
 };
 use alloc::vec::Vec;
 
@@ -65,6 +66,7 @@ pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
     Speculation { meetings, sensed, sleepers }: &mut Speculation<D, S>,
     displacements: &mut Displacements,
+    mut reuse: CollisionReuse<'_, D, S>,
 ) -> bool {
     let (physics, store) = (world.physics, world.store());
     meetings.clear();
@@ -80,25 +82,51 @@ pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
     if displacements.is_empty() {
         return false;
     }
+    reuse.iter_mut().for_each(|(digests, _)| digests.renew(&store));
+    let proxies = store.view.get(physics.proxies);
     for pair in near {
         if displacements.between::<D>(pair.shapes) <= pair.slack {
             continue;
         }
+        let mut sweep = |meetings: &mut Vec<_>| {
+            if D == 3 && pair.is_surface() {
+                meet_surface(physics, &store, pair, displacements, meetings);
+            } else if may_meet(&store, pair, displacements, sensed) {
+                meetings.extend(meeting(&store, pair));
+            }
+        };
+        let Some((digests, results)) = reuse.as_mut().filter(|_| !is_sensed(&store, pair)) else {
+            sweep(meetings);
+            continue;
+        };
+        let mut key = mix(digests.pair((&store, proxies), pair.shapes), pair.part.into());
         if D == 3 && pair.is_surface() {
-            meet_surface(physics, &store, pair, displacements, meetings);
-        } else if may_meet(&store, pair, displacements, sensed) {
-            meetings.extend(meeting(&store, pair));
+            key = digest(key, physics.tree(store.view).aabb(pair.shapes[1]));
+            key = SortedContacts::of(physics, &store)
+                .between(pair)
+                .fold(key, |key, it| mix(key, it.pair.part.into()));
+        }
+        if let Some(known) = results.meetings.get(key) {
+            meetings.extend_from_slice(known);
+        } else {
+            let first = meetings.len();
+            sweep(meetings);
+            results.meetings.insert(key, meetings[first..].iter().copied());
         }
     }
     displacements.clear();
-
-    let proxies = store.view.get(physics.proxies);
     meetings.sort_unstable_by_key(|it| it.pair.order(proxies));
     let bodies = meetings.iter().flat_map(|it| it.pair.shapes).map(|shape| store.shape(shape).body);
     sleepers.extend(
         bodies.filter(|&it| store.body(it).is_asleep() && store.body(it).kind == BodyKind::Dynamic),
     );
     sleepers.drain(..).map(|body| world.wake(body)).count() > 0
+}
+
+/// Whether either part is a sensor.
+#[inline(always)]
+fn is_sensed<const D: usize, S: Dimension<D>>(store: &Store<'_, D, S>, pair: &Pair) -> bool {
+    !pair.is_surface() && store.materials_of(pair).iter().any(|it| it.sensor)
 }
 
 /// Notes where a body's shapes are about to go.
@@ -195,11 +223,7 @@ fn meet_surface<const D: usize, S: Dimension<D>>(
         true => Aabb::from_quantised(physics.tree(store.view).aabb(pair.shapes[1])),
         false => swept_aabb(store, b, tight_aabb(store.parts(shape), &b.pose, store.scale)).0,
     };
-    let sorted = SortedContacts::<D, S> {
-        active: &store.view.get(physics.active)[..store.view.get(physics.counters).active as usize],
-        contacts: store.view.get(physics.contacts),
-        proxies: store.view.get(physics.proxies),
-    };
+    let sorted = SortedContacts::of(physics, store);
     let places = sorted.places_of(pair);
     // What moves less than its own radius and along a triangle meets that gently too.
     let (inner, gentle) = (inner_radius(store, [a, b]), gentle(store, [a, b]));

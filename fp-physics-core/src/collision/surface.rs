@@ -8,14 +8,15 @@ use super::{
     events::PendingEvents,
     manifold::{inner_radius, set_manifold, turning_margin, update_contact},
     reduction::{Reduction, Touch},
+    reuse::CollisionReuse,
 };
 use crate::{
-    foundation::{Aabb, Direction, Length, NONE, Vector, Workers},
+    foundation::{Aabb, Direction, Length, Memo, NONE, Vector, Workers},
     geometry::{
         ContactRows, Convex, ConvexOf, Dimension, Manifold, Material, Orientation, Placement,
         Solid, SolidOf,
     },
-    state::{BodyOf, ContactOf, FAR, Pair, Proxy, StepStats, Store, flag},
+    state::{BodyOf, ContactOf, FAR, Pair, Physics, Proxy, StepStats, Store, digest, flag, mix},
 };
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -65,6 +66,17 @@ pub(super) struct SortedContacts<'a, const D: usize, S: Dimension<D>> {
 }
 
 impl<'a, const D: usize, S: Dimension<D>> SortedContacts<'a, D, S> {
+    pub(super) fn of(physics: &Physics<D, S>, store: &Store<'a, D, S>) -> Self {
+        let view = store.view;
+        let active = &view.get(physics.active)[..view.get(physics.counters).active as usize];
+        Self { active, contacts: view.get(physics.contacts), proxies: view.get(physics.proxies) }
+    }
+
+    /// Those between a surface pair's shapes.
+    pub(super) fn between(&self, pair: &Pair) -> impl Iterator<Item = &'a ContactOf<D, S>> {
+        self.places_of(pair).map(|place| self.at(place))
+    }
+
     fn at(&self, place: usize) -> &'a ContactOf<D, S> {
         &self.contacts[self.active[place] as usize]
     }
@@ -86,8 +98,8 @@ impl<'a, const D: usize, S: Dimension<D>> SortedContacts<'a, D, S> {
 
 /// Working memory.
 pub(crate) struct Surfaces<const D: usize, S: Dimension<D>> {
-    /// The surface pairs that have used up their slack.
-    due: Vec<Pair>,
+    /// The surface pairs that have used up their slack, each with a digest if results are reused.
+    due: Vec<(Pair, u64)>,
     shares: Vec<Share<D, S>>,
 }
 
@@ -105,12 +117,14 @@ struct Share<const D: usize, S: Dimension<D>> {
     selected: Vec<(ContactOf<D, S>, u32)>,
     /// The places of the contacts that are no longer selected.
     ended: Vec<u32>,
+    /// The key of each pair whose result is new and to be kept, and its run of `selected`.
+    computed: Vec<(u64, Range<usize>)>,
 }
 
 impl<const D: usize, S: Dimension<D>> Default for Share<D, S> {
     fn default() -> Self {
-        let (touches, reduction, selected, ended) = Default::default();
-        Self { touches, reduction, selected, ended }
+        let (touches, reduction, selected, ended, computed) = Default::default();
+        Self { touches, reduction, selected, ended, computed }
     }
 }
 
@@ -129,7 +143,7 @@ impl<const D: usize, S: Dimension<D>> Surfaces<D, S> {
         // The contacts of a sleeper are not among the active ones, and must not be made again.
         if (a.is_awake() || b.is_awake()) && a.pose.is_near(&b.pose) {
             pair.slack = store.scale.slack(slack(store, bodies));
-            self.due.push(*pair);
+            self.due.push((*pair, 0));
         } else {
             pair.slack = -1;
         }
@@ -141,13 +155,19 @@ impl<const D: usize, S: Dimension<D>> Surfaces<D, S> {
         store: &Store<'_, D, S>,
         (active, contacts, proxies): (&[u32], &mut TrackedSlice<'_, ContactOf<D, S>>, &[Proxy]),
         (changes, displacements, pending): (&mut Changes<D, S>, &Displacements, &mut PendingEvents),
-        workers: &Workers,
+        (workers, reuse): (&Workers, &mut CollisionReuse<'_, D, S>),
         stats: &mut StepStats,
     ) {
         let Self { due, shares } = self;
         if due.is_empty() {
             return;
         }
+        if let Some((digests, _)) = reuse {
+            for (pair, key) in due.iter_mut() {
+                *key = mix(digests.pair((store, proxies), pair.shapes), pair.part.into());
+            }
+        }
+        let known = reuse.as_ref().map(|it| &it.1.contacts);
         let most = if workers.is_single_threaded() { 1 } else { MAX_SHARES };
         let count = (due.len() / MIN_PER_THREAD).clamp(1, most);
         shares.resize_with(count.max(shares.len()), Share::default);
@@ -155,7 +175,7 @@ impl<const D: usize, S: Dimension<D>> Surfaces<D, S> {
             (due.len().div_ceil(count), SortedContacts { active, contacts, proxies });
         workers.split(&mut shares[..count], 1, &|first, shares| {
             for (share, pairs) in shares.iter_mut().zip(due.chunks(size).skip(first)) {
-                pairs.iter().for_each(|pair| share.update(store, &sorted, pair));
+                pairs.iter().for_each(|due| share.update(store, &sorted, due, known));
             }
         });
         stats.collisions += due.drain(..).len() as u32;
@@ -164,6 +184,11 @@ impl<const D: usize, S: Dimension<D>> Surfaces<D, S> {
         let ample = |pair: &Pair| FAR - 1 + displacements.between::<D>(pair.shapes);
         let has_events = |contact: &ContactOf<D, S>| contact.flags & flag::EVENTS != 0;
         for share in shares {
+            if let Some((_, results)) = reuse {
+                for (key, run) in share.computed.drain(..) {
+                    results.contacts.insert(key, share.selected[run].iter().map(|it| it.0));
+                }
+            }
             for (new, place) in share.selected.drain(..) {
                 let Some(&index) = active.get(place as usize) else {
                     changes.begun.push((new, NONE));
@@ -186,8 +211,39 @@ impl<const D: usize, S: Dimension<D>> Surfaces<D, S> {
 
 impl<const D: usize, S: Dimension<D>> Share<D, S> {
     #[inline(never)]
-    fn update(&mut self, store: &Store<'_, D, S>, sorted: &SortedContacts<'_, D, S>, pair: &Pair) {
-        let (bodies @ [a, b], places) = (store.owners(pair.shapes), sorted.places_of(pair));
+    fn update(
+        &mut self,
+        store: &Store<'_, D, S>,
+        sorted: &SortedContacts<'_, D, S>,
+        (pair, key): &(Pair, u64),
+        known: Option<&Memo<ContactOf<D, S>>>,
+    ) {
+        let (places, first) = (sorted.places_of(pair), self.selected.len());
+        let key =
+            known.map(|_| places.clone().fold(*key, |key, place| digest(key, sorted.at(place))));
+        if let Some(contacts) = known.zip(key).and_then(|(known, key)| known.get(key)) {
+            let place = |it: &ContactOf<D, S>| sorted.find(places.clone(), it.pair.part());
+            self.selected
+                .extend(contacts.iter().map(|it| (*it, place(it).map_or(NONE, |it| it as u32))));
+        } else {
+            self.select(store, (sorted, places.clone()), pair);
+            self.computed.extend(key.map(|key| (key, first..self.selected.len())));
+        }
+        let is_ended = |&place: &usize| {
+            sorted.at(place).pair.is_selected()
+                && self.selected[first..].iter().all(|it| it.1 != place as u32)
+        };
+        self.ended.extend(places.filter(is_ended).map(|place| place as u32));
+    }
+
+    /// Makes the contacts of the triangles that bear the shape. `places` are those of its old ones.
+    fn select(
+        &mut self,
+        store: &Store<'_, D, S>,
+        (sorted, places): (&SortedContacts<'_, D, S>, Range<usize>),
+        pair: &Pair,
+    ) {
+        let bodies @ [a, b] = store.owners(pair.shapes);
         self.find_touches(store, pair);
         for touch in &mut self.touches {
             touch.old = sorted.find(places.clone(), touch.part);
@@ -200,7 +256,6 @@ impl<const D: usize, S: Dimension<D>> Share<D, S> {
         let rises = [slack(store, bodies) / 4, store.scale.margin() * 3];
         self.reduction.reduce(&mut self.touches, rises, &are_one_solid);
 
-        let first = self.selected.len();
         let needs_wider_margin = !self.touches.is_empty()
             && turning_margin(store, bodies) > Length::ZERO
             && !store.mass_properties(b).is_ball();
@@ -221,11 +276,6 @@ impl<const D: usize, S: Dimension<D>> Share<D, S> {
             }
             self.selected.push((contact, old.map_or(NONE, |place| place as u32)));
         }
-        let is_ended = |&place: &usize| {
-            sorted.at(place).pair.is_selected()
-                && self.selected[first..].iter().all(|it| it.1 != place as u32)
-        };
-        self.ended.extend(places.filter(is_ended).map(|place| place as u32));
     }
 
     /// Collides the shape with each triangle near it, in the frame of their body.

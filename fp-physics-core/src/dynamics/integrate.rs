@@ -1,6 +1,6 @@
 //! Moves the bodies along their paths, and their boxes where they have outgrown them.
 
-use super::{ground::Ground, solver::SolverBodies};
+use super::{ground::Ground, reuse::Reused, solver::SolverBodies};
 use crate::{
     collision::{Displacement, Displacements, Path, Paths},
     foundation::{Length, Speed, Unit, Vector, Workers},
@@ -102,18 +102,21 @@ fn note_displacements<const D: usize, S: Dimension<D>>(
     }
 }
 
-/// Turns the solver's velocities into a path for each awake body.
+/// Turns the solver's velocities into a path for each awake body that has not reused one.
 pub(crate) fn plan_paths<const D: usize, S: Dimension<D>>(
     all: &mut Paths<D>,
     world: &Editor<'_, D, S>,
     (bodies, Ground { sunk, as_bullets, on_kinematic, .. }): (&SolverBodies<D>, &Ground<D>),
-    workers: &Workers,
+    (reused, workers): (&Reused, &Workers),
 ) {
     let store = world.store();
     let awake = &store.view.get(world.physics.awake)[..bodies.still_slot() as usize];
     all.paths.resize(awake.len(), Path::default());
     workers.split(&mut all.paths, 2 * MIN_PER_THREAD, &|first, paths| {
         for ((path, &index), slot) in paths.iter_mut().zip(&awake[first..]).zip(first as u32..) {
+            if reused.has(slot) {
+                continue;
+            }
             *path = Path::new(
                 &store,
                 store.body(index),

@@ -3,6 +3,7 @@
 use super::{
     ground::Ground,
     intake::{ElasticContacts, Intake},
+    reuse::Reused,
     solver::{Edge, Solver},
 };
 use crate::{
@@ -26,7 +27,7 @@ pub(crate) struct Preparation<const D: usize> {
 /// The way from a shape to its solver body. It spares each contact two dependent loads a side.
 #[derive(Default)]
 struct ShapeSlots {
-    /// By shape, an end of an [`Edge`]. All bits are set unless its body is awake.
+    /// By shape, an end of an [`Edge`]. All bits are set unless its body is awake and to be solved.
     ends: Vec<u32>,
     filled: Vec<u32>,
     /// The end of any other shape.
@@ -36,13 +37,18 @@ struct ShapeSlots {
 }
 
 impl ShapeSlots {
-    fn fill<const D: usize, S: Dimension<D>>(&mut self, store: &Store<'_, D, S>, awake: &[u32]) {
+    fn fill<const D: usize, S: Dimension<D>>(
+        &mut self,
+        store: &Store<'_, D, S>,
+        awake: &[u32],
+        reused: &Reused,
+    ) {
         self.filled.drain(..).for_each(|shape| self.ends[shape as usize] = u32::MAX);
         self.ends.resize(store.shapes.slots().len(), u32::MAX);
         self.is_fast_jointed.clear();
         self.still = awake.len() as u32 | Edge::IMMOVABLE;
         let hard_blow = store.scale.hard_blow();
-        for body in awake.iter().map(|&index| store.body(index)) {
+        for body in awake.iter().map(|&index| store.body(index)).filter(|it| !reused.has(it.slot)) {
             if body.first_joint != NONE && speed_bound(&body.velocity, &body.spin) > hard_blow {
                 self.is_fast_jointed.resize(awake.len(), false);
                 self.is_fast_jointed[body.slot as usize] = true;
@@ -66,7 +72,7 @@ impl ShapeSlots {
 pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
     Preparation { slots, ground, elastic, stale }: &mut Preparation<D>,
-    meetings: &[Meeting<D, S>],
+    (meetings, reused): (&[Meeting<D, S>], &Reused),
     solver: &mut Solver<D>,
     (pending, hook): (&mut PendingEvents, &mut Hook<'_, D>),
 ) {
@@ -74,8 +80,8 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     let (counters, contacts) = (store.view.get(physics.counters), store.view.get(physics.contacts));
     let awake = &store.view.get(physics.awake)[..counters.awake as usize];
     solver.clear(awake.len());
-    solver.bodies.load(&store, awake, store.view.get(physics.forces));
-    slots.fill(&store, awake);
+    solver.bodies.load(&store, (awake, reused), store.view.get(physics.forces));
+    slots.fill(&store, awake, reused);
     ground.clear(&store, awake.len());
 
     let is_fast_jointed = &slots.is_fast_jointed;
@@ -91,6 +97,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     }
     for (meeting, index) in meetings.iter().zip(0..) {
         match slots.edge(index, &meeting.pair) {
+            edge if !edge.has_movable_end() => {}
             edge if edge.has_immovable_end() => ground.add_meeting(&store, meeting, edge),
             edge => intake.add_meeting(meeting, edge),
         }

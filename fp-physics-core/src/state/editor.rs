@@ -39,6 +39,18 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
         self.physics.store(self.arena.view())
     }
 
+    /// The awake bodies, by slot.
+    #[inline]
+    pub(crate) fn awake(&self) -> &[u32] {
+        &self.arena[self.physics.awake][..self.arena[self.physics.counters].awake as usize]
+    }
+
+    /// The contacts of the awake bodies.
+    #[inline]
+    pub(crate) fn active(&self) -> &[u32] {
+        &self.arena[self.physics.active][..self.arena[self.physics.counters].active as usize]
+    }
+
     #[inline]
     pub(crate) fn body(&self, body: u32) -> &BodyOf<D, S> {
         &self.arena.get(self.physics.bodies).slots()[body as usize]

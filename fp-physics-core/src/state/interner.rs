@@ -89,6 +89,16 @@ impl<T: State> Interner<T> {
         Some(entry.value)
     }
 
+    /// Folds an edit that was made in place into a value's digest. The value is shared no more.
+    pub(crate) fn note_edit(self, arena: &mut Arena, index: u32, edit: u64) {
+        let entry = &mut arena.get_mut(self.entries).into_tracked_slots()[index as usize];
+        let old = entry.digest;
+        entry.digest = digest(old, &edit);
+        if arena.get(self.by_digest).get(&old) == Some(&index) {
+            self.by_digest.remove(arena, &old);
+        }
+    }
+
     /// Trades a use of the value at `index` for a use of `value`.
     pub(crate) fn replace(self, arena: &mut Arena, index: u32, value: T) -> Result<u32, Error> {
         let new = self.acquire(arena, value)?;

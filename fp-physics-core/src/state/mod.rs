@@ -5,6 +5,7 @@
 
 mod body;
 mod character;
+mod digests;
 mod editor;
 mod event;
 mod interner;
@@ -26,6 +27,7 @@ mod velocity;
 pub(crate) use body::{AppliedForce, BodyRecord, BodySettings, Tremor};
 pub use body::{BodyKind, Locks};
 pub(crate) use character::GroundAnchor;
+pub(crate) use digests::{Digests, mix, packed};
 pub(crate) use editor::Editor;
 pub(crate) use event::{EventKind, EventRecord};
 pub(crate) use interner::{Interner, digest};

@@ -152,6 +152,26 @@ impl<'a, const D: usize, S: Dimension<D>> Store<'a, D, S> {
         &self.mass_properties[body.profile as usize].value
     }
 
+    /// A digest of a body's mass properties and settings.
+    #[inline(always)]
+    pub(crate) fn body_definition(&self, body: &BodyOf<D, S>) -> u64 {
+        let settings = self.body_settings[body.tuning as usize].digest;
+        self.mass_properties[body.profile as usize].digest ^ settings.rotate_left(21)
+    }
+
+    /// A digest of a shape's geometry and material.
+    #[inline(always)]
+    pub(crate) fn shape_definition(&self, shape: &ShapeRecord) -> u64 {
+        let material = self.materials[shape.material as usize].digest;
+        self.geometries[shape.geometry as usize].digest ^ material.rotate_left(21)
+    }
+
+    /// A digest of a joint's options.
+    #[inline(always)]
+    pub(crate) fn joint_definition(&self, joint: &JointOf<D, S>) -> u64 {
+        self.joint_options[joint.options as usize].digest
+    }
+
     /// The shape's own options. A level's members may have others: see [`Parts::part`].
     #[inline(always)]
     pub(crate) fn material(&self, shape: &ShapeRecord) -> &'a Material {

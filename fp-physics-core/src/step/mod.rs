@@ -3,15 +3,17 @@
 //! Contacts are found at the end of a step, so that they and the events describe the poses that the
 //! game sees. Whatever the game has edited since is caught up with first.
 
+mod reuse;
+
 use crate::{
     collision::{
-        BroadPhase, Displacements, Hook, NarrowPhase, Paths, PendingEvents, Speculation,
+        BroadPhase, Displacements, Hook, Meeting, NarrowPhase, Paths, PendingEvents, Speculation,
         report_events, sense_crossings, solve_continuous, sort_contacts, speculate,
         update_contacts, update_pairs,
     },
     dynamics::{
-        Joints, Preparation, SetupInputs, Sleep, Solver, SuspectProxies, integrate_positions,
-        plan_paths, prepare_solver, report_impacts, sleep_islands,
+        IslandKeys, Joints, Preparation, SetupInputs, Sleep, Solver, SuspectProxies,
+        integrate_positions, plan_paths, prepare_solver, report_impacts, sleep_islands,
     },
     foundation::{NONE, TaskPool, Workers},
     geometry::Dimension,
@@ -19,6 +21,7 @@ use crate::{
 };
 use alloc::vec::Vec;
 use fp_arena::Arena;
+use reuse::{Cache, Reuse};
 
 /// Closing a mechanism's joints may draw a limb into the ground, and putting it back opens them again.
 const PROJECTION_ROUNDS: usize = 3;
@@ -28,14 +31,29 @@ const PROJECTION_ROUNDS: usize = 3;
 #[derive(Default)]
 struct Scratch<const D: usize, S: Dimension<D>> {
     speculation: Speculation<D, S>,
+    motion: Motion<D, S>,
+    pairs: Pairs<D, S>,
+    suspects: SuspectProxies,
+    sleep: Sleep,
+}
+
+/// Working memory of the stages that find each body's path.
+#[derive(Default)]
+struct Motion<const D: usize, S: Dimension<D>> {
+    keys: IslandKeys,
     preparation: Preparation<D>,
     solver: Solver<D>,
     joints: Joints<D>,
     setup_inputs: Vec<SetupInputs<D, S>>,
     paths: Paths<D>,
-    pairs: Pairs<D, S>,
-    suspects: SuspectProxies,
-    sleep: Sleep,
+}
+
+/// What every stage of one step is given.
+struct Context<'a, 'r, const D: usize, S: Dimension<D>> {
+    workers: &'a Workers,
+    reuse: Reuse<'r, D, S>,
+    finished: &'a mut dyn FnMut(Stage),
+    stats: StepStats,
 }
 
 /// Working memory of the stages that find contacts.
@@ -54,67 +72,45 @@ pub(crate) fn step<const D: usize, S: Dimension<D>>(
     hook: Hook<'_, D>,
     finished: &mut dyn FnMut(Stage),
 ) -> StepStats {
-    let mut scratch = arena.take_scratch::<(Scratch<D, S>, TaskPool)>();
-    let (memory, pool) = &mut *scratch;
-    let workers = pool.activate(physics.threads.into(), arena[physics.counters].awake);
-    let stats = stages(&mut Editor { physics, arena }, memory, hook, finished, &workers);
+    let mut scratch = arena.take_scratch::<(Scratch<D, S>, Cache<D, S>, TaskPool)>();
+    let ((memory, cache, pool), world) = (&mut *scratch, &mut Editor { physics, arena });
+    let stats = {
+        let workers = &pool.activate(physics.threads.into(), world.arena[physics.counters].awake);
+        let mut context =
+            Context { workers, reuse: cache.begin(world), finished, stats: StepStats::default() };
+        stages(world, memory, hook, &mut context);
+        context.stats
+    };
+    cache.end(world, memory.motion.keys.counts);
     arena.put_scratch(scratch);
     stats
 }
 
 fn stages<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    scratch: &mut Scratch<D, S>,
+    Scratch { speculation, motion, pairs, suspects, sleep }: &mut Scratch<D, S>,
     mut hook: Hook<'_, D>,
-    finished: &mut dyn FnMut(Stage),
-    workers: &Workers,
-) -> StepStats {
-    let Scratch {
-        speculation,
-        preparation,
-        solver,
-        joints,
-        setup_inputs,
-        paths,
-        pairs,
-        suspects,
-        sleep,
-    } = scratch;
+    context: &mut Context<'_, '_, D, S>,
+) {
     let physics = world.physics;
-    let mut stats = StepStats::default();
-
     world.mark_busy_regions();
     physics.events.clear(world.arena);
     pairs.displacements.cover(world.arena[physics.proxies].len());
     if world.arena[physics.counters].first_marked != NONE {
-        find_contacts(world, pairs, finished, workers, &mut stats);
+        find_contacts(world, pairs, context);
     }
 
-    if speculate(world, speculation, &mut pairs.displacements) {
-        find_contacts(world, pairs, finished, workers, &mut stats);
+    if speculate(world, speculation, &mut pairs.displacements, context.reuse.collisions()) {
+        find_contacts(world, pairs, context);
     }
-    finished(Stage::Continuous);
-    prepare_solver(
-        world,
-        preparation,
-        &speculation.meetings,
-        solver,
-        (&mut pairs.pending, &mut hook),
-    );
-    joints.prepare(world, &solver.impacts, setup_inputs);
-    solver.impacts.group(world, &preparation.ground.contacts, &joints.is_struck, &solver.bodies);
-    finished(Stage::Prepare);
-    solver.run(world, joints, workers, &mut stats);
-    if !speculation.meetings.is_empty() {
-        report_impacts(&world.store(), &speculation.meetings, solver, &mut pairs.pending);
-    }
-    finished(Stage::Solve);
-    plan_paths(paths, world, (&solver.bodies, &preparation.ground), workers);
+    (context.finished)(Stage::Continuous);
 
-    finished(Stage::Advance);
-    solve_continuous(world, paths, &mut hook, &mut stats);
+    solve(world, motion, &speculation.meetings, (&mut pairs.pending, &mut hook), context);
+    let Motion { joints, paths, .. } = motion;
+
+    solve_continuous(world, paths, &mut hook, &mut context.stats);
     for _ in 0..PROJECTION_ROUNDS {
-        if !joints.project(world, &solver.impacts, paths) {
+        if !joints.project(world, paths) {
             break;
         }
         solve_continuous(world, paths, &mut hook, &mut StepStats::default());
@@ -122,17 +118,49 @@ fn stages<const D: usize, S: Dimension<D>>(
     if !speculation.sensed.is_empty() {
         sense_crossings(&world.store(), &speculation.sensed, &paths.paths, &mut pairs.pending);
     }
-    finished(Stage::Continuous);
-    integrate_positions(world, paths, &mut pairs.displacements, suspects, workers);
-    joints.finish(world, &mut stats);
-    finished(Stage::Advance);
-    find_contacts(world, pairs, finished, workers, &mut stats);
+    (context.finished)(Stage::Continuous);
+
+    integrate_positions(world, paths, &mut pairs.displacements, suspects, context.workers);
+    joints.finish(world, &mut context.stats);
+    (context.finished)(Stage::Advance);
+
+    find_contacts(world, pairs, context);
 
     world.arena[physics.tick] = world.arena[physics.tick].wrapping_add(1);
     sleep_islands(world, sleep);
-    finished(Stage::Sleep);
-    stats.count(world);
-    stats
+    (context.finished)(Stage::Sleep);
+    context.stats.count(world);
+}
+
+/// Gives each awake body its path, from the solver or from an earlier run of the tick.
+fn solve<const D: usize, S: Dimension<D>>(
+    world: &mut Editor<'_, D, S>,
+    Motion { keys, preparation, solver, joints, setup_inputs, paths }: &mut Motion<D, S>,
+    meetings: &[Meeting<D, S>],
+    (pending, hook): (&mut PendingEvents, &mut Hook<'_, D>),
+    Context { workers, reuse, finished, stats }: &mut Context<'_, '_, D, S>,
+) {
+    match reuse.islands() {
+        Some((digests, results)) => keys.look_up(world, meetings, (digests, results), paths),
+        None => keys.clear(world),
+    }
+    prepare_solver(world, preparation, (meetings, &keys.reused), solver, (pending, hook));
+    joints.prepare(world, (&solver.impacts, &keys.reused), setup_inputs);
+    solver.impacts.group(world, &preparation.ground.contacts, &joints.is_struck, &solver.bodies);
+    finished(Stage::Prepare);
+
+    solver.run(world, joints, workers);
+    if !meetings.is_empty() {
+        report_impacts(&world.store(), meetings, solver, pending);
+    }
+    finished(Stage::Solve);
+
+    plan_paths(paths, world, (&solver.bodies, &preparation.ground), (&keys.reused, workers));
+    let reused_colours = reuse.islands().map_or(0, |(_, results)| {
+        keys.exchange(world, (&solver.graph, joints), (paths, pending), results)
+    });
+    stats.colours = solver.graph.count_sets(reused_colours);
+    finished(Stage::Advance);
 }
 
 /// Goes round again for as long as new contacts wake islands, whose shapes need their pairs back.
@@ -140,9 +168,7 @@ fn stages<const D: usize, S: Dimension<D>>(
 fn find_contacts<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
     Pairs { displacements, broad, narrow, pending }: &mut Pairs<D, S>,
-    finished: &mut dyn FnMut(Stage),
-    workers: &Workers,
-    stats: &mut StepStats,
+    Context { workers, reuse, finished, stats }: &mut Context<'_, '_, D, S>,
 ) {
     loop {
         update_pairs(world, broad, (displacements, pending), workers, stats);
@@ -151,7 +177,7 @@ fn find_contacts<const D: usize, S: Dimension<D>>(
             world,
             (narrow, &mut broad.wanted),
             (displacements, pending),
-            workers,
+            (workers, reuse.collisions()),
             stats,
         );
         displacements.clear();

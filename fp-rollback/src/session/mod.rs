@@ -197,6 +197,7 @@ impl<G: Game> Session<G> {
                 Role::Client(client) => client.time_sync.delay,
                 Role::Mesh(_) => settings.input_delay,
             },
+            reuse: timeline.world.arena.reuse_stats(),
             lost_events: timeline.event_tracker.queue.lost,
             dropped_packets: packets.dropped,
             ..timeline.stats

@@ -2,7 +2,7 @@
 
 use super::{event_tracker::EventTracker, inputs::Inputs};
 use crate::{
-    Ending, Event, Game, HASH_INTERVAL, SeatStatus, Settings, Stats, game::Output,
+    Ending, Event, Game, HASH_INTERVAL, Resimulate, SeatStatus, Settings, Stats, game::Output,
     replay::Recorder, seat_input::SeatInput, world::World,
 };
 use fp_arena::{Snapshot, SnapshotRing};
@@ -42,13 +42,19 @@ pub(super) struct Timeline<G: Game> {
     predictions: VecDeque<PredictedTick<G>>,
     spare_predictions: Vec<PredictedTick<G>>,
     max_prediction: u32,
+    resimulate: Resimulate,
+    /// No tick from this one on has been simulated yet.
+    furthest: u32,
 }
 
 impl<G: Game> Timeline<G> {
-    pub(super) fn new(world: World<G>, settings: &Settings) -> Self {
+    pub(super) fn new(mut world: World<G>, settings: &Settings) -> Self {
         // Besides the predictions: the confirmed state, and the one before it to interpolate from.
         let mut ring = SnapshotRing::new(settings.max_prediction as usize + 2);
         ring.save(0, &world.arena);
+        if settings.resimulate != Resimulate::All {
+            world.arena.set_reuse_ticks(settings.max_prediction);
+        }
         Self {
             inputs: Inputs::new(world.setup.players),
             confirmed: 0,
@@ -66,6 +72,8 @@ impl<G: Game> Timeline<G> {
             predictions: VecDeque::new(),
             spare_predictions: Vec::new(),
             max_prediction: settings.max_prediction,
+            resimulate: settings.resimulate,
+            furthest: 0,
             world,
         }
     }
@@ -145,9 +153,30 @@ impl<G: Game> Timeline<G> {
         prediction.row.clear();
         prediction.row.extend(self.inputs.row(self.world.tick));
         self.world.step(&prediction.row, &mut prediction.output);
+        if self.resimulate == Resimulate::Compare && self.world.tick <= self.furthest {
+            self.compare_with_full_run(&mut prediction);
+        }
+        self.furthest = self.furthest.max(self.world.tick);
         prediction.ending = self.world.ending(&prediction.output);
         self.ring.save(self.world.tick.into(), &self.world.arena);
         self.predictions.push_back(prediction);
+    }
+
+    /// Simulates the last tick once more, with nothing reused.
+    fn compare_with_full_run(&mut self, PredictedTick { row, output, .. }: &mut PredictedTick<G>) {
+        // Events need not have `PartialEq`.
+        let result = |world: &World<G>, output: &Output<G>| {
+            let events: Vec<_> =
+                output.events.iter().map(|it| format!("{:?}", (it.id, &it.event))).collect();
+            (world.arena.hash(), events, output.outcome)
+        };
+        let (reused, world) = (result(&self.world, output), &mut self.world);
+        world.tick -= 1;
+        self.ring.restore(world.tick.into(), &mut world.arena).expect("the ring spans every frame");
+        world.arena.set_reuse_ticks(0);
+        world.step(row, output);
+        world.arena.set_reuse_ticks(self.max_prediction);
+        self.stats.reuse_mismatches += u64::from(result(world, output) != reused);
     }
 
     fn confirm(&mut self, certain_end: u32) {

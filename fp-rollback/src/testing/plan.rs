@@ -104,6 +104,12 @@ pub struct MatchReport {
     pub rollbacks: u64,
     /// Summed over the machines.
     pub resimulated_ticks: u64,
+    /// The motions of bodies and moves of characters that those ticks needed, summed over the machines.
+    pub resimulated_motions: u64,
+    /// How many of them were reused.
+    pub reused_motions: u64,
+    /// See [`Stats::reuse_mismatches`](crate::Stats::reuse_mismatches). Summed over the machines.
+    pub reuse_mismatches: u64,
     /// In ticks.
     pub deepest_rollback: u32,
     /// Summed over the players.
@@ -123,8 +129,9 @@ pub struct MatchReport {
 }
 
 impl MatchReport {
-    /// Whether no desync was reported, and every machine ended on the reference hash.
+    /// Whether no desync or mismatch was reported, and every machine ended on the reference hash.
     pub fn is_in_sync(&self) -> bool {
-        self.desyncs == 0 && self.peer_hashes.iter().all(|&hash| hash == self.reference_hash)
+        self.desyncs + self.reuse_mismatches == 0
+            && self.peer_hashes.iter().all(|&hash| hash == self.reference_hash)
     }
 }

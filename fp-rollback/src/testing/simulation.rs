@@ -179,6 +179,9 @@ impl<G: Game> Simulation<G> {
             report.desyncs += machine.desyncs;
             report.rollbacks += stats.rollbacks;
             report.resimulated_ticks += stats.resimulated_ticks;
+            report.resimulated_motions += stats.reuse.needed;
+            report.reused_motions += stats.reuse.reused;
+            report.reuse_mismatches += stats.reuse_mismatches;
             report.deepest_rollback = report.deepest_rollback.max(stats.deepest_rollback);
             report.stalled_ticks += stats.stalled_ticks * session.local_seats().count() as u64;
             if session.ending().is_some() && report.replay.is_empty() {

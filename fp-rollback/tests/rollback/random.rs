@@ -4,7 +4,7 @@ use crate::game::{TOPOLOGIES, Tally, link, ms, setup};
 use core::ops::Range;
 use fp_math::{Fp, Rng};
 use fp_rollback::{
-    Settings,
+    Resimulate, Settings,
     testing::{Loss, Match, Mishap, Topology},
 };
 
@@ -40,6 +40,9 @@ fn random_match(seed: u64) -> Match<Tally> {
     setup.config.shots_to_win = pick(rng, &[0, 0, 12]);
     setup.config.ballast = pick(rng, &[0, 0, 0, 3000]);
     let settings = Settings::default()
+        .with_resimulate(
+            [Resimulate::Changed, Resimulate::All, Resimulate::Compare][seed as usize % 3],
+        )
         .with_input_delay(rng.range(0..8))
         .with_max_prediction(pick(rng, &[0, 1, 8, 32, 120]))
         .with_packet_rate(pick(rng, &[20, 30, 60]))

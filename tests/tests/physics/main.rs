@@ -15,6 +15,7 @@ macro_rules! suite {
         mod islands;
         mod queries;
         mod random_worlds;
+        mod reuse;
         mod rollback;
         mod setters;
         mod support;

@@ -109,7 +109,7 @@ impl Chaos {
         world.add_body(body).map(drop)
     }
 
-    fn edit(&mut self, world: &mut World) -> Result<(), Error> {
+    pub(super) fn edit(&mut self, world: &mut World) -> Result<(), Error> {
         let ids: Vec<_> = world.bodies().map(|body| body.id()).skip(1).collect();
         if ids.len() < 20 {
             return self.add(world);
@@ -149,7 +149,7 @@ impl Chaos {
 }
 
 /// `PHYSICS_SEEDS=5000` makes a longer search.
-fn seeds() -> std::ops::Range<u64> {
+pub(super) fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("PHYSICS_SEEDS").map_or(40, |it| it.parse().unwrap())
 }
 

@@ -2,7 +2,7 @@
 
 use super::Saving;
 use crate::{
-    engines::{Engine, plain},
+    engines::{Engine, STEERING, plain},
     workload::Throw,
 };
 use fp_math::{Fp, Vec3};
@@ -74,7 +74,8 @@ fn add_body(world: &mut PhysicsWorld, body: &SceneBody, can_sleep: bool) -> Rigi
         Motion::Static => RigidBodyBuilder::fixed(),
     };
     let builder = placed(builder, body).linvel(vector(body.velocity)).can_sleep(can_sleep);
-    let id = world.insert_body(builder);
+    let builder = builder.linear_damping(body.linear_damping.to_f32());
+    let id = world.insert_body(builder.angular_damping(body.angular_damping.to_f32()));
     for shape in &body.shapes {
         let mut collider = match &shape.form {
             Form::Ball(radius) => ColliderBuilder::ball(radius.to_f32()),
@@ -119,6 +120,11 @@ impl Engine for Rapier {
 
     fn step(&mut self) {
         self.world.step();
+    }
+
+    fn steer(&mut self, player: usize, heading: Vec3) {
+        let body = &mut self.world.bodies[self.moving[player]];
+        body.apply_impulse(vector(heading * STEERING) * body.mass(), true);
     }
 
     fn throw(&mut self, throw: Throw) -> RigidBodyHandle {

@@ -26,6 +26,7 @@ pub(crate) use setup::SetupInputs;
 use super::{
     disjoint_sets::DisjointSets,
     islands::PERIOD,
+    reuse::Reused,
     solver::{ConstraintGraph, Edge, Impacts},
 };
 use crate::{
@@ -50,6 +51,15 @@ const STRAINED: u8 = 10;
 /// impulses opposed an impact that is gone by the next tick, and would throw the bodies apart.
 const BUDGETED: u8 = STRAINED - 1;
 
+/// What the solver leaves of a joint.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SolvedJoint {
+    outcome: Outcome<i32>,
+    is_struck: bool,
+    /// Whether it keeps count of its angle.
+    has_angle: bool,
+}
+
 /// Working memory.
 #[derive(Default)]
 pub(crate) struct Joints<const D: usize> {
@@ -57,7 +67,7 @@ pub(crate) struct Joints<const D: usize> {
     order: Vec<(u64, u32)>,
     /// One for each of those, and then old ones.
     setups: Vec<JointSetup>,
-    outcomes: Vec<Outcome<i32>>,
+    solved: Vec<SolvedJoint>,
     bodies: Vec<JointBody<D>>,
     /// By slot, the index in `bodies`, or `NONE`.
     body_of_slot: Vec<u32>,
@@ -67,6 +77,8 @@ pub(crate) struct Joints<const D: usize> {
     /// The slots of the jointed bodies that have an impact, move very fast, or have a joint that is
     /// [`BUDGETED`] or stiffened.
     pub violent: Vec<u32>,
+    /// Those of the jointed bodies that are hit hard.
+    hard_hit: Vec<u32>,
     /// The slots of the bodies that have a joint that is stiffened before it sleeps.
     settling: Vec<u32>,
     /// Those of the bodies that have a [`BUDGETED`] joint that is not [`STRAINED`].
@@ -82,7 +94,7 @@ impl<const D: usize> Joints<D> {
     pub(crate) fn prepare<S: Dimension<D>>(
         &mut self,
         world: &Editor<'_, D, S>,
-        impacts: &Impacts<D>,
+        (impacts, reused): (&Impacts<D>, &Reused),
         inputs: &mut Vec<SetupInputs<D, S>>,
     ) {
         if world.arena.get(world.physics.joints).is_empty() && self.order.is_empty() {
@@ -91,11 +103,13 @@ impl<const D: usize> Joints<D> {
         let (physics, store) = (world.physics, world.store());
         let awake =
             &store.view.get(physics.awake)[..store.view.get(physics.counters).awake as usize];
-        self.find(&store, awake);
-        self.find_struck(&store, awake, impacts);
+        let is_jointed = |slot: &u32| store.body(awake[*slot as usize]).first_joint != NONE;
+        self.hard_hit.clear();
+        self.hard_hit.extend(impacts.hard_hit_slots().filter(is_jointed));
+        self.find(&store, awake, reused);
+        self.find_struck(&store, awake.len());
         self.violent.append(&mut self.budgeted);
         self.violent.append(&mut self.settling);
-        let is_jointed = |slot: &u32| store.body(awake[*slot as usize]).first_joint != NONE;
         self.violent.extend(impacts.edges().flat_map(|it| it.0.movable_slots()).filter(is_jointed));
         self.graph.clear(awake.len());
         self.bodies.clear();
@@ -103,10 +117,13 @@ impl<const D: usize> Joints<D> {
         self.body_of_slot.resize(awake.len(), NONE);
         self.setups.resize(self.order.len().max(self.setups.len()), JointSetup::BLANK);
         inputs.resize(self.setups.len(), SetupInputs::default());
-        self.outcomes.resize(self.order.len(), Outcome::default());
+        self.solved.resize(self.order.len(), SolvedJoint::default());
 
         for item in 0..self.order.len() {
             let joint = store.joint(self.order[item].1);
+            if joint.bodies.iter().any(|&body| reused.has(store.body(body).slot)) {
+                continue;
+            }
             let indices = [self.body(&store, joint, 0), self.body(&store, joint, 1)];
             let (bodies, setup) = (
                 [&self.bodies[indices[0] as usize], &self.bodies[indices[1] as usize]],
@@ -120,6 +137,9 @@ impl<const D: usize> Joints<D> {
             if self.is_struck.get(bodies[0].end.min(bodies[1].end) as usize) == Some(&true) {
                 setup.parts |= part::STRUCK;
             }
+            self.solved[item].is_struck = setup.parts & part::STRUCK != 0;
+            self.solved[item].has_angle =
+                matches!(setup.kind, JointKind::Revolute | JointKind::Wheel);
             let tag = (setup.kind as u32) << 8 | u32::from(setup.parts);
             self.graph
                 .add(Edge { item: item as u32, ends: [bodies[0].end, bodies[1].end], tag }, false);
@@ -133,8 +153,28 @@ impl<const D: usize> Joints<D> {
         self.order.iter().map(|it| it.1)
     }
 
+    /// The same, each with what the solver has left of it.
+    pub(crate) fn solved_mut(&mut self) -> impl Iterator<Item = (u32, &mut SolvedJoint)> {
+        self.order.iter().map(|it| it.1).zip(&mut self.solved)
+    }
+
+    /// The reasons that each body gives for a [projection](Self::project), as bits by slot. It takes those of
+    /// the reused bodies from there, and sets those of the others.
+    pub(crate) fn disturbances(&mut self, bits: &mut [u8], reused: &Reused) {
+        if self.order.is_empty() {
+            return;
+        }
+        for (slots, bit) in [(&mut self.violent, 1), (&mut self.hard_hit, 2)] {
+            slots.iter().for_each(|&slot| bits[slot as usize] |= bit);
+            slots.extend(
+                (0..bits.len() as u32)
+                    .filter(|&slot| reused.has(slot) && bits[slot as usize] & bit != 0),
+            );
+        }
+    }
+
     /// Lists the joints by age, an order that no other island can change, and the strained ones' bodies.
-    fn find<S: Dimension<D>>(&mut self, store: &Store<'_, D, S>, awake: &[u32]) {
+    fn find<S: Dimension<D>>(&mut self, store: &Store<'_, D, S>, awake: &[u32], reused: &Reused) {
         self.order.clear();
         self.violent.clear();
         self.settling.clear();
@@ -148,6 +188,9 @@ impl<const D: usize> Joints<D> {
                 if (side == 1 || !other.is_movable()) && kind != JointKind::Ignore && other.enabled
                 {
                     self.order.push((joint.serial, index));
+                    if reused.has(body.slot) {
+                        continue;
+                    }
                     if joint.strain >= STRAINED {
                         self.violent.push(body.slot);
                     } else if joint.settling > 1 {
@@ -163,26 +206,17 @@ impl<const D: usize> Joints<D> {
         self.order.sort_unstable();
     }
 
-    fn find_struck<S: Dimension<D>>(
-        &mut self,
-        store: &Store<'_, D, S>,
-        awake: &[u32],
-        impacts: &Impacts<D>,
-    ) {
-        let Self { order, is_struck, violent, settling, mechanisms, .. } = self;
+    fn find_struck<S: Dimension<D>>(&mut self, store: &Store<'_, D, S>, slots: usize) {
+        let Self { order, is_struck, violent, hard_hit, settling, mechanisms, .. } = self;
         is_struck.clear();
-        let mut struck = impacts
-            .hard_hit_slots()
-            .filter(|&slot| store.body(awake[slot as usize]).first_joint != NONE)
-            .chain(violent.iter().chain(&*settling).copied())
-            .peekable();
+        let mut struck = hard_hit.iter().chain(&*violent).chain(&*settling).peekable();
         if struck.peek().is_none() {
             return;
         }
-        find_mechanisms(store, order, awake.len(), mechanisms);
-        is_struck.resize(awake.len(), false);
-        struck.for_each(|slot| is_struck[mechanisms.root(slot) as usize] = true);
-        (0..awake.len())
+        find_mechanisms(store, order, slots, mechanisms);
+        is_struck.resize(slots, false);
+        struck.for_each(|&slot| is_struck[mechanisms.root(slot) as usize] = true);
+        (0..slots)
             .for_each(|slot| is_struck[slot] = is_struck[mechanisms.root(slot as u32) as usize]);
     }
 
@@ -229,9 +263,9 @@ impl<const D: usize> Joints<D> {
             return;
         }
         let is_search_due = world.arena[world.physics.tick] % PERIOD == PERIOD - 1;
-        let results = || self.indices().zip(&self.outcomes);
+        let results = || self.indices().zip(&self.solved);
         let mut joints = world.arena.get_mut(world.physics.joints).into_tracked_slots();
-        for ((index, outcome), setup) in results().zip(&self.setups) {
+        for (index, &SolvedJoint { ref outcome, is_struck, has_angle }) in results() {
             let joint = &mut joints[index as usize];
             for row in 0..D * D + 2 {
                 joint.impulses[row] =
@@ -241,7 +275,6 @@ impl<const D: usize> Joints<D> {
                 joint.limbs = 0;
             }
             // A struck joint is 3 to 3.5 times as stiff. Counting more keeps a steady load from flipping it.
-            let is_struck = setup.parts & part::STRUCK != 0;
             let strain = i64::from(outcome[3][3]) * if is_struck { 6 } else { 1 };
             joint.strain = (i64::BITS - (strain >> (Speed::BITS - 4)).leading_zeros()) as u8;
             if is_struck {
@@ -250,12 +283,12 @@ impl<const D: usize> Joints<D> {
                 }
                 joint.settling = joint.settling.saturating_sub(1);
             }
-            if matches!(setup.kind, JointKind::Revolute | JointKind::Wheel) {
+            if has_angle {
                 let turned = Length(i64::from(outcome[3][0]) << (Length::BITS - ANGLE_BITS));
                 joint.angle = (joint.angle + turned).clamp(-MAX_ANGLE, MAX_ANGLE);
             }
         }
-        for (index, &[.., [_, running, broken, _]]) in results() {
+        for (index, &SolvedJoint { outcome: [.., [_, running, broken, _]], .. }) in results() {
             if broken != 0 {
                 break_joint(world, index, stats);
             } else if running != 0 {

@@ -165,9 +165,8 @@ impl<const D: usize, L: Lanes> JointBatches<D, L> {
                             vectors,
                             #[inline(always)]
                             |lane, quad| {
-                                if let Some(outcome) = joints.outcomes.get_mut(items[lane] as usize)
-                                {
-                                    outcome[index] = quad;
+                                if let Some(solved) = joints.solved.get_mut(items[lane] as usize) {
+                                    solved.outcome[index] = quad;
                                 }
                             },
                         );

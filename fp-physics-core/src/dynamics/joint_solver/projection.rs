@@ -7,7 +7,6 @@
 use super::{Joints, find_mechanisms};
 use crate::{
     collision::{Path, Paths},
-    dynamics::solver::Impacts,
     foundation::{Direction, Length, NONE, SoftFloat, Unit, Vector},
     geometry::{Dimension, Orientation},
     state::{Editor, JointKind, JointOf, Options, Store, slide_axis},
@@ -64,7 +63,6 @@ impl<const D: usize> Joints<D> {
     pub(crate) fn project<S: Dimension<D>>(
         &mut self,
         world: &Editor<'_, D, S>,
-        impacts: &Impacts<D>,
         Paths { paths, guarded, bullets, .. }: &mut Paths<D>,
     ) -> bool {
         if self.order.is_empty() {
@@ -76,7 +74,7 @@ impl<const D: usize> Joints<D> {
         let strained = (self.violent.iter().copied())
             .chain(guarded.drain(..).filter(|&slot| paths[slot as usize].is_blocked))
             .filter(|&slot| paths[slot as usize].travel > slop);
-        let mut disturbed = (impacts.hard_hit_slots().chain(strained))
+        let mut disturbed = (self.hard_hit.iter().copied().chain(strained))
             .filter(|&slot| store.body(awake[slot as usize]).first_joint != NONE)
             .peekable();
         if disturbed.peek().is_none() {

@@ -3,6 +3,7 @@
 
 use super::velocities::Velocities;
 use crate::{
+    dynamics::reuse::Reused,
     foundation::{Lanes, Quad, Speed, Workers, round_shift, spin_axes},
     geometry::Dimension,
     state::{AppliedForce, BodySettings, Scale, Store},
@@ -75,7 +76,7 @@ impl<const D: usize> SolverBodies<D> {
     pub(crate) fn load<S: Dimension<D>>(
         &mut self,
         store: &Store<'_, D, S>,
-        awake: &[u32],
+        (awake, reused): (&[u32], &Reused),
         forces: &[AppliedForce<D>],
     ) {
         let (scale, zero, size) = (store.scale, [Speed::ZERO; D], Velocities::<D>::QUADS);
@@ -94,6 +95,9 @@ impl<const D: usize> SolverBodies<D> {
             .zip(self.forces.quads.chunks_exact_mut(size));
         for ((motion, applied), &index) in slots.zip(awake) {
             let body = store.body(index);
+            if reused.has(body.slot) {
+                continue;
+            }
             if !body.frozen {
                 motion.copy_from_slice(&Velocities::pack(body.velocity, body.spin)[..size]);
             }

@@ -164,6 +164,20 @@ impl ConstraintGraph {
         overflow.chain(colours.iter().rev().filter(|it| !it.is_empty()).map(Vec::as_slice))
     }
 
+    /// A bit for each colour that has a body, unless there is an overflow, whose sets take that memory.
+    #[inline]
+    pub(crate) fn colours_of(&self, slot: usize) -> Option<u64> {
+        (!self.has(Tier::Overflow)).then(|| self.taken[slot])
+    }
+
+    /// How many sets there are, had it also these colours of edges that were left out.
+    pub(crate) fn count_sets(&self, colours: u64) -> u32 {
+        let used = self.colours[..self.used.min(COLOURS)].iter().zip(0..);
+        let colours =
+            used.fold(colours, |all, (edges, bit)| all | u64::from(!edges.is_empty()) << bit);
+        self.overflow_ends.len() as u32 + colours.count_ones()
+    }
+
     /// Whether a tier has any edge.
     #[inline]
     pub(crate) fn has(&self, tier: Tier) -> bool {

@@ -29,7 +29,7 @@ use super::joint_solver::{JointBatches, Joints, available_energy};
 use crate::{
     foundation::{Kernel, Lanes, Portable, Quad, Workers},
     geometry::Dimension,
-    state::{ContactOf, Editor, Scale, StepStats, Store},
+    state::{ContactOf, Editor, Scale, Store},
 };
 use alloc::{boxed::Box, vec::Vec};
 use contacts::{ContactBatches, PLAIN_SURFACE, SOFT_SURFACE};
@@ -83,7 +83,6 @@ impl<const D: usize> Solver<D> {
         world: &mut Editor<'_, D, S>,
         joints: &mut Joints<D>,
         workers: &Workers,
-        stats: &mut StepStats,
     ) {
         let physics = world.physics;
         self.graph.close();
@@ -95,8 +94,6 @@ impl<const D: usize> Solver<D> {
         if !joints.violent.is_empty() || !self.buried.is_empty() {
             self.set_energy_budgets(&world.store(), &world.arena[physics.awake], joints);
         }
-        let sets = |tier| self.graph.sets(tier).count() as u32;
-        stats.colours = sets(Tier::Overflow) + sets(Tier::Colours);
         let ((mut contacts,), rest) = world.arena.lend((physics.contacts,));
         let scale = rest.get(physics.scale);
         self.bodies.damp_limbs(&joints.limbs, scale);

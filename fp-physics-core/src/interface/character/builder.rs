@@ -4,7 +4,7 @@ use crate::{
     foundation::{BodyId, Direction, Error, Length, ShapeId, SoftFloat, Unit, Vector, in_range},
     geometry::{Components, vector_in},
     interface::space::Space,
-    state::Scale,
+    state::{Scale, digest},
 };
 use fp_math::{Fp, fp, precise::sin_cos};
 
@@ -49,6 +49,25 @@ pub(super) struct MoverSettings<const D: usize> {
     pub push_force: SoftFloat,
     pub displacement: Vector<D>,
     pub drop_through: bool,
+}
+
+impl<const D: usize> MoverSettings<D> {
+    /// Folds all that decides where a move ends into a digest.
+    pub(super) fn digest(self, seed: u64) -> u64 {
+        let Self {
+            up,
+            min_cosine,
+            skin,
+            step_height,
+            snap_distance,
+            push_force: _,
+            displacement,
+            drop_through,
+        } = self;
+        let numbers =
+            [min_cosine.0.into(), skin.0, step_height.0, snap_distance.0, drop_through.into()];
+        digest(digest(digest(seed, &numbers), &up), &displacement)
+    }
 }
 
 impl<const D: usize, S: Space<D>> Mover<D, S> {

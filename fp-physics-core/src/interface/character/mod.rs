@@ -1,6 +1,7 @@
 //! The character mover: a kinematic body that slides along what it meets.
 
 mod builder;
+mod reuse;
 mod slide;
 mod walk;
 
@@ -14,7 +15,9 @@ use crate::{
 };
 use core::borrow::BorrowMut;
 use fp_arena::{Arena, Map};
+use reuse::Moves;
 use slide::CharacterShape;
+use walk::Request;
 
 impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
     /// Moves a character by one tick of `velocity`, at once, as far as the world lets it.
@@ -36,6 +39,18 @@ pub(crate) fn move_character<const D: usize, S: Space<D>>(
     editor: &mut Editor<'_, D, S>,
     body: BodyId,
     mover: &Mover<D, S>,
+    velocity: S::Vector,
+) -> Result<Movement<S::Vector>, Error> {
+    let mut moves = editor.arena.take_scratch::<Moves<D>>();
+    let movement = move_with(editor, body, (mover, &mut moves), velocity);
+    editor.arena.put_scratch(moves);
+    movement
+}
+
+fn move_with<const D: usize, S: Space<D>>(
+    editor: &mut Editor<'_, D, S>,
+    body: BodyId,
+    (mover, moves): (&Mover<D, S>, &mut Moves<D>),
     velocity: S::Vector,
 ) -> Result<Movement<S::Vector>, Error> {
     let (physics, store) = (editor.physics, editor.store());
@@ -60,14 +75,20 @@ pub(crate) fn move_character<const D: usize, S: Space<D>>(
     let carrier = ground_anchor.and_then(|it| {
         Some((it.ground.index(), store.bodies.get(it.ground.cast())?.pose.apply(it.anchor)))
     });
-    let outcome = character.walk(wanted, carrier);
+    let request = Request { velocity: wanted, carrier };
+    let (outcome, is_reused) = match editor.arena.reuse_ticks() {
+        0 => (character.walk(&request), None),
+        length => moves.walk(&mut character, &request, length),
+    };
+    character.position = outcome.position;
     let pose = Placement { position: character.position, ..record.pose };
     let (ground, ground_anchor) = outcome.ground.map(|found| character.describe(&found)).unzip();
-    let pushes = character.pushes.clone();
     let (push_force, up) = (character.settings.push_force, character.settings.up);
     let pace = wanted
         + character.settings.displacement * SoftFloat::from_int(store.scale.tick_rate.into());
-    drop(character);
+    if let Some(is_reused) = is_reused {
+        editor.arena.count_reuse(1, is_reused.into());
+    }
 
     set_pose(editor, index, Pose::<D, S>(pose).checked()?);
     if let Some(anchor) = ground_anchor {
@@ -75,7 +96,7 @@ pub(crate) fn move_character<const D: usize, S: Space<D>>(
     } else {
         physics.ground_anchors.remove(editor.arena, &index);
     }
-    for found in &pushes {
+    for found in &outcome.pushes {
         push_body(editor, found, pace.across(up), push_force);
     }
     Ok(Movement::new(

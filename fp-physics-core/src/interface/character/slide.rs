@@ -2,7 +2,7 @@
 
 use super::builder::{Ground, MoverSettings};
 use crate::{
-    foundation::{Direction, Error, Length, Unit, Vector},
+    foundation::{Aabb, Direction, Error, Length, Unit, Vector},
     geometry::{Components, Convex, Filter, Material, Orientation, Placement},
     interface::{
         query::{PartHit, QueryShape},
@@ -10,7 +10,6 @@ use crate::{
     },
     state::{GroundAnchor, Physics, Store},
 };
-use smallvec::SmallVec;
 
 /// The most surfaces that one slide, or one recovery from overlap, deals with.
 pub(super) const MAX_SURFACES: usize = 5;
@@ -19,11 +18,11 @@ pub(super) struct CharacterShape<'a, const D: usize, S: Space<D>> {
     pub world: (&'a Physics<D, S>, &'a Store<'a, D, S>),
     pub settings: MoverSettings<D>,
     pub position: Vector<D>,
-    /// Dynamic bodies that it walked into.
-    pub pushes: SmallVec<[PartHit<D>; MAX_SURFACES]>,
+    /// How far around its starting place it has looked, on any axis.
+    pub reach: Length,
     /// One more body to pass through: the platform, while it carries the character.
     pub ignored: Option<u32>,
-    body: u32,
+    pub body: u32,
     filter: Filter,
     shape: QueryShape<'a, D, S>,
 }
@@ -47,12 +46,23 @@ impl<'a, const D: usize, S: Space<D>> CharacterShape<'a, D, S> {
             world,
             settings,
             position: pose.position,
-            pushes: SmallVec::new(),
+            reach: Length::ZERO,
             ignored: None,
             body,
             filter,
             shape,
         })
+    }
+
+    /// At its starting place.
+    pub(super) fn bounds(&self) -> Aabb<D> {
+        self.shape.convex.bounds(&self.shape.pose)
+    }
+
+    /// Notes a look so far around where it now is. The skins cover its gap and the rays that check its ground.
+    fn look(&mut self, distance: Length) {
+        let gone = (self.position - self.shape.pose.position).max_abs();
+        self.reach = self.reach.max(gone + distance + self.settings.skin * 16);
     }
 
     fn probe(&self) -> QueryShape<'a, D, S> {
@@ -83,6 +93,7 @@ impl<'a, const D: usize, S: Space<D>> CharacterShape<'a, D, S> {
     pub(super) fn advance(&mut self, shift: Vector<D>) -> Option<PartHit<D>> {
         let (direction, distance, skin) = (shift.direction()?, shift.length(), self.settings.skin);
         let mut first = None;
+        self.look(distance);
         self.probe().cast(
             self.world,
             (direction, distance + skin),
@@ -114,6 +125,7 @@ impl<'a, const D: usize, S: Space<D>> CharacterShape<'a, D, S> {
     pub(super) fn recover(&mut self) {
         let (store, MoverSettings { skin, up, min_cosine, .. }) = (self.world.1, self.settings);
         for _ in 0..MAX_SURFACES {
+            self.look(Length::ZERO);
             let (probe, mut deepest) = (self.probe(), None);
             probe.near(
                 self.world,

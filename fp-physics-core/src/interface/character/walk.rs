@@ -8,9 +8,20 @@ use crate::{
     foundation::{Direction, Length, Unit, Vector},
     interface::{query::PartHit, space::Space},
 };
+use smallvec::SmallVec;
 
-#[derive(Default)]
+/// What is asked of a move.
+pub(super) struct Request<const D: usize> {
+    pub velocity: Vector<D>,
+    /// The body that it stood on, and where that has taken it.
+    pub carrier: Option<(u32, Vector<D>)>,
+}
+
+#[derive(Clone, Default)]
 pub(super) struct Outcome<const D: usize> {
+    pub position: Vector<D>,
+    /// Dynamic bodies that it walked into.
+    pub pushes: SmallVec<[PartHit<D>; 1]>,
     pub velocity: Vector<D>,
     pub ground: Option<PartHit<D>>,
     pub hit_wall: bool,
@@ -35,12 +46,19 @@ fn deflected<const D: usize>(
 }
 
 impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
-    /// `carrier` is the body that it stood on, and where that has taken it.
-    pub(super) fn walk(
-        &mut self,
-        velocity: Vector<D>,
-        carrier: Option<(u32, Vector<D>)>,
-    ) -> Outcome<D> {
+    /// The [`reach`](Self::reach) that most moves keep within.
+    pub(super) fn usual_reach(&self, request: &Request<D>) -> Length {
+        let (MoverSettings { skin, step_height, snap_distance, displacement, .. }, scale) =
+            (self.settings, self.world.1.scale);
+        let shift = request.velocity / scale.tick_rate.into() + displacement;
+        let carried = request.carrier.map_or(Length::ZERO, |it| (it.1 - self.position).max_abs());
+        shift.sum_abs() * 2
+            + carried.min(scale.metre * 4) * 2
+            + step_height.max(snap_distance) * 2
+            + skin * 24
+    }
+
+    pub(super) fn walk(&mut self, &Request { velocity, carrier }: &Request<D>) -> Outcome<D> {
         let (MoverSettings { up, skin, snap_distance, .. }, scale) =
             (self.settings, self.world.1.scale);
         let shift = velocity / scale.tick_rate.into() + self.settings.displacement;
@@ -82,6 +100,7 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
         if outcome.ground.is_some() || outcome.hit_ceiling {
             outcome.velocity = outcome.velocity.across(up);
         }
+        outcome.position = self.position;
         outcome
     }
 
@@ -126,12 +145,12 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
                 return;
             }
             if store.owner(found.shape).is_movable()
-                && self
+                && outcome
                     .pushes
                     .iter()
                     .all(|it| store.shape(it.shape).body != store.shape(found.shape).body)
             {
-                self.pushes.push(found);
+                outcome.pushes.push(found);
             }
             // A steep slope is a wall, or sliding along it would climb it.
             let is_upright = is_standing || normal.dot(up) > Unit::ZERO;

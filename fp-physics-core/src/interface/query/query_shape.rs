@@ -145,7 +145,8 @@ impl<'a, const D: usize, S: Space<D>> QueryShape<'a, D, S> {
         for _ in 0..MAX_ADVANCES {
             let pose = Placement { position: start.position + sweep.direction * gone, ..start };
             let shift = sweep.direction * (sweep.distance() - gone);
-            let rest = Approach { shift, ..Approach::within(clearance + TOUCHING) };
+            // Twice, so that a hit at the very end is not lost: the order of the tree would decide a tie.
+            let rest = Approach { shift, ..Approach::within(clearance + TOUCHING * 2) };
             let mut separation = self.against(part, &pose, &rest)?;
             let (left, closing) =
                 (separation.distance - clearance, -separation.normal.dot(sweep.direction));

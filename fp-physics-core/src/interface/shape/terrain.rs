@@ -73,9 +73,12 @@ impl<S: Space<3, Vector = Vec3>> ShapeMut<'_, 3, S> {
             editor.arena.lend((physics.geometries.entries, physics.elements));
         let record = &mut entries.into_tracked_slots()[index as usize].value;
         record.head = head;
+        let mut edit = 0;
         for (index, element) in edits {
             elements[record.start as usize + index] = element;
+            edit = digest(digest(edit, &(index as u64)), &element);
         }
+        physics.geometries.note_edit(editor.arena, index, edit);
         set_mass_properties(editor, editor.store().shape(shape).body, properties)?;
         if editor.fit_proxy(shape, Mark::Moved) {
             editor.wake_within(shape, Some(changed));
@@ -101,7 +104,6 @@ fn own_geometry<S: Space<3>>(editor: &mut Editor<'_, 3, S>, shape: u32) -> Resul
     let mut record = entry.value;
     record.start = editor.arena[physics.elements].len() as u32;
     physics.elements.extend_from_slice(editor.arena, &elements)?;
-    // A digest is only a hint, so it need not follow the edits.
     let own = physics.geometries.insert(editor.arena, digest(entry.digest, &shape), record)?;
     editor.shape_mut(shape).geometry = own;
     release_geometry(editor, index);
