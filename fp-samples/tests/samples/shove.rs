@@ -69,3 +69,26 @@ fn a_bot_stands_in_for_an_empty_seat() {
         assert_eq!(player(&test) != before, moves);
     }
 }
+
+#[test]
+fn faulty_matches_end_alike_whatever_is_simulated_again() {
+    use fp_rollback::{
+        Resimulate, Settings,
+        testing::{LinkProfile, Match, Mishap},
+    };
+    use std::time::Duration;
+
+    for seed in 0..6 {
+        let [start, end] = [1, 2].map(|it| Duration::from_millis(500 * it + 100 * seed));
+        let mishap = [Mishap::Outage(start..end), Mishap::Restart(start), Mishap::JoinLate(end)];
+        let [changed, all] = [Resimulate::Changed, Resimulate::All].map(|resimulate| {
+            let setup = Setup::new(3, Config { crates: 60 }).with_seed(seed).with_ticks(240);
+            let plan = Match::<Shove>::new(setup).with_mishap(1, mishap[seed as usize % 3].clone());
+            let settings = Settings::default().with_resimulate(resimulate);
+            plan.with_settings(settings).with_link(LinkProfile::terrible()).play().unwrap()
+        });
+        assert!(changed.is_in_sync() && all.is_in_sync(), "seed {seed}");
+        assert_eq!(changed.peer_hashes, [all.reference_hash; 3], "seed {seed}");
+        assert!(changed.reused_motions > 0, "seed {seed}");
+    }
+}

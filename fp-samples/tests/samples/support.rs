@@ -2,7 +2,7 @@
 
 use fp_arena::{Arena, View};
 use fp_rollback::{
-    Game, Replay, Setup,
+    Game, Replay, Resimulate, Settings, Setup,
     testing::{self, LinkProfile, Match, Topology},
 };
 
@@ -56,10 +56,18 @@ impl<G: Game> Script<G> {
 
 /// At a round trip of 250 ms and 10% loss.
 pub(crate) fn assert_in_sync_on_a_terrible_link<G: Game>(setup: Setup<G::Config>) {
-    for topology in [Topology::Authority, Topology::Mesh] {
-        let plan = Match::<G>::new(setup).with_topology(topology);
-        let report = plan.with_link(LinkProfile::terrible()).play().unwrap();
-        assert!(report.is_in_sync() && report.rollbacks > 10, "{topology:?}");
+    let plans = [
+        (Topology::Authority, Resimulate::Compare),
+        (Topology::Authority, Resimulate::All),
+        (Topology::Mesh, Resimulate::Changed),
+    ];
+    for (topology, resimulate) in plans {
+        let plan =
+            Match::<G>::new(setup).with_settings(Settings::default().with_resimulate(resimulate));
+        let report =
+            plan.with_topology(topology).with_link(LinkProfile::terrible()).play().unwrap();
+        assert!(report.is_in_sync() && report.rollbacks > 10, "{topology:?}, {resimulate:?}");
+        assert_eq!(report.reused_motions > 0, resimulate != Resimulate::All, "{resimulate:?}");
     }
 }
 
