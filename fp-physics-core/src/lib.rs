@@ -28,11 +28,12 @@ mod interface;
 pub use foundation::{BodyId, BodyTag, Error, JointId, JointTag, Mass, ShapeId, ShapeTag, Simd};
 pub use geometry::{Components, Filter};
 pub use interface::{
-    Body, BodyMut, BodyRef, CastHit, Closest, ContactPoint, ContactRef, DebugLine, EntryPoints,
-    Event, Ground, Hit, Hits, Joint, JointMut, JointRef, LineKind, Movement, Mover, PendingContact,
-    Pose, Primitive, QueryFilter, Settings, Shape, ShapeMut, ShapeRef, Space, World,
+    Blast, Body, BodyMut, BodyRef, CastHit, Closest, ContactPoint, ContactRef, DebugLine,
+    EntryPoints, Event, Explosion, Falloff, Ground, Hit, Hits, Joint, JointMut, JointRef, LineKind,
+    Movement, Mover, PendingContact, Pose, Primitive, QueryFilter, Settings, Shape, ShapeMut,
+    ShapeRef, Space, Vehicle, Wheel, WheelState, World,
 };
-pub use state::{BodyKind, JointKind, Locks, Physics, Stage, StepStats};
+pub use state::{BodyKind, Controls, JointKind, Locks, Physics, Stage, StepStats};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

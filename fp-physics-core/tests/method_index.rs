@@ -4,7 +4,7 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 /// In the order of the page.
-const TYPES: [&str; 16] = [
+const TYPES: [&str; 19] = [
     "World",
     "Physics",
     "Settings",
@@ -20,6 +20,9 @@ const TYPES: [&str; 16] = [
     "ContactRef",
     "PendingContact",
     "Mover",
+    "Vehicle",
+    "Wheel",
+    "Explosion",
     "Pose",
 ];
 

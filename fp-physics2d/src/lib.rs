@@ -41,6 +41,8 @@ fp_physics_core::public_api!(2, Dim2, Vec2, Rot2);
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../../docs/physics.md")]
 #[doc = include_str!("../../docs/characters.md")]
+#[doc = include_str!("../../docs/tile-maps.md")]
+#[doc = include_str!("../../docs/resimulation.md")]
 struct Guide;
 
 #[cfg(doctest)]

@@ -43,4 +43,5 @@ fp_physics_core::public_api!(3, Dim3, Vec3, Quat);
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../../docs/physics-3d.md")]
+#[doc = include_str!("../../docs/vehicles.md")]
 struct Guide;

@@ -1,10 +1,10 @@
 //! Choosing a sample by name, for tools that run any of them.
 
-use crate::{Dodgeball, Fighter, Shove};
+use crate::{Dodgeball, Fighter, Joyride, Shove};
 use fp_rollback::Game;
 
 /// The [name](Game::NAME) of each sample. The first is the demo game.
-pub const NAMES: &[&str] = &[Shove::NAME, Fighter::NAME, Dodgeball::NAME];
+pub const NAMES: &[&str] = &[Shove::NAME, Fighter::NAME, Dodgeball::NAME, Joyride::NAME];
 
 /// A game that a tool can start without knowing it.
 pub trait Sample: Game {
@@ -33,6 +33,7 @@ pub fn visit<V: Visitor>(name: &str, visitor: V) -> Option<V::Output> {
         Shove::NAME => Some(visitor.visit::<Shove>()),
         Fighter::NAME => Some(visitor.visit::<Fighter>()),
         Dodgeball::NAME => Some(visitor.visit::<Dodgeball>()),
+        Joyride::NAME => Some(visitor.visit::<Joyride>()),
         _ => None,
     }
 }

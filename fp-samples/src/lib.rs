@@ -5,11 +5,13 @@
 mod catalogue;
 pub mod dodgeball;
 pub mod fighter;
+pub mod joyride;
 pub mod shove;
 
 pub use catalogue::{NAMES, Sample, Visitor, visit};
 pub use dodgeball::Dodgeball;
 pub use fighter::Fighter;
+pub use joyride::Joyride;
 pub use shove::Shove;
 
 /// A game uses several crates, each with an error of its own.

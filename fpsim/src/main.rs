@@ -10,7 +10,7 @@ use commands::Command;
 use fp_arena::State;
 use fp_cli::{Options, Outcome, Playable, Program, files, output};
 use fp_rollback::Setup;
-use fp_samples::{Dodgeball, Fighter, Sample, Shove};
+use fp_samples::{Dodgeball, Fighter, Joyride, Sample, Shove};
 use std::process::ExitCode;
 
 fn sample<G: Sample>() -> Playable<G> {
@@ -20,7 +20,11 @@ fn sample<G: Sample>() -> Playable<G> {
 fn program() -> Program {
     let demo = sample::<Shove>().with_terminal(shove_text::controls, shove_text::lines);
     let program = Program::new("fpsim").scenes(commands::run::source);
-    program.game(demo).game(sample::<Fighter>()).game(sample::<Dodgeball>())
+    program
+        .game(demo)
+        .game(sample::<Fighter>())
+        .game(sample::<Dodgeball>())
+        .game(sample::<Joyride>())
 }
 
 fn parser(program: &Program) -> clap::Command {

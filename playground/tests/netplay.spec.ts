@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { test } from "./support";
 
-for (const game of ["shove", "fighter", "dodgeball"]) {
+for (const game of ["shove", "fighter", "dodgeball", "joyride"]) {
   test(`two peers of ${game} roll back and agree on a bad link`, async ({ page }) => {
     await page.goto(`/#netplay/${game}`);
     await expect(page.locator("#sync")).not.toBeEmpty();

@@ -143,10 +143,22 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
             let (materials, normal) =
                 ([a.material, b.material], end.rotation.rotate_direction(met.normal));
             let is_passing = materials.iter().any(|it| it.solid_side::<D>().is_some())
-                && (!is_solid_side(materials, bodies.map(|it| it.pose.rotation), normal)
-                    || a.convex.separation(b.convex, &obstacle.pose.locate(&mover.pose)).distance
-                        < -inner / 2);
+                && (!is_solid_side(
+                    (&store, bodies),
+                    materials,
+                    bodies.map(|it| it.pose.rotation),
+                    normal,
+                ) || a
+                    .convex
+                    .separation(b.convex, &obstacle.pose.locate(&mover.pose))
+                    .distance
+                    < -inner / 2);
+            let anchor =
+                store.view.get(self.physics.ground_anchors).get(&store.shape(shapes[0]).body);
+            let is_rider =
+                anchor.is_some_and(|it| it.ground.index() == store.shape(shapes[1]).body);
             if is_passing
+                || is_rider
                 || (materials.iter().any(|it| it.hook)
                     && self.hook.ask(store.view, &pair, normal).is_disabled)
             {

@@ -194,7 +194,12 @@ pub(super) fn set_manifold<const D: usize, S: Dimension<D>>(
         };
         let is_on_top = manifold.points().iter().all(|point| point.gap >= -depth);
         let is_solid = is_on_top
-            && is_solid_side(materials, [a.pose.rotation, b.pose.rotation], manifold.normal);
+            && is_solid_side(
+                (store, [a, b]),
+                materials,
+                [a.pose.rotation, b.pose.rotation],
+                manifold.normal,
+            );
         contact.flags &= if is_solid { !flag::PASSING } else { !flag::EVENTS };
         if !is_solid {
             contact.rows.release();
@@ -229,15 +234,17 @@ fn reuse_angle(depth: Length, inner: Length, friction: Coefficient) -> Unit {
 }
 
 /// Whether a normal from the first shape to the second meets no one-way shape from its open side.
-pub(crate) fn is_solid_side<const D: usize, O: Orientation<D>>(
+pub(crate) fn is_solid_side<const D: usize, S: Dimension<D>>(
+    (store, bodies): (&Store<'_, D, S>, [&BodyOf<D, S>; 2]),
     materials: [&Material; 2],
-    rotations: [O; 2],
+    rotations: [S::Orientation; 2],
     normal: Direction<D>,
 ) -> bool {
     [normal, -normal].into_iter().enumerate().all(|(side, outward)| {
         let solid = materials[side].solid_side();
         solid.is_none_or(|solid| {
             rotations[side].rotate_direction(solid).dot(outward) >= SOLID_COSINE
+                && !store.body_settings(bodies[1 - side]).passes_one_way
         })
     })
 }

@@ -278,7 +278,7 @@ fn meeting<const D: usize, S: Dimension<D>>(
     let (fraction, poses) =
         time_of_impact(&[moving(0), moving(1)], depth(store, bodies, materials))?;
     let meeting = Meeting::at(store, *pair, fraction, poses)?;
-    is_solid_side(materials, poses.map(|it| it.rotation), meeting.manifold.normal)
+    is_solid_side((store, bodies), materials, poses.map(|it| it.rotation), meeting.manifold.normal)
         .then_some(meeting)
 }
 

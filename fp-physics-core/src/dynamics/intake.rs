@@ -253,6 +253,7 @@ fn hit_event<const D: usize, S: Dimension<D>>(
         point: padded((poses[0].position + offset).0.map(Length::to_fp)),
         normal: padded(manifold.normal.0.map(Unit::to_fp)),
         speed: store.scale.per_second(speed).to_fp(),
+        user_data: EventRecord::pack_cell(store.cell(pair.shapes[0], pair.part())),
         ..Default::default()
     }
 }

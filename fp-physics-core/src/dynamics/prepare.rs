@@ -4,6 +4,7 @@ use super::{
     ground::Ground,
     intake::{ElasticContacts, Intake},
     reuse::Reused,
+    riders::Riders,
     solver::{Edge, Solver},
 };
 use crate::{
@@ -19,6 +20,7 @@ use alloc::vec::Vec;
 pub(crate) struct Preparation<const D: usize> {
     slots: ShapeSlots,
     pub ground: Ground<D>,
+    pub riders: Riders,
     elastic: ElasticContacts,
     /// The contacts that are not solved as such, so that their gaps go out of date.
     stale: Vec<u32>,
@@ -71,7 +73,7 @@ impl ShapeSlots {
 
 pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    Preparation { slots, ground, elastic, stale }: &mut Preparation<D>,
+    Preparation { slots, ground, riders, elastic, stale }: &mut Preparation<D>,
     (meetings, reused): (&[Meeting<D, S>], &Reused),
     solver: &mut Solver<D>,
     (pending, hook): (&mut PendingEvents, &mut Hook<'_, D>),
@@ -91,13 +93,15 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
         let edge = slots.edge(index, &contact.pair);
         if !edge.has_immovable_end() {
             intake.add_contact(contact, edge);
+        } else if riders.excludes(&store, &contact.pair) {
+            intake.stale.push(index);
         } else if edge.has_movable_end() && contact.flags & flag::PASSING == 0 {
             ground.add_contact(&store, contact, edge);
         }
     }
     for (meeting, index) in meetings.iter().zip(0..) {
         match slots.edge(index, &meeting.pair) {
-            edge if !edge.has_movable_end() => {}
+            edge if !edge.has_movable_end() || riders.excludes(&store, &meeting.pair) => {}
             edge if edge.has_immovable_end() => ground.add_meeting(&store, meeting, edge),
             edge => intake.add_meeting(meeting, edge),
         }

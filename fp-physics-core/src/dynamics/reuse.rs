@@ -7,6 +7,7 @@
 use super::{
     disjoint_sets::DisjointSets,
     joint_solver::{Joints, SolvedJoint},
+    riders::Riders,
     solver::ConstraintGraph,
 };
 use crate::{
@@ -95,7 +96,7 @@ impl IslandKeys {
     pub(crate) fn look_up<const D: usize, S: Dimension<D>>(
         &mut self,
         world: &Editor<'_, D, S>,
-        meetings: &[Meeting<D, S>],
+        (meetings, riders): (&[Meeting<D, S>], &Riders),
         (digests, results): (&mut Digests, &IslandResults<D>),
         Paths { paths, .. }: &mut Paths<D>,
     ) {
@@ -103,6 +104,11 @@ impl IslandKeys {
         digests.renew(&store);
         self.add_bodies(world, digests);
         self.add_contacts(world, meetings, digests);
+        for &[character, carrier] in &riders.carried {
+            if let Some(slot) = movable_slot(store.body(carrier)) {
+                self.keys[slot as usize] = mix(self.keys[slot as usize], character.into());
+            }
+        }
         self.sum_up();
 
         paths.resize(awake.len(), Path::default());

@@ -117,7 +117,7 @@ mod tests {
         let (mut memo, mut map, mut rng) = (Memo::default(), BTreeMap::new(), Rng::new(1));
         for round in 0..20_000u64 {
             // Few home buckets, so that keys collide.
-            let key = rng.next_u64() % 50 << 32 | rng.next_u64() % 40 << 1;
+            let key = (rng.next_u64() % 50) << 32 | (rng.next_u64() % 40) << 1;
             assert_eq!(memo.get(key), map.get(&key).map(Vec::as_slice));
             let results: Vec<_> = (0..round % 3).map(|it| round + it).collect();
             memo.insert(key, results.clone());

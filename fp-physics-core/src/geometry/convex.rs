@@ -175,6 +175,11 @@ pub trait Convex<const D: usize, O: Orientation<D>>: Copy {
 
     /// Gives the triangles that fill it in 2D and that cover it in 3D, counter-clockwise.
     fn triangles(self, triangle: &mut dyn FnMut([Vector<D>; 3]));
+
+    /// The same at an offset in its body's frame. Only a dimension that has tile maps is asked.
+    fn moved(self, _offset: Vector<D>) -> Self {
+        self
+    }
 }
 
 /// The lengths that collision works to, in the game's units.

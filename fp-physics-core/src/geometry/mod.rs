@@ -13,6 +13,7 @@ mod level_file;
 mod material;
 mod parts;
 mod placement;
+mod tile_map;
 
 pub(crate) use components::padded;
 pub use components::{Components, length_in, vector_in};
@@ -31,3 +32,4 @@ pub(crate) use level::{Level, LevelMember};
 pub(crate) use material::Material;
 pub(crate) use parts::{Part, Parts};
 pub use placement::{Orientation, Placement};
+pub(crate) use tile_map::TileMap;

@@ -3,8 +3,9 @@
 use super::{
     convex::{Convex, Geometry, Solid},
     dimension::{ConvexOf, Dimension, PlacementOf, SolidOf},
-    level::Level,
+    level::{Level, LevelMember},
     material::Material,
+    tile_map::TileMap,
 };
 use crate::foundation::{Aabb, Sweep};
 
@@ -12,6 +13,7 @@ use crate::foundation::{Aabb, Sweep};
 pub(crate) enum Parts<'a, const D: usize, S: Dimension<D>> {
     Stored(SolidOf<'a, D, S>),
     Level(&'a Level<D, S>),
+    Tiles(TileMap<'a, D, S>),
 }
 
 /// One part, with the options that apply to it.
@@ -21,6 +23,17 @@ pub(crate) struct Part<'a, const D: usize, S: Dimension<D>> {
     pub material: &'a Material,
     /// That of a level's member.
     pub user_data: Option<u64>,
+}
+
+impl<'a, const D: usize, S: Dimension<D>> Part<'a, D, S> {
+    #[inline(always)]
+    fn of_member(
+        (convex, member): (ConvexOf<'a, D, S>, &'a LevelMember<D, S>),
+        material: &'a Material,
+    ) -> Self {
+        let material = member.options.as_ref().map_or(material, |it| &it.0);
+        Self { convex, material, user_data: member.options.map(|it| it.1) }
+    }
 }
 
 /// A shape's only solid, or a member of its level.
@@ -39,14 +52,25 @@ impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
         match self {
             Self::Stored(solid) => solid.convex(),
             Self::Level(level) => level.convex(),
+            Self::Tiles(_) => None,
         }
     }
 
+    /// One more than the greatest index of a part. A tile map's empty cells count.
     pub(crate) fn count(self) -> u32 {
         match self {
             Self::Stored(solid) => solid.part_count(),
             Self::Level(level) => level.part_count(),
+            Self::Tiles(map) => map.part_count(),
         }
+    }
+
+    /// The index of each part that there is.
+    pub(crate) fn indices(self) -> impl ExactSizeIterator<Item = u32> {
+        let mut tiles =
+            if let Self::Tiles(map) = self { Some(map.parts_near(map.bounds())) } else { None };
+        let count = tiles.clone().map_or(self.count(), |it| it.count() as u32);
+        (0..count).map(move |index| tiles.as_mut().and_then(Iterator::next).unwrap_or(index))
     }
 
     /// A part, which has the shape's `material` unless it has its own.
@@ -54,11 +78,8 @@ impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
     pub(crate) fn part(self, index: u32, material: &'a Material) -> Part<'a, D, S> {
         match self {
             Self::Stored(solid) => Part { convex: solid.part(index), material, user_data: None },
-            Self::Level(level) => {
-                let (convex, member) = level.part(index);
-                let material = member.options.as_ref().map_or(material, |it| &it.0);
-                Part { convex, material, user_data: member.options.map(|it| it.1) }
-            }
+            Self::Level(level) => Part::of_member(level.part(index), material),
+            Self::Tiles(map) => Part::of_member((map.part(index), map.member(index)), material),
         }
     }
 
@@ -68,6 +89,7 @@ impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
         match self {
             Self::Stored(solid) => solid.part(index),
             Self::Level(level) => level.part(index).0,
+            Self::Tiles(map) => map.part(index),
         }
     }
 
@@ -77,13 +99,15 @@ impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
         match self {
             Self::Stored(_) => true,
             Self::Level(level) => core::ptr::eq(level.member_of(a).0, level.member_of(b).0),
+            Self::Tiles(_) => a == b,
         }
     }
 
     /// Whether a contact with any part may bounce, if the shape has this `material`.
     #[inline]
     pub(crate) fn may_bounce(self, material: &Material) -> bool {
-        material.may_bounce() || matches!(self, Self::Level(level) if level.may_bounce)
+        material.may_bounce()
+            || matches!(self, Self::Level(it) | Self::Tiles(TileMap { kinds: it, .. }) if it.may_bounce)
     }
 
     /// The material of a [`part`](Self::part), without its geometry.
@@ -94,6 +118,7 @@ impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
             Self::Level(level) => {
                 level.member_of(index).0.options.as_ref().map_or(material, |it| &it.0)
             }
+            Self::Tiles(map) => map.member(index).options.as_ref().map_or(material, |it| &it.0),
         }
     }
 
@@ -102,6 +127,7 @@ impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
         match self {
             Self::Stored(solid) => solid.local_bounds(),
             Self::Level(level) => level.bounds(),
+            Self::Tiles(map) => map.bounds(),
         }
     }
 
@@ -147,6 +173,12 @@ impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
                 let material = member.options.as_ref().map(|it| &it.0);
                 visit(NumberedSolid { parts: member.geometry.solid(), first, material }, bounds);
             }),
+            // A tile's solid is not in its place, but is convex, so it gives its one part for any box.
+            Self::Tiles(map) => map.parts_near(bounds).for_each(|first| {
+                let LevelMember { geometry, options, .. } = map.member(first);
+                let material = options.as_ref().map(|it| &it.0);
+                visit(NumberedSolid { parts: geometry.solid(), first, material }, bounds);
+            }),
         }
     }
 
@@ -155,6 +187,7 @@ impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
         match self {
             Self::Stored(solid) => solid.parts_along(sweep, visit),
             Self::Level(level) => level.parts_along(sweep, visit),
+            Self::Tiles(map) => map.parts_along(sweep, visit),
         }
     }
 }

@@ -54,7 +54,7 @@ fn outline<const D: usize, S: Space<D>>(
     mut line: impl FnMut(S::Vector, S::Vector),
 ) {
     let place = |point: Vector<D>| Components::from_vector(frame.apply(point));
-    for index in 0..parts.count() {
+    for index in parts.indices() {
         parts.convex_part(index).outline(&mut |start, end| line(place(start), place(end)));
     }
 }

@@ -8,6 +8,7 @@ use super::{
     body::{Body, add_body, remove_body, set_body_settings, set_enabled, set_pose},
     character::{Movement, Mover, move_character},
     debug::{DebugLine, debug_lines},
+    explosion::{Blast, Explosion, explode},
     joint::{Joint, add_joint, set_joint_options},
     pose::Pose,
     query::{
@@ -19,6 +20,7 @@ use super::{
         set_material,
     },
     space::Space,
+    vehicle::drive_and_step,
     world::World,
 };
 use crate::{
@@ -30,7 +32,6 @@ use crate::{
         BodyKind, BodySettings, Editor, OptionsOf, Pair, Physics, SettingsRecord, Stage, StepStats,
         Store, remove_joint, update_inertia,
     },
-    step::step,
 };
 use fp_arena::{Arena, View};
 
@@ -55,7 +56,7 @@ type Borrowed<'a, const D: usize, S> = &'a World<D, S, View<'a>>;
 
 entry_points! {
     install: fn(&mut Arena, &str, SettingsRecord) -> Fallible<Physics<D, S>> = Physics::install_regions;
-    step: fn(&Physics<D, S>, &mut Arena, Hook<'_, D>, &mut dyn FnMut(Stage)) -> StepStats = step::<D, S>;
+    step: fn(&Physics<D, S>, &mut Arena, Hook<'_, D>, &mut dyn FnMut(Stage)) -> StepStats = drive_and_step::<D, S>;
 
     add_body: fn(Edit<D, S>, &Body<D, S>) -> Fallible<BodyId> = add_body::<D, S>;
     remove_body: fn(Edit<D, S>, BodyId) -> Fallible = remove_body::<D, S>;
@@ -63,6 +64,7 @@ entry_points! {
     set_pose: fn(Edit<D, S>, u32, PlacementOf<D, S>) = set_pose::<D, S>;
     set_enabled: fn(Edit<D, S>, u32, bool) = set_enabled::<D, S>;
     move_character: fn(Edit<D, S>, BodyId, &Mover<D, S>, S::Vector) -> Fallible<Movement<S::Vector>> = move_character::<D, S>;
+    explode: fn(Edit<D, S>, &Explosion<'_, D, S>) -> Fallible<Hits<Blast<S::Vector>>> = explode::<D, S>;
 
     bake: fn(ShapeDefinition<D, S::Orientation>) -> Fallible<Baked<D, S>> = bake::<D, S>;
     rebake: fn(Baked<D, S>, Redefine<D, S>) -> Fallible<Baked<D, S>> = rebake::<D, S>;

@@ -44,6 +44,8 @@ pub enum Event<V> {
         normal: V,
         /// How fast they were closing along the normal.
         speed: Fp,
+        /// The column and the row, if the first shape is a tile map.
+        cell: Option<[u32; 2]>,
     },
     /// A shape started to overlap a sensor. Two sensors give one event each.
     #[non_exhaustive]
@@ -79,7 +81,7 @@ pub(crate) fn to_event<const D: usize, S: Space<D>>(record: EventRecord) -> Even
     match record.kind {
         EventKind::ContactBegin => Event::ContactBegin { shapes, bodies },
         EventKind::ContactEnd => Event::ContactEnd { shapes, bodies },
-        EventKind::Hit => Event::Hit { shapes, bodies, point, normal, speed },
+        EventKind::Hit => Event::Hit { shapes, bodies, point, normal, speed, cell: record.cell() },
         EventKind::SensorEnter => Event::SensorEnter { shapes, bodies },
         EventKind::SensorExit => Event::SensorExit { shapes, bodies },
         EventKind::JointBroken => Event::JointBroken { joint, bodies, user_data },

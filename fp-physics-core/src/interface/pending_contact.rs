@@ -17,6 +17,7 @@ pub struct PendingContact<'a, const D: usize, S: Space<D>> {
     shapes: [ShapeId; 2],
     bodies: [BodyId; 2],
     user_data: [u64; 2],
+    cell: Option<[u32; 2]>,
     normal: Direction<D>,
     overrides: ContactOverrides,
 }
@@ -36,6 +37,7 @@ impl<'a, const D: usize, S: Space<D>> PendingContact<'a, D, S> {
             shapes: pair.shapes.map(|shape| store.shape_id(shape)),
             bodies: pair.shapes.map(|shape| store.body_id(store.shape(shape).body)),
             user_data: [store.parts_of(pair)[0].user_data.unwrap_or(own_data(0)), own_data(1)],
+            cell: store.cell(pair.shapes[0], pair.part()),
             normal,
             overrides: ContactOverrides::default(),
         };
@@ -66,6 +68,11 @@ impl<'a, const D: usize, S: Space<D>> PendingContact<'a, D, S> {
     /// The shapes' user data; for a level, that of the member.
     pub fn user_data(&self) -> [u64; 2] {
         self.user_data
+    }
+
+    /// The column and the row, if the first shape is a tile map. The second never is.
+    pub fn cell(&self) -> Option<[u32; 2]> {
+        self.cell
     }
 
     /// From the first shape to the second.

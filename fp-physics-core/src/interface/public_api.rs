@@ -7,8 +7,8 @@ macro_rules! public_api {
     ($dimensions:literal, $space:ty, $vector:ty, $rotation:ty) => {
         pub use fp_arena::{SavedWorld, Snapshot};
         pub use $crate::{
-            BodyId, BodyKind, Error, Filter, Hit, Hits, JointId, JointKind, LineKind, Locks, Mass,
-            QueryFilter, ShapeId, Simd, Stage, StepStats,
+            BodyId, BodyKind, Controls, Error, Falloff, Filter, Hit, Hits, JointId, JointKind,
+            LineKind, Locks, Mass, QueryFilter, ShapeId, Simd, Stage, StepStats,
         };
 
         /// Bodies, their shapes and their joints: in an arena of its own, or in one that
@@ -42,6 +42,18 @@ macro_rules! public_api {
         pub type Movement = $crate::Movement<$vector>;
         /// What a character stands on.
         pub type Ground = $crate::Ground<$vector>;
+
+        /// Describes the wheels of a body, and how they are sprung and driven.
+        pub type Vehicle = $crate::Vehicle<$dimensions, $space>;
+        /// Describes one wheel of a [`Vehicle`].
+        pub type Wheel = $crate::Wheel<$dimensions, $space>;
+        /// A wheel as the last step left it.
+        pub type WheelState = $crate::WheelState<$dimensions, $space>;
+
+        /// Describes an explosion.
+        pub type Explosion<'a> = $crate::Explosion<'a, $dimensions, $space>;
+        /// What an explosion did to a body.
+        pub type Blast = $crate::Blast<$vector>;
 
         /// Describes a body.
         pub type Body = $crate::Body<$dimensions, $space>;

@@ -163,6 +163,8 @@ pub(crate) struct BodySettings {
     pub locks: Locks,
     pub bullet: bool,
     pub can_sleep: bool,
+    /// Set for a character with a mass that is on its way through a one-way shape.
+    pub passes_one_way: bool,
 }
 
 impl Default for BodySettings {

@@ -3,7 +3,7 @@
 use crate::foundation::{BodyId, Length, Vector};
 use fp_arena::state;
 
-/// What a character stood on when it last moved.
+/// What a character stood on when it last moved, or the dynamic body that it last left.
 #[state]
 pub(crate) struct GroundAnchor<const D: usize> {
     pub ground: BodyId,
@@ -11,6 +11,8 @@ pub(crate) struct GroundAnchor<const D: usize> {
     pub anchor: Vector<D>,
     /// The same in the world. If it is elsewhere now, it was teleported.
     pub position: Vector<D>,
+    pub is_airborne: bool,
+    pub spare: [u8; 7],
 }
 
 impl<const D: usize> GroundAnchor<D> {

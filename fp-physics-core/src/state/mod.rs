@@ -22,6 +22,7 @@ mod shape;
 mod stats;
 mod store;
 mod validate;
+mod vehicle;
 mod velocity;
 
 pub(crate) use body::{AppliedForce, BodyRecord, BodySettings, Tremor};
@@ -49,4 +50,6 @@ pub(crate) use settings::SettingsRecord;
 pub(crate) use shape::{Mark, Proxy, ShapeRecord, check_size, creation_order};
 pub use stats::{Stage, StepStats};
 pub(crate) use store::{Store, shape_list, share};
+pub use vehicle::Controls;
+pub(crate) use vehicle::{MAX_WHEELS, VehicleRecord, WheelRecord};
 pub(crate) use velocity::{angular_velocity_in, clamped_velocity, speed_bound, swing_of, to_spin};

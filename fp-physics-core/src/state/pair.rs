@@ -128,9 +128,9 @@ impl Counters {
     pub(crate) const EMPTY: Self =
         Self { first_free_contact: NONE, first_marked: NONE, ..Self::ZERO };
 
-    pub(crate) fn take_serial(&mut self) -> u64 {
+    pub(crate) fn take_serial(&mut self) -> u32 {
         let next = self.next_serial.wrapping_add(1);
-        core::mem::replace(&mut self.next_serial, next)
+        core::mem::replace(&mut self.next_serial, next) as u32
     }
 
     /// Keeps the active contacts that `keep` accepts, in their order. It is given each one's index,

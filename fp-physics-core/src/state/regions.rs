@@ -10,6 +10,7 @@ use super::{
     scale::Scale,
     settings::SettingsRecord,
     shape::{GeometryRecord, Proxy, ShapeRecord},
+    vehicle::{VehicleRecord, WheelRecord},
 };
 use crate::{
     foundation::{Error, Simd, simd_within, threads_within},
@@ -57,6 +58,10 @@ pub struct Physics<const D: usize, S: Dimension<D>> {
     pub(crate) forces: List<AppliedForce<D>>,
     /// By body.
     pub(crate) ground_anchors: Map<u32, GroundAnchor<D>>,
+    /// By body.
+    pub(crate) vehicles: Map<u32, VehicleRecord>,
+    /// By body, and then by number.
+    pub(crate) wheels: Map<[u32; 2], WheelRecord>,
     pub(crate) touches: Map<[u32; 2], ReportedPair>,
     pub(crate) events: List<EventRecord>,
 
@@ -112,6 +117,8 @@ impl<const D: usize, S: Dimension<D>> Physics<D, S> {
             loose_elements: arena.add_value(&inner("loose_elements"), 0)?,
             elements: arena.add_list(&inner("elements"))?.tracked(),
             joint_options: Interner::install(arena, &inner("joint_options"))?,
+            vehicles: arena.add_map(&inner("vehicles"))?,
+            wheels: arena.add_map(&inner("wheels"))?,
             joints: arena.add_pool(&plain("joints"))?,
             bodies: arena.add_pool(&plain("bodies"))?,
             shapes: arena.add_pool(&plain("shapes"))?,

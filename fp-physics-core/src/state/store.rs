@@ -11,7 +11,9 @@ use super::{
 };
 use crate::{
     foundation::{BodyId, Bvh, Error, JointId, NONE, ShapeId, Unit, Vector},
-    geometry::{ContactBody, Dimension, ElementOf, Geometry, Material, Part, Parts, PlacementOf},
+    geometry::{
+        ContactBody, Dimension, ElementOf, Geometry, Material, Part, Parts, PlacementOf, TileMap,
+    },
 };
 use fp_arena::{PoolRef, View};
 
@@ -181,13 +183,21 @@ impl<'a, const D: usize, S: Dimension<D>> Store<'a, D, S> {
     #[inline(always)]
     pub(crate) fn parts(&self, shape: &ShapeRecord) -> Parts<'a, D, S> {
         let geometry = &self.geometries[shape.geometry as usize].value;
+        let elements = || &self.elements[geometry.start as usize..][..geometry.len as usize];
         match geometry.level.and_then(|id| self.view.asset(id)) {
-            Some(level) => Parts::Level(level),
-            None => {
-                let elements = &self.elements[geometry.start as usize..][..geometry.len as usize];
-                Parts::Stored(S::Geometry::borrow(&geometry.head, elements))
+            Some(kinds) if D == 2 && geometry.len > 0 => {
+                Parts::Tiles(TileMap { kinds, elements: elements() })
             }
+            Some(level) => Parts::Level(level),
+            None => Parts::Stored(S::Geometry::borrow(&geometry.head, elements())),
         }
+    }
+
+    /// The column and the row of a part, if the shape is a tile map.
+    #[inline]
+    pub(crate) fn cell(&self, shape: u32, part: u32) -> Option<[u32; 2]> {
+        let Parts::Tiles(map) = self.parts(self.shape(shape)) else { return None };
+        Some(map.cell_of(part))
     }
 
     #[inline(always)]

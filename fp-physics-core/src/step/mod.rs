@@ -95,6 +95,7 @@ fn stages<const D: usize, S: Dimension<D>>(
     let physics = world.physics;
     world.mark_busy_regions();
     physics.events.clear(world.arena);
+    motion.preparation.riders.lend_velocities(world);
     pairs.displacements.cover(world.arena[physics.proxies].len());
     if world.arena[physics.counters].first_marked != NONE {
         find_contacts(world, pairs, context);
@@ -106,7 +107,7 @@ fn stages<const D: usize, S: Dimension<D>>(
     (context.finished)(Stage::Continuous);
 
     solve(world, motion, &speculation.meetings, (&mut pairs.pending, &mut hook), context);
-    let Motion { joints, paths, .. } = motion;
+    let Motion { preparation, joints, paths, .. } = motion;
 
     solve_continuous(world, paths, &mut hook, &mut context.stats);
     for _ in 0..PROJECTION_ROUNDS {
@@ -120,6 +121,7 @@ fn stages<const D: usize, S: Dimension<D>>(
     }
     (context.finished)(Stage::Continuous);
 
+    preparation.riders.stop(world, paths);
     integrate_positions(world, paths, &mut pairs.displacements, suspects, context.workers);
     joints.finish(world, &mut context.stats);
     (context.finished)(Stage::Advance);
@@ -141,7 +143,9 @@ fn solve<const D: usize, S: Dimension<D>>(
     Context { workers, reuse, finished, stats }: &mut Context<'_, '_, D, S>,
 ) {
     match reuse.islands() {
-        Some((digests, results)) => keys.look_up(world, meetings, (digests, results), paths),
+        Some((digests, results)) => {
+            keys.look_up(world, (meetings, &preparation.riders), (digests, results), paths)
+        }
         None => keys.clear(world),
     }
     prepare_solver(world, preparation, (meetings, &keys.reused), solver, (pending, hook));

@@ -79,6 +79,6 @@ impl Chain {
     #[inline]
     pub(super) fn link(&self, index: u32) -> Polygon<'_> {
         let ChainSegment { head, corners, neighbours } = &self.links[index as usize];
-        Polygon { head, corners, neighbours: Some(neighbours) }
+        Polygon { head, corners, neighbours: Some(neighbours), offset: Vector::ZERO }
     }
 }

@@ -137,7 +137,9 @@ impl<'a> Solid<2, UnitComplex> for BakedShapeRef<'a> {
     #[inline(always)]
     fn part(self, index: u32) -> Polygon<'a> {
         match self {
-            Self::Polygon(head, corners) => Polygon { head, corners, neighbours: None },
+            Self::Polygon(head, corners) => {
+                Polygon { head, corners, neighbours: None, offset: Vector::ZERO }
+            }
             Self::Chain(chain) => chain.link(index),
         }
     }

@@ -49,6 +49,8 @@ pub struct Polygon<'a> {
     pub(crate) corners: &'a [Corner],
     /// Of a chain's link, which is solid only behind its first edge.
     pub(crate) neighbours: Option<&'a Neighbours>,
+    /// Of a tile: what is added to each point of its head and its corners.
+    pub(super) offset: Vector<2>,
 }
 
 /// From at least one point, counter-clockwise.
@@ -105,7 +107,23 @@ impl Polygon<'_> {
         head: &Head::ZERO,
         corners: &[Corner { point: Vector::ZERO, normal: Direction::UP }],
         neighbours: None,
+        offset: Vector::ZERO,
     };
+
+    #[inline(always)]
+    fn is_moved(&self) -> bool {
+        self.offset[0].0 | self.offset[1].0 != 0
+    }
+
+    /// Where another polygon's points are, among those of this one.
+    #[inline(always)]
+    fn between(
+        &self,
+        other: &Self,
+        placement: &Placement<2, UnitComplex>,
+    ) -> Placement<2, UnitComplex> {
+        Placement { position: placement.apply(other.offset) - self.offset, ..*placement }
+    }
 
     /// Each corner with the one before it.
     pub(super) fn turns(&self) -> impl Iterator<Item = (Corner, Corner)> {
@@ -134,11 +152,12 @@ impl Convex<2, UnitComplex> for Polygon<'_> {
             let reach =
                 |across: [Unit; 2]| self.head.half.along(Direction(across)) + self.head.radius;
             return Aabb::centred(
-                placement.apply(self.head.core),
+                placement.apply(self.core().0),
                 Vector([reach([x, y]), reach([y, x])]),
             );
         }
-        let turned = self.corners.iter().map(|corner| placement.rotation.rotate(corner.point));
+        let turned =
+            self.corners.iter().map(|corner| placement.rotation.rotate(corner.point + self.offset));
         Aabb::around(turned).grown(self.head.radius).moved(placement.position)
     }
 
@@ -148,7 +167,7 @@ impl Convex<2, UnitComplex> for Polygon<'_> {
 
     #[inline]
     fn core(self) -> (Vector<2>, Length) {
-        (self.head.core, self.head.inner)
+        (self.head.core + self.offset, self.head.inner)
     }
 
     #[inline]
@@ -157,12 +176,13 @@ impl Convex<2, UnitComplex> for Polygon<'_> {
     }
 
     fn reach(self, from: Vector<2>) -> Length {
-        let arms = self.corners.iter().map(|corner| corner.point - from);
+        let arms = self.corners.iter().map(|corner| corner.point + self.offset - from);
         arms.max_by_key(|arm| arm.dot_wide(*arm)).map_or(Length::ZERO, Vector::length)
     }
 
     fn extent(self, direction: Direction<2>) -> Length {
-        let heights = self.corners.iter().map(|corner| corner.point.along(direction));
+        let heights =
+            self.corners.iter().map(|corner| (corner.point + self.offset).along(direction));
         heights.max().unwrap_or_default() + self.head.radius
     }
 
@@ -179,15 +199,26 @@ impl Convex<2, UnitComplex> for Polygon<'_> {
         tolerance: Tolerance,
         manifold: &mut Manifold<2>,
     ) -> Length {
-        collision::collide(self, other, placement, tolerance, manifold)
+        if !self.is_moved() && !other.is_moved() {
+            return collision::collide(self, other, placement, tolerance, manifold);
+        }
+        let gap =
+            collision::collide(self, other, &self.between(&other, placement), tolerance, manifold);
+        manifold.place(&Placement::<2, UnitComplex>::at(self.offset));
+        gap
     }
 
     fn separation(self, other: Self, placement: &Placement<2, UnitComplex>) -> Separation<2> {
-        collision::separation(self, other, placement)
+        if !self.is_moved() && !other.is_moved() {
+            return collision::separation(self, other, placement);
+        }
+        let separation = collision::separation(self, other, &self.between(&other, placement));
+        Separation { point: separation.point + self.offset, ..separation }
     }
 
     fn outline(self, line: &mut dyn FnMut(Vector<2>, Vector<2>)) {
-        let radius = self.head.radius;
+        let (radius, mut line) =
+            (self.head.radius, |start, end| line(start + self.offset, end + self.offset));
         if radius == Length::ZERO && self.head.inner == Length::ZERO && self.corners.len() > 1 {
             return line(self.corners[0].point, self.corners[1].point);
         }
@@ -213,6 +244,11 @@ impl Convex<2, UnitComplex> for Polygon<'_> {
     }
 
     fn triangles(self, triangle: &mut dyn FnMut([Vector<2>; 3])) {
-        self.fill(triangle);
+        self.fill(&mut |corners| triangle(corners.map(|it| it + self.offset)));
+    }
+
+    #[inline]
+    fn moved(self, offset: Vector<2>) -> Self {
+        Self { offset: self.offset + offset, ..self }
     }
 }

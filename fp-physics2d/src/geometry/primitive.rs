@@ -11,7 +11,7 @@ use fp_physics_core::{
 impl Polygon<'_> {
     pub(crate) fn primitive(self) -> Primitive {
         let (head, radius) = (self.head, self.head.radius.to_fp());
-        let point = |index: usize| Vec2::from_vector(self.corners[index].point);
+        let point = |index: usize| Vec2::from_vector(self.corners[index].point + self.offset);
         match self.corners {
             [_] => Primitive::Ball { centre: point(0), radius },
             // A chain keeps its links backwards.

@@ -5,3 +5,4 @@ mod mechanics;
 mod shapes;
 mod stacks;
 mod support;
+mod tiles;

@@ -1,7 +1,9 @@
 //! The 3D engine's behaviour, against mechanics.
 
+mod driving;
 mod fast;
 mod joints;
+mod kerbs;
 mod mechanics;
 mod ranges;
 mod rollback;

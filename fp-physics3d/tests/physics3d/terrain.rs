@@ -83,3 +83,23 @@ fn a_refused_edit_changes_nothing() {
         assert_eq!(world.hash(), hash);
     }
 }
+
+#[test]
+fn an_edit_in_a_rollback_is_not_hidden_by_reused_results() {
+    let [full, reusing] = [0, 32].map(|ticks| {
+        let mut world = World::new(sleepless()).unwrap();
+        world.arena_mut().set_reuse_ticks(ticks);
+        let ground = world.add_body(Body::fixed()).unwrap();
+        let field = Shape::editable_height_field(5, Fp::ONE, [Fp::ZERO; 25]);
+        let field = world.body_mut(ground).unwrap().add_shape(field).unwrap();
+        drop_at(&mut world, cube(), vec3!(2, 0.5, 2));
+        let before = world.snapshot();
+        [0.0, 0.1, -0.1, 0.1].map(|height| {
+            world.restore(&before).unwrap();
+            world.shape_mut(field).unwrap().set_heights([([2, 2], number(height))]).unwrap();
+            world.run(30);
+            world.hash()
+        })
+    });
+    assert_eq!(full, reusing);
+}

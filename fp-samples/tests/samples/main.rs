@@ -2,5 +2,6 @@
 
 mod dodgeball;
 mod fighter;
+mod joyride;
 mod shove;
 mod support;

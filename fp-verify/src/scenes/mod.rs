@@ -1,5 +1,6 @@
 //! The golden scenes.
 
+mod action;
 mod animation;
 mod containers;
 pub(crate) mod edits;
@@ -55,4 +56,11 @@ pub(crate) const ALL: &[Golden] = &[
     Golden { name: "nav-forest", ticks: 150, start: navigation::forest },
     Golden { name: "fighter", ticks: 900, start: games::start::<fp_samples::Fighter> },
     Golden { name: "dodgeball", ticks: 600, start: games::start::<fp_samples::Dodgeball> },
+    Golden { name: "joyride", ticks: 400, start: games::start::<fp_samples::Joyride> },
+    Golden { name: "vehicles-2d", ticks: 240, start: action::vehicles::<2, Dim2> },
+    Golden { name: "vehicles-3d", ticks: 240, start: action::vehicles::<3, Dim3> },
+    Golden { name: "ragdolls-2d", ticks: 180, start: action::ragdolls::<2, Dim2> },
+    Golden { name: "ragdolls-3d", ticks: 180, start: action::ragdolls::<3, Dim3> },
+    Golden { name: "tiles", ticks: 240, start: action::tiles },
+    Golden { name: "terrain", ticks: 180, start: action::terrain },
 ];

@@ -31,6 +31,8 @@ struct Game {
 impl Game {
     fn new() -> Fallible<Self> {
         let mut world = World::default();
+        // ggrs predicts 8 frames. A rollback then computes only what the correction reaches.
+        world.arena_mut().set_reuse_ticks(9);
         world.add_body(Body::fixed().at(vec2!(0, -1)).shape(Shape::cuboid(vec2!(50, 1))))?;
         for level in 0..4 {
             let place = Vec2::Y * (Fp::from_int(level) + Fp::HALF);

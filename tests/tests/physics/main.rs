@@ -9,7 +9,9 @@ macro_rules! suite {
         mod continuous;
         mod edits;
         mod events;
+        mod explosions;
         mod filters;
+        mod footing;
         mod geometry;
         mod hinges;
         mod islands;
@@ -20,6 +22,9 @@ macro_rules! suite {
         mod setters;
         mod support;
         mod tracking;
+        mod vehicles;
+        mod walker;
+        mod weight;
     };
 }
 

@@ -64,7 +64,7 @@ pub(crate) struct SolvedJoint {
 #[derive(Default)]
 pub(crate) struct Joints<const D: usize> {
     /// The serial number and the index of each joint that is solved, in order.
-    order: Vec<(u64, u32)>,
+    order: Vec<(u32, u32)>,
     /// One for each of those, and then old ones.
     setups: Vec<JointSetup>,
     solved: Vec<SolvedJoint>,
@@ -302,7 +302,7 @@ impl<const D: usize> Joints<D> {
 /// Makes a set of the slots of the movable bodies that joints tie together.
 fn find_mechanisms<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
-    order: &[(u64, u32)],
+    order: &[(u32, u32)],
     slots: usize,
     mechanisms: &mut DisjointSets,
 ) {

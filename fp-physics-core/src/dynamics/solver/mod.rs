@@ -22,7 +22,7 @@ pub(crate) use body_indices::MAX_WIDTH;
 pub(crate) use constraint_graph::{ConstraintGraph, Edge, Tier};
 pub(crate) use impacts::{Impact, ImpactMaterial, Impacts};
 pub(crate) use rolling_resistance::RollingResistance;
-pub(crate) use row::ScalarRow;
+pub(crate) use row::{AngularJacobian, ScalarRow};
 pub(crate) use velocities::Velocities;
 
 use super::joint_solver::{JointBatches, Joints, available_energy};

@@ -15,7 +15,7 @@ impl<const D: usize> Velocities<D> {
 
     /// The quads of one slot; 2D uses the first.
     #[inline(always)]
-    pub(super) fn pack(velocity: [Speed; D], spin: [Speed; D]) -> [Quad; 2] {
+    pub(crate) fn pack(velocity: [Speed; D], spin: [Speed; D]) -> [Quad; 2] {
         let mut words = [0; 8];
         (0..D).for_each(|axis| words[axis] = velocity[axis].0);
         (0..spin_axes(D)).for_each(|axis| words[D + axis] = spin[axis].0);
@@ -23,7 +23,7 @@ impl<const D: usize> Velocities<D> {
     }
 
     /// With this many slots, all at rest.
-    pub(super) fn reset(&mut self, slots: usize) {
+    pub(crate) fn reset(&mut self, slots: usize) {
         self.quads.clear();
         self.quads.resize(slots * Self::QUADS, [0; 4]);
     }

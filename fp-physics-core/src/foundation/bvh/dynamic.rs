@@ -1,6 +1,6 @@
 //! The broad phase's tree, which lives in the arena and changes a leaf at a time.
 //!
-//! BvhNode 0 has the roots of the two layers as its children, and its `parent` heads the free nodes.
+//! Node 0 has the roots of the two layers as its children, and its `parent` heads the free nodes.
 //! A *place* is twice a node's index plus which child: where a leaf or a node hangs.
 
 use super::{

@@ -5,7 +5,7 @@ use fp_spatial::QuantisedAabb;
 
 /// A fine cell is 1/256 unit.
 const FINE_BITS: u32 = 24;
-/// QuantisedAabb are fine up to this coordinate, which is 2^21 units, and one unit wide beyond.
+/// The steps are fine up to this coordinate, which is 2^21 units, and one unit wide beyond.
 const FINE_CELLS: i64 = 1 << 29;
 /// No box reaches past this cell: it is the last position that a `Length` holds, less a margin.
 const LAST_CELL: i64 = FINE_CELLS + 1_068_000_000;

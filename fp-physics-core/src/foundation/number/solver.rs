@@ -50,7 +50,7 @@ impl Coefficient {
     pub const BITS: u32 = 25;
     /// One.
     pub const ONE: Self = Self(1 << Self::BITS);
-    /// AngularJacobian are held to this. Radii of gyration are at least 1/32 of a body's reach, so only
+    /// Angular Jacobians are held to this. Radii of gyration are at least 1/32 of a body's reach, so only
     /// the speculative contacts of the smallest bodies meet it.
     pub const LIMIT: Self = Self(48 << Self::BITS);
 

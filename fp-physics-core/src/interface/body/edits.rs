@@ -83,6 +83,7 @@ pub(crate) fn remove_body<const D: usize, S: Space<D>>(
     editor.remove_from_simulation(index);
     editor.each_shape(index, free_shape);
     physics.ground_anchors.remove(editor.arena, &index);
+    editor.remove_vehicle(index);
     if let Some(body) = physics.bodies.remove(editor.arena, id.cast()) {
         physics.mass_properties.release(editor.arena, body.profile);
         physics.body_settings.release(editor.arena, body.tuning);

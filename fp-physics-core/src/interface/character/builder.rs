@@ -1,7 +1,9 @@
 //! What a character can do, and what became of a move.
 
 use crate::{
-    foundation::{BodyId, Direction, Error, Length, ShapeId, SoftFloat, Unit, Vector, in_range},
+    foundation::{
+        BodyId, Direction, Error, Length, Mass, ShapeId, SoftFloat, Unit, Vector, in_range,
+    },
     geometry::{Components, vector_in},
     interface::space::Space,
     state::{Scale, digest},
@@ -18,6 +20,7 @@ pub struct Mover<const D: usize, S: Space<D>> {
     step_height: Option<Fp>,
     snap_distance: Option<Fp>,
     push_force: Option<Fp>,
+    pub(super) mass: Option<Mass>,
     displacement: S::Vector,
     drop_through: bool,
 }
@@ -30,6 +33,7 @@ impl<const D: usize, S: Space<D>> Default for Mover<D, S> {
             step_height: None,
             snap_distance: None,
             push_force: None,
+            mass: None,
             displacement: Default::default(),
             drop_through: false,
         }
@@ -83,13 +87,14 @@ impl<const D: usize, S: Space<D>> Mover<D, S> {
         self
     }
 
-    /// The highest step that it walks up, to 100 m. The default is 30 cm.
+    /// The highest step that it walks up, to 100 m. The default is 30 cm. A step needs a tread half as
+    /// deep as this, unless all that is within that depth is low enough.
     pub fn step_height(mut self, height: Fp) -> Self {
         self.step_height = Some(height);
         self
     }
 
-    /// How far it follows the ground down in a tick before it falls, to 100 m. The default is 30 cm.
+    /// The deepest drop that it follows the ground down, to 100 m. The default is 30 cm.
     pub fn snap_distance(mut self, distance: Fp) -> Self {
         self.snap_distance = Some(distance);
         self
@@ -98,6 +103,15 @@ impl<const D: usize, S: Space<D>> Mover<D, S> {
     /// The most force with which it pushes a dynamic body that it walks into. The default is 500 N.
     pub fn push_force(mut self, force: Fp) -> Self {
         self.push_force = Some(force);
+        self
+    }
+
+    /// Gives it weight and momentum: it loads what it stands on, and a blow throws it and slows what struck it.
+    ///
+    /// A move makes its body dynamic, with this mass and no rotation. The body's velocity is then what others have
+    /// given it, and the move's is added to that. By default it has no mass, and nothing dynamic can move it.
+    pub fn mass(mut self, mass: Mass) -> Self {
+        self.mass = Some(mass);
         self
     }
 
@@ -178,6 +192,8 @@ pub struct Ground<V> {
     pub body: BodyId,
     /// Its user data; for a level, that of the member.
     pub user_data: u64,
+    /// The column and the row, if the shape is a tile map.
+    pub cell: Option<[u32; 2]>,
     /// Where it is stood on, in the world.
     pub point: V,
     /// Out of its surface.

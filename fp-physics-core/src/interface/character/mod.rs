@@ -1,28 +1,37 @@
-//! The character mover: a kinematic body that slides along what it meets.
+//! The character mover: a body that slides along what it meets.
 
 mod builder;
 mod reuse;
 mod slide;
 mod walk;
+mod weight;
 
 pub use builder::{Ground, Movement, Mover};
 
-use super::{body::set_pose, pose::Pose, query::PartHit, space::Space, world::World};
+use super::{
+    body::{set_body_settings, set_pose},
+    pose::Pose,
+    query::PartHit,
+    space::Space,
+    world::World,
+};
 use crate::{
     foundation::{BodyId, Error, Length, SoftFloat, Vector, require},
     geometry::{Components, Placement},
-    state::{BodyKind, Editor, GroundAnchor, clamped_velocity},
+    state::{BodyKind, Editor, GroundAnchor, check_mass, clamped_velocity},
 };
 use core::borrow::BorrowMut;
 use fp_arena::{Arena, Map};
 use reuse::Moves;
 use slide::CharacterShape;
 use walk::Request;
+use weight::Support;
 
 impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
     /// Moves a character by one tick of `velocity`, at once, as far as the world lets it.
     ///
-    /// The character is a kinematic body, and its first shape that is not a sensor must be convex.
+    /// The character is a kinematic body, or a dynamic one if the mover has a [mass](Mover::mass). Its first shape
+    /// that is not a sensor must be convex.
     /// Call this once a tick after the step, so that it follows where platforms have gone. Add
     /// gravity to the velocity yourself, and start the next tick from the one that is returned.
     pub fn move_character(
@@ -56,9 +65,15 @@ fn move_with<const D: usize, S: Space<D>>(
     let (physics, store) = (editor.physics, editor.store());
     let index = physics.find_body(store.view, body)?;
     let record = *store.body(index);
-    require(record.kind == BodyKind::Kinematic, "a character must be a kinematic body")?;
+    let is_fit = record.kind == BodyKind::Kinematic
+        || (record.kind == BodyKind::Dynamic && mover.mass.is_some());
+    require(
+        is_fit,
+        "a character must be a kinematic body, or a dynamic one with a mover that has a mass",
+    )?;
     let mut character =
         CharacterShape::new((physics, &store), index, mover.settings(store.scale)?)?;
+    mover.mass.map_or(Ok(()), |it| check_mass(it.0).map(drop))?;
     let wanted = store.scale.velocity_in(velocity)?;
     if !store.view.get(physics.ground_anchors).contains_key(&index) {
         editor.arena.ensure_room(Map::<u32, GroundAnchor<D>>::ENTRY_BYTES)?;
@@ -67,37 +82,84 @@ fn move_with<const D: usize, S: Space<D>>(
         return Ok(Movement::new(velocity, None, [false; 2]));
     }
 
-    let ground_anchor = store
-        .view
-        .get(physics.ground_anchors)
-        .get(&index)
-        .filter(|it| it.position == record.pose.position);
-    let carrier = ground_anchor.and_then(|it| {
-        Some((it.ground.index(), store.bodies.get(it.ground.cast())?.pose.apply(it.anchor)))
+    let (up, scale) = (character.settings.up, store.scale);
+    // A teleport of the character, or a far one of its ground, parts the two.
+    let last = store.view.get(physics.ground_anchors).get(&index).and_then(|anchor| {
+        let ground = store.bodies.get(anchor.ground.cast())?;
+        let to = ground.pose.apply(anchor.anchor);
+        let is_near =
+            (to - record.pose.position).is_within(scale.speed_limit() / scale.tick_rate.into());
+        let is_left = mover.mass.is_none() && anchor.position != record.pose.position;
+        (!is_left && (is_near || anchor.is_airborne)).then_some((*anchor, ground, to))
     });
-    let request = Request { velocity: wanted, carrier };
+    let stood = last.filter(|it| !it.0.is_airborne);
+    let mut request = Request { velocity: wanted, was_standing: stood.is_some(), carrier: None };
+    let mut momentum = Vector::ZERO;
+    if mover.mass.is_some() {
+        let support = stood.map(|(_, ground, to)| Support {
+            velocity: store.velocity_at(ground, to - store.centre(ground)),
+            is_movable: ground.is_movable(),
+        });
+        let thrown = weight::thrown(store.velocity(&record), support, up, scale);
+        let limit = Vector::splat(scale.speed_limit());
+        (request.velocity, momentum) =
+            ((wanted + thrown).min(limit).max(-limit), store.velocity(&record) - thrown);
+    } else {
+        request.carrier = stood.map(|(anchor, _, to)| (anchor.ground.index(), to));
+    }
     let (outcome, is_reused) = match editor.arena.reuse_ticks() {
         0 => (character.walk(&request), None),
         length => moves.walk(&mut character, &request, length),
     };
     character.position = outcome.position;
-    let pose = Placement { position: character.position, ..record.pose };
-    let (ground, ground_anchor) = outcome.ground.map(|found| character.describe(&found)).unzip();
-    let (push_force, up) = (character.settings.push_force, character.settings.up);
-    let pace = wanted
-        + character.settings.displacement * SoftFloat::from_int(store.scale.tick_rate.into());
+    let pose = Pose::<D, S>(Placement { position: character.position, ..record.pose }).checked()?;
+    let (ground, anchor) = outcome.ground.map(|found| character.describe(&found)).unzip();
+    let left = last.filter(|it| it.1.kind == BodyKind::Dynamic && mover.mass.is_none());
+    let anchor = anchor.or(left.map(|it| GroundAnchor {
+        position: pose.position,
+        is_airborne: true,
+        ..it.0
+    }));
+    let support = ground.map(|it| Support {
+        velocity: Vector(it.velocity.to_components().map(Length::from_fp)),
+        is_movable: store.body(it.body.index()).is_movable(),
+    });
+    let carried = if mover.mass.is_some() {
+        momentum
+    } else {
+        support.map_or(Vector::ZERO, |it| it.velocity)
+    };
+    let pace = carried
+        + wanted
+        + character.settings.displacement * SoftFloat::from_int(scale.tick_rate.into());
+    let push_force = character.settings.push_force;
+
+    if let Some(mass) = mover.mass {
+        let fall = stood.is_none().then(|| request.velocity.along(up));
+        let velocity =
+            weight::carried(momentum, (support, fall), up, scale).0.map(|it| scale.speed_of(it));
+        let settings =
+            weight::body_settings(&store, &record, (mass.0, support), outcome.is_passing);
+        set_body_settings(editor, index, BodyKind::Dynamic, settings)?;
+        let velocity = clamped_velocity(velocity, BodyKind::Dynamic, &settings);
+        if velocity != editor.body(index).velocity {
+            editor.set_speeds(index, velocity, editor.body(index).spin);
+        }
+    }
     if let Some(is_reused) = is_reused {
         editor.arena.count_reuse(1, is_reused.into());
     }
-
-    set_pose(editor, index, Pose::<D, S>(pose).checked()?);
-    if let Some(anchor) = ground_anchor {
+    set_pose(editor, index, pose);
+    if let Some(anchor) = anchor {
         physics.ground_anchors.insert(editor.arena, index, anchor)?;
     } else {
         physics.ground_anchors.remove(editor.arena, &index);
     }
     for found in &outcome.pushes {
-        push_body(editor, found, pace.across(up), push_force);
+        // Its feet push back on what carries it.
+        if anchor.is_none_or(|it| it.ground.index() != editor.store().shape(found.shape).body) {
+            push_body(editor, found, pace.across(up), push_force);
+        }
     }
     Ok(Movement::new(
         Components::from_vector(outcome.velocity),

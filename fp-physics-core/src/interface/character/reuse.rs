@@ -56,6 +56,7 @@ fn key<const D: usize, S: Space<D>>(
     let own = packed([character.body, store.body(character.body).first_shape]);
     let mut key =
         digest(character.settings.digest(digest(mix(0, own), store.scale)), &request.velocity);
+    key = mix(key, request.was_standing.into());
     if let Some((body, to)) = &request.carrier {
         key = digest(mix(key, (*body).into()), to);
     }
@@ -63,10 +64,10 @@ fn key<const D: usize, S: Space<D>>(
     physics.tree(store.view).near(None, &character.bounds().grown(reach).quantised(), |index| {
         let (shape, body) = (store.shape(index), store.owner(index));
         let name = digest(
-            store.shape_definition(shape),
+            store.shape_definition(shape) ^ store.body_definition(body).rotate_left(42),
             &[index, shape.body, shape.next, body.is_movable().into()],
         );
-        key = key.wrapping_add(digest(name, &body.pose));
+        key = key.wrapping_add(digest(digest(name, &body.pose), &[body.velocity, body.spin]));
     });
     key
 }

@@ -3,7 +3,7 @@
 use super::builder::{Ground, MoverSettings};
 use crate::{
     foundation::{Aabb, Direction, Error, Length, Unit, Vector},
-    geometry::{Components, Convex, Filter, Material, Orientation, Placement},
+    geometry::{Components, Convex, Filter, Material, Orientation, Placement, Separation},
     interface::{
         query::{PartHit, QueryShape},
         space::Space,
@@ -22,6 +22,10 @@ pub(super) struct CharacterShape<'a, const D: usize, S: Space<D>> {
     pub reach: Length,
     /// One more body to pass through: the platform, while it carries the character.
     pub ignored: Option<u32>,
+    /// Whether it passes through every one-way shape.
+    pub is_dropping: bool,
+    /// The one-way surface that its feet are through, if any.
+    pub passing: Option<Separation<D>>,
     pub body: u32,
     filter: Filter,
     shape: QueryShape<'a, D, S>,
@@ -48,6 +52,8 @@ impl<'a, const D: usize, S: Space<D>> CharacterShape<'a, D, S> {
             position: pose.position,
             reach: Length::ZERO,
             ignored: None,
+            is_dropping: settings.drop_through,
+            passing: None,
             body,
             filter,
             shape,
@@ -77,14 +83,21 @@ impl<'a, const D: usize, S: Space<D>> CharacterShape<'a, D, S> {
             && material.filter.meets(self.filter)
     }
 
-    /// A one-way shape stops only what is clear of it and on its solid side.
+    /// A one-way shape stops only what is on its solid side, and was clear of it before it last rose. A surface
+    /// that is made of several is passed as one.
     fn is_solid(&self, found: &PartHit<D>) -> bool {
-        let store = self.world.1;
+        let (store, Separation { distance, normal, point }) = (self.world.1, found.separation);
         store.part(found.shape, found.part).material.solid_side().is_none_or(|side| {
-            let side = store.owner(found.shape).pose.rotation.rotate_direction(side);
-            !self.settings.drop_through
-                && found.separation.distance >= Length::ZERO
-                && side.dot(found.separation.normal) >= Unit::HALF
+            let body = store.owner(found.shape);
+            let side = body.pose.rotation.rotate_direction(side);
+            let risen = store.velocity_at(body, point - store.centre(body)).along(side)
+                / store.scale.tick_rate.into();
+            let is_passed =
+                |it: Separation<D>| (point - it.point).along(it.normal).abs() < self.settings.skin;
+            !self.is_dropping
+                && distance >= -risen.max(Length::ZERO)
+                && side.dot(normal) >= Unit::HALF
+                && !self.passing.is_some_and(is_passed)
         })
     }
 
@@ -126,7 +139,7 @@ impl<'a, const D: usize, S: Space<D>> CharacterShape<'a, D, S> {
         let (store, MoverSettings { skin, up, min_cosine, .. }) = (self.world.1, self.settings);
         for _ in 0..MAX_SURFACES {
             self.look(Length::ZERO);
-            let (probe, mut deepest) = (self.probe(), None);
+            let (probe, mut deepest, mut passed) = (self.probe(), None, None);
             probe.near(
                 self.world,
                 skin - skin / 8,
@@ -139,11 +152,22 @@ impl<'a, const D: usize, S: Space<D>> CharacterShape<'a, D, S> {
                         .is_some_and(|(point, front)| (core - point).along(front) < Length::ZERO);
                     // The solver keeps dynamic bodies out, and they lean on it with no gap.
                     let leans = store.owner(found.shape).is_movable() && found.distance > -skin * 2;
-                    if !is_behind && !leans && self.is_solid(&found) {
+                    if !self.is_solid(&found) {
+                        if found.distance < Length::ZERO
+                            && found.separation.normal.dot(up) >= Unit::HALF
+                        {
+                            found.keep_nearer(&mut passed);
+                        }
+                    } else if !is_behind && !leans {
                         found.keep_nearer(&mut deepest);
                     }
                 },
             );
+            // The shapes beside the one that it is through are in no way.
+            if self.passing.is_none() && passed.is_some() {
+                self.passing = passed.map(|it| it.separation);
+                continue;
+            }
             let Some(PartHit { distance, separation, .. }) = deepest else { return };
             // Straight up from the ground, or it would creep down slopes.
             let rise = separation.normal.dot(up);
@@ -176,11 +200,31 @@ impl<'a, const D: usize, S: Space<D>> CharacterShape<'a, D, S> {
             return None;
         }
         let inward = -flattened(separation.normal, up)?;
-        let (ray, mut first) =
-            (QueryShape::point_at(separation.point + inward * skin + up * (skin * 4)), None);
-        ray.cast(
+        let surface = self.ray(separation.point + inward * skin + up * (skin * 4), (-up, skin * 8));
+        found.separation.normal =
+            surface.filter(|it| it.distance > Length::ZERO)?.separation.normal;
+        (found.separation.normal.dot(up) >= min_cosine).then_some(found)
+    }
+
+    /// Whether there is room to stand behind a point on the face of a step.
+    pub(super) fn has_tread(&mut self, face: Vector<D>, inward: Direction<D>) -> bool {
+        let MoverSettings { up, min_cosine, skin, step_height, .. } = self.settings;
+        self.look(step_height);
+        self.ray(face + up * (step_height + skin - self.height_of(face)), (inward, step_height / 2))
+            .is_none_or(|it| {
+                let has_own_side =
+                    self.world.1.part(it.shape, it.part).material.solid_side::<D>().is_some();
+                has_own_side
+                    || self.world.1.owner(it.shape).is_movable()
+                    || it.separation.normal.dot(up) >= min_cosine
+            })
+    }
+
+    fn ray(&self, origin: Vector<D>, heading: (Direction<D>, Length)) -> Option<PartHit<D>> {
+        let mut first = None;
+        QueryShape::point_at(origin).cast(
             self.world,
-            (-up, skin * 8),
+            heading,
             Length::ZERO,
             |shape, it| self.accepts(shape, it),
             |found| {
@@ -188,8 +232,7 @@ impl<'a, const D: usize, S: Space<D>> CharacterShape<'a, D, S> {
                 true
             },
         );
-        found.separation.normal = first.filter(|it| it.distance > Length::ZERO)?.separation.normal;
-        (found.separation.normal.dot(up) >= min_cosine).then_some(found)
+        first
     }
 
     pub(super) fn describe(&self, found: &PartHit<D>) -> (Ground<S::Vector>, GroundAnchor<D>) {
@@ -209,13 +252,23 @@ impl<'a, const D: usize, S: Space<D>> CharacterShape<'a, D, S> {
             shape: store.shape_id(found.shape),
             body: store.body_id(record.body),
             user_data: part.user_data.unwrap_or(record.user_data),
+            cell: store.cell(found.shape, found.part),
             point: Components::from_vector(point),
             normal: Components::from_direction(found.separation.normal),
             velocity: Components::from_vector(velocity),
         };
         // A conveyor carries the anchor along.
         let anchor = body.pose.unapply(self.position) + belt / store.scale.tick_rate.into();
-        (ground, GroundAnchor { ground: ground.body, anchor, position: self.position })
+        (
+            ground,
+            GroundAnchor {
+                ground: ground.body,
+                anchor,
+                position: self.position,
+                is_airborne: false,
+                spare: [0; 7],
+            },
+        )
     }
 }
 

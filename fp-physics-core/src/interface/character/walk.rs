@@ -6,13 +6,18 @@ use super::{
 };
 use crate::{
     foundation::{Direction, Length, Unit, Vector},
+    geometry::Separation,
     interface::{query::PartHit, space::Space},
 };
 use smallvec::SmallVec;
 
+/// The most pieces that a tick's move is cut into, to keep to the ground.
+const MAX_STRIDES: i64 = 32;
+
 /// What is asked of a move.
 pub(super) struct Request<const D: usize> {
     pub velocity: Vector<D>,
+    pub was_standing: bool,
     /// The body that it stood on, and where that has taken it.
     pub carrier: Option<(u32, Vector<D>)>,
 }
@@ -26,6 +31,8 @@ pub(super) struct Outcome<const D: usize> {
     pub ground: Option<PartHit<D>>,
     pub hit_wall: bool,
     pub hit_ceiling: bool,
+    /// Whether it is on its way through a one-way shape.
+    pub is_passing: bool,
 }
 
 /// What is left of a move after it has met a surface, and perhaps another before.
@@ -58,15 +65,14 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
             + skin * 24
     }
 
-    pub(super) fn walk(&mut self, &Request { velocity, carrier }: &Request<D>) -> Outcome<D> {
-        let (MoverSettings { up, skin, snap_distance, .. }, scale) =
+    pub(super) fn walk(
+        &mut self,
+        &Request { velocity, was_standing, carrier }: &Request<D>,
+    ) -> Outcome<D> {
+        let (MoverSettings { up, skin, snap_distance, drop_through, .. }, scale) =
             (self.settings, self.world.1.scale);
         let shift = velocity / scale.tick_rate.into() + self.settings.displacement;
         let mut outcome = Outcome { velocity, ..Default::default() };
-        // A platform that was teleported far takes no one along.
-        let carrier = carrier.filter(|(_, to)| {
-            (*to - self.position).is_within(scale.speed_limit() / scale.tick_rate.into())
-        });
         if let Some((body, to)) = carrier {
             self.ignored = Some(body);
             self.slide(to - self.position, |_, _| true);
@@ -75,7 +81,7 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
         self.recover();
 
         let (rise, is_rising) = (shift.along(up), shift.along(up) > Length(1 << 12));
-        let was_standing = carrier.is_some() && !is_rising;
+        let (was_standing, start) = (was_standing && !is_rising, self.position);
         self.go_sideways(shift.across(up), was_standing, &mut outcome);
         if is_rising {
             self.slide(up * rise, |character, found| {
@@ -83,38 +89,93 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
                     found.separation.normal.dot(up) <= -character.settings.min_cosine;
                 !outcome.hit_ceiling
             });
+        } else if was_standing && drop_through {
+            // Down to the ground, past the gap and into a one-way platform, which then lets it go on.
+            self.is_dropping = false;
+            self.settle(skin + snap_distance);
+            self.is_dropping = true;
+            outcome.ground = self.fall(skin * 3 - rise, Length::ZERO);
         } else {
-            // Past the gap and into a one-way platform, which then lets it go on.
-            let sink =
-                if self.settings.drop_through && was_standing { skin * 3 } else { Length::ZERO };
-            self.slide(up * (rise - sink), |character, found| {
-                outcome.ground = character.ground(*found);
-                outcome.ground.is_none()
-            });
-            if outcome.ground.is_none() {
-                let snaps = was_standing && !self.settings.drop_through;
-                outcome.ground =
-                    self.settle(skin + if snaps { snap_distance } else { Length::ZERO });
+            outcome.ground =
+                self.fall(-rise, if was_standing { snap_distance } else { Length::ZERO });
+            if was_standing && outcome.ground.is_none() {
+                outcome = self.stride(start, shift.across(up), velocity).unwrap_or(outcome);
             }
         }
         if outcome.ground.is_some() || outcome.hit_ceiling {
             outcome.velocity = outcome.velocity.across(up);
         }
+        outcome.is_passing = drop_through || self.passing.is_some();
         outcome.position = self.position;
         outcome
     }
 
-    /// Moves along each surface that it meets, for as long as `goes_on` says.
-    fn slide(&mut self, mut rest: Vector<D>, mut goes_on: impl FnMut(&Self, &PartHit<D>) -> bool) {
-        let mut before = None;
+    /// Moves along each surface that it meets, for as long as `goes_on` says. Returns the last, if it met too many.
+    fn slide(
+        &mut self,
+        mut rest: Vector<D>,
+        mut goes_on: impl FnMut(&Self, &PartHit<D>) -> bool,
+    ) -> Option<PartHit<D>> {
+        let mut last: Option<PartHit<D>> = None;
         for _ in 0..MAX_SURFACES {
             let start = self.position;
-            let Some(found) = self.advance(rest).filter(|found| goes_on(self, found)) else {
-                return;
-            };
-            let normal = found.separation.normal;
-            rest = deflected(rest - (self.position - start), normal, before.replace(normal));
+            let found = self.advance(rest).filter(|found| goes_on(self, found))?;
+            let before = last.replace(found).map(|it| it.separation.normal);
+            rest = deflected(rest - (self.position - start), found.separation.normal, before);
         }
+        last
+    }
+
+    /// Slides down, and then settles by up to `snap`. Steep banks that hold it up between them are level ground.
+    fn fall(&mut self, distance: Length, snap: Length) -> Option<PartHit<D>> {
+        let (MoverSettings { up, skin, min_cosine, .. }, start) = (self.settings, self.position);
+        let level = |it: PartHit<D>| PartHit {
+            separation: Separation { normal: up, ..it.separation },
+            ..it
+        };
+        let (mut ground, mut before) = (None, None);
+        let pit = self.slide(-up * distance, |character, found| {
+            let normal = found.separation.normal;
+            // Along a crease, the part of a fall that is left is the square of its slope's sine.
+            let is_groove = |before| {
+                -deflected(-up * Length::ONE, normal, Some(before)).along(up)
+                    <= Length::ONE * (Unit::ONE - min_cosine * min_cosine)
+            };
+            ground = character
+                .ground(*found)
+                .or(before.replace(normal).filter(|&it| is_groove(it)).map(|_| level(*found)));
+            ground.is_none()
+        });
+        let pit = pit.filter(|_| (start - self.position).along(up) * 8 < distance);
+        ground.or(pit.map(level)).or_else(|| self.settle(skin + snap))
+    }
+
+    /// Makes a move that left the ground again from its `start`, in pieces so short that no slope that it can stand
+    /// on gets away. If it leaves the ground still, it stays where it is.
+    fn stride(
+        &mut self,
+        start: Vector<D>,
+        wanted: Vector<D>,
+        velocity: Vector<D>,
+    ) -> Option<Outcome<D>> {
+        let MoverSettings { skin, snap_distance, .. } = self.settings;
+        let count = (wanted.length().0.checked_div(snap_distance.0 * 2 / 5)? + 1).min(MAX_STRIDES);
+        if count == 1 {
+            return None;
+        }
+        let (end, mut outcome) = (
+            core::mem::replace(&mut self.position, start),
+            Outcome { velocity, ..Default::default() },
+        );
+        for _ in 0..count {
+            self.go_sideways(wanted / count, true, &mut outcome);
+            outcome.ground = self.settle(skin + snap_distance);
+            if outcome.ground.is_none() {
+                self.position = end;
+                return None;
+            }
+        }
+        Some(outcome)
     }
 
     /// Goes down onto ground that is within `distance`, or stays where it is.
@@ -141,7 +202,7 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
                 rest -= up * (rest.along(normal) * normal.dot(up).to_soft_float().recip());
                 continue;
             }
-            if is_standing && self.step_up(rest.across(up)) {
+            if is_standing && self.step_up(rest.across(up), found.separation) {
                 return;
             }
             if store.owner(found.shape).is_movable()
@@ -168,26 +229,38 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
         }
     }
 
-    /// Tries to go up, forward and down again onto a step. Otherwise it stays where it is.
-    fn step_up(&mut self, forward: Vector<D>) -> bool {
+    /// Tries to get onto a step whose face it has met. Otherwise it stays where it is.
+    fn step_up(&mut self, forward: Vector<D>, face: Separation<D>) -> bool {
         let (MoverSettings { up, skin, step_height, .. }, start) = (self.settings, self.position);
-        if step_height == Length::ZERO {
+        let Some(inward) = flattened(-face.normal, up).filter(|_| step_height > Length::ZERO)
+        else {
             return false;
-        }
-        self.advance(up * step_height);
-        let raised = self.position;
-        self.advance(forward);
-        let has_gained = (self.position - raised).dot_wide(forward) * 2 > forward.dot_wide(forward);
-        let ground = self.settle((raised - start).along(up) + skin);
-        let landed = core::mem::replace(&mut self.position, start);
-        // Landing on the same level means that it only slid along a wall.
-        let is_step = |it: PartHit<D>| {
-            (Length::ZERO..=step_height).contains(&(self.height_of(it.separation.point) + skin / 2))
         };
-        let has_stepped = has_gained && ground.is_some_and(is_step);
-        if has_stepped {
-            self.position = landed;
+        self.advance(up * step_height);
+        let raised = core::mem::replace(&mut self.position, start);
+        // A slow walker would come down again in the gap that it keeps before the step.
+        let shortfall = skin * 2 - forward.along(inward);
+        for forward in [forward]
+            .into_iter()
+            .chain((shortfall > Length::ZERO).then(|| forward + inward * shortfall))
+        {
+            self.position = raised;
+            self.advance(forward);
+            let has_gained =
+                (self.position - raised).dot_wide(forward) * 2 > forward.dot_wide(forward);
+            let ground = has_gained.then(|| self.settle((raised - start).along(up) + skin));
+            let landed = core::mem::replace(&mut self.position, start);
+            let Some(ground) = ground else { return false };
+            let Some(edge) = ground.map(|it| it.separation.point) else { continue };
+            // Landing on the same level means that it only slid along a wall.
+            let height = self.height_of(edge);
+            if (Length::ZERO..=step_height).contains(&(height + skin / 2))
+                && self.has_tread(face.point, inward)
+            {
+                self.position = landed;
+                return true;
+            }
         }
-        has_stepped
+        false
     }
 }

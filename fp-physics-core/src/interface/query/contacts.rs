@@ -54,6 +54,11 @@ impl<const D: usize, S: Space<D>> ContactRef<'_, D, S> {
         self.record.pair.shapes.map(|shape| self.store.body_id(self.store.shape(shape).body))
     }
 
+    /// The column and the row, if the first shape is a tile map. The second never is.
+    pub fn cell(&self) -> Option<[u32; 2]> {
+        self.store.cell(self.record.pair.shapes[0], self.record.pair.part())
+    }
+
     /// From the first shape to the second.
     pub fn normal(&self) -> S::Vector {
         Components::from_direction(self.record.rows.normal())

@@ -58,7 +58,7 @@ impl<'a> QueryFilter<'a> {
     }
 
     #[inline]
-    pub(super) fn accepts<const D: usize, S: Space<D>>(
+    pub(crate) fn accepts<const D: usize, S: Space<D>>(
         &self,
         store: &Store<'_, D, S>,
         shape: u32,

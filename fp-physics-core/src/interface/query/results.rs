@@ -45,6 +45,8 @@ pub struct Hit<T> {
     pub body: BodyId,
     /// Its user data; for a level, that of the member.
     pub user_data: u64,
+    /// The column and the row, if the shape is a tile map.
+    pub cell: Option<[u32; 2]>,
     geometry: T,
 }
 
@@ -84,7 +86,7 @@ impl<V> Closest<V> {
 }
 
 impl<T> Hit<T> {
-    pub(super) fn new<const D: usize, S: Space<D>>(
+    pub(crate) fn new<const D: usize, S: Space<D>>(
         store: &Store<'_, D, S>,
         found: &PartHit<D>,
         geometry: T,
@@ -95,6 +97,7 @@ impl<T> Hit<T> {
             shape: store.shape_id(found.shape),
             body: store.body_id(record.body),
             user_data,
+            cell: store.cell(found.shape, found.part),
             geometry,
         }
     }

@@ -1,13 +1,12 @@
 //! Putting shapes on bodies, and taking them off.
 
 use super::{
-    bake::Baked,
     builder::Shape,
     geometries::{acquire_geometry, preload, release_geometry},
 };
 use crate::{
     foundation::{Error, NONE, ShapeId},
-    geometry::{ElementOf, Geometry, Material, Parts},
+    geometry::{Material, Parts},
     interface::space::Space,
     state::{
         Editor, GeometryOf, Interner, Mark, MassPropertiesOf, Physics, Proxy, ShapeRecord,
@@ -26,13 +25,10 @@ pub(crate) fn check_shape<const D: usize, S: Space<D>>(
     let scale = &editor.arena[editor.physics.scale];
     check_size(shape.parts()?, scale)?;
     shape.material.check(scale.speed_limit())?;
-    let elements = match &shape.baked {
-        Ok(Baked::Stored(member)) => member.geometry.stored().map_or(0, |it| it.1.len()),
-        _ => 0,
-    };
+    let elements = shape.baked.as_ref().map_or(0, |it| size_of_val(it.elements()));
     let derived = size_of::<Proxy>() + size_of::<BvhNode<D>>() + size_of::<u32>();
     let shared = Interner::<Material>::BYTES + Interner::<GeometryOf<D, S>>::BYTES;
-    Ok(Pool::<ShapeRecord>::SLOT_BYTES + derived + shared + elements * size_of::<ElementOf<D, S>>())
+    Ok(Pool::<ShapeRecord>::SLOT_BYTES + derived + shared + elements)
 }
 
 /// Links a [checked](check_shape) shape in after the shape `after`, or first for `NONE`.
@@ -54,7 +50,7 @@ pub(crate) fn attach<const D: usize, S: Space<D>>(
     *link_after(editor, body, after) = id.index();
     editor.cover_shape_slots()?;
     let serial = editor.arena[physics.counters].take_serial();
-    editor.arena.get_mut(physics.proxies)[id.index() as usize].serial = serial as u32;
+    editor.arena.get_mut(physics.proxies)[id.index() as usize].serial = serial;
     Ok(id.cast())
 }
 

@@ -3,7 +3,9 @@
 use super::builder::Shape;
 use crate::{
     foundation::{Error, Length, require},
-    geometry::{Dimension, Form, Geometry, Level, LevelMember, Parts, ShapeDefinition},
+    geometry::{
+        Dimension, ElementOf, Form, Geometry, Level, LevelMember, Parts, ShapeDefinition, TileMap,
+    },
     interface::space::Space,
 };
 use alloc::{sync::Arc, vec::Vec};
@@ -14,6 +16,8 @@ pub(crate) enum Baked<const D: usize, S: Space<D>> {
     /// For the arena.
     Stored(LevelMember<D, S>),
     Asset(Arc<Level<D, S>>, AssetId<Level<D, S>>),
+    /// The kinds of tile as an asset, and the grid for the arena.
+    Tiles(Arc<Level<D, S>>, AssetId<Level<D, S>>, Arc<[ElementOf<D, S>]>),
 }
 
 impl<const D: usize, S: Space<D>> Baked<D, S> {
@@ -32,10 +36,21 @@ impl<const D: usize, S: Space<D>> Baked<D, S> {
         Ok(Self::Asset(level, id))
     }
 
-    fn members(&self) -> &[LevelMember<D, S>] {
+    /// For a level that is to hold them.
+    fn members(&self) -> Result<&[LevelMember<D, S>], Error> {
         match self {
-            Self::Stored(member) => core::slice::from_ref(member),
-            Self::Asset(level, _) => level.members(),
+            Self::Stored(member) => Ok(core::slice::from_ref(member)),
+            Self::Asset(level, _) => Ok(level.members()),
+            Self::Tiles(..) => Err(Error::invalid("a level cannot hold a tile map")),
+        }
+    }
+
+    /// What of it goes into the arena's elements.
+    pub(super) fn elements(&self) -> &[ElementOf<D, S>] {
+        match self {
+            Self::Stored(member) => member.geometry.stored().map_or(&[], |it| it.1),
+            Self::Asset(..) => &[],
+            Self::Tiles(.., elements) => elements,
         }
     }
 
@@ -43,6 +58,7 @@ impl<const D: usize, S: Space<D>> Baked<D, S> {
         match self {
             Self::Stored(member) => Parts::Stored(member.geometry.solid()),
             Self::Asset(level, _) => Parts::Level(level),
+            Self::Tiles(kinds, _, elements) => Parts::Tiles(TileMap { kinds, elements }),
         }
     }
 }
@@ -71,6 +87,9 @@ pub(crate) fn rebake<const D: usize, S: Space<D>>(
         Baked::Asset(level, _) => {
             Baked::asset(level.members().iter().cloned().map(rebake).collect::<Result<_, _>>()?)
         }
+        Baked::Tiles(..) => Err(Error::invalid(
+            "a tile map cannot be moved, turned, mirrored or rounded; place its body",
+        )),
     }
 }
 
@@ -82,7 +101,7 @@ pub(crate) fn bake_level<const D: usize, S: Space<D>>(
     for shape in shapes {
         shape.material.check(Length::SPAN)?;
         let options = (shape.material, shape.user_data);
-        for member in shape.baked?.members() {
+        for member in shape.baked?.members()? {
             let is_editable =
                 matches!(member.definition.form, Form::HeightField { editable: true, .. });
             require(!is_editable, "a level cannot hold an editable height field")?;

@@ -39,7 +39,7 @@ pub(super) fn points_in<const D: usize>(
 }
 
 impl<const D: usize, S: Space<D>> Shape<D, S> {
-    fn from_baked(baked: Result<Baked<D, S>, Error>) -> Self {
+    pub(super) fn from_baked(baked: Result<Baked<D, S>, Error>) -> Self {
         Self {
             baked,
             origin: Vector::ZERO,

@@ -3,9 +3,9 @@
 use super::{bake::Baked, builder::Shape};
 use crate::{
     foundation::Error,
-    geometry::{ElementOf, Geometry},
+    geometry::Geometry,
     interface::space::Space,
-    state::{Editor, GeometryOf, digest},
+    state::{Editor, GeometryOf, Interner, Physics, digest},
 };
 use alloc::vec::Vec;
 use fp_arena::{State, View};
@@ -19,7 +19,8 @@ pub(crate) fn preload<const D: usize, S: Space<D>>(
     editor: &mut Editor<'_, D, S>,
     shape: &Shape<D, S>,
 ) -> Result<(), Error> {
-    if let Baked::Asset(level, id) = shape.baked.as_ref().map_err(Error::clone)?
+    if let Baked::Asset(level, id) | Baked::Tiles(level, id, _) =
+        shape.baked.as_ref().map_err(Error::clone)?
         && editor.arena.asset(*id).is_none()
     {
         editor.arena.add_asset(shape.name.as_deref().unwrap_or("shape"), level.clone())?;
@@ -33,13 +34,14 @@ pub(crate) fn acquire_geometry<const D: usize, S: Space<D>>(
     shape: &Shape<D, S>,
 ) -> Result<u32, Error> {
     let mut record = GeometryOf::<D, S>::ZERO;
-    let mut elements: &[ElementOf<D, S>] = &[];
-    match shape.baked.as_ref().map_err(Error::clone)? {
+    let baked = shape.baked.as_ref().map_err(Error::clone)?;
+    match baked {
         Baked::Stored(member) => {
-            (record.head, elements) = member.geometry.stored().unwrap_or((record.head, elements));
+            record.head = member.geometry.stored().map_or(record.head, |it| it.0)
         }
-        Baked::Asset(_, id) => record.level = Some(*id),
+        Baked::Asset(_, id) | Baked::Tiles(_, id, _) => record.level = Some(*id),
     }
+    let elements = baked.elements();
     let physics = editor.physics;
     let digest = elements.iter().fold(digest(0, &record), digest);
     let matches = |known: &GeometryOf<D, S>, view: View<'_>| {
@@ -55,6 +57,34 @@ pub(crate) fn acquire_geometry<const D: usize, S: Space<D>>(
         physics.elements.extend_from_slice(editor.arena, elements)?;
     }
     physics.geometries.insert(editor.arena, digest, record)
+}
+
+/// The index of a shape's geometry, copied first if other shapes share it. It also makes sure
+/// of room for new mass properties.
+pub(super) fn own_geometry<const D: usize, S: Space<D>>(
+    editor: &mut Editor<'_, D, S>,
+    shape: u32,
+) -> Result<u32, Error> {
+    let (physics, index) = (editor.physics, editor.store().shape(shape).geometry);
+    let entry = editor.arena.get(physics.geometries.entries).slots()[index as usize];
+    if entry.users == 1 {
+        return Ok(editor
+            .arena
+            .ensure_room(Physics::<D, S>::MASS_PROPERTIES_BYTES)
+            .map(|()| index)?);
+    }
+    let elements = editor.arena[physics.elements][entry.value.start as usize..]
+        [..entry.value.len as usize]
+        .to_vec();
+    let bytes = size_of_val(&elements[..]) + Interner::<GeometryOf<D, S>>::BYTES;
+    editor.arena.ensure_room(bytes + Physics::<D, S>::MASS_PROPERTIES_BYTES)?;
+    let mut record = entry.value;
+    record.start = editor.arena[physics.elements].len() as u32;
+    physics.elements.extend_from_slice(editor.arena, &elements)?;
+    let own = physics.geometries.insert(editor.arena, digest(entry.digest, &shape), record)?;
+    editor.shape_mut(shape).geometry = own;
+    release_geometry(editor, index);
+    Ok(own)
 }
 
 pub(crate) fn release_geometry<const D: usize, S: Space<D>>(

@@ -8,6 +8,7 @@ mod geometries;
 mod primitive;
 mod read;
 mod terrain;
+mod tiles;
 mod write;
 
 pub(crate) use attach::{

@@ -37,7 +37,7 @@ pub enum Primitive<V, R> {
 fn primitives<const D: usize, S: Space<D>>(
     parts: Parts<'_, D, S>,
 ) -> impl ExactSizeIterator<Item = Primitive<S::Vector, S::Rotation>> {
-    (0..parts.count()).map(move |index| S::primitive(parts.convex_part(index)))
+    parts.indices().map(move |index| S::primitive(parts.convex_part(index)))
 }
 
 fn triangles<const D: usize, S: Space<D>>(
@@ -45,7 +45,7 @@ fn triangles<const D: usize, S: Space<D>>(
     pose: Pose<D, S>,
 ) -> Vec<[S::Vector; 3]> {
     let (frame, mut triangles) = (pose.to_placement(), Vec::new());
-    for index in 0..parts.count() {
+    for index in parts.indices() {
         parts.convex_part(index).triangles(&mut |corners| {
             triangles.push(corners.map(|it| Components::from_vector(frame.apply(it))));
         });
@@ -54,8 +54,8 @@ fn triangles<const D: usize, S: Space<D>>(
 }
 
 impl<'a, const D: usize, S: Space<D>> ShapeRef<'a, D, S> {
-    /// Its geometry, in its body's frame: one piece if it is convex, and one for each link, triangle
-    /// or member of a chain, a mesh, a height field or a level.
+    /// Its geometry, in its body's frame: one piece if it is convex, and one for each link, triangle,
+    /// member or tile of a chain, a mesh, a height field, a level or a tile map.
     pub fn primitives(
         &self,
     ) -> impl ExactSizeIterator<Item = Primitive<S::Vector, S::Rotation>> + use<'a, D, S> {

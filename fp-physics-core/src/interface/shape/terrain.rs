@@ -1,15 +1,13 @@
 //! Reading and changing a height field that lives in the arena.
 
 use super::{
-    attach::mass_properties_with, geometries::release_geometry, read::ShapeRef, write::ShapeMut,
+    attach::mass_properties_with, geometries::own_geometry, read::ShapeRef, write::ShapeMut,
 };
 use crate::{
     foundation::{Aabb, Error, Length, require},
     geometry::{ElementOf, Geometry, Parts, Solid, length_in},
     interface::space::Space,
-    state::{
-        Editor, GeometryOf, Interner, Mark, Physics, Store, check_size, digest, set_mass_properties,
-    },
+    state::{GeometryOf, Mark, Physics, Store, check_size, digest, set_mass_properties},
 };
 use fp_math::{Fp, Vec3};
 use smallvec::SmallVec;
@@ -30,7 +28,7 @@ impl<S: Space<3, Vector = Vec3>> ShapeRef<'_, 3, S> {
     pub fn height(&self, node: [u32; 2]) -> Option<Fp> {
         match self.store.parts(self.store.shape(self.index)) {
             Parts::Stored(solid) => solid.height(node).map(Length::to_fp),
-            Parts::Level(_) => None,
+            Parts::Level(_) | Parts::Tiles(_) => None,
         }
     }
 }
@@ -85,27 +83,4 @@ impl<S: Space<3, Vector = Vec3>> ShapeMut<'_, 3, S> {
         }
         Ok(())
     }
-}
-
-/// The index of a shape's geometry, copied first if other shapes share it. It also makes sure
-/// of room for new mass properties.
-fn own_geometry<S: Space<3>>(editor: &mut Editor<'_, 3, S>, shape: u32) -> Result<u32, Error> {
-    let (physics, index) = (editor.physics, editor.store().shape(shape).geometry);
-    let entry = editor.arena.get(physics.geometries.entries).slots()[index as usize];
-    if entry.users == 1 {
-        return Ok(editor
-            .arena
-            .ensure_room(Physics::<3, S>::MASS_PROPERTIES_BYTES)
-            .map(|()| index)?);
-    }
-    let elements = stored(&editor.store(), physics, shape).1.to_vec();
-    let bytes = size_of_val(&elements[..]) + Interner::<GeometryOf<3, S>>::BYTES;
-    editor.arena.ensure_room(bytes + Physics::<3, S>::MASS_PROPERTIES_BYTES)?;
-    let mut record = entry.value;
-    record.start = editor.arena[physics.elements].len() as u32;
-    physics.elements.extend_from_slice(editor.arena, &elements)?;
-    let own = physics.geometries.insert(editor.arena, digest(entry.digest, &shape), record)?;
-    editor.shape_mut(shape).geometry = own;
-    release_geometry(editor, index);
-    Ok(own)
 }

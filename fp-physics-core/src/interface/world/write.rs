@@ -47,7 +47,7 @@ impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
         (S::compiled().step)(physics, self.state.borrow_mut(), Hook(Some(&mut ask)), &mut |_| {})
     }
 
-    /// Advances it by one tick, and calls `finished` after each stage, so that mass propertiesr can read
+    /// Advances it by one tick, and calls `finished` after each stage, so that a profiler can read
     /// its own clock. Some stages run more than once.
     pub fn step_profiled(&mut self, mut finished: impl FnMut(Stage)) -> StepStats {
         (S::compiled().step)(&self.physics, self.state.borrow_mut(), Hook(None), &mut finished)

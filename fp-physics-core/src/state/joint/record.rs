@@ -27,7 +27,8 @@ pub(crate) struct JointRecord<const D: usize, O> {
     pub angle: Length,
     pub user_data: u64,
     /// How many shapes and joints the world had made before this one. Joints are solved in this order.
-    pub serial: u64,
+    pub serial: u32,
+    pub spare: u32,
     /// A target joint has its one body twice, and only its second end is in a chain.
     pub bodies: [u32; 2],
     /// For each end, its neighbours in its body's chain.

@@ -3,7 +3,7 @@
 use super::first_visit;
 use crate::{
     foundation::{Error, Length, NONE, Speed, require},
-    geometry::{Dimension, Geometry},
+    geometry::{Dimension, Geometry, TileMap},
     state::{regions::Physics, scale::Scale, shape::check_size},
 };
 use alloc::vec;
@@ -43,6 +43,7 @@ pub(super) fn check_durable<const D: usize, S: Dimension<D>>(
     }
     require(attached == store.shapes.len(), "a shape is on no body")?;
     physics.check_joints(view)?;
+    physics.check_vehicles(view)?;
     let mut ground_anchors = view.get(physics.ground_anchors).iter();
     let is_valid =
         ground_anchors.all(|(&body, it)| store.bodies.id_at(body).is_some() && it.is_valid());
@@ -76,7 +77,9 @@ fn check_shared<const D: usize, S: Dimension<D>>(
         let run =
             elements.get(geometry.start as usize..).and_then(|it| it.get(..geometry.len as usize));
         let is_valid = run.is_some_and(|run| match geometry.level {
-            Some(level) => view.asset(level).is_some(),
+            Some(level) => view.asset(level).is_some_and(|kinds| {
+                run.is_empty() || TileMap { kinds, elements: run }.check().is_ok()
+            }),
             None => S::Geometry::is_valid(&geometry.head, run),
         });
         require(is_valid, "a shape's geometry is out of range")?;

@@ -27,7 +27,7 @@ pub(super) fn rebuild_derived<const D: usize, S: Dimension<D>>(
     world.cover_shape_slots()?;
     // Every shape and joint that is made from now on must sort after these.
     let newest = world.arena.get(physics.joints).iter().map(|(_, joint)| joint.serial).max();
-    world.arena[physics.counters].next_serial = newest.unwrap_or(0).wrapping_add(1);
+    world.arena[physics.counters].next_serial = u64::from(newest.unwrap_or(0)) + 1;
     world.arena[physics.counters].recount_touches = true;
     for (_, body) in world.arena.get_mut(physics.bodies).iter_mut() {
         (body.slot, body.next_asleep, body.first_dormant) = (NONE, NONE, NONE);

@@ -16,17 +16,17 @@ const THINGS: u32 = 100;
 /// What is held down on the keyboard.
 #[derive(Clone, Copy, Deserialize)]
 pub(crate) struct Keys {
-    right: i8,
-    up: i8,
-    space: bool,
-    j: bool,
-    k: bool,
+    pub right: i8,
+    pub up: i8,
+    pub space: bool,
+    pub j: bool,
+    pub k: bool,
 }
 
 /// One entry of a scoreboard: a colour and its text.
-type Score = (u32, String);
+pub(super) type Score = (u32, String);
 /// How far from its predicted place to draw the thing with a key.
-type Shift<'a> = &'a dyn Fn(u32) -> Vec3;
+pub(super) type Shift<'a> = &'a dyn Fn(u32) -> Vec3;
 
 pub(super) trait Shown: Sample {
     /// For the player to read.

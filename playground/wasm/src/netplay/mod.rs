@@ -1,6 +1,7 @@
 //! Two peers of one match, and the bad link between them.
 
 mod games;
+mod joyride;
 mod peer;
 
 pub(crate) use games::Keys;
@@ -10,7 +11,7 @@ use fp_rollback::{
     Game, PeerId, Setup,
     testing::{LinkProfile, SimulatedLink},
 };
-use fp_samples::{Dodgeball, Fighter, Shove};
+use fp_samples::{Dodgeball, Fighter, Joyride, Shove};
 use games::Shown;
 use peer::Peer;
 use serde_json::{Value, json};
@@ -36,6 +37,7 @@ pub(crate) fn start(game: &str, seed: u64) -> Fallible<Box<dyn Netplay>> {
         Shove::NAME => Box::new(Pair::<Shove>::new(seed)?),
         Fighter::NAME => Box::new(Pair::<Fighter>::new(seed)?),
         Dodgeball::NAME => Box::new(Pair::<Dodgeball>::new(seed)?),
+        Joyride::NAME => Box::new(Pair::<Joyride>::new(seed)?),
         _ => return Err(format!("no game is named {game:?}").into()),
     })
 }

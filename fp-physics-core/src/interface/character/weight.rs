@@ -1,0 +1,68 @@
+//! A character that has a mass. Its body is dynamic, so the solver trades momentum with it.
+//!
+//! The body's velocity is what others have given it, and the step moves it by that. A move adds the character's own.
+//! Falling stays with the game, so speed along `up` is handed over to the move's velocity. The body feels gravity only
+//! while it stands on something that can give way.
+
+use crate::{
+    foundation::{Direction, Length, SoftFloat, Vector},
+    geometry::Dimension,
+    state::{BodyOf, BodySettings, Locks, Scale, Store},
+};
+use fp_math::Fp;
+
+/// In m/s²: how fast its feet bring it to the speed of ground that does not give way.
+const FOOTING: i64 = 20;
+
+/// What it stands on.
+#[derive(Clone, Copy)]
+pub(super) struct Support<const D: usize> {
+    /// Of the point under it.
+    pub velocity: Vector<D>,
+    pub is_movable: bool,
+}
+
+/// Before a move: the part of the body's velocity that the move takes over.
+pub(super) fn thrown<const D: usize>(
+    velocity: Vector<D>,
+    support: Option<Support<D>>,
+    up: Direction<D>,
+    scale: &Scale,
+) -> Vector<D> {
+    let stays = support.is_some_and(|it| (velocity - it.velocity).along(up) < scale.metre);
+    if stays { Vector::ZERO } else { up * velocity.along(up) }
+}
+
+/// After a move: the body's new velocity. `fall` is the move's along `up`, if it began in the air.
+pub(super) fn carried<const D: usize>(
+    velocity: Vector<D>,
+    (support, fall): (Option<Support<D>>, Option<Length>),
+    up: Direction<D>,
+    scale: &Scale,
+) -> Vector<D> {
+    match support {
+        None => velocity,
+        // The solver lands it, and its contact's friction carries it.
+        Some(Support { is_movable: true, .. }) => velocity + up * fall.unwrap_or_default(),
+        Some(Support { velocity: ground, .. }) => {
+            let (slip, braking) =
+                ((velocity - ground).across(up), scale.metre * FOOTING / scale.tick_rate.into());
+            ground
+                + slip
+                    .direction()
+                    .map_or(slip, |it| it * (slip.length() - braking).max(Length::ZERO))
+        }
+    }
+}
+
+/// Those of its body, with what a mass needs.
+pub(super) fn body_settings<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    body: &BodyOf<D, S>,
+    (mass, support): (SoftFloat, Option<Support<D>>),
+    passes_one_way: bool,
+) -> BodySettings {
+    let old = *store.body_settings(body);
+    let gravity_scale = if support.is_some_and(|it| it.is_movable) { Fp::ONE } else { Fp::ZERO };
+    BodySettings { mass, gravity_scale, passes_one_way, locks: old.locks | Locks::ROTATION, ..old }
+}

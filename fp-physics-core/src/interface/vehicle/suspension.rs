@@ -1,0 +1,82 @@
+//! Where a wheel meets the ground.
+
+use crate::{
+    foundation::{Direction, Length, Unit, Vector},
+    geometry::{Filter, Orientation},
+    interface::{
+        query::{PartHit, QueryShape},
+        space::Space,
+    },
+    state::{Physics, Store, VehicleRecord, WheelRecord},
+};
+use fp_math::Fp;
+
+/// The cosine of 72°. A surface that is steeper to the chassis than this is a wall, and left to its shapes.
+const STEEPEST: Unit = Unit::per_mille(300);
+
+#[derive(Clone, Copy)]
+pub(super) struct WheelContact<const D: usize> {
+    pub shape: u32,
+    pub part: u32,
+    /// In the world.
+    pub point: Vector<D>,
+    pub normal: Direction<D>,
+    /// It may pass the travel.
+    pub compression: Fp,
+}
+
+/// In the chassis's frame.
+pub(super) fn hub_at<const D: usize>(wheel: &WheelRecord, compression: Fp) -> Vector<D> {
+    Vector::from_fn(|axis| {
+        Length::from_fp(wheel.hub[axis] + if axis == 1 { compression } else { Fp::ZERO })
+    })
+}
+
+/// Casts down from the top of the wheel's travel. It meets what the chassis's first shape would.
+pub(super) fn find_ground<const D: usize, S: Space<D>>(
+    world @ (_, store): (&Physics<D, S>, &Store<'_, D, S>),
+    chassis: u32,
+    vehicle: &VehicleRecord,
+    wheel: &WheelRecord,
+) -> Option<WheelContact<D>> {
+    let body = store.body(chassis);
+    let filter = store
+        .shapes_of(body)
+        .next()
+        .map_or(Filter::default(), |it| store.material(store.shape(it)).filter);
+    let (up, top) = (
+        body.pose.rotation.rotate_direction(Direction::UP),
+        body.pose.apply(hub_at(wheel, vehicle.travel)),
+    );
+    let radius = Length::from_fp(wheel.radius);
+    let (clearance, ray) =
+        if vehicle.has_round_wheels { (radius, Length::ZERO) } else { (Length::ZERO, radius) };
+    let is_ground = |found: &PartHit<D>| {
+        let (normal, rotation) = (found.separation.normal, store.owner(found.shape).pose.rotation);
+        let solid_side = store.part(found.shape, found.part).material.solid_side();
+        normal.dot(up) >= STEEPEST
+            && solid_side.is_none_or(|side| {
+                found.distance > Length::ZERO
+                    && rotation.rotate_direction(side).dot(normal) >= Unit::HALF
+            })
+    };
+    let mut first = None;
+    QueryShape::point_at(top).cast(
+        world,
+        (-up, Length::from_fp(vehicle.travel * 2) + ray),
+        clearance,
+        |shape, it| {
+            !it.sensor
+                && it.filter.meets(filter)
+                && store.may_collide(chassis, store.shape(shape).body)
+        },
+        |found| is_ground(&found).then(|| found.keep_nearer(&mut first)).is_some(),
+    );
+    first.map(|PartHit { distance, shape, part, separation }| WheelContact {
+        shape,
+        part,
+        point: separation.point,
+        normal: separation.normal,
+        compression: vehicle.travel + (ray - distance).to_fp(),
+    })
+}
