@@ -71,17 +71,22 @@ impl Arena {
     }
 
     /// Copies a snapshot over the state. It may come from any arena with the same layout, if this
-    /// one has all of its assets.
+    /// one has all of its assets. It brings the [transient](crate::Asset::IS_TRANSIENT) ones along.
     ///
     /// If the state is large and the snapshot is of this arena, only what differs is copied.
     #[inline]
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
-        self.assets.cover(&snapshot.assets)?;
+        let assets = self.assets.covering(&snapshot.assets)?;
         // Its regions were not private where ours are, so anything may have been written to them.
         if self.memory.image().layout().is_imitated_by(snapshot.image.layout()) {
-            return self.restore_bytes(snapshot.bytes());
+            let image = self.memory.parse(snapshot.bytes())?;
+            return self.restore_untrusted(&image, assets.unwrap_or_else(|| self.assets.clone()));
         }
-        self.memory.restore(&snapshot.image)
+        self.memory.restore(&snapshot.image)?;
+        if let Some(assets) = assets {
+            self.assets = assets;
+        }
+        Ok(())
     }
 
     /// The bytes of a snapshot, for [`restore_bytes`](Self::restore_bytes) on any target.

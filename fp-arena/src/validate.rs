@@ -2,9 +2,11 @@
 
 use crate::{
     Arena, Error, View,
-    asset::DANGLING_BITS,
+    asset::{Assets, DANGLING_BITS},
     error::ensure,
-    map, pool,
+    map,
+    memory::Image,
+    pool,
     region::{Kind, Region},
     wire::unsigned,
 };
@@ -38,9 +40,18 @@ impl Arena {
     /// have passed every check. The time and memory it takes are bounded by their length.
     pub fn restore_bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let image = self.memory.parse(bytes)?;
-        self.validate_view(View::of(&image, &self.assets))?;
+        self.restore_untrusted(&image, self.assets.clone())
+    }
+
+    /// Checks an image, and then takes it and its assets.
+    pub(crate) fn restore_untrusted(
+        &mut self,
+        image: &Image,
+        assets: Arc<Assets>,
+    ) -> Result<(), Error> {
+        self.validate_view(View::of(image, &assets))?;
         self.forget_results();
-        self.memory.restore(&image)
+        self.memory.restore(image).map(|()| self.assets = assets)
     }
 
     /// Puts the current state through the checks that a peer or a load would, to test that the

@@ -29,6 +29,14 @@ pub enum Error {
     /// The sync test simulated a tick twice and got two results.
     #[error("{0}")]
     NotDeterministic(Divergence),
+    /// The sync test could not load its state into a new arena, so neither could a late joiner.
+    #[error("a late joiner would refuse the state of tick {tick}: {cause}")]
+    NotLoadable {
+        /// How many ticks the state has been through.
+        tick: u32,
+        /// Why the arena refused it.
+        cause: fp_arena::Error,
+    },
     /// A simulated match did not reach its end, for the reason given.
     #[error("the match did not finish: {0}")]
     Unfinished(String),

@@ -9,7 +9,7 @@ use crate::{
 use fp_arena::{SIMULATION_VERSION, migration::ValueType};
 
 /// Rises with every change to the packets or their messages.
-const PROTOCOL_VERSION: u32 = 1;
+const PROTOCOL_VERSION: u32 = 2;
 
 /// The first thing in which a peer or a replay differs from this build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

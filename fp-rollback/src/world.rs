@@ -7,6 +7,9 @@ use crate::{
 use fp_arena::{Arena, Resources};
 use std::sync::Arc;
 
+/// The ticks between two searches for assets that the state no longer names.
+const ASSET_SWEEP_INTERVAL: u32 = 16;
+
 /// A started game, and how far it has been simulated.
 pub(crate) struct World<G: Game> {
     pub(crate) game: G,
@@ -26,6 +29,7 @@ impl<G: Game> World<G> {
         let game = G::start(&mut arena, &setup).map_err(Error::Start)?;
         // Peers do not compare resources, so a tick must not read them.
         arena.set_resources(Resources::new());
+        arena.mark_starting_assets();
         let format = RowFormat { players: setup.players, declaration };
         Ok(Self { game, arena, setup, tick: 0, format })
     }
@@ -36,6 +40,9 @@ impl<G: Game> World<G> {
         let mut tick = Tick { number: self.tick, setup: &self.setup, row, output };
         self.game.tick(&mut self.arena, &mut tick);
         self.tick += 1;
+        if self.tick.is_multiple_of(ASSET_SWEEP_INTERVAL) {
+            self.arena.drop_unused_assets();
+        }
     }
 
     /// How the match ended, if the step that gave `output` was its last.

@@ -12,7 +12,10 @@ pub use fp_physics_core::Simd;
 pub use pins::renew;
 pub use report::Report;
 #[doc(hidden)]
-pub use scenes::edits::Sandbox;
+pub use scenes::{
+    debris::{Debris, Ledges},
+    edits::Sandbox,
+};
 
 use pins::Pins;
 

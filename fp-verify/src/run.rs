@@ -26,6 +26,7 @@ impl Golden {
     pub(crate) fn run(&self, simd: Simd) -> Fallible<Vec<Checkpoint>> {
         let mut arena = Arena::new();
         let mut step = (self.start)(&mut arena, simd)?;
+        arena.mark_starting_assets();
         let mut checkpoints = vec![("tick-0".into(), arena.hash())];
         for tick in 1..=self.ticks {
             step(&mut arena, tick - 1).map_err(|cause| format!("tick {tick}: {cause}"))?;
@@ -37,7 +38,9 @@ impl Golden {
                 let bytes = sender.state_bytes();
                 checkpoints.push((format!("bytes-{tick}"), twox_hash::XxHash3_64::oneshot(bytes)));
                 step = (self.start)(&mut arena, simd)?;
-                arena.restore_bytes(bytes).map_err(|cause| format!("its own snapshot: {cause}"))?;
+                arena.mark_starting_assets();
+                let restored = arena.restore_bytes_with_assets(bytes, &sender.added_asset_bytes());
+                restored.map_err(|cause| format!("its own snapshot: {cause}"))?;
             }
         }
         Ok(checkpoints)

@@ -13,6 +13,7 @@ mod scenarios;
 mod sessions;
 mod shapes;
 pub mod studio;
+mod transfers;
 mod worlds;
 
 /// One kind of input.
@@ -33,6 +34,7 @@ pub const READERS: &[Reader] = &[
     records::RECORDS,
     shapes::SHAPE,
     games::GAME_STATE,
+    transfers::ADDED_ASSETS,
     sessions::REPLAY,
     keyframes::KEYFRAME,
     sessions::PACKETS,

@@ -3,7 +3,7 @@
 use super::{SavedAsset, SavedWorld};
 use crate::{
     Arena, Error, Schema,
-    asset::{DANGLING_BITS, StoredAsset, content_hash, only},
+    asset::{DANGLING_BITS, StoredAsset, only, unregistered},
     wire::unsigned,
 };
 use alloc::{
@@ -31,7 +31,7 @@ pub(super) struct Imported {
 pub(super) fn import(world: &SavedWorld, arena: &mut Arena) -> Result<Imported, Error> {
     let (mut imported, own) = (Imported::default(), arena.assets.clone());
     let absent = || world.assets.iter().filter(|it| own.get(*it.0).is_none());
-    let decoded: Vec<_> = absent().map(|(&hash, asset)| decode(hash, asset, arena)).collect();
+    let decoded: Vec<_> = absent().map(|(_, asset)| decode(asset, arena)).collect();
     let mut saved_hashes: BTreeSet<_> = world.assets.keys().copied().collect();
     saved_hashes.extend(decoded.iter().flatten().flatten().map(|stored| stored.hash));
     let unsaved: Vec<_> = own.iter().filter(|ours| !saved_hashes.contains(&ours.hash)).collect();
@@ -55,8 +55,7 @@ pub(super) fn import(world: &SavedWorld, arena: &mut Arena) -> Result<Imported, 
             continue;
         }
         let Some(stored) = decoded.transpose()? else {
-            let cause = format!("the asset {name:?} is of the unregistered kind {kind:?}");
-            imported.ids.insert(hash, Err(Error::Invalid(cause)));
+            imported.ids.insert(hash, Err(unregistered(name, kind)));
             continue;
         };
         if differs {
@@ -72,15 +71,8 @@ pub(super) fn import(world: &SavedWorld, arena: &mut Arena) -> Result<Imported, 
 }
 
 /// `None` if the file lacks the contents, or the arena their kind.
-fn decode(hash: u64, asset: &SavedAsset, arena: &Arena) -> Option<Result<StoredAsset, Error>> {
-    let SavedAsset { name, kind, bytes } = asset;
-    let kind = *arena.asset_kinds.iter().find(|known| known.name == kind)?;
-    let value = (kind.from_bytes)(bytes.as_ref()?)
-        .map_err(|cause| Error::Invalid(format!("the asset {name:?} is invalid: {cause}")));
-    Some(value.map(|value| {
-        let stored = StoredAsset { hash, name: name.clone(), kind, value };
-        StoredAsset { hash: content_hash(kind.name, &stored.to_bytes()), ..stored }
-    }))
+fn decode(asset: &SavedAsset, arena: &Arena) -> Option<Result<StoredAsset, Error>> {
+    Some(arena.asset_kind(&asset.kind)?.decode(&asset.name, asset.bytes.as_ref()?))
 }
 
 /// Rewrites the asset ids in a column.

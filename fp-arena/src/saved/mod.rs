@@ -75,14 +75,17 @@ pub(crate) struct SavedColumn {
 }
 
 impl SavedWorld {
-    /// Copies the state and the assets of an arena or a snapshot.
+    /// Copies the state and the assets of an arena or a snapshot, less the
+    /// [transient](crate::Asset::IS_TRANSIENT) ones that the state does not name.
     pub fn new(state: impl AsView) -> Self {
         Self::with_contents_of(state.view(), |_| true)
     }
 
     /// Copies the state, and the contents of the assets whose hashes are `wanted`.
     pub(crate) fn with_contents_of(view: View<'_>, wanted: impl Fn(u64) -> bool) -> Self {
-        let assets = view.assets.iter().map(|asset| {
+        let unused = view.unused_assets();
+        let assets = view.assets.iter().filter(|asset| unused.binary_search(&asset.hash).is_err());
+        let assets = assets.map(|asset| {
             let (name, kind) = (asset.name.clone(), asset.kind.name.into());
             let bytes = wanted(asset.hash).then(|| asset.to_bytes());
             (asset.hash, SavedAsset { name, kind, bytes })

@@ -15,6 +15,7 @@ mod snapshots;
 mod state_macro;
 mod text;
 mod tracking;
+mod transient;
 mod tuning;
 mod untrusted;
 mod version_1;

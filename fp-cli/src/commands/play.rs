@@ -123,7 +123,10 @@ pub(crate) fn run<G: Game>(
             "{} ticks came out differently when they were simulated in full",
             report.reuse_mismatches
         )),
-        false => Outcome::CheckFailed("the players fell out of sync".into()),
+        false => Outcome::CheckFailed(match report.thrown_out.first() {
+            Some((machine, reason)) => format!("machine {machine} was thrown out: {reason}"),
+            None => "the players fell out of sync".into(),
+        }),
     })
 }
 

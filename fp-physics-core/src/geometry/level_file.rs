@@ -18,6 +18,7 @@ const VERSION: i64 = 1;
 
 impl<const D: usize, S: Dimension<D>> Asset for Level<D, S> {
     const KIND: &'static str = S::ASSET_KIND;
+    const IS_TRANSIENT: bool = true;
 
     fn to_bytes(&self) -> Vec<u8> {
         let mut out = Writer(Vec::new());

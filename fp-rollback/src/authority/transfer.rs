@@ -38,11 +38,7 @@ impl<G: Game> Authority<G> {
         let mut messages = MessageBuffer::default();
         let bytes = match &self.world {
             Some(world) => {
-                messages.state(
-                    self.tick,
-                    pending == PendingTransfer::Repair,
-                    world.arena.state_bytes(),
-                );
+                messages.state(self.tick, pending == PendingTransfer::Repair, &world.arena);
                 if pending == PendingTransfer::Join {
                     self.writer.write_baseline(&mut messages);
                 }

@@ -74,8 +74,8 @@ impl<G: Game> Downlink<G> {
                 }
                 Some(Message::Transfer(bytes)) if !is_nested => self.unpacked = unpack(bytes)?,
                 Some(Message::ReliableTransfer) if !is_nested => self.awaits_transfer = true,
-                Some(Message::State { tick, is_repair, bytes }) => {
-                    load(common, tick, is_repair, bytes)?;
+                Some(Message::State { tick, is_repair, bytes, assets }) => {
+                    load(common, tick, is_repair, bytes, assets)?;
                     (self.reader.tick, self.end.is_reported) = (tick, false);
                 }
                 Some(Message::Ended(ending)) => self.end.ending = Some(ending),
@@ -105,6 +105,7 @@ fn load<G: Game>(
     tick: u32,
     is_repair: bool,
     bytes: &[u8],
+    assets: &[u8],
 ) -> Result<(), CloseReason> {
     let timeline = &mut common.timeline;
     Fault::unless(tick >= timeline.confirmed, "a state is older than the confirmed one")?;
@@ -113,7 +114,7 @@ fn load<G: Game>(
     let is_comparable = is_repair && timeline.confirmed == tick;
     let ours = is_comparable.then(|| timeline.confirmed_state().clone());
     let refused = |error| CloseReason::Protocol(format!("a state was refused: {error}"));
-    timeline.load(tick, bytes).map_err(refused)?;
+    timeline.load(tick, bytes, assets).map_err(refused)?;
     if is_repair {
         let theirs = Some(timeline.confirmed_state().clone());
         let desync = Desync::new(&timeline.world.game, tick, PeerId::AUTHORITY, [ours, theirs]);

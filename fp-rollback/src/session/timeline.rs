@@ -236,9 +236,14 @@ impl<G: Game> Timeline<G> {
     }
 
     /// Goes on from another machine's state of `tick`. Bytes that are refused change nothing.
-    pub(super) fn load(&mut self, tick: u32, bytes: &[u8]) -> Result<(), fp_arena::Error> {
+    pub(super) fn load(
+        &mut self,
+        tick: u32,
+        bytes: &[u8],
+        assets: &[u8],
+    ) -> Result<(), fp_arena::Error> {
         self.note_correction();
-        self.world.arena.restore_bytes(bytes)?;
+        self.world.arena.restore_bytes_with_assets(bytes, assets)?;
         (self.world.tick, self.confirmed, self.ending) = (tick, tick, None);
         self.spare_predictions.extend(self.predictions.drain(..));
         self.inputs.certain.iter_mut().for_each(|queue| queue.restart_at(tick));

@@ -1,7 +1,7 @@
 //! One player's or spectator's machine in a simulated match.
 
 use super::{Match, Mishap, Topology};
-use crate::{Error, Event, Game, PeerId, Session, error::check_range, event::EventOf};
+use crate::{CloseReason, Error, Event, Game, PeerId, Session, error::check_range, event::EventOf};
 use core::time::Duration;
 use fp_math::Rng;
 
@@ -13,6 +13,8 @@ pub(super) struct Machine<G: Game> {
     /// The events of the last step.
     pub(super) events: Vec<EventOf<G>>,
     pub(super) desyncs: u64,
+    /// Why it first lost a session, other than by leaving. A restart does not undo it.
+    pub(super) thrown_out: Option<CloseReason>,
     pub(super) needed_kbit_per_s: Option<u32>,
     pub(super) is_admitted: bool,
     frame: Duration,
@@ -46,6 +48,7 @@ impl<G: Game> Machine<G> {
             mishaps,
             events: Vec::new(),
             desyncs: 0,
+            thrown_out: None,
             needed_kbit_per_s: None,
             is_admitted: false,
             frame,
@@ -100,6 +103,11 @@ impl<G: Game> Machine<G> {
             self.desyncs += u64::from(matches!(event, Event::Desync(_)));
             if let Event::BandwidthExceeded { needed_kbit_per_s, .. } = event {
                 self.needed_kbit_per_s = self.needed_kbit_per_s.max(Some(needed_kbit_per_s));
+            }
+            if let Event::Closed(reason) = &event
+                && *reason != CloseReason::Left
+            {
+                self.thrown_out.get_or_insert_with(|| reason.clone());
             }
             self.events.push(event);
         }

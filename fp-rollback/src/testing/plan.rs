@@ -1,7 +1,7 @@
 //! What a simulated match is made of, and what it reports.
 
 use super::{LinkProfile, Simulation};
-use crate::{Error, Game, Settings, Setup};
+use crate::{CloseReason, Error, Game, Settings, Setup};
 use core::{ops::Range, time::Duration};
 
 /// Who talks to whom.
@@ -95,6 +95,8 @@ pub struct MatchReport {
     pub ticks: u32,
     /// The hash of the last tick, on each machine that stayed to the end.
     pub peer_hashes: Vec<u64>,
+    /// Each machine whose session was closed against its will, and why.
+    pub thrown_out: Vec<(usize, CloseReason)>,
     /// The hash from the confirmed inputs, simulated once with no rollback.
     pub reference_hash: u64,
     /// How many desyncs the machines reported. An authority repairs them, so they may not show in
@@ -129,9 +131,11 @@ pub struct MatchReport {
 }
 
 impl MatchReport {
-    /// Whether no desync or mismatch was reported, and every machine ended on the reference hash.
+    /// Whether no desync or mismatch was reported, nobody was [thrown out](Self::thrown_out), and
+    /// every machine that stayed ended on the reference hash.
     pub fn is_in_sync(&self) -> bool {
         self.desyncs + self.reuse_mismatches == 0
+            && self.thrown_out.is_empty()
             && self.peer_hashes.iter().all(|&hash| hash == self.reference_hash)
     }
 }

@@ -176,6 +176,7 @@ impl<G: Game> Simulation<G> {
                 Phase::Closed(reason) => return failure(format!("stopped: {reason}")),
                 _ => return failure(format!("is stuck at tick {}", session.confirmed_tick())),
             }
+            report.thrown_out.extend(machine.thrown_out.take().map(|reason| (index, reason)));
             report.desyncs += machine.desyncs;
             report.rollbacks += stats.rollbacks;
             report.resimulated_ticks += stats.resimulated_ticks;

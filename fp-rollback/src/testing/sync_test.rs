@@ -10,12 +10,16 @@ use crate::{
     world::World,
 };
 use core::fmt;
-use fp_arena::{Difference, Resources, Snapshot, SnapshotRing, View};
+use fp_arena::{Arena, Difference, Resources, Snapshot, SnapshotRing, View};
 use fp_math::Rng;
 use std::collections::VecDeque;
 
 /// How many of the differing fields a [`Divergence`] lists.
 const LISTED_FIELDS: usize = 16;
+
+/// The ticks between two moves of the state into a new arena, which checks all of it and builds
+/// its added assets again.
+const MOVE_INTERVAL: u32 = 10;
 
 /// Two results of the same tick.
 #[derive(Clone, Debug)]
@@ -37,10 +41,14 @@ impl fmt::Display for Divergence {
 }
 
 /// A local match that rolls back on every tick, and fails if the past comes out differently.
+///
+/// On every tenth tick and the last, the state must also load into a new arena, as for a late joiner.
 pub struct SyncTest<G: Game> {
     world: World<G>,
     /// A second start of the game that never rolls back, and has fresh scratch for every tick.
     twin: World<G>,
+    /// The twin's arena at tick 0, which is all that a late joiner has.
+    start: Arena,
     ring: SnapshotRing,
     /// The rows of the latest ticks, each with the hash that it led to.
     rows: VecDeque<(Vec<SeatInput<G>>, u64)>,
@@ -82,7 +90,8 @@ impl<G: Game> SyncTest<G> {
         ring.save(0, &world.arena);
         let (rows, next_row) = (VecDeque::new(), SeatInput::blank_row(setup.players));
         let (depth, output) = (depth as usize, Output::default());
-        Ok(Self { world, twin, ring, rows, next_row, depth, output, ending: None })
+        let start = twin.arena.clone();
+        Ok(Self { world, twin, start, ring, rows, next_row, depth, output, ending: None })
     }
 
     /// The game's handles.
@@ -152,8 +161,23 @@ impl<G: Game> SyncTest<G> {
         }
         self.rows.push_back((row, hash));
         let kept = |tick: u32| self.ring.get(tick.into()).expect("the ring spans the rows");
-        let result = compare(kept(self.world.tick), hash, &self.twin).and_then(|()| self.repeat());
+        let result = compare(kept(self.world.tick), hash, &self.twin)
+            .and_then(|()| self.repeat())
+            .and_then(|()| self.move_twin());
         result.inspect_err(|_| self.ending = Some(Ending { tick: tick + 1, hash, outcome: None }))
+    }
+
+    /// Has the twin go on in a new arena, if that is due.
+    fn move_twin(&mut self) -> Result<(), Error> {
+        let World { arena, tick, .. } = &mut self.twin;
+        if tick.is_multiple_of(MOVE_INTERVAL) || self.ending.is_some() {
+            let mut new = self.start.clone();
+            let loaded =
+                new.restore_bytes_with_assets(arena.state_bytes(), &arena.added_asset_bytes());
+            loaded.map_err(|cause| Error::NotLoadable { tick: *tick, cause })?;
+            *arena = new;
+        }
+        Ok(())
     }
 
     fn repeat(&mut self) -> Result<(), Error> {

@@ -6,7 +6,7 @@ use crate::{
     declaration::read_value,
     seat_input::{SeatInput, Seats, Source},
 };
-use fp_arena::{State, migration::ValueType};
+use fp_arena::{Arena, State, migration::ValueType};
 
 const STATUS: u8 = 1;
 const COMMAND: u8 = 2;
@@ -48,11 +48,12 @@ pub(crate) enum Message<'a, G: Game> {
         tick: u32,
         hash: u64,
     },
-    /// The authority's state. The next row is for this tick.
+    /// The authority's state, with the assets that it has gained since the start. The next row is for this tick.
     State {
         tick: u32,
         is_repair: bool,
         bytes: &'a [u8],
+        assets: &'a [u8],
     },
     /// More messages, compressed.
     Transfer(&'a [u8]),
@@ -98,7 +99,12 @@ impl<'a, G: Game> Message<'a, G> {
             HASH => Self::Hash { tick: reader.tick()?, hash: reader.u64()? },
             STATE => {
                 let (tick, is_repair) = (reader.tick()?, reader.state()?);
-                Self::State { tick, is_repair, bytes: reader.blob(limit)? }
+                Self::State {
+                    tick,
+                    is_repair,
+                    bytes: reader.blob(limit)?,
+                    assets: reader.blob(limit)?,
+                }
             }
             TRANSFER => Self::Transfer(reader.blob(limit)?),
             RELIABLE_TRANSFER => Self::ReliableTransfer,
@@ -226,11 +232,12 @@ impl MessageBuffer {
         out.put_u64(hash);
     }
 
-    pub(crate) fn state(&mut self, tick: u32, is_repair: bool, bytes: &[u8]) {
+    pub(crate) fn state(&mut self, tick: u32, is_repair: bool, arena: &Arena) {
         let out = self.begin(STATE);
         out.put_varint(tick.into());
         out.push(is_repair.into());
-        out.put_blob(bytes);
+        out.put_blob(arena.state_bytes());
+        out.put_blob(&arena.added_asset_bytes());
     }
 
     pub(crate) fn transfer(&mut self, compressed: &[u8]) {

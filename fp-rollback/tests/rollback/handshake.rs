@@ -188,7 +188,7 @@ fn peers_with_other_packet_sizes_agree_on_many_assets() {
 fn another_protocol_or_simulation_version_is_refused_on_both_sides() {
     // A hello and a refusal are a kind, then the protocol, game and simulation versions.
     for (place, mismatch) in [
-        (1, Mismatch::Protocol { ours: 1, theirs: 999 }),
+        (1, Mismatch::Protocol { ours: 2, theirs: 999 }),
         (9, Mismatch::SimulationVersion { ours: SIMULATION_VERSION, theirs: 999 }),
     ] {
         let as_from_another_build = |packet: Option<fp_rollback::Packet>| {

@@ -1,5 +1,6 @@
 //! Whole sessions, through the public API.
 
+mod added_assets;
 mod army;
 mod declared;
 mod desync;

@@ -4,8 +4,8 @@ use crate::game::{TOPOLOGIES, Tally, link, ms, setup};
 use core::ops::Range;
 use fp_math::{Fp, Rng};
 use fp_rollback::{
-    Resimulate, Settings,
-    testing::{Loss, Match, Mishap, Topology},
+    CloseReason, Resimulate, Settings,
+    testing::{Loss, Match, MatchReport, Mishap, Topology},
 };
 
 pub(crate) fn seeds(default: u64) -> Range<u64> {
@@ -86,8 +86,16 @@ fn random_matches_end_on_the_reference_hash() {
         let staying = (0..plan.setup.players + plan.spectators).filter(|&it| !leaves(it)).count();
         // Only a mesh cannot take a player back.
         let finishers = if plan.topology == Topology::Mesh { 1 } else { staying };
-        let failure = match std::panic::catch_unwind(|| random_match(seed).play()) {
-            Ok(Ok(report)) if !report.is_in_sync() => "out of sync".to_owned(),
+        let excuse_silence = |mut report: MatchReport| {
+            let is_silence = |it: &_| matches!(it, CloseReason::TimedOut | CloseReason::Removed);
+            report.thrown_out.retain(|it| !(plan.topology == Topology::Mesh && is_silence(&it.1)));
+            report
+        };
+        let played = std::panic::catch_unwind(|| random_match(seed).play());
+        let failure = match played.map(|it| it.map(excuse_silence)) {
+            Ok(Ok(report)) if !report.is_in_sync() => {
+                format!("out of sync, or lost {:?}", report.thrown_out)
+            }
             Ok(Ok(report)) if report.peer_hashes.len() < finishers => {
                 "a machine gave up".to_owned()
             }

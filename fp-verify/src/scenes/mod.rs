@@ -3,6 +3,7 @@
 mod action;
 mod animation;
 mod containers;
+pub(crate) mod debris;
 pub(crate) mod edits;
 mod games;
 mod maths;
@@ -46,6 +47,8 @@ pub(crate) const ALL: &[Golden] = &[
     Golden { name: "pile-3d", ticks: 90, start: physics::pile::<3, Dim3> },
     Golden { name: "edits-2d", ticks: 300, start: edits::start::<2, Dim2> },
     Golden { name: "edits-3d", ticks: 300, start: edits::start::<3, Dim3> },
+    Golden { name: "debris-2d", ticks: 180, start: debris::start::<2, Dim2> },
+    Golden { name: "debris-3d", ticks: 180, start: debris::start::<3, Dim3> },
     Golden { name: "queries-2d", ticks: 180, start: queries::start::<2, Dim2> },
     Golden { name: "queries-3d", ticks: 180, start: queries::start::<3, Dim3> },
     Golden { name: "shove", ticks: 300, start: games::start::<fp_samples::Shove> },

@@ -6,3 +6,4 @@ mod old_replays;
 mod private_regions;
 mod readers;
 mod rollback;
+mod shapes_in_play;

@@ -28,6 +28,18 @@ pub(crate) fn preload<const D: usize, S: Space<D>>(
     Ok(())
 }
 
+/// Adds a shape's asset, if it is one, and keeps it even while no shape uses it.
+pub(crate) fn preload_for_good<const D: usize, S: Space<D>>(
+    editor: &mut Editor<'_, D, S>,
+    shape: &Shape<D, S>,
+) -> Result<(), Error> {
+    preload(editor, shape)?;
+    if let Ok(Baked::Asset(_, id)) = shape.baked {
+        editor.arena.keep_asset(id);
+    }
+    Ok(())
+}
+
 /// The shape must have been [preloaded](preload).
 pub(crate) fn acquire_geometry<const D: usize, S: Space<D>>(
     editor: &mut Editor<'_, D, S>,

@@ -16,7 +16,7 @@ pub(crate) use attach::{
 };
 pub(crate) use bake::{Baked, Redefine, bake, bake_level, rebake};
 pub use builder::Shape;
-pub(crate) use geometries::preload;
+pub(crate) use geometries::{preload, preload_for_good};
 pub use primitive::Primitive;
 pub use read::ShapeRef;
 pub use write::ShapeMut;

@@ -8,7 +8,7 @@ use crate::{
     interface::{
         body::{Body, BodyMut},
         pending_contact::PendingContact,
-        shape::{Shape, ShapeMut, preload},
+        shape::{Shape, ShapeMut, preload_for_good},
         space::Space,
     },
     state::{Editor, Pair, Scale, SettingsRecord, Stage, StepStats},
@@ -70,11 +70,10 @@ impl<const D: usize, S: Space<D>, A: BorrowMut<Arena>> World<D, S, A> {
         Ok(BodyMut { editor: self.editor(), index })
     }
 
-    /// Adds a shape's asset, if it is one, and nothing else. Do this while a match is set up for
-    /// each chain, mesh, hull or level that appears later: assets neither roll back nor travel with
-    /// a snapshot, so a late joiner would lack it.
+    /// Adds a shape's asset, if it is one, and keeps it for good. A large mesh or level that appears
+    /// later and is preloaded while the match is set up need not be sent to a late joiner.
     pub fn preload(&mut self, shape: &Shape<D, S>) -> Result<(), Error> {
-        preload(&mut self.editor(), shape)
+        preload_for_good(&mut self.editor(), shape)
     }
 
     /// Takes a shape off its body.

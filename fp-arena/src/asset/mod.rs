@@ -1,5 +1,11 @@
 //! Data that never changes: shared, outside snapshots, and named in the state by content hash.
 
+mod lifetime;
+mod store;
+mod transfer;
+
+pub(crate) use store::Assets;
+
 use crate::{
     Arena, Error,
     error::ensure,
@@ -7,13 +13,14 @@ use crate::{
     id::{Marker, by_field},
     wire::check_name,
 };
-use alloc::{string::String, sync::Arc, vec::Vec};
+use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::{
     any::{Any, TypeId},
     fmt,
     marker::PhantomData,
     num::NonZeroU64,
 };
+use lifetime::Lifetime;
 
 /// Immutable data that the state refers to, such as a mesh or a table of tuning values.
 pub trait Asset: Sized + Send + Sync + 'static {
@@ -25,11 +32,15 @@ pub trait Asset: Sized + Send + Sync + 'static {
     /// one that it was saved with.
     const IS_TUNING: bool = false;
 
+    /// Whether assets of this type come and go in play, as debris does. Such an asset lasts only
+    /// while the state names it: see [`Arena::drop_unused_assets`].
+    const IS_TRANSIENT: bool = false;
+
     /// The contents, the same on every target. Their hash is the asset's id.
     fn to_bytes(&self) -> Vec<u8>;
 
     /// The inverse of [`to_bytes`](Self::to_bytes), for this release's bytes and all earlier ones.
-    /// They come from a file, so check them.
+    /// They come from a file or a peer, so check them.
     fn from_bytes(bytes: &[u8]) -> Result<Self, Error>;
 }
 
@@ -118,9 +129,10 @@ type Shared = Arc<dyn Any + Send + Sync>;
 pub(crate) struct AssetKind {
     pub(crate) name: &'static str,
     pub(crate) is_tuning: bool,
+    lifetime: Lifetime,
     type_id: TypeId,
     to_bytes: fn(&Shared) -> Vec<u8>,
-    pub(crate) from_bytes: fn(&[u8]) -> Result<Shared, Error>,
+    from_bytes: fn(&[u8]) -> Result<Shared, Error>,
 }
 
 impl AssetKind {
@@ -128,11 +140,27 @@ impl AssetKind {
         Self {
             name: A::KIND,
             is_tuning: A::IS_TUNING,
+            lifetime: if A::IS_TRANSIENT { Lifetime::Transient } else { Lifetime::Permanent },
             type_id: TypeId::of::<A>(),
             to_bytes: |asset| asset.downcast_ref().map(A::to_bytes).unwrap_or_default(),
             from_bytes: |bytes| Ok(Arc::new(A::from_bytes(bytes)?)),
         }
     }
+
+    fn store(self, hash: u64, name: &str, value: Shared) -> StoredAsset {
+        StoredAsset { hash, name: name.into(), kind: self, lifetime: self.lifetime, value }
+    }
+
+    /// Reads untrusted contents. The hash is of this release's encoding, which may differ from them.
+    pub(crate) fn decode(self, name: &str, bytes: &[u8]) -> Result<StoredAsset, Error> {
+        let value = (self.from_bytes)(bytes)
+            .map_err(|cause| Error::Invalid(format!("the asset {name:?} is invalid: {cause}")))?;
+        Ok(self.store(content_hash(self.name, &(self.to_bytes)(&value)), name, value))
+    }
+}
+
+pub(crate) fn unregistered(name: &str, kind: &str) -> Error {
+    Error::Invalid(format!("the asset {name:?} is of the unregistered kind {kind:?}"))
 }
 
 pub(crate) type Kinds = Vec<AssetKind>;
@@ -142,10 +170,15 @@ pub(crate) struct StoredAsset {
     pub(crate) hash: u64,
     pub(crate) name: String,
     pub(crate) kind: AssetKind,
-    pub(crate) value: Shared,
+    lifetime: Lifetime,
+    value: Shared,
 }
 
 impl StoredAsset {
+    fn is_transient(&self) -> bool {
+        self.lifetime == Lifetime::Transient
+    }
+
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         (self.kind.to_bytes)(&self.value)
     }
@@ -156,62 +189,12 @@ impl StoredAsset {
     }
 }
 
-/// An arena's assets. They are only ever added to, so every earlier snapshot still finds its own.
-#[derive(Clone, Default)]
-pub(crate) struct Assets {
-    /// In order of hash.
-    sorted: Vec<StoredAsset>,
-    /// The sum of the hashes.
-    hash: u64,
-}
-
-impl Assets {
-    #[inline]
-    pub(crate) fn get(&self, hash: u64) -> Option<&StoredAsset> {
-        self.sorted.get(self.sorted.binary_search_by_key(&hash, |asset| asset.hash).ok()?)
-    }
-
-    pub(crate) fn iter(&self) -> core::slice::Iter<'_, StoredAsset> {
-        self.sorted.iter()
-    }
-
-    pub(crate) fn hash(&self) -> u64 {
-        self.hash
-    }
-
-    pub(crate) fn insert(&mut self, asset: StoredAsset) {
-        if let Err(position) = self.sorted.binary_search_by_key(&asset.hash, |it| it.hash) {
-            self.hash = self.hash.wrapping_add(asset.hash);
-            self.sorted.insert(position, asset);
-        }
-    }
-
-    /// Checks that every asset of `needed` is here.
-    #[inline]
-    pub(crate) fn cover(&self, needed: &Self) -> Result<(), Error> {
-        if self.hash == needed.hash {
-            return Ok(());
-        }
-        let Some(absent) = needed.iter().find(|it| self.get(it.hash).is_none()) else {
-            return Ok(());
-        };
-        let (name, kind) = (absent.name.clone(), absent.kind.name.into());
-        let has_namesake = self.iter().any(|ours| {
-            ours.name == name && ours.kind.name == kind && needed.get(ours.hash).is_none()
-        });
-        Err(if has_namesake {
-            Error::AssetDiffers { name, kind }
-        } else {
-            Error::AssetMissing { name, kind }
-        })
-    }
-}
-
 impl Arena {
     /// Adds an asset, and registers its kind. Equal contents give the same id and are kept once.
     ///
     /// The name, of at most 255 bytes, is for error messages and
-    /// [`find_asset`](crate::View::find_asset). Assets do not roll back, and are never removed.
+    /// [`find_asset`](crate::View::find_asset). A restore takes no asset away, and only a
+    /// [transient](Asset::IS_TRANSIENT) one is ever dropped.
     pub fn add_asset<S: IntoAsset>(
         &mut self,
         name: &str,
@@ -228,20 +211,19 @@ impl Arena {
 
         let hash = content_hash(kind.name, &bytes);
         if self.assets.get(hash).is_none() {
-            Arc::make_mut(&mut self.assets).insert(StoredAsset {
-                hash,
-                name: name.into(),
-                kind,
-                value,
-            });
+            Arc::make_mut(&mut self.assets).insert(kind.store(hash, name, value));
         }
         Ok(AssetId::from_bits(hash).unwrap_or_default())
     }
 
-    /// Lets the arena read assets of this type from saved worlds.
+    /// Lets the arena read assets of this type from saved worlds and from peers.
     pub fn register_asset_kind<A: Asset>(&mut self) {
         if self.asset_kinds.iter().all(|kind| kind.name != A::KIND) {
             self.asset_kinds.push(AssetKind::of::<A>());
         }
+    }
+
+    pub(crate) fn asset_kind(&self, name: &str) -> Option<AssetKind> {
+        self.asset_kinds.iter().find(|kind| kind.name == name).copied()
     }
 }
