@@ -76,5 +76,4 @@ const MAX_WAITING_COMMANDS: usize = 64;
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../../docs/rollback-guide.md")]
 #[doc = include_str!("../../docs/your-own-ci.md")]
-#[doc = include_str!("../../docs/lag-compensation.md")]
 struct Guide;

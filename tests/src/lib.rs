@@ -56,3 +56,8 @@ fn resealed(bytes: &[u8]) -> Option<Vec<u8>> {
     let contents = &bytes[..bytes.len().checked_sub(8)?];
     Some([contents, &twox_hash::XxHash3_64::oneshot(contents).to_le_bytes()].concat())
 }
+
+/// Its examples need the animation and physics crates as well as `fp-rollback`.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/lag-compensation.md")]
+struct LagCompensation;

@@ -11,6 +11,8 @@ use fp_math::{Fp, Transform3, Vec3};
 pub struct PlacedHitbox<'a> {
     /// Its [`Hitbox::name`].
     pub name: &'a str,
+    /// Its place among all the skeleton's hitboxes, on or off, in order of definition.
+    pub index: u32,
     /// The origin of its socket.
     pub start: Vec3,
     /// Equal to `start` for a ball.
@@ -41,13 +43,15 @@ impl<'a> AnimatorRef<'a> {
 
     /// The hitboxes that have no window or whose window is open, in order of definition.
     pub fn hitboxes(self) -> impl Iterator<Item = PlacedHitbox<'a>> {
-        let is_on = move |it: &&Hitbox| it.window.as_ref().is_none_or(|name| self.in_window(name));
+        let is_on = move |it: &Hitbox| it.window.as_ref().is_none_or(|name| self.in_window(name));
+        let mut count = 0;
         self.machine.skeleton().sockets.iter().enumerate().flat_map(move |(place, socket)| {
-            let mut placed = None;
-            socket.hitboxes.iter().filter(is_on).map(move |hitbox| {
+            let (mut placed, numbered) = (None, socket.hitboxes.iter().zip(count..));
+            count += socket.hitboxes.len() as u32;
+            numbered.filter(move |it| is_on(it.0)).map(move |(hitbox, index)| {
                 let frame = placed.get_or_insert_with(|| self.placed_socket(place));
                 let (start, end) = (frame.translation, frame.transform_point(hitbox.end));
-                PlacedHitbox { name: &hitbox.name, start, end, radius: hitbox.radius }
+                PlacedHitbox { name: &hitbox.name, index, start, end, radius: hitbox.radius }
             })
         })
     }

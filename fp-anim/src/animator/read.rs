@@ -5,6 +5,7 @@ use super::{
     playhead::{Span, Timeline},
 };
 use crate::{Clip, Error, Event, Machine, machine::Test};
+use fp_arena::AssetId;
 use fp_math::Fp;
 
 /// Shared access to an animator.
@@ -40,6 +41,11 @@ impl<'a> AnimatorRef<'a> {
     /// The machine that it plays.
     pub fn machine(self) -> &'a Machine {
         self.machine
+    }
+
+    /// The id of that machine.
+    pub fn machine_id(self) -> AssetId<Machine> {
+        self.record.machine
     }
 
     /// The name of the current state.

@@ -98,8 +98,9 @@ impl<P: State + Blend> History<P> {
             )));
         }
         let frame = (tick % self.frames) as usize;
-        let ((span, lens, keys, poses), _) =
-            arena.lend((self.span, self.lens, self.keys, self.poses));
+        // Tracked, so that a snapshot copies this tick's places and not the whole ring.
+        let ((span, lens, mut keys, mut poses), _) =
+            arena.lend((self.span, self.lens, self.keys.tracked(), self.poses.tracked()));
         let kept = if tick.checked_sub(1) == Some(span.newest) { span.count } else { 0 };
         *span = Span { newest: tick, count: (kept + 1).min(self.frames) };
         lens[frame] = len as u32;

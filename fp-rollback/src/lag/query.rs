@@ -52,18 +52,29 @@ macro_rules! queries {
                 point - point.clamp(-self.half_extents, self.half_extents)
             }
 
-            /// How far a ball goes along a local ray until it touches. The distance to a convex
-            /// shape is convex along a line, so Newton's steps never pass the first touch.
+            /// How far a ball goes along a local ray until it touches.
             fn sweep(self, ray: $Ray, radius: Fp) -> Option<Fp> {
-                let (reach, length) = (self.radius + radius, ray.length());
+                let reach = self.radius + radius;
                 let corner = self.half_extents + $Vec::splat(reach);
-                let mut distance = ray.cast_aabb($Aabb::new(-corner, corner))?.distance;
+                Self::first_touch(ray, $Aabb::new(-corner, corner), reach, |it| self.offset(it))
+            }
+
+            /// How far a ray goes until it is within `reach` of a convex core, which `offset` leads
+            /// from. `bounds` hold all such points, and for no reach they must be the core. The
+            /// distance is convex along a line, so Newton's steps never pass the first touch.
+            pub(super) fn first_touch(
+                ray: $Ray,
+                bounds: $Aabb,
+                reach: Fp,
+                offset: impl Fn($Vec) -> $Vec,
+            ) -> Option<Fp> {
+                let (mut distance, length) = (ray.cast_aabb(bounds)?.distance, ray.length());
                 if reach == Fp::ZERO {
                     return Some(distance);
                 }
                 let direction = ray.translation.normalize_or_zero();
                 for _ in 0..MAX_STEPS {
-                    let offset = self.offset(ray.point_at(distance));
+                    let offset = offset(ray.point_at(distance));
                     let gap = offset.length() - reach;
                     if gap <= TOUCH {
                         return Some(distance);

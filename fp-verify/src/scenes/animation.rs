@@ -6,7 +6,7 @@ use fp_arena::{Arena, state};
 use fp_math::{Fp, Rng, Vec3, fp};
 use fp_physics_core::Simd;
 
-const MACHINE: &str = r#"{
+pub(super) const MACHINE: &str = r#"{
   "numbers": ["pace"], "flags": ["tired"], "triggers": ["swing"],
   "states": [{ "name": "walk", "speed_by": "pace" }, { "name": "slash", "speed": 1.3 }],
   "transitions": [

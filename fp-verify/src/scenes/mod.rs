@@ -6,6 +6,7 @@ mod containers;
 pub(crate) mod debris;
 pub(crate) mod edits;
 mod games;
+mod lag;
 mod maths;
 mod navigation;
 mod physics;
@@ -33,6 +34,7 @@ pub(crate) const ALL: &[Golden] = &[
     Golden { name: "geometry", ticks: 300, start: maths::geometry },
     Golden { name: "containers", ticks: 300, start: containers::start },
     Golden { name: "animation", ticks: 300, start: animation::start },
+    Golden { name: "lag-hitboxes", ticks: 300, start: lag::start },
     named!("pyramid-2d", 60),
     named!("pyramid-3d", 30),
     named!("shapes-2d", 240),

@@ -2,6 +2,7 @@
 
 mod fixtures;
 mod game_fixture;
+mod lag;
 mod old_replays;
 mod private_regions;
 mod readers;
