@@ -2,7 +2,7 @@
 
 use crate::{
     limb::{Freedom, Limb},
-    rotation::{Rotation, to_transform, twist},
+    rotation::{ABOUT_FACE, Rotation, to_transform, twist},
 };
 use alloc::{format, vec::Vec};
 use core::borrow::BorrowMut;
@@ -46,9 +46,16 @@ pub struct Ragdoll {
     pub(crate) bodies: [BodyId; MAX_LIMBS],
     /// Each limb's to its parent.
     pub(crate) joints: [JointId; MAX_LIMBS],
+    /// In 2D: whether each body is its bone turned [`ABOUT_FACE`], to bring it back into the plane.
+    pub(crate) is_mirrored: bool,
 }
 
 impl Ragdoll {
+    /// From a bone's frame to its body's, and back.
+    fn facing(&self) -> Quat {
+        if self.is_mirrored { ABOUT_FACE } else { Quat::IDENTITY }
+    }
+
     /// A body for each limb, in the order of their bones.
     pub fn bodies(&self) -> impl Iterator<Item = BodyId> + use<> {
         self.bodies.into_iter().take_while(|&it| it != BodyId::default())
@@ -171,8 +178,15 @@ impl Rig {
     ) -> Result<(), Error> {
         self.check_pose(pose)?;
         let mut frames = [[Transform3::IDENTITY; 2]; MAX_LIMBS];
-        for ((frames, limb), body) in frames.iter_mut().zip(&self.limbs).zip(ragdoll.bodies) {
-            *frames = [pose[limb.bone], to_transform(world.body(body)?.pose())];
+        for ((index, limb), body) in self.limbs.iter().enumerate().zip(ragdoll.bodies) {
+            frames[index] = match (world.body(body), limb.parent) {
+                // A limb whose body has been removed stays on its parent.
+                (Err(_), Some(parent)) => frames[parent],
+                (body, _) => [
+                    pose[limb.bone],
+                    to_transform(body?.pose()) * Transform3::from_rotation(ragdoll.facing()),
+                ],
+            };
         }
         for (bone, &limb) in pose.iter_mut().zip(&self.carriers) {
             let [given, simulated] = frames[limb];
@@ -182,10 +196,10 @@ impl Rig {
     }
 
     /// Has each joint pull toward its angle in a `pose`, until the next call. `hertz` is the stiffness: 5 is feeble, 20
-    /// holds a pose up, and 0 lets go. Where the ragdoll is as a whole is left to the physics.
+    /// holds a pose up, and 0 lets go. It is held to the tick rate. Where the ragdoll is as a whole is left to the physics.
     pub fn drive<const D: usize, S: Space<D, Rotation: Rotation>>(
         &self,
-        world: &mut World<D, S, impl BorrowMut<Arena>>,
+        world: &mut World<D, S, impl BorrowMut<Arena> + AsView>,
         ragdoll: &Ragdoll,
         pose: &[Transform3],
         hertz: Fp,
@@ -196,14 +210,16 @@ impl Rig {
                 "a ragdoll's stiffness is {hertz} Hz, and must be from 0 to 1000"
             )));
         }
+        let (hertz, facing) = (hertz.min(Fp::from_int(world.tick_rate() as i32)), ragdoll.facing());
         for (limb, joint) in self.limbs.iter().zip(ragdoll.joints) {
             // A limb may have been cut off.
             let (Some(parent), Ok(mut joint)) = (limb.parent, world.joint_mut(joint)) else {
                 continue;
             };
             let [first, second] = joint.as_ref().local_frames().map(|it| it.rotation().to_quat());
-            let wanted = (pose[self.limbs[parent].bone].rotation * first).inverse()
+            let wanted = (pose[self.limbs[parent].bone].rotation * facing * first).inverse()
                 * pose[limb.bone].rotation
+                * facing
                 * second;
             joint.set_spring(hertz, Fp::ONE)?;
             match joint.as_ref().kind() {

@@ -31,6 +31,9 @@ impl Rotation for Rot2 {
     }
 }
 
+/// Half a turn about y, which makes a flat figure face the other way.
+pub(crate) const ABOUT_FACE: Quat = Quat::from_xyzw(Fp::ZERO, Fp::ONE, Fp::ZERO, Fp::ZERO);
+
 /// The part of a rotation that is about a unit axis, from -π to π.
 pub(crate) fn twist(rotation: Quat, axis: Vec3) -> Fp {
     let (sine, cosine) = (rotation.xyz().dot(axis), rotation.to_array()[3]);

@@ -3,7 +3,7 @@
 use crate::{
     limb::Freedom,
     rig::{PlacedLimb, Ragdoll, Rig, invalid},
-    rotation::{Rotation, to_pose, twist, vector},
+    rotation::{ABOUT_FACE, Rotation, to_pose, twist, vector},
 };
 use alloc::{format, vec::Vec};
 use core::borrow::BorrowMut;
@@ -20,6 +20,8 @@ impl Rig {
     /// Adds a ragdoll in the pose `now`. Each limb gets the velocity that took it there from the pose of one tick
     /// `before`. Both are in the world, so multiply each bone by the character's own transform.
     ///
+    /// In 2D, a pose that is turned by half a turn about y gives a ragdoll that faces the other way.
+    ///
     /// A joint that starts past a limit has that limit moved, and limbs that start in each other never collide.
     pub fn spawn<const D: usize, S: Space<D, Rotation: Rotation>>(
         &self,
@@ -29,6 +31,15 @@ impl Rig {
     ) -> Result<Ragdoll, Error> {
         self.check_pose(before)?;
         self.check_pose(now)?;
+        if D == 2 && (now[self.limbs[0].bone].rotation * Vec3::Z).z < Fp::ZERO {
+            let turned = |pose: &[Transform3]| {
+                pose.iter()
+                    .map(|&it| it * Transform3::from_rotation(ABOUT_FACE))
+                    .collect::<Vec<_>>()
+            };
+            let ragdoll = self.mirrored().spawn(world, &turned(before), &turned(now))?;
+            return Ok(Ragdoll { is_mirrored: true, ..ragdoll });
+        }
         // In an empty world first, so that a refusal leaves nothing half made.
         let settings = Settings::default()
             .units_per_metre(world.units_per_metre())
@@ -37,6 +48,18 @@ impl Rig {
         self.add_to(&mut trial, [before, now])?;
         world.arena().ensure_room(trial.arena().live_bytes())?;
         self.add_to(world, [before, now])
+    }
+
+    /// The same rig for bones that are each turned about face.
+    fn mirrored(&self) -> Self {
+        let mut rig = self.clone();
+        for PlacedLimb { limb, end, rest, .. } in &mut rig.limbs {
+            (*end, *rest) = (ABOUT_FACE * *end, ABOUT_FACE.inverse() * *rest * ABOUT_FACE);
+            if let Freedom::Hinge { axis, .. } = &mut limb.freedom {
+                *axis = ABOUT_FACE * *axis;
+            }
+        }
+        rig
     }
 
     fn add_to<const D: usize, S: Space<D, Rotation: Rotation>>(

@@ -7,7 +7,7 @@ use super::{
     material::Material,
     tile_map::TileMap,
 };
-use crate::foundation::{Aabb, Sweep};
+use crate::foundation::{Aabb, Error, Sweep, require};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Parts<'a, const D: usize, S: Dimension<D>> {
@@ -120,6 +120,12 @@ impl<'a, const D: usize, S: Dimension<D>> Parts<'a, D, S> {
             }
             Self::Tiles(map) => map.member(index).options.as_ref().map_or(material, |it| &it.0),
         }
+    }
+
+    /// Whether the shape may have this `material`. Parts that have their own would not follow it as a sensor.
+    pub(crate) fn check_material(self, material: &Material) -> Result<(), Error> {
+        let has_own = matches!(self, Self::Level(it) | Self::Tiles(TileMap { kinds: it, .. }) if it.members()[0].options.is_some());
+        require(!(material.sensor && has_own), "a level or a tile map cannot be a sensor")
     }
 
     /// A box in the body's frame.

@@ -7,11 +7,11 @@ use super::{
     world::World,
 };
 use crate::{
-    foundation::{Direction, Error, Length, SoftFloat, Unit, Vector, in_range},
-    geometry::{Components, Convex, vector_in},
-    state::{BodyKind, Editor, Physics, Store},
+    foundation::{Direction, Error, Length, NONE, SoftFloat, Unit, Vector, in_range},
+    geometry::{Components, Convex, Material, vector_in},
+    state::{BodyKind, Editor, JointKind, Physics, Store},
 };
-use alloc::vec::Vec;
+use alloc::{collections::BTreeMap, vec::Vec};
 use core::borrow::BorrowMut;
 use fp_arena::Arena;
 use fp_math::Fp;
@@ -43,7 +43,8 @@ pub struct Explosion<'a, const D: usize, S: Space<D>> {
 }
 
 impl<'a, const D: usize, S: Space<D>> Explosion<'a, D, S> {
-    /// It gives a body at its centre this impulse, of up to 1e12. A negative one pulls.
+    /// It gives a body at its centre this impulse, of up to 1e12. A negative one pulls. Bodies that it reaches and
+    /// that are joined to each other, as a ragdoll's are, share one impulse by their masses.
     pub fn new(centre: S::Vector, radius: Fp, impulse: Fp) -> Self {
         let filter = QueryFilter::ALL.without_kind(BodyKind::Static);
         Self {
@@ -123,7 +124,8 @@ pub(crate) fn explode<const D: usize, S: Space<D>>(
     )?);
 
     let radius = Length::from_fp(radius);
-    let blast = |found: &PartHit<D>| {
+    let exposed = exposed((editor.physics, &store), explosion, centre, radius);
+    let blast = |(found, share): (&PartHit<D>, SoftFloat)| {
         let body = store.owner(found.shape);
         let (point, direction) = if found.distance > store.scale.slop {
             (found.separation.point, -found.separation.normal)
@@ -142,7 +144,7 @@ pub(crate) fn explode<const D: usize, S: Space<D>>(
         } else {
             impulse.abs()
         };
-        let size = impulse.clamp(-most, most) * strength.to_soft_float();
+        let size = (impulse * share).clamp(-most, most) * strength.to_soft_float();
         let impulse =
             Components::from_components(direction.0.map(|it| (size * it.to_soft_float()).to_fp()));
         Hit::new(
@@ -151,8 +153,7 @@ pub(crate) fn explode<const D: usize, S: Space<D>>(
             Blast { strength: strength.to_fp(), point: Components::from_vector(point), impulse },
         )
     };
-    let blasts: Hits<_> =
-        exposed((editor.physics, &store), explosion, centre, radius).iter().map(blast).collect();
+    let blasts: Hits<_> = exposed.iter().zip(shares(&store, &exposed)).map(blast).collect();
     for blast in &blasts {
         let mut body = BodyMut {
             editor: Editor { physics: editor.physics, arena: editor.arena },
@@ -179,17 +180,9 @@ fn exposed<const D: usize, S: Space<D>>(
     );
     if let Some(cover) = explosion.cover {
         let is_hidden = |point: Vector<D>, body: u32| {
-            let Some(direction) = (point - centre).direction() else { return false };
-            let (mut is_hidden, distance) =
-                (false, ((point - centre).length() - store.scale.slop).max(Length::ZERO));
-            let shelters =
-                |shape, it: &_| store.shape(shape).body != body && cover.accepts(store, shape, it);
-            probe.cast(world, (direction, distance), Length::ZERO, shelters, |found| {
-                // What it goes off on, or a little inside, shelters only what is behind.
-                is_hidden |= found.separation.normal.dot(direction) < Unit::ZERO;
-                is_hidden
-            });
-            is_hidden
+            is_covered(world, [centre, point], |shape, it| {
+                store.shape(shape).body != body && cover.accepts(store, shape, it)
+            })
         };
         parts.retain(|found| {
             let body = store.shape(found.shape).body;
@@ -204,4 +197,71 @@ fn exposed<const D: usize, S: Space<D>>(
     parts.dedup_by_key(|it| store.shape(it.shape).body);
     parts.sort_unstable_by_key(PartHit::key);
     parts
+}
+
+/// Whether a shape that `shelters` is between an explosion's centre and a point. The centre may be on a surface, or a
+/// little inside it.
+fn is_covered<const D: usize, S: Space<D>>(
+    world @ (_, store): (&Physics<D, S>, &Store<'_, D, S>),
+    [centre, point]: [Vector<D>; 2],
+    shelters: impl Fn(u32, &Material) -> bool,
+) -> bool {
+    let Some(outward) = (point - centre).direction() else { return false };
+    let (slop, mut is_covered) = (store.scale.slop, false);
+    let distance = ((point - centre).length() - slop).max(Length::ZERO);
+    QueryShape::point_at(centre).cast(
+        world,
+        (outward, distance),
+        Length::ZERO,
+        &shelters,
+        |found| {
+            let is_one_sided = store.part(found.shape, found.part).convex.front().is_some();
+            is_covered |= is_one_sided && found.separation.normal.dot(outward) < Unit::ZERO;
+            is_covered
+        },
+    );
+    // Solid shapes are looked at from the point. From the centre, the seams within a wall would count.
+    let hides =
+        |it: &PartHit<D>| (it.separation.point - centre).along(it.separation.normal) > slop * 5;
+    let mut first = None;
+    QueryShape::point_at(point).cast(
+        world,
+        (-outward, distance),
+        Length::ZERO,
+        &shelters,
+        |found| {
+            (found.distance > Length::ZERO || hides(&found))
+                .then(|| found.keep_nearer(&mut first))
+                .is_some()
+        },
+    );
+    is_covered || first.as_ref().is_some_and(hides)
+}
+
+/// For each body, its part of the mass of those among them that it is joined to.
+fn shares<const D: usize, S: Space<D>>(
+    store: &Store<'_, D, S>,
+    parts: &[PartHit<D>],
+) -> Vec<SoftFloat> {
+    let mut shares = alloc::vec![SoftFloat::ONE; parts.len()];
+    let bodies = parts.iter().map(|it| store.shape(it.shape).body).zip(0..);
+    let mut jointed: BTreeMap<u32, usize> = bodies
+        .filter(|it| store.body(it.0).is_movable() && store.body(it.0).first_joint != NONE)
+        .collect();
+    let mass = |body: u32| store.mass_properties(store.body(body)).mass;
+    while let Some(first) = jointed.pop_first() {
+        let (mut mechanism, mut next) = (alloc::vec![first], 0);
+        while let Some(&(body, _)) = mechanism.get(next) {
+            let joints =
+                store.joints_of(store.body(body)).map(|(joint, side)| (store.joint(joint), side));
+            let joints = joints.filter(|it| store.options(it.0).kind != JointKind::Ignore);
+            mechanism.extend(
+                joints.filter_map(|(joint, side)| jointed.remove_entry(&joint.bodies[1 - side])),
+            );
+            next += 1;
+        }
+        let total: SoftFloat = mechanism.iter().map(|it| mass(it.0)).sum();
+        mechanism.iter().for_each(|&(body, place)| shares[place] = mass(body) / total);
+    }
+    shares
 }

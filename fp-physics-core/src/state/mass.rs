@@ -115,7 +115,8 @@ fn sum_mass_data<'a, const D: usize, S: Dimension<D>>(
         spread: [[SoftFloat::ZERO; D]; D],
     };
     for (parts, density) in shapes {
-        let not_convex = "a dynamic body cannot have a chain, a mesh, a height field or a level";
+        let not_convex =
+            "a dynamic body cannot have a chain, a mesh, a height field, a level or a tile map";
         let convex = parts.convex().ok_or_else(|| Error::invalid(not_convex))?;
         let bounds = parts.local_bounds();
         let is_near = bounds.min.is_within(limit) && bounds.max.is_within(limit);

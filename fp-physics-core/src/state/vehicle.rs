@@ -63,6 +63,7 @@ pub(crate) struct VehicleRecord {
     pub controls: Controls,
     pub wheels: u32,
     pub has_round_wheels: bool,
+    pub can_tip: bool,
 }
 
 impl VehicleRecord {

@@ -209,6 +209,19 @@ fn an_edit_in_a_rollback_is_not_hidden_by_reused_results() {
 }
 
 #[test]
+fn an_explosion_on_a_wall_reaches_its_own_side_alone_even_at_a_seam() {
+    let mut world = World::default();
+    install(&mut world, map(12, 6, |column, row| u8::from(row == 0 || column == 5)));
+    let [open, _] = [3.0, 6.5].map(|x| add(&mut world, unit_box(), xy(x, 1.5)));
+    for (x, y) in [4.9, 5.0, 5.02].into_iter().flat_map(|x| [1.0, 1.5, 2.0, 3.0].map(|y| (x, y))) {
+        let blasts = world
+            .explode(Explosion::new(xy(x, y), fp!(9), Fp::ZERO).cover(QueryFilter::ALL))
+            .unwrap();
+        assert_eq!(blasts.iter().map(|it| it.body).collect::<Vec<_>>(), [open], "{x}, {y}");
+    }
+}
+
+#[test]
 fn a_tile_takes_a_byte_and_a_saved_map_opens() {
     let [small, large] = [1, 80].map(|rows| {
         let mut world = World::default();
@@ -229,19 +242,21 @@ fn bad_input_is_refused_by_name_and_changes_nothing() {
     let (tiles, plain) = (install(&mut world, row_of(FULL)), install(&mut world, floor()));
     let hash = world.hash();
     for (shape, cause) in [
-        (Shape::tile_map(0, Fp::ONE, kinds(), [1]), "last row"),
+        (Shape::tile_map(0, Fp::ONE, kinds(), [1]), "no columns"),
         (Shape::tile_map(2, Fp::ONE, kinds(), [1, 1, 1]), "last row"),
         (Shape::tile_map(2, Fp::ONE, kinds(), []), "from 1 to"),
         (Shape::tile_map(1, Fp::ZERO, kinds(), [1]), "side"),
         (Shape::tile_map(1, Fp::HALF, kinds(), [1]), "kind 1 is not convex, or reaches out"),
         (Shape::tile_map(1, Fp::ONE, kinds(), [5]), "of kind 5"),
         (Shape::tile_map(1, Fp::ONE, [], [0]), "a kind of tile"),
+        (row_of(FULL).sensor(true), "sensor"),
         (row_of(FULL).at(Vec2::X), "place its body"),
         (Shape::level([row_of(FULL)]), "tile map"),
     ] {
         let error = world.add_body(Body::fixed().shape(shape)).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
+    assert!(world.shape_mut(tiles).unwrap().set_sensor(true).is_err());
     assert!(world.add_body(Body::dynamic().shape(row_of(FULL))).is_err());
     for (shape, edit, cause) in [
         (tiles, ([100, 0], 0), "column 100"),

@@ -91,6 +91,25 @@ fn a_slalom_and_braking_in_a_bend_do_not_spin_it() {
 }
 
 #[test]
+fn a_tall_vehicle_overturns_in_a_slalom_only_if_it_may() {
+    for (height, can_tip) in [(0.9, false), (1.25, false), (1.6, false), (1.25, true)] {
+        let (mut world, car) = car_on(|_, _| 0.0, 20.0, |it| it);
+        world.body_mut(car).unwrap().set_position(point(0.0, height, 0.0)).unwrap();
+        world
+            .add_vehicle(
+                car,
+                Vehicle::car(point(1.3, 0.35 - height, 0.8), fp!(0.35)).can_tip(can_tip),
+            )
+            .unwrap();
+        let leans = [1.0, 1.0, -1.0, 1.0, -1.0, -1.0].map(|steering| {
+            cruise(&mut world, car, 20.0, steering, 40);
+            lean(&world, car)
+        });
+        assert_eq!(leans.iter().any(|&it| it > 0.3), can_tip, "{height} m: {leans:?}");
+    }
+}
+
+#[test]
 fn the_handbrake_swings_its_tail_out() {
     let (mut world, car) = car_on(|_, _| 0.0, 20.0, |it| it);
     world.drive(car, Controls::default().steering(Fp::ONE).handbrake(true)).unwrap();

@@ -148,6 +148,30 @@ fn driven_it_takes_up_a_pose_and_let_go_it_drops_it() {
 }
 
 #[test]
+fn one_that_faces_left_is_read_back_and_driven_so_at_any_stiffness() {
+    let left = |angles| {
+        pose(Vec3::ZERO, angles)
+            .into_iter()
+            .map(|it| Transform3::from_rotation(Quat::from_rotation_y(Fp::PI)) * it)
+    };
+    let [now, wanted]: [Vec<_>; 2] =
+        [[Fp::ZERO; 2], [fp!(0.6), fp!(0.7)]].map(|it| left(it).collect());
+    for hertz in [fp!(20), fp!(1000)] {
+        let mut world = World::default();
+        let ragdoll = rig().spawn(&mut world, &now, &now).unwrap();
+        assert_alike(&read(&world, &ragdoll), &now, fp!(0.001));
+        world
+            .body_mut(rig().body(&ragdoll, 2).unwrap())
+            .unwrap()
+            .set_kind(BodyKind::Kinematic)
+            .unwrap();
+        rig().drive(&mut world, &ragdoll, &wanted, hertz).unwrap();
+        (0..120).for_each(|_| _ = world.step());
+        assert_alike(&read(&world, &ragdoll), &wanted, fp!(0.06));
+    }
+}
+
+#[test]
 fn bad_input_is_refused_by_name_and_changes_nothing() {
     let limb = |bone| Limb::new(bone, fp!(0.1));
     for (limbs, cause) in [

@@ -35,6 +35,17 @@ fn a_body_is_struck_once_however_many_shapes_it_has() {
 }
 
 #[test]
+fn bodies_that_are_joined_fly_as_one_of_their_mass_would() {
+    let mut world = weightless();
+    let limbs = [(2, 1.0), (4, 6.0), (6, 3.0)].map(|(x, mass)| add_ball(&mut world, xy(x, 0), mass));
+    for (pair, x) in limbs.windows(2).zip([3, 5]) {
+        world.add_joint(Joint::revolute(pair[0], pair[1], xy(x, 0))).unwrap();
+    }
+    world.explode(bomb().falloff(Falloff::None)).unwrap();
+    limbs.into_iter().for_each(|it| assert_at(velocity(&world, it), xy(10, 0), 0.01));
+}
+
+#[test]
 fn a_light_body_gets_no_more_than_the_greatest_speed_even_at_the_centre() {
     let mut world = weightless();
     let feather = add_ball(&mut world, Vector::ZERO, 0.01);

@@ -98,6 +98,33 @@ fn it_pushes_back_on_what_it_drives_over() {
 }
 
 #[test]
+fn it_stands_still_on_a_board_of_any_mass() {
+    for mass in [2.0, 20.0, 60.0, 300.0] {
+        let (mut world, car) = car_on(floor().at(xy(0, -1.1)), chassis(1200.0), wheels());
+        world.add_body(Body::dynamic().at(xy(0, -0.05)).shape(slab(3, 0.05)).mass(Mass::from_kg(fixed(mass)))).unwrap();
+        run(&mut world, 300);
+        assert_at(position(&world, car), xy(0, RIDE_HEIGHT), 0.02);
+        assert_at(velocity(&world, car), Vector::ZERO, 0.01);
+    }
+}
+
+#[test]
+fn a_kerb_at_speed_does_not_throw_it() {
+    for (speed, shift) in [5, 15, 30, 40].into_iter().flat_map(|it| (0..5).map(move |shift| (it, f64::from(shift) * 0.13))) {
+        for are_round in [false, true] {
+            let (mut world, car) = car_on(floor(), chassis(1200.0).velocity(xy(speed, 0)), wheels().round_wheels(are_round));
+            add_fixed(&mut world, slab(50, 0.15).at(xy(53.0 + shift, 0)));
+            for _ in 0..90 {
+                world.step();
+                // A spring of 1.5 Hz that is pressed by the kerb's height gives at most this.
+                assert!(velocity(&world, car).y < fp!(1.42), "{speed} m/s, {shift}, {are_round}");
+            }
+            assert_near(position(&world, car).y, RIDE_HEIGHT + 0.15, 0.02);
+        }
+    }
+}
+
+#[test]
 fn a_sleeping_vehicle_falls_when_its_ground_goes() {
     let (mut world, car) = car_on(road(), chassis(1200.0), wheels());
     run(&mut world, 120);

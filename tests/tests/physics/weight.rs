@@ -110,6 +110,19 @@ fn it_rides_a_platform() {
 }
 
 #[test]
+fn it_lands_on_a_rising_lift_after_any_drop_or_jump() {
+    for (speed, round) in [2, 5, 8, 15].into_iter().flat_map(|it| (0..20).map(move |round| (it, f64::from(round)))) {
+        let mut walker = weighing(80.0, []);
+        walker.world.add_body(Body::kinematic().at(xy(0, -1.1 - 0.1 * round)).velocity(xy(0, speed)).shape(slab(4, 1))).unwrap();
+        assert!(walker.walk(0, 60)[45..].iter().all(|it| it.ground.is_some()), "{speed} m/s, drop {round}");
+        walker.rise = fixed(1.0 + 0.3 * round);
+        let flight = walker.walk(0, 120).iter().filter(|it| it.ground.is_none()).count();
+        // Up and down again, in ticks. Its body meets the lift up to a tick of that one's way early.
+        assert!(flight as f64 <= 12.0 * (1.0 + 0.3 * round) + 6.0, "{speed} m/s, jump {round}: {flight}");
+    }
+}
+
+#[test]
 fn a_mass_that_no_body_can_have_is_refused() {
     let mut walker = weighing(-1.0, [floor()]);
     let hash = walker.world.hash();

@@ -54,7 +54,7 @@ impl<L: Lanes> JointSoftness<L> {
     /// struck. The calm pair is better damped, so that a load comes to rest; the other survives a whip.
     #[inline(always)]
     pub(super) fn new(is_struck: bool, is_calm: L::Mask) -> Self {
-        let keeps = if is_struck { [960, 935] } else { [886, 806] };
+        let keeps = if is_struck { [963, 935] } else { [886, 806] };
         Self {
             push: L::select(is_calm, per_mille(320), per_mille(600)),
             keep: L::select(is_calm, per_mille(keeps[0]), per_mille(keeps[1])),

@@ -100,10 +100,8 @@ fn move_with<const D: usize, S: Space<D>>(
             velocity: store.velocity_at(ground, to - store.centre(ground)),
             is_movable: ground.is_movable(),
         });
-        let thrown = weight::thrown(store.velocity(&record), support, up, scale);
-        let limit = Vector::splat(scale.speed_limit());
-        (request.velocity, momentum) =
-            ((wanted + thrown).min(limit).max(-limit), store.velocity(&record) - thrown);
+        momentum =
+            weight::take_blows(&mut character, &mut request, store.velocity(&record), support);
     } else {
         request.carrier = stood.map(|(anchor, _, to)| (anchor.ground.index(), to));
     }
@@ -135,7 +133,7 @@ fn move_with<const D: usize, S: Space<D>>(
     let push_force = character.settings.push_force;
 
     if let Some(mass) = mover.mass {
-        let fall = stood.is_none().then(|| request.velocity.along(up));
+        let fall = (!request.was_standing).then(|| request.velocity.along(up));
         let velocity =
             weight::carried(momentum, (support, fall), up, scale).0.map(|it| scale.speed_of(it));
         let settings =

@@ -178,6 +178,13 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
         Some(outcome)
     }
 
+    /// The ground that it all but touches.
+    pub(super) fn ground_below(&mut self) -> Option<PartHit<D>> {
+        let (start, ground) = (self.position, self.settle(self.settings.skin * 2));
+        self.position = start;
+        ground
+    }
+
     /// Goes down onto ground that is within `distance`, or stays where it is.
     fn settle(&mut self, distance: Length) -> Option<PartHit<D>> {
         let start = self.position;
@@ -238,17 +245,17 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
         };
         self.advance(up * step_height);
         let raised = core::mem::replace(&mut self.position, start);
-        // A slow walker would come down again in the gap that it keeps before the step.
-        let shortfall = skin * 2 - forward.along(inward);
-        for forward in [forward]
-            .into_iter()
-            .chain((shortfall > Length::ZERO).then(|| forward + inward * shortfall))
-        {
+        // A slow walker would come down again in the gap that it keeps before the step, and a runner on the next step.
+        let (least, pace) = (skin * 2, forward.along(inward));
+        let creep = forward + inward * (least - pace);
+        let strides = [Some(forward), (pace > least * 2).then(|| forward / 2), Some(creep)];
+        for forward in strides.into_iter().flatten() {
             self.position = raised;
             self.advance(forward);
             let has_gained =
                 (self.position - raised).dot_wide(forward) * 2 > forward.dot_wide(forward);
-            let ground = has_gained.then(|| self.settle((raised - start).along(up) + skin));
+            let is_wall = !has_gained && (self.position - raised).along(inward) < skin;
+            let ground = (!is_wall).then(|| self.settle((raised - start).along(up) + skin));
             let landed = core::mem::replace(&mut self.position, start);
             let Some(ground) = ground else { return false };
             let Some(edge) = ground.map(|it| it.separation.point) else { continue };

@@ -4,9 +4,11 @@
 //! Falling stays with the game, so speed along `up` is handed over to the move's velocity. The body feels gravity only
 //! while it stands on something that can give way.
 
+use super::{slide::CharacterShape, walk::Request};
 use crate::{
     foundation::{Direction, Length, SoftFloat, Vector},
     geometry::Dimension,
+    interface::space::Space,
     state::{BodyOf, BodySettings, Locks, Scale, Store},
 };
 use fp_math::Fp;
@@ -22,15 +24,39 @@ pub(super) struct Support<const D: usize> {
     pub is_movable: bool,
 }
 
-/// Before a move: the part of the body's velocity that the move takes over.
-pub(super) fn thrown<const D: usize>(
+/// Before a move: hands the body's speed along `up` over to the request, unless it is that of its ground. Returns the
+/// velocity that is left.
+pub(super) fn take_blows<const D: usize, S: Space<D>>(
+    character: &mut CharacterShape<'_, D, S>,
+    request: &mut Request<D>,
     velocity: Vector<D>,
     support: Option<Support<D>>,
-    up: Direction<D>,
-    scale: &Scale,
 ) -> Vector<D> {
-    let stays = support.is_some_and(|it| (velocity - it.velocity).along(up) < scale.metre);
-    if stays { Vector::ZERO } else { up * velocity.along(up) }
+    let (up, store) = (character.settings.up, character.world.1);
+    let (rise, own_rise) = (velocity.along(up), request.velocity.along(up));
+    let is_from = |ground: &Vector<D>| rise - ground.along(up) < store.scale.metre;
+    if support.is_some_and(|it| is_from(&it.velocity)) {
+        return velocity;
+    }
+    // In the air its body stands still, so a lift may have struck it in the step.
+    let lift =
+        (support.is_none() && rise > Length::ZERO).then(|| character.ground_below()).flatten();
+    let lift = lift.map(|it| {
+        let body = store.owner(it.shape);
+        store.velocity_at(body, it.separation.point - store.centre(body))
+    });
+    match lift.filter(is_from) {
+        Some(lift) if own_rise <= lift.along(up) => {
+            (request.velocity, request.was_standing) = (request.velocity.across(up), true);
+            return velocity;
+        }
+        Some(_) => {}
+        None => {
+            let limit = Vector::splat(store.scale.speed_limit());
+            request.velocity = (request.velocity + up * rise).min(limit).max(-limit);
+        }
+    }
+    velocity.across(up)
 }
 
 /// After a move: the body's new velocity. `fall` is the move's along `up`, if it began in the air.

@@ -25,6 +25,7 @@ pub(crate) fn check_shape<const D: usize, S: Space<D>>(
     let scale = &editor.arena[editor.physics.scale];
     check_size(shape.parts()?, scale)?;
     shape.material.check(scale.speed_limit())?;
+    shape.parts()?.check_material(&shape.material)?;
     let elements = shape.baked.as_ref().map_or(0, |it| size_of_val(it.elements()));
     let derived = size_of::<Proxy>() + size_of::<BvhNode<D>>() + size_of::<u32>();
     let shared = Interner::<Material>::BYTES + Interner::<GeometryOf<D, S>>::BYTES;
@@ -159,6 +160,7 @@ pub(crate) fn set_material<const D: usize, S: Space<D>>(
         return Ok(());
     }
     new.check(store.scale.speed_limit())?;
+    store.parts(&record).check_material(&new)?;
     let properties = match new.density == old.density {
         true => *store.mass_properties(store.body(record.body)),
         false => mass_properties_with(editor, index, Some((store.parts(&record), new.density)))?,

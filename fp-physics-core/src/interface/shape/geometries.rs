@@ -34,7 +34,7 @@ pub(crate) fn preload_for_good<const D: usize, S: Space<D>>(
     shape: &Shape<D, S>,
 ) -> Result<(), Error> {
     preload(editor, shape)?;
-    if let Ok(Baked::Asset(_, id)) = shape.baked {
+    if let Ok(Baked::Asset(_, id) | Baked::Tiles(_, id, _)) = shape.baked {
         editor.arena.keep_asset(id);
     }
     Ok(())

@@ -34,7 +34,10 @@ impl<S: Space<2, Vector = Vec2>> Shape<2, S> {
                 size("a cell's side", side)?,
                 tiles.into_iter().take((1 << 24) + 1).collect::<Vec<_>>(),
             );
-            let rows = tiles.len().checked_div(columns as usize).unwrap_or(0);
+            let rows = tiles
+                .len()
+                .checked_div(columns as usize)
+                .ok_or_else(|| Error::invalid("a tile map has no columns"))?;
             require(tiles.len() <= 1 << 24, "a tile map has from 1 to 16,777,216 cells")?;
             require(rows * columns as usize == tiles.len(), "a tile map's last row is not full")?;
             let kinds: Vec<_> = kinds.into_iter().take(256).collect();

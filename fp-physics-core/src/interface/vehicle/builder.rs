@@ -120,7 +120,7 @@ impl<const D: usize, S: Space<D>> Vehicle<D, S> {
         Self { acceleration: Some(acceleration), ..self }
     }
 
-    /// The speed at which the throttle stops pushing, to 400 m/s. The default is 50 m/s.
+    /// The speed at which the throttle stops pushing, to 400 m/s. The default is 50 m/s. In reverse it is a quarter.
     pub fn top_speed(self, speed: Fp) -> Self {
         Self { top_speed: Some(speed), ..self }
     }
@@ -129,6 +129,13 @@ impl<const D: usize, S: Space<D>> Vehicle<D, S> {
     /// cost. The default is off.
     pub fn round_wheels(mut self, are_round: bool) -> Self {
         self.record.has_round_wheels = are_round;
+        self
+    }
+
+    /// Whether the tyres' grip can overturn it, as it would a real vehicle that is tall. By default their forces act high
+    /// enough on the chassis that only the ground's shape or a blow can.
+    pub fn can_tip(mut self, can_tip: bool) -> Self {
+        self.record.can_tip = can_tip;
         self
     }
 

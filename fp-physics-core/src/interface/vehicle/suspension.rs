@@ -2,7 +2,7 @@
 
 use crate::{
     foundation::{Direction, Length, Unit, Vector},
-    geometry::{Filter, Orientation},
+    geometry::{Filter, Material, Orientation, Separation},
     interface::{
         query::{PartHit, QueryShape},
         space::Space,
@@ -13,6 +13,8 @@ use fp_math::Fp;
 
 /// The cosine of 72°. A surface that is steeper to the chassis than this is a wall, and left to its shapes.
 const STEEPEST: Unit = Unit::per_mille(300);
+/// The cosine of 8°. A round wheel that is met at more than this may be on an edge.
+const SQUARE: Unit = Unit::per_mille(990);
 
 #[derive(Clone, Copy)]
 pub(super) struct WheelContact<const D: usize> {
@@ -23,6 +25,8 @@ pub(super) struct WheelContact<const D: usize> {
     pub normal: Direction<D>,
     /// It may pass the travel.
     pub compression: Fp,
+    /// Whether it is on a movable body that lies on immovable ground.
+    pub is_backed: bool,
 }
 
 /// In the chassis's frame.
@@ -60,23 +64,29 @@ pub(super) fn find_ground<const D: usize, S: Space<D>>(
                     && rotation.rotate_direction(side).dot(normal) >= Unit::HALF
             })
     };
-    let mut first = None;
-    QueryShape::point_at(top).cast(
-        world,
-        (-up, Length::from_fp(vehicle.travel * 2) + ray),
-        clearance,
-        |shape, it| {
+    let cast = |origin: Vector<D>, distance: Length, clearance: Length, finds_movable: bool| {
+        let (mut first, accepts) = (None, |shape: u32, it: &Material| {
             !it.sensor
                 && it.filter.meets(filter)
+                && (finds_movable || !store.owner(shape).is_movable())
                 && store.may_collide(chassis, store.shape(shape).body)
-        },
-        |found| is_ground(&found).then(|| found.keep_nearer(&mut first)).is_some(),
-    );
-    first.map(|PartHit { distance, shape, part, separation }| WheelContact {
-        shape,
-        part,
-        point: separation.point,
-        normal: separation.normal,
-        compression: vehicle.travel + (ray - distance).to_fp(),
-    })
+        });
+        QueryShape::point_at(origin).cast(world, (-up, distance), clearance, accepts, |found| {
+            is_ground(&found).then(|| found.keep_nearer(&mut first)).is_some()
+        });
+        first
+    };
+    let PartHit { distance, shape, part, separation: Separation { point, mut normal, .. } } =
+        cast(top, Length::from_fp(vehicle.travel * 2) + ray, clearance, true)?;
+    let margin = store.scale.margin();
+    // An edge is no ramp: at speed, its normal would throw the vehicle. The surface behind it bears the wheel.
+    if vehicle.has_round_wheels && normal.dot(up) < SQUARE {
+        let behind = point - (normal * margin).across(up) + up * (margin * 2);
+        normal = cast(behind, margin * 4, Length::ZERO, true).map_or(up, |it| it.separation.normal);
+    }
+    let (ground, compression) = (store.owner(shape), vehicle.travel + (ray - distance).to_fp());
+    let is_backed = ground.is_movable()
+        && cast(point, store.mass_properties(ground).inner * 2 + margin * 2, Length::ZERO, false)
+            .is_some();
+    Some(WheelContact { shape, part, point, normal, compression, is_backed })
 }

@@ -32,6 +32,12 @@ const PASSES: usize = 3;
 /// The least part of a change of speed that the chassis takes. Ground that is lighter still gets less than the full
 /// reaction, which would fling a pebble away.
 const LEAST_SHARE: Unit = Unit(Unit::ONE.0 / 64);
+/// The same on ground that lies on something firm, and so gives way less than its mass says.
+const LEAST_BACKED_SHARE: Unit = Unit(Unit::ONE.0 / 4);
+/// The part of the load that a tyre at its limit may move from one side or end of a vehicle to the other.
+const MAX_TRANSFER: Unit = Unit::per_mille(700);
+/// The top speed forward over that in reverse.
+const REVERSE_RATIO: i64 = 4;
 /// The side force over the load, for each radian of slip: of a steered wheel, and of another. The steered ones
 /// give way first, so that a vehicle runs wide and does not spin.
 const STIFFNESSES: [i64; 2] = [15, 25];
@@ -150,6 +156,11 @@ struct Chassis<'a, const D: usize, S: Dimension<D>> {
     /// Of each driven wheel, raw.
     engine: i64,
     tyre: Material,
+    /// Of mass, in the world.
+    centre: Vector<D>,
+    up: Direction<D>,
+    /// From the centre of mass to the nearer end of the wheelbase, and of the track.
+    stance: [Length; 2],
 }
 
 impl<'a, const D: usize, S: Dimension<D>> Chassis<'a, D, S> {
@@ -176,7 +187,18 @@ impl<'a, const D: usize, S: Dimension<D>> Chassis<'a, D, S> {
         let push = Length::from_fp(vehicle.controls.throttle * vehicle.acceleration) * tick;
         let mut tyre = Material::default();
         tyre.set_friction(vehicle.friction);
+        let centre = store.centre(body);
+        let own_centre = body.pose.unapply(centre);
+        let stance = [0, D - 1].map(|axis| {
+            let arms = wheels.iter().map(|it| Length::from_fp(it.hub[axis]) - own_centre[axis]);
+            let [ahead, behind] = arms
+                .fold([Length::ZERO; 2], |[ahead, behind], it| [ahead.max(it), behind.max(-it)]);
+            ahead.min(behind)
+        });
         Self {
+            centre,
+            up: body.pose.rotation.rotate_direction(Direction::UP),
+            stance,
             store,
             body,
             vehicle,
@@ -207,6 +229,17 @@ impl<'a, const D: usize, S: Dimension<D>> Chassis<'a, D, S> {
         ]
     }
 
+    /// From a point of contact to where a row acts on the chassis: high enough that the grip alone cannot overturn it.
+    fn raised(&self, row: usize, point: Vector<D>, grip: Coefficient) -> Vector<D> {
+        if row == SUSPENSION || self.vehicle.can_tip || grip == Coefficient::ZERO {
+            return Vector::ZERO;
+        }
+        let lever = self.stance[row - DRIVE]
+            * MAX_TRANSFER
+            * SoftFloat::ratio(Coefficient::ONE.0.into(), grip.0.into());
+        self.up * ((self.centre - point).along(self.up) - lever).max(Length::ZERO)
+    }
+
     /// `lift` is the compression that the spring and the anti-roll bar answer to together. The ground is in `slot`.
     fn tyre(
         &self,
@@ -218,7 +251,8 @@ impl<'a, const D: usize, S: Dimension<D>> Chassis<'a, D, S> {
         let (&Self { store, body, vehicle, .. }, scale) = (self, self.store.scale);
         let (ground, material) =
             (store.owner(contact.shape), store.part(contact.shape, contact.part).material);
-        let share = share(store, ground, body).min(Unit::ONE - LEAST_SHARE);
+        let share = share(store, ground, body)
+            .min(Unit::ONE - if contact.is_backed { LEAST_BACKED_SHARE } else { LEAST_SHARE });
         let per_chassis = if share == Unit::ZERO {
             SoftFloat::ONE
         } else {
@@ -228,15 +262,20 @@ impl<'a, const D: usize, S: Dimension<D>> Chassis<'a, D, S> {
             ground.is_simulated().then(|| store.side(ground, contact.point)),
             Some(store.side(body, contact.point)),
         ];
-        let rows = self.directions(wheel, contact.normal).map(|direction| ScalarRow {
-            slots: [slot, 0],
-            direction,
-            jacobians: sides.map(|it| {
-                it.map_or_else(Default::default, |it| {
-                    AngularJacobian(it.jacobians(Vector::ZERO, direction))
-                })
-            }),
-            share,
+        let (grip, directions) =
+            (self.tyre.friction_with(material), self.directions(wheel, contact.normal));
+        let rows: [_; 3] = array::from_fn(|row| {
+            let (direction, points) =
+                (directions[row], [Vector::ZERO, self.raised(row, contact.point, grip)]);
+            let jacobians = |side: usize| {
+                sides[side].map(|it| AngularJacobian(it.jacobians(points[side], direction)))
+            };
+            ScalarRow {
+                slots: [slot, 0],
+                direction,
+                jacobians: [0, 1].map(|side| jacobians(side).unwrap_or_default()),
+                share,
+            }
         });
         let mut surface = [0; 3];
         if material.surface_velocity != [Fp::ZERO; 3] {
@@ -259,11 +298,10 @@ impl<'a, const D: usize, S: Dimension<D>> Chassis<'a, D, S> {
             * spring.max(per_chassis.scale(self.preload) / 4).max(1);
         let compliance = SoftFloat::ratio(speed.abs(), stiffness);
         masses[SIDE] = masses[SIDE] / (SoftFloat::ONE + compliance * masses[SIDE]);
-        let is_at_top_speed =
-            speed * self.engine.signum() >= scale.speed_of(Length::from_fp(vehicle.top_speed));
+        let is_at_top_speed = speed * (if self.engine < 0 { -REVERSE_RATIO } else { 1 })
+            >= scale.speed_of(Length::from_fp(vehicle.top_speed));
         let is_locked = vehicle.controls.handbrake && !wheel.is_steered;
         let is_sliding = is_locked && speed.abs() > scale.speed_of(scale.metre * 2);
-        let grip = self.tyre.friction_with(material);
         Tyre {
             wheel: number,
             rows,
