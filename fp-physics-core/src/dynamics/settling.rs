@@ -14,12 +14,16 @@ use fp_math::Fp;
 const LOADED: u8 = 3;
 /// The longest that it stays so.
 const STIFFENED_SECONDS: u32 = 4;
+/// The strain from which a stiffened joint is given half of that time to close further: 1.3 mm.
+const STILL_OPEN: u8 = 6;
 
 /// What an island's jointed bodies say about it.
 #[derive(Clone, Copy, Default)]
 struct Mechanism {
     /// A joint would go to sleep open, and has not been stiffened since the last blow.
     is_loaded: bool,
+    /// A joint has been stiffened, and is still closing.
+    is_closing: bool,
     /// How many bodies are at rest against something. One alone may be the stand of a swing.
     resting_bodies: u32,
     is_anchored: bool,
@@ -45,9 +49,13 @@ impl Settling {
         let tick_rate = world.store().scale.tick_rate;
         for slot in 0..self.mechanisms.len() {
             let (root, index) = (islands.root(slot as u32), world.arena[world.physics.awake][slot]);
-            let Mechanism { is_loaded, resting_bodies, is_anchored } = self.mechanisms[root];
+            let Mechanism { is_loaded, is_closing, resting_bodies, is_anchored } =
+                self.mechanisms[root];
             if is_anchored {
                 continue;
+            }
+            if is_closing {
+                islands.keep_awake(root);
             }
             if is_loaded {
                 // As under a ragdoll that lies on its arm.
@@ -86,6 +94,8 @@ impl Settling {
                 let other = store.body(joint.bodies[1 - side]);
                 mechanism.is_anchored |= other.kind != BodyKind::Dynamic || other.slot == body.slot;
                 mechanism.is_loaded |= sleeps && joint.strain >= LOADED && joint.settling == 0;
+                mechanism.is_closing |= joint.strain >= STILL_OPEN
+                    && u32::from(joint.settling) * 2 > store.scale.tick_rate * STIFFENED_SECONDS;
             }
         }
     }

@@ -106,6 +106,9 @@ fn a_tall_vehicle_overturns_in_a_slalom_only_if_it_may() {
             lean(&world, car)
         });
         assert_eq!(leans.iter().any(|&it| it > 0.3), can_tip, "{height} m: {leans:?}");
+        world.drive(car, Controls::default().steering(Fp::NEG_ONE).brake(Fp::HALF)).unwrap();
+        world.run(90);
+        assert!(can_tip || drift(&world, car) < 0.3, "{height} m: {}", drift(&world, car));
     }
 }
 

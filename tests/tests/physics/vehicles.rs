@@ -125,6 +125,21 @@ fn a_kerb_at_speed_does_not_throw_it() {
 }
 
 #[test]
+fn a_stone_or_a_log_does_not_throw_it() {
+    for (shift, is_loose) in (0..10).flat_map(|it| [false, true].map(|is_loose| (f64::from(it) * 0.04, is_loose))) {
+        let (mut world, car) = car_on(floor(), chassis(1200.0).velocity(xy(25, 0)), wheels());
+        let log = Body::new(if is_loose { BodyKind::Dynamic } else { BodyKind::Static }).at(xy(5.0 + shift, 0.1));
+        let ends = [fp!(-2), fp!(2)].map(|z| vector([Fp::ZERO, Fp::ZERO, z]));
+        world.add_body(log.shape(Shape::capsule_between(ends[0], ends[1], fp!(0.1)).density(fp!(900)))).unwrap();
+        for _ in 0..60 {
+            world.step();
+            // As for a kerb of its height.
+            assert!(velocity(&world, car).y < fp!(1.9), "{shift}, {is_loose}");
+        }
+    }
+}
+
+#[test]
 fn a_sleeping_vehicle_falls_when_its_ground_goes() {
     let (mut world, car) = car_on(road(), chassis(1200.0), wheels());
     run(&mut world, 120);

@@ -13,7 +13,7 @@ use fp_math::Fp;
 
 /// The cosine of 72°. A surface that is steeper to the chassis than this is a wall, and left to its shapes.
 const STEEPEST: Unit = Unit::per_mille(300);
-/// The cosine of 8°. A round wheel that is met at more than this may be on an edge.
+/// The cosine of 8°. A wheel that is met at more than this may be on an edge.
 const SQUARE: Unit = Unit::per_mille(990);
 
 #[derive(Clone, Copy)]
@@ -79,10 +79,12 @@ pub(super) fn find_ground<const D: usize, S: Space<D>>(
     let PartHit { distance, shape, part, separation: Separation { point, mut normal, .. } } =
         cast(top, Length::from_fp(vehicle.travel * 2) + ray, clearance, true)?;
     let margin = store.scale.margin();
-    // An edge is no ramp: at speed, its normal would throw the vehicle. The surface behind it bears the wheel.
-    if vehicle.has_round_wheels && normal.dot(up) < SQUARE {
-        let behind = point - (normal * margin).across(up) + up * (margin * 2);
-        normal = cast(behind, margin * 4, Length::ZERO, true).map_or(up, |it| it.separation.normal);
+    // An edge or a stone is no ramp: at speed, its normal would throw the vehicle. A ramp goes on for a wheel's radius.
+    if normal.dot(up) < SQUARE {
+        let uphill =
+            (up * radius).across(normal).direction().map_or(Vector::ZERO, |it| it * radius);
+        let ramp = cast(point + uphill + up * (margin * 2), margin * 4, Length::ZERO, true);
+        normal = ramp.map_or(up, |_| normal);
     }
     let (ground, compression) = (store.owner(shape), vehicle.travel + (ray - distance).to_fp());
     let is_backed = ground.is_movable()

@@ -34,8 +34,9 @@ const PASSES: usize = 3;
 const LEAST_SHARE: Unit = Unit(Unit::ONE.0 / 64);
 /// The same on ground that lies on something firm, and so gives way less than its mass says.
 const LEAST_BACKED_SHARE: Unit = Unit(Unit::ONE.0 / 4);
-/// The part of the load that a tyre at its limit may move from one side or end of a vehicle to the other.
-const MAX_TRANSFER: Unit = Unit::per_mille(700);
+/// The part of the load that the tyres at their limit may move from one end of a vehicle to the other, and from one
+/// side. With more of the first, braking in a bend would spin it.
+const MAX_TRANSFER: [Unit; 2] = [Unit::per_mille(500), Unit::per_mille(700)];
 /// The top speed forward over that in reverse.
 const REVERSE_RATIO: i64 = 4;
 /// The side force over the load, for each radian of slip: of a steered wheel, and of another. The steered ones
@@ -235,7 +236,7 @@ impl<'a, const D: usize, S: Dimension<D>> Chassis<'a, D, S> {
             return Vector::ZERO;
         }
         let lever = self.stance[row - DRIVE]
-            * MAX_TRANSFER
+            * MAX_TRANSFER[row - DRIVE]
             * SoftFloat::ratio(Coefficient::ONE.0.into(), grip.0.into());
         self.up * ((self.centre - point).along(self.up) - lever).max(Length::ZERO)
     }
