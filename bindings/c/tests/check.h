@@ -26,6 +26,8 @@ void check(bool holds, const char *claim, const char *file, int line);
 
 bool is_near(Fp found, Fp expected, Fp tolerance);
 uint64_t hash_of(FpArena arena);
+// Destroys an arena, and returns its hash.
+uint64_t finish(FpArena arena);
 FpSessionInfo info_of(FpSession session);
 FpArena view_of(FpSession session, FpView view);
 FpEvent next_event(FpSession session);
@@ -33,6 +35,7 @@ FpSetup sumo_setup(uint32_t players);
 
 // The hashes of the worlds in `bindings/rust`.
 uint64_t build_physics(void);
+uint64_t build_edits(void);
 uint64_t build_navigation(void);
 
 void test_vectors(FILE *vectors);

@@ -20,6 +20,12 @@ uint64_t hash_of(FpArena arena) {
     return hash;
 }
 
+uint64_t finish(FpArena arena) {
+    uint64_t hash = hash_of(arena);
+    OK(fp_arena_destroy(arena));
+    return hash;
+}
+
 FpSessionInfo info_of(FpSession session) {
     FpSessionInfo info;
     OK(fp_session_get_info(session, &info, sizeof info));

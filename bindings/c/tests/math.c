@@ -53,6 +53,25 @@ static void check_vec3(const Fp *line) {
     SAME(line + 28, numbers);
 }
 
+static void check_rotations(const Fp *line) {
+    Fp a = line[0], b = line[1], c = line[2];
+    FpVec2 u = {line[3], line[4]}, v = {line[5], line[6]};
+    FpRot2 from = fp_rot2_from_angle(a), to = fp_rot2_from_angle(b);
+    FpRot2 plane[] = {fp_rot2_mul(from, to), fp_rot2_inverse(from), fp_rot2_normalize(from),
+                      fp_rot2_slerp(from, to, c)};
+    FpQuat arc = fp_quat_from_rotation_arc((FpVec3){u.x, u.y, a}, (FpVec3){v.x, v.y, b});
+    FpQuat turn = fp_quat_from_axis_angle((FpVec3){u.x, u.y, a}, c);
+    FpQuat space[] = {fp_quat_mul(arc, turn), fp_quat_inverse(arc), fp_quat_normalize(arc),
+                      fp_quat_slerp(arc, turn, FP(0.5))};
+    FpVec2 vectors[] = {fp_vec2_clamp_length_max(u, a), fp_vec2_lerp(u, v, a),
+                        fp_vec2_move_towards(u, v, a)};
+    Fp numbers[] = {fp_rot2_to_angle(from), fp_vec2_distance(u, v)};
+    SAME(line + 7, plane);
+    SAME(line + 15, space);
+    SAME(line + 31, vectors);
+    SAME(line + 37, numbers);
+}
+
 static void check_rng(const Fp *line) {
     FpRng rng = {(uint64_t)line[0]};
     uint64_t bits;
@@ -66,6 +85,10 @@ static void check_rng(const Fp *line) {
 
 static void check_physics(const Fp *line) {
     CHECK(build_physics() == (uint64_t)line[0]);
+}
+
+static void check_edits(const Fp *line) {
+    CHECK(build_edits() == (uint64_t)line[0]);
 }
 
 static void check_navigation(const Fp *line) {
@@ -85,11 +108,13 @@ void test_vectors(FILE *vectors) {
         {"rng", check_rng, 0},
         {"physics", check_physics, 0},
         {"navigation", check_navigation, 0},
+        {"edits", check_edits, 0},
+        {"rotations", check_rotations, 0},
     };
     char text[1024];
     while (fgets(text, sizeof text, vectors)) {
         const char *name = strtok(text, " ");
-        Fp line[32] = {0};
+        Fp line[40] = {0};
         for (size_t i = 0; i < FP_COUNT(line); i++) {
             const char *number = strtok(NULL, " ");
             if (number) line[i] = strtoll(number, NULL, 10);

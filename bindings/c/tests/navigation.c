@@ -1,4 +1,4 @@
-// What is read from a navigation, against geometry. `parity.c` covers what is written.
+// What is read from a navigation, against geometry. `navigation_parity.c` covers writing.
 #include "check.h"
 
 // A room of 10 by 10, with a wall from (4, 0) to (6, 5).

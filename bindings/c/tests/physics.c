@@ -1,4 +1,4 @@
-// What is read from a world, against mechanics and geometry. `parity.c` covers what is written.
+// What is read from a world, against mechanics and geometry. `physics_parity.c` covers writing.
 #include "check.h"
 
 #define CENTIMETRE FP(0.01)

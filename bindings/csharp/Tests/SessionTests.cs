@@ -70,6 +70,13 @@ namespace Tests
                 while (authority.PollPacket(out _, out var bytes)) client.Receive(Peer.Authority, bytes, Frame * frame);
             }
             Check.That(sources.Contains(CommandSource.Authority) && client.GetConnection(Peer.Authority).Connected, "it came");
+
+            Check.Fails(Status.Invalid, "input_delay is 61", () => client.SetInputDelay(61));
+            authority.Remove(5);
+            while (authority.PollPacket(out _, out var bytes)) client.Receive(Peer.Authority, bytes, Frame * 200);
+            string reason = "";
+            while (client.PollEvent(out var it)) reason += it.Text;
+            Check.Equal((Phase.Closed, "the player was removed from the match"), (client.GetInfo().Phase, reason));
         }
 
         public static void TheSyncTestNamesAFieldThatDependsOnMoreThanTheArena()

@@ -54,6 +54,18 @@ fn functions(rng: &mut Rng) {
     let numbers = [u.perp_dot(v), u.dot(v), u.length()];
     print("vec2", &[&[a], &u.to_array(), &v.to_array(), results.as_flattened(), &numbers]);
 
+    let (from, to) = (Rot2::from_angle(a), Rot2::from_angle(b));
+    let plane = [from * to, from.inverse(), from.normalize(), from.slerp(to, c)];
+    let vectors = [u.clamp_length_max(a), u.lerp(v, a), u.move_towards(v, a)].map(Vec2::to_array);
+    let (numbers, plane) = ([from.to_angle(), u.distance(v)], plane.map(|it| [it.cos, it.sin]));
+    let (from, to) =
+        (Quat::from_rotation_arc(u.extend(a), v.extend(b)), Quat::from_axis_angle(u.extend(a), c));
+    let space =
+        [from * to, from.inverse(), from.normalize(), from.slerp(to, Fp::HALF)].map(Quat::to_array);
+    let results =
+        [plane.as_flattened(), space.as_flattened(), vectors.as_flattened(), &numbers].concat();
+    print("rotations", &[&[a, b, c], &u.to_array(), &v.to_array(), &results]);
+
     let mut drawn = Rng::new(c.raw().cast_unsigned());
     let whole =
         [drawn.next_u64().cast_signed(), drawn.range(-5..1000_i32).into()].map(Fp::from_raw);
@@ -68,6 +80,7 @@ fn main() -> anyhow::Result<()> {
         functions(&mut rng);
     }
     println!("physics {}", worlds::physics()?.cast_signed());
+    println!("edits {}", worlds::edits()?.cast_signed());
     println!("navigation {}", worlds::navigation()?.cast_signed());
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The hashes of two worlds that the C tests build too. Between them, each field of a definition is
+//! The hashes of worlds that the C tests build too. Between them, each field of a definition is
 //! used at its default and at another value.
 
 use anyhow::Result;
@@ -8,7 +8,9 @@ use fp_nav::{
     Agent, CrowdSettings, Filter as Costs, Formation, Grid, Link, Mark, Navigation, Obstacle,
     Traversal,
 };
-use fp_physics3d::{Body, Filter, Joint, Locks, Mass, Mover, Pose, Settings, Shape, World};
+use fp_physics3d::{
+    Body, BodyKind, Filter, Joint, Locks, Mass, Mover, Pose, Settings, Shape, World,
+};
 
 pub(crate) fn physics() -> Result<u64> {
     let settings =
@@ -104,6 +106,44 @@ pub(crate) fn physics() -> Result<u64> {
     Ok(world.hash())
 }
 
+/// The changes and the geometry that [`physics`] leaves out.
+pub(crate) fn edits() -> Result<u64> {
+    let mut world = World::default();
+    let field = Shape::height_field(2, fp!(4), [fp!(0), fp!(1), fp!(0.5), fp!(0)]);
+    let level = Shape::level([Shape::ball(fp!(1)).user_data(1), Shape::ball(fp!(2)).at(Vec3::X)]);
+    let ground = world.add_body(Body::fixed().shapes([field, level]))?;
+    let ball = |x| Body::dynamic().at(vec3!(Fp::from_int(x), 9, 0)).shape(Shape::ball(fp!(1)));
+    let [a, b, c, d] = [0, 3, 6, 9].map(|x| world.add_body(ball(x)).unwrap_or_default());
+    let slider =
+        world.add_joint(Joint::prismatic(ground, a, Vec3::Y, Vec3::X).motor(fp!(1), fp!(2)))?;
+    let wheel = world.add_joint(Joint::wheel(a, b, vec3!(3, 9, 0), Vec3::Y))?;
+    let target = world.add_joint(Joint::target(b, vec3!(3, 9, 0), fp!(50)))?;
+    world.add_joint(Joint::weld(c, d, Vec3::Y))?;
+    world.add_joint(Joint::ignore(b, c))?;
+
+    world.set_gravity(vec3!(1, -2, 0))?;
+    world.joint_mut(slider)?.set_limits(Some([fp!(-1), fp!(2)]))?;
+    world.joint_mut(slider)?.set_spring(fp!(2), fp!(0.5))?;
+    world.joint_mut(slider)?.set_rest(fp!(1))?;
+    world.joint_mut(slider)?.remove_motor()?;
+    world.joint_mut(wheel)?.set_motor(fp!(3), fp!(4))?;
+    world.joint_mut(wheel)?.set_steering(fp!(0.25))?;
+    world.joint_mut(target)?.set_target(vec3!(4, 9, 1))?;
+    let shape = world.body_mut(a)?.add_shape(Shape::ball(fp!(0.5)))?;
+    world.shape_mut(shape)?.set_friction(fp!(0.25))?;
+    world.shape_mut(shape)?.set_restitution(fp!(0.5))?;
+    world.shape_mut(shape)?.set_surface_velocity(Vec3::Z)?;
+    world.shape_mut(shape)?.set_filter(Filter::new(2, 4).in_group(1))?;
+    let spare = world.body_mut(b)?.add_shape(Shape::ball(fp!(0.5)))?;
+    world.remove_shape(spare)?;
+    world.body_mut(c)?.set_kind(BodyKind::Kinematic)?;
+    world.body_mut(c)?.move_to(Pose::at(vec3!(6, 9.125, 0)))?;
+    world.body_mut(d)?.set_enabled(false);
+    world.body_mut(b)?.set_frozen(true);
+    world.step();
+    Ok(world.hash())
+}
+
 pub(crate) fn navigation() -> Result<u64> {
     // A wall with a gap, and a strip of area 1.
     let cell = |x, z| (x != 8 || z == 1).then(|| Mark::new().area((x == 3).into()));
@@ -142,5 +182,15 @@ pub(crate) fn navigation() -> Result<u64> {
     nav.stop(arena, third)?;
     nav.teleport(arena, second, vec3!(4, 0, 4))?;
     nav.follow_body(arena, third, vec3!(5, 0, 5))?;
+    nav.set_agent(arena, first, Agent::new())?;
+    let moved = nav.add_obstacle(arena, Obstacle::circle(vec3!(22, 0, 9), fp!(1)))?;
+    nav.set_obstacle(arena, moved, Obstacle::circle(vec3!(24, 0, 9), fp!(1)))?;
+    let removed = nav.add_obstacle(arena, Obstacle::circle(vec3!(24, 0, 9), fp!(1)))?;
+    nav.remove_obstacle(arena, removed)?;
+    let closed = nav.add_link(arena, Link::new(Vec3::ZERO, Vec3::X))?;
+    nav.set_link_open(arena, closed, false)?;
+    let removed = nav.add_link(arena, Link::new(Vec3::ZERO, Vec3::X))?;
+    nav.remove_link(arena, removed)?;
+    nav.set_region_open(arena, 7, false)?;
     Ok(arena.hash())
 }

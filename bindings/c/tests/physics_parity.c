@@ -1,12 +1,6 @@
-// The worlds of `bindings/rust/src/bin/vectors/worlds.rs`. A field or a default that reaches the
+// The physics of `bindings/rust/src/bin/vectors/worlds.rs`. A field or a default that reaches the
 // engine otherwise than Rust's does gives another hash.
 #include "check.h"
-
-static uint64_t finish(FpArena arena) {
-    uint64_t hash = hash_of(arena);
-    OK(fp_arena_destroy(arena));
-    return hash;
-}
 
 // Adds a body whose one shape is the geometry, which it then destroys.
 static FpBodyId add_prepared(FpArena arena, const FpBodyDef3 *def, FpGeometry3 geometry) {
@@ -172,82 +166,90 @@ uint64_t build_physics(void) {
     return finish(arena);
 }
 
-static FpNav add_navigations(FpArena arena) {
-    uint8_t cells[8][16];
-    for (int z = 0; z < 8; z++) {
-        for (int x = 0; x < 16; x++) {
-            cells[z][x] = x == 8 && z != 1 ? 0 : x == 3 ? 2 : 1;
-        }
+static FpBodyId add_terrain(FpArena arena) {
+    DEF(FpShapeDef3, ball, fp3_shape_def_init);
+    FpShapeDef3 members[] = {ball, ball}, shapes[] = {ball, ball};
+    members[0].radius = FP(1);
+    members[0].user_data = 1;
+    members[1].radius = FP(2);
+    members[1].offset = V3(1, 0, 0);
+    shapes[0].kind = shapes[1].kind = FP_SHAPE_KIND_GEOMETRY;
+    OK(fp3_geometry_height_field((Fp[]){0, FP(1), FP(0.5), 0}, 4, 2, FP(4), &shapes[0].geometry));
+    OK(fp3_geometry_level(members, 2, &shapes[1].geometry));
+
+    DEF(FpBodyDef3, def, fp3_body_def_init);
+    FpBodyId ground;
+    OK(fp3_add_body(arena, &def, shapes, 2, &ground));
+    OK(fp3_geometry_destroy(shapes[0].geometry));
+    OK(fp3_geometry_destroy(shapes[1].geometry));
+    return ground;
+}
+
+// Joins the ground and four balls in a row.
+static void add_and_change_joints(FpArena arena, const FpBodyId bodies[5]) {
+    const struct {
+        FpJointKind kind;
+        int a, b;
+        FpVec3 anchor, slide;
+        FpOptional motor_speed;
+        Fp max_force;
+    } rows[] = {
+        {FP_JOINT_KIND_PRISMATIC, 0, 1, V3(0, 1, 0), V3(1, 0, 0), FP(1), FP(2)},
+        {FP_JOINT_KIND_WHEEL, 1, 2, V3(3, 9, 0), V3(0, 1, 0), FP_UNSET, 0},
+        {FP_JOINT_KIND_TARGET, 2, 2, V3(3, 9, 0), V3(0, 0, 0), FP_UNSET, FP(50)},
+        {FP_JOINT_KIND_WELD, 3, 4, V3(0, 1, 0), V3(0, 0, 0), FP_UNSET, 0},
+        {FP_JOINT_KIND_IGNORE, 2, 3, V3(0, 0, 0), V3(0, 0, 0), FP_UNSET, 0},
+    };
+    FpJointId joints[FP_COUNT(rows)];
+    for (size_t i = 0; i < FP_COUNT(rows); i++) {
+        DEF(FpJointDef3, def, fp3_joint_def_init);
+        def.kind = rows[i].kind;
+        def.body_a = bodies[rows[i].a];
+        def.body_b = bodies[rows[i].b];
+        def.anchor = rows[i].anchor;
+        def.slide = rows[i].slide;
+        def.motor_speed = rows[i].motor_speed;
+        def.max_force = rows[i].max_force;
+        OK(fp3_add_joint(arena, &def, &joints[i]));
     }
-    FpNavMesh mesh;
-    OK(fp_nav_mesh_bake_grid((uint8_t *)cells, sizeof cells, 16, V2(-1, -2), FP(2), FP(0.25),
-                             &mesh));
-    DEF(FpNavDef, def, fp_nav_def_init);
-    def.tick_rate = 30;
-    def.step_budget = 900;
-    def.carve_budget = 50;
-    def.horizon = FP(2);
-    def.patience = FP(3);
-    FpNav land, sea;
-    OK(fp_arena_add_nav(arena, "land", mesh, &def, &land));
-    OK(fp_arena_add_nav(arena, "sea", mesh, NULL, &sea));
-    OK(fp_nav_mesh_destroy(mesh));
-    return land;
+    OK(fp3_set_gravity(arena, V3(1, -2, 0)));
+    OK(fp3_joint_set_limits(arena, joints[0], FP(-1), FP(2)));
+    OK(fp3_joint_set_spring(arena, joints[0], FP(2), FP(0.5)));
+    OK(fp3_joint_set_rest(arena, joints[0], FP(1)));
+    OK(fp3_joint_remove_motor(arena, joints[0]));
+    OK(fp3_joint_set_motor(arena, joints[1], FP(3), FP(4)));
+    OK(fp3_joint_set_steering(arena, joints[1], FP(0.25)));
+    OK(fp3_joint_set_target(arena, joints[2], V3(4, 9, 1)));
 }
 
-static void change_surface(FpArena arena, FpNav nav) {
-    DEF(FpObstacleDef, rectangle, fp_obstacle_def_init);
-    FpObstacleDef circle = rectangle;
-    rectangle.position = V3(9, 0, 5);
-    rectangle.half_extents = V2(1, 2);
-    rectangle.angle = FP(0.5);
-    rectangle.height = FP(3);
-    circle.position = V3(22, 0, 5);
-    circle.radius = FP(1);
-    FpObstacleId obstacle;
-    OK(fp_nav_add_obstacle(arena, nav, &rectangle, &obstacle));
-    OK(fp_nav_add_obstacle(arena, nav, &circle, &obstacle));
-
-    DEF(FpLinkDef, def, fp_link_def_init);
-    def.start = V3(14, 0, 11);
-    def.end = V3(18, 0, 11);
-    def.cost = FP(1);
-    def.area = 3;
-    def.one_way = true;
-    def.traversal = FP_TRAVERSAL_INSTANT;
-    FpLinkId link;
-    OK(fp_nav_add_link(arena, nav, &def, &link));
-}
-
-uint64_t build_navigation(void) {
+uint64_t build_edits(void) {
     FpArena arena;
     OK(fp_arena_create(&arena));
-    FpNav nav = add_navigations(arena);
-
-    DEF(FpAgentDef, def, fp_agent_def_init);
-    OK(fp_nav_add_area_costs(arena, nav, (Fp[]){FP(1), FP(4), FP(-1)}, 3, &def.costs));
-    def.radius = FP(0.25);
-    def.speed = FP(5);
-    def.acceleration = FP(20);
-    def.arrival_distance = FP(0.5);
-    def.user_data = 3;
-    def.layers = 2;
-    def.avoids = 6;
-    def.priority = 4;
-    FpAgentId agents[3];
-    OK(fp_nav_add_agent(arena, nav, V3(1, 0, 9), &def, &agents[0]));
-    OK(fp_nav_add_agent(arena, nav, V3(2, 0, 2), NULL, &agents[1]));
-    OK(fp_nav_add_agent(arena, nav, V3(3, 0, 5), NULL, &agents[2]));
-    change_surface(arena, nav);
-
-    OK(fp_nav_set_group_goal(arena, nav, agents, 2, V3(27, 0, 9), FP_FORMATION_KEPT));
-    OK(fp_nav_follow(arena, nav, agents[2], agents[0]));
-    for (int tick = 0; tick < 120; tick++) {
-        OK(fp_nav_step(arena, nav));
+    OK(fp3_install(arena, NULL));
+    FpBodyId bodies[5] = {add_terrain(arena)};
+    DEF(FpBodyDef3, def, fp3_body_def_init);
+    DEF(FpShapeDef3, ball, fp3_shape_def_init);
+    def.kind = FP_BODY_KIND_DYNAMIC;
+    ball.radius = FP(1);
+    for (int i = 0; i < 4; i++) {
+        def.position = (FpVec3){FP(3) * i, FP(9), 0};
+        OK(fp3_add_body(arena, &def, &ball, 1, &bodies[i + 1]));
     }
-    OK(fp_nav_steer(arena, nav, agents[0], V3(1, 0, 0)));
-    OK(fp_nav_stop(arena, nav, agents[2]));
-    OK(fp_nav_teleport(arena, nav, agents[1], V3(4, 0, 4)));
-    OK(fp_nav_follow_body(arena, nav, agents[2], V3(5, 0, 5)));
+    add_and_change_joints(arena, bodies);
+
+    FpShapeId shape;
+    ball.radius = FP(0.5);
+    OK(fp3_body_add_shape(arena, bodies[1], &ball, &shape));
+    OK(fp3_shape_set_friction(arena, shape, FP(0.25)));
+    OK(fp3_shape_set_restitution(arena, shape, FP(0.5)));
+    OK(fp3_shape_set_surface_velocity(arena, shape, V3(0, 0, 1)));
+    OK(fp3_shape_set_filter(arena, shape, (FpFilter){2, 4, 1}));
+    OK(fp3_body_add_shape(arena, bodies[2], &ball, &shape));
+    OK(fp3_shape_remove(arena, shape));
+    OK(fp3_body_set_kind(arena, bodies[3], FP_BODY_KIND_KINEMATIC));
+    OK(fp3_body_move_to(arena, bodies[3], (FpPose3){V3(6, 9.125, 0), {0, 0, 0, FP(1)}}));
+    OK(fp3_body_set_enabled(arena, bodies[4], false));
+    OK(fp3_body_set_frozen(arena, bodies[2], true));
+    OK(fp3_step(arena));
     return finish(arena);
 }
