@@ -1407,7 +1407,7 @@ typedef struct FpSetup {
 
 /// Adds the game's regions to an empty arena and builds the state of tick 0. It may set `instance`
 /// to what the other callbacks need: handles, and nothing that changes. `arena` and `setup` last
-/// until it returns. A sync test calls it twice, and a server for each match.
+/// until it returns. A sync test and a server call it more than once.
 typedef FpStatus (*FpStartCallback)(void *context,
                                     FpArena arena,
                                     const FpSetup *setup,
@@ -2182,8 +2182,8 @@ FpStatus fp2_geometry_level(const FpShapeDef2 *shapes,
 /// Destroys a geometry. The shapes that were made from it stay.
 FpStatus fp2_geometry_destroy(FpGeometry2 geometry);
 
-/// Adds a shape's asset, if it is one, and nothing else. Do this at the start for each that a tick
-/// adds: assets do not travel with the state, so a late joiner would lack it.
+/// Adds a shape's asset, if it is one, and keeps it for good. A large mesh or level that a tick
+/// will add then need not be sent to a late joiner.
 FpStatus fp2_preload(FpArena arena, const FpShapeDef2 *def);
 
 /// Fills in the defaults.
@@ -2575,8 +2575,8 @@ FpStatus fp3_geometry_level(const FpShapeDef3 *shapes,
 /// Destroys a geometry. The shapes that were made from it stay.
 FpStatus fp3_geometry_destroy(FpGeometry3 geometry);
 
-/// Adds a shape's asset, if it is one, and nothing else. Do this at the start for each that a tick
-/// adds: assets do not travel with the state, so a late joiner would lack it.
+/// Adds a shape's asset, if it is one, and keeps it for good. A large mesh or level that a tick
+/// will add then need not be sent to a late joiner.
 FpStatus fp3_preload(FpArena arena, const FpShapeDef3 *def);
 
 /// Fills in the defaults.

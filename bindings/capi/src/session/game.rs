@@ -26,7 +26,7 @@ const RESOURCE: &str = "game";
 
 /// Adds the game's regions to an empty arena and builds the state of tick 0. It may set `instance`
 /// to what the other callbacks need: handles, and nothing that changes. `arena` and `setup` last
-/// until it returns. A sync test calls it twice, and a server for each match.
+/// until it returns. A sync test and a server call it more than once.
 type FpStartCallback = Option<
     extern "C" fn(
         context: Context,

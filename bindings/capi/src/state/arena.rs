@@ -53,7 +53,7 @@ impl Source {
 
     pub(super) fn outside_tick(&mut self) -> Result<&mut Arena> {
         let is_tick = matches!(self, Self::Lent(_, Stage::Tick));
-        ensure!(!is_tick, ReadOnly, "a tick cannot add regions or assets, or replace the state");
+        ensure!(!is_tick, ReadOnly, "a tick cannot add regions, preload, or replace the state");
         self.arena_mut()
     }
 }

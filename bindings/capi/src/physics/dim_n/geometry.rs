@@ -57,8 +57,8 @@ extern "C" fn fpN_geometry_destroy(geometry: FpGeometryN) -> FpStatus {
     guard(|| geometry.destroy())
 }
 
-/// Adds a shape's asset, if it is one, and nothing else. Do this at the start for each that a tick
-/// adds: assets do not travel with the state, so a late joiner would lack it.
+/// Adds a shape's asset, if it is one, and keeps it for good. A large mesh or level that a tick
+/// will add then need not be sent to a late joiner.
 #[unsafe(export_name = symbol!("preload"))]
 extern "C" fn fpN_preload(arena: FpArena, def: In<FpShapeDefN>) -> FpStatus {
     guard(|| {

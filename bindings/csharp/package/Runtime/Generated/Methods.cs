@@ -1266,8 +1266,8 @@ namespace FpSim
             }
         }
 
-        /// <summary>Adds a shape's asset, if it is one, and nothing else. Do this at the start for each that a tick
-        /// adds: assets do not travel with the state, so a late joiner would lack it.</summary>
+        /// <summary>Adds a shape's asset, if it is one, and keeps it for good. A large mesh or level that a tick
+        /// will add then need not be sent to a late joiner.</summary>
         public void Preload(ShapeDef2 def)
         {
             Native.fp2_preload(_arena, &def).Check();
@@ -1927,8 +1927,8 @@ namespace FpSim
             }
         }
 
-        /// <summary>Adds a shape's asset, if it is one, and nothing else. Do this at the start for each that a tick
-        /// adds: assets do not travel with the state, so a late joiner would lack it.</summary>
+        /// <summary>Adds a shape's asset, if it is one, and keeps it for good. A large mesh or level that a tick
+        /// will add then need not be sent to a late joiner.</summary>
         public void Preload(ShapeDef3 def)
         {
             Native.fp3_preload(_arena, &def).Check();
