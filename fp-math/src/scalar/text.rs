@@ -31,7 +31,11 @@ impl Fp {
     #[doc(hidden)]
     #[track_caller]
     pub const fn from_literal(literal: &str) -> Self {
-        Self(I48F16::lit(literal).to_bits())
+        match literal.as_bytes() {
+            // Within another macro, `stringify!` puts a space after the sign.
+            [b'-', b' ', ..] => Self(-I48F16::lit(literal.split_at(2).1).to_bits()),
+            _ => Self(I48F16::lit(literal).to_bits()),
+        }
     }
 }
 

@@ -130,3 +130,13 @@ fn every_shuffle_is_equally_likely() {
     });
     assert!(counts.len() == 6 && counts.values().all(|count| (9_650..10_350).contains(count)));
 }
+
+#[test]
+fn a_negative_literal_works_within_another_macro() {
+    macro_rules! down {
+        () => {
+            fp!(-1.5)
+        };
+    }
+    assert_eq!(down!(), -fp!(1.5));
+}

@@ -5,7 +5,7 @@ use crate::view::Blend;
 use core::fmt::Debug;
 use fp_anim::{AnimatorId, Animators, Machine};
 use fp_arena::{Arena, AssetId, Error, State, View, state};
-use fp_math::{Aabb2, Aabb3, Fp, Ray2, Ray3, Transform3, Vec2, Vec3};
+use fp_math::{Aabb2, Aabb3, Fp, Ray2, Ray3, Transform3, Vec2, Vec3, fp};
 
 /// `Vec2` or `Vec3`. It cannot be named outside the crate.
 pub trait Point: State + Blend + Debug + Default {
@@ -97,13 +97,24 @@ impl<V: Point> HitboxHistory<V> {
     /// Records the hitboxes that are on as `tick` starts: call it first in every tick.
     ///
     /// Each character is a key of the game's choice, an animator, and where its frame is. It
-    /// refuses a stale animator, a key that comes twice, and more hitboxes than fit.
+    /// refuses a stale animator, a frame that is not rigid or is outside the world, a key that comes twice, and more hitboxes than fit.
     pub fn record(
         &self,
         arena: &mut Arena,
         tick: u32,
         characters: &[(u32, AnimatorId, Transform3)],
     ) -> Result<(), Error> {
+        let is_sound = |frame: Transform3| {
+            let is_within = |reach: Fp, it: &Fp| (-reach..=reach).contains(it);
+            frame.translation.to_array().iter().all(|it| is_within(fp!(1_050_000_000), it))
+                && frame.rotation.to_array().iter().all(|it| is_within(fp!(2), it))
+                && (frame.rotation.length() - Fp::ONE).abs() < fp!(0.05)
+        };
+        if let Some((key, ..)) = characters.iter().find(|it| !is_sound(it.2)) {
+            return Err(Error::invalid(format!(
+                "the frame of {key} is outside the world, or its rotation is not of length 1"
+            )));
+        }
         let mut capsules = arena.take_scratch::<Vec<(u64, Capsule<V>)>>();
         capsules.clear();
         for &(key, id, frame) in characters {

@@ -80,7 +80,7 @@ impl<P: State + Blend> History<P> {
     }
 
     /// Records the state that `tick` starts from: call it first in every tick. It sorts `objects`,
-    /// and refuses too many of them or a key that comes twice.
+    /// and refuses too many of them or a key that comes twice. A tick that does not follow the last one starts the history afresh.
     pub fn record(
         &self,
         arena: &mut Arena,

@@ -95,7 +95,7 @@ pub struct MatchReport {
     pub ticks: u32,
     /// The hash of the last tick, on each machine that stayed to the end.
     pub peer_hashes: Vec<u64>,
-    /// Each machine whose session was closed against its will, and why.
+    /// Each machine whose session was closed against its will, or that the rest of a mesh went on without, and why.
     pub thrown_out: Vec<(usize, CloseReason)>,
     /// The hash from the confirmed inputs, simulated once with no rollback.
     pub reference_hash: u64,

@@ -2,7 +2,8 @@
 
 use super::{Match, MatchReport, Mishap, SimulatedLink, Topology, machine::Machine};
 use crate::{
-    Authority, Error, Event, Game, PeerId, Phase, Prompt, Replay, Session, error::check_range,
+    Authority, CloseReason, Error, Event, Game, PeerId, Phase, Prompt, Replay, SeatStatus, Session,
+    error::check_range,
 };
 use core::time::Duration;
 use fp_math::Rng;
@@ -188,6 +189,16 @@ impl<G: Game> Simulation<G> {
             if session.ending().is_some() && report.replay.is_empty() {
                 report.replay = machine.session.take_replay_bytes();
             }
+        }
+        if self.plan.topology == Topology::Mesh {
+            // The halves of a split mesh each play on, and have removed the other's players.
+            let finished =
+                || self.machines.iter().filter(|it| matches!(it.session.phase(), Phase::Finished));
+            let is_gone = |seat| {
+                finished().any(|it| it.session.seat_status(seat) == Some(SeatStatus::Disconnected))
+            };
+            let removed = finished().filter(|it| it.session.local_seats().any(is_gone));
+            report.thrown_out.extend(removed.map(|it| (it.index, CloseReason::Removed)));
         }
         if report.peer_hashes.is_empty() {
             return Err(Error::Unfinished("no machine stayed to the end".into()));

@@ -81,3 +81,11 @@ fn the_sync_test_finds_a_state_that_a_joiner_would_refuse() {
         assert!(matches!(error, Error::NotLoadable { tick, .. } if tick == expected), "{error}");
     }
 }
+
+#[test]
+fn the_halves_of_a_split_mesh_are_not_in_sync() {
+    let plan = Match::<Shelling>::new(Setup::new(2, true).with_ticks(400))
+        .with_topology(fp_rollback::testing::Topology::Mesh);
+    let report = plan.with_mishap(1, Mishap::Outage(ms(2000)..ms(900_000))).play().unwrap();
+    assert_eq!(report.thrown_out, [(0, CloseReason::Removed), (1, CloseReason::Removed)]);
+}

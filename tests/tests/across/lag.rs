@@ -99,6 +99,11 @@ fn bad_records_and_queries_are_refused_by_name() {
     let mut refusal = |characters: &[_]| history.record(&mut arena, 0, characters).unwrap_err();
     assert_eq!(refusal(&[(5, id, frame); 2]).to_string(), "the key 5 is recorded twice");
     assert!(refusal(&[(1, id, frame), (2, id, frame)]).to_string().contains("a history of 3"));
+    assert!(
+        refusal(&[(1, id, Transform3::from_translation(Vec3::X * Fp::MAX))])
+            .to_string()
+            .contains("frame of 1")
+    );
     assert!(refusal(&[(1, AnimatorId::default(), frame)]).to_string().contains("animator"));
     assert_eq!(arena.hash(), hash);
 
