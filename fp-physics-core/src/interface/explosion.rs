@@ -224,9 +224,10 @@ fn is_covered<const D: usize, S: Space<D>>(
     let hides =
         |it: &PartHit<D>| (it.separation.point - centre).along(it.separation.normal) > slop * 5;
     let mut first = None;
-    QueryShape::point_at(point).cast(
+    // From a little behind it, in case it touches the cover.
+    QueryShape::point_at(point + outward * (slop * 4)).cast(
         world,
-        (-outward, distance),
+        (-outward, distance + slop * 4),
         Length::ZERO,
         &shelters,
         |found| {

@@ -38,9 +38,10 @@ pub(super) fn take_blows<const D: usize, S: Space<D>>(
     if support.is_some_and(|it| is_from(&it.velocity)) {
         return velocity;
     }
-    // In the air its body stands still, so a lift may have struck it in the step.
-    let lift =
-        (support.is_none() && rise > Length::ZERO).then(|| character.ground_below()).flatten();
+    // In the air its body stands still, so a lift may have struck it, or caught up with it, in the step.
+    let lift = (support.is_none() && rise.max(own_rise) > Length::ZERO)
+        .then(|| character.ground_below())
+        .flatten();
     let lift = lift.map(|it| {
         let body = store.owner(it.shape);
         store.velocity_at(body, it.separation.point - store.centre(body))
