@@ -196,7 +196,7 @@ impl Rig {
     }
 
     /// Has each joint pull toward its angle in a `pose`, until the next call. `hertz` is the stiffness: 5 is feeble, 20
-    /// holds a pose up, and 0 lets go. It is held to the tick rate. Where the ragdoll is as a whole is left to the physics.
+    /// holds a pose up, and 0 lets go. Where the ragdoll is as a whole is left to the physics.
     pub fn drive<const D: usize, S: Space<D, Rotation: Rotation>>(
         &self,
         world: &mut World<D, S, impl BorrowMut<Arena> + AsView>,
@@ -210,7 +210,7 @@ impl Rig {
                 "a ragdoll's stiffness is {hertz} Hz, and must be from 0 to 1000"
             )));
         }
-        let (hertz, facing) = (hertz.min(Fp::from_int(world.tick_rate() as i32)), ragdoll.facing());
+        let facing = ragdoll.facing();
         for (limb, joint) in self.limbs.iter().zip(ragdoll.joints) {
             // A limb may have been cut off.
             let (Some(parent), Ok(mut joint)) = (limb.parent, world.joint_mut(joint)) else {

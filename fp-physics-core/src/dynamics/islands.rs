@@ -36,7 +36,7 @@ pub(crate) struct Sleep {
 }
 
 impl Islands {
-    /// Notes a contact or a joint. Only dynamic bodies share an island.
+    /// Notes a contact, a joint or a wheel. Only dynamic bodies share an island.
     #[inline]
     fn connect<const D: usize, O>(&mut self, bodies: [&BodyRecord<D, O>; 2]) {
         let [a, b] = bodies.map(|body| body.slot);
@@ -116,6 +116,11 @@ fn find<const D: usize, S: Dimension<D>>(world: &Editor<'_, D, S>, islands: &mut
         islands.connect(bodies);
         for body in bodies.into_iter().filter(|it| it.first_joint != NONE && it.is_awake()) {
             islands.is_touching[body.slot as usize] = true;
+        }
+    }
+    for (&[chassis, _], wheel) in store.view.get(physics.wheels).iter() {
+        if let Some(ground) = store.shapes.get(wheel.ground.cast()) {
+            islands.connect([store.body(chassis), store.body(ground.body)]);
         }
     }
     if !store.joints.is_empty() {

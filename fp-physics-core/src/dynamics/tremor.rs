@@ -5,7 +5,7 @@
 
 use super::islands::PERIOD;
 use crate::{
-    foundation::Length,
+    foundation::{Length, NONE},
     geometry::{Dimension, Orientation},
     state::{BodyKind, BodyOf, Editor, MassPropertiesOf, Scale, Tremor, speed_bound},
 };
@@ -14,7 +14,7 @@ use crate::{
 const SECONDS: u32 = 2;
 /// How far it may stray, in [`step`]s: 2.5 cm, or a fifth of a small body's reach.
 const MAX_STRAY: u8 = 13;
-/// In speeds of rest: 40 cm/s, at which a ball bounces 8 mm high.
+/// In speeds of rest: 40 cm/s, at which a ball bounces 8 mm high. A light link between heavy ones shakes faster.
 const MAX_SPEED: i64 = 8;
 /// A body that moves further than this in a tick, in [`step`]s, could wrap round between two checks.
 const MAX_TRAVEL: i64 = 16;
@@ -38,7 +38,7 @@ pub(super) fn follow_tremors<const D: usize, S: Dimension<D>>(world: &mut Editor
             |speed: i64| Length(scale.length_per_speed.scale(speed * i64::from(scale.sub_steps)));
         let fastest = body.velocity.iter().map(|it| it.0.unsigned_abs()).max().unwrap_or(0);
         if body.kind != BodyKind::Dynamic
-            || travel(fastest.into()) > scale.rest_travel * MAX_SPEED
+            || (body.first_joint == NONE && travel(fastest.into()) > scale.rest_travel * MAX_SPEED)
             || travel(speed_bound(&body.velocity, &body.spin)) > step * MAX_TRAVEL
         {
             body.tremor.checks = 0;

@@ -88,7 +88,10 @@ fn random_matches_end_on_the_reference_hash() {
         let finishers = if plan.topology == Topology::Mesh { 1 } else { staying };
         let excuse_silence = |mut report: MatchReport| {
             let is_silence = |it: &_| matches!(it, CloseReason::TimedOut | CloseReason::Removed);
-            report.thrown_out.retain(|it| !(plan.topology == Topology::Mesh && is_silence(&it.1)));
+            let is_unlucky = |machine| plan.mishaps.iter().any(|it| it.0 == machine);
+            report.thrown_out.retain(|it| {
+                !(plan.topology == Topology::Mesh && is_unlucky(it.0) && is_silence(&it.1))
+            });
             report
         };
         let played = std::panic::catch_unwind(|| random_match(seed).play());

@@ -43,9 +43,7 @@ fn one_steep_bank_is_not_ground() {
 #[test]
 fn a_step_needs_a_tread() {
     for (tread, riser, climbs) in [(0.02, 0.25, false), (0.1, 0.28, false), (0.25, 0.18, true), (0.2, 0.25, true), (0.16, 0.2, true), (0.16, 0.25, true), (0.22, 0.28, true)] {
-        // A wide capsule meets the second edge of steep stairs while that is more than a step above its feet.
-        let round = if riser / tread > 1.26 && climbs { Shape::capsule(fp!(0.6), fp!(0.3)) } else { capsule() };
-        for (shape, speed) in [round, both_shapes()[1].clone()].into_iter().flat_map(|it| [1, 5, 8, 12].map(|speed| (it.clone(), speed))) {
+        for (shape, speed) in both_shapes().into_iter().flat_map(|it| [1, 5, 8, 12].map(|speed| (it.clone(), speed))) {
             let stair = |it: i32| slab(20, riser / 2.0).at(xy(21.0 + tread * f64::from(it), riser * (f64::from(it) + 0.5)));
             let mut walker = Walker::new(shape, (0..8).map(stair).chain([floor()]));
             walker.walk(speed, if speed < 8 { 240 } else { 120 });

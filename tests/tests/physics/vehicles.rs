@@ -98,13 +98,27 @@ fn it_pushes_back_on_what_it_drives_over() {
 }
 
 #[test]
-fn it_stands_still_on_a_board_of_any_mass() {
+fn it_sleeps_on_a_board_of_any_mass_and_wakes_with_it() {
     for mass in [2.0, 20.0, 60.0, 300.0] {
         let (mut world, car) = car_on(floor().at(xy(0, -1.1)), chassis(1200.0), wheels());
-        world.add_body(Body::dynamic().at(xy(0, -0.05)).shape(slab(3, 0.05)).mass(Mass::from_kg(fixed(mass)))).unwrap();
+        let board = world.add_body(Body::dynamic().at(xy(0, -0.05)).shape(slab(3, 0.05)).mass(Mass::from_kg(fixed(mass)))).unwrap();
         run(&mut world, 300);
         assert_at(position(&world, car), xy(0, RIDE_HEIGHT), 0.02);
-        assert_at(velocity(&world, car), Vector::ZERO, 0.01);
+        assert!(is_asleep(&world, car) && is_asleep(&world, board), "{mass} kg");
+        world.body_mut(board).unwrap().set_velocity(xy(1, 0)).unwrap();
+        assert!(!is_asleep(&world, car));
+    }
+}
+
+#[test]
+fn wheels_that_are_past_their_travel_lift_it_back() {
+    for are_round in [false, true] {
+        let (mut world, car) = car_on(road(), chassis(1200.0).at(xy(0, 0.35)), wheels().round_wheels(are_round));
+        // Five times its weight is more than the springs can bear.
+        let load = Body::dynamic().at(xy(0, 0.9)).shape(slab(1, 0.25)).mass(Mass::from_kg(fp!(6000)));
+        world.add_body(load).unwrap();
+        run(&mut world, 300);
+        assert!(position(&world, car).y > fp!(0.4), "{are_round}");
     }
 }
 

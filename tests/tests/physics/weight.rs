@@ -42,10 +42,10 @@ fn it_drops_and_jumps_through_one_way_tiles_as_one_without_a_mass_does() {
 
 #[test]
 fn a_car_that_hits_it_shares_its_momentum_and_throws_it() {
-    for (speed, start) in [10.0, 40.0].into_iter().flat_map(|it| (0..5).map(move |start| (it, start))) {
+    for (speed, friction, start) in [(10.0, 0.0), (40.0, 0.0), (10.0, 0.6), (40.0, 0.6)].into_iter().flat_map(|it| (0..5).map(move |start| (it.0, it.1, start))) {
         let mut walker = weighing(80.0, [floor().friction(Fp::ZERO)]);
         let car = Body::dynamic().at(xy(-5.0 - 0.13 * f64::from(start), 0.7)).velocity(xy(speed, 0));
-        let car = walker.world.add_body(car.shape(slab(2, 0.7).friction(Fp::ZERO)).mass(kg(1200.0))).unwrap();
+        let car = walker.world.add_body(car.shape(slab(2, 0.7).friction(fixed(friction))).mass(kg(1200.0))).unwrap();
         while walker.feet().x < fp!(0.3) {
             walker.walk(0, 1);
         }
@@ -55,9 +55,12 @@ fn a_car_that_hits_it_shares_its_momentum_and_throws_it() {
         assert_near(velocity(&walker.world, walker.body).x, shared, 0.5);
 
         walker.world.remove_body(car).unwrap();
-        let from = float(walker.feet().x);
+        // Friction with a car that pitches tosses it up, and it brakes only once it has landed.
+        assert!((0..60).any(|_| walker.walk(0, 1)[0].ground.is_some()));
+        let (from, landing) = (float(walker.feet().x), float(velocity(&walker.world, walker.body).x));
+        assert_near(fixed(landing), shared, 0.9);
         walker.walk(0, 150);
-        assert_near(walker.feet().x, from + shared * shared / 40.0, shared * shared / 400.0);
+        assert_near(walker.feet().x, from + landing * landing / 40.0, landing * landing / 400.0);
         assert_eq!(velocity(&walker.world, walker.body), Vector::ZERO);
     }
 }

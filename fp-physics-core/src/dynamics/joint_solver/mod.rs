@@ -56,6 +56,8 @@ const BUDGETED: u8 = STRAINED - 1;
 pub(crate) struct SolvedJoint {
     outcome: Outcome<i32>,
     is_struck: bool,
+    /// Whether both of its bodies were slow.
+    is_calm: bool,
     /// Whether it keeps count of its angle.
     has_angle: bool,
 }
@@ -131,13 +133,15 @@ impl<const D: usize> Joints<D> {
             );
             setup.update(&store, joint, bodies, &mut inputs[item]);
             setup.bodies = indices;
-            if !(bodies[0].is_calm() && bodies[1].is_calm()) && is_whipping(&store, joint) {
+            let is_calm = bodies[0].is_calm() && bodies[1].is_calm();
+            if !is_calm && is_whipping(&store, joint) {
                 self.violent.push(bodies[0].end.min(bodies[1].end));
             }
             if self.is_struck.get(bodies[0].end.min(bodies[1].end) as usize) == Some(&true) {
                 setup.parts |= part::STRUCK;
             }
             self.solved[item].is_struck = setup.parts & part::STRUCK != 0;
+            self.solved[item].is_calm = is_calm;
             self.solved[item].has_angle =
                 matches!(setup.kind, JointKind::Revolute | JointKind::Wheel);
             let tag = (setup.kind as u32) << 8 | u32::from(setup.parts);
@@ -153,7 +157,12 @@ impl<const D: usize> Joints<D> {
         self.order.iter().map(|it| it.1)
     }
 
-    /// The same, each with what the solver has left of it.
+    /// The slots of their movable bodies.
+    pub(crate) fn movable_slots(&self) -> impl Iterator<Item = u32> {
+        self.bodies.iter().map(|it| it.end).filter(|end| end & Edge::IMMOVABLE == 0)
+    }
+
+    /// Each joint's index, with what the solver has left of it.
     pub(crate) fn solved_mut(&mut self) -> impl Iterator<Item = (u32, &mut SolvedJoint)> {
         self.order.iter().map(|it| it.1).zip(&mut self.solved)
     }
@@ -265,7 +274,7 @@ impl<const D: usize> Joints<D> {
         let is_search_due = world.arena[world.physics.tick] % PERIOD == PERIOD - 1;
         let results = || self.indices().zip(&self.solved);
         let mut joints = world.arena.get_mut(world.physics.joints).into_tracked_slots();
-        for (index, &SolvedJoint { ref outcome, is_struck, has_angle }) in results() {
+        for (index, &SolvedJoint { ref outcome, is_struck, is_calm, has_angle }) in results() {
             let joint = &mut joints[index as usize];
             for row in 0..D * D + 2 {
                 joint.impulses[row] =
@@ -281,7 +290,10 @@ impl<const D: usize> Joints<D> {
                 if joint.settling <= 1 {
                     joint.strain = joint.strain.max(BUDGETED);
                 }
-                joint.settling = joint.settling.saturating_sub(1);
+                // It is stiffened once for each blow. A steady strain is none, and would never let it sleep.
+                if joint.settling > 1 || !is_calm {
+                    joint.settling = joint.settling.saturating_sub(1);
+                }
             }
             if has_angle {
                 let turned = Length(i64::from(outcome[3][0]) << (Length::BITS - ANGLE_BITS));

@@ -290,8 +290,10 @@ impl JointSetup {
         let [turns, motor_turns] = are_angular(options.kind);
         if options.has_spring() {
             // As a soft constraint: `λ' = keep (λ - (u + rate × error) / K)`.
-            let angle = (SoftFloat::PI * SoftFloat::from_fp(options.hertz)).shifted(1)
-                / SoftFloat::from_int(scale.sub_step_rate());
+            let cycles =
+                SoftFloat::from_fp(options.hertz) / SoftFloat::from_int(scale.sub_step_rate());
+            // Past a quarter of a cycle in a sub-step it would be stiffer than the locks, and shake them.
+            let angle = (SoftFloat::PI * cycles.min(SoftFloat::ratio(1, 4))).shifted(1);
             let stiffness = angle * (SoftFloat::from_fp(options.damping_ratio).shifted(1) + angle);
             let inverse = (SoftFloat::ONE + stiffness).recip();
             let gain = SoftFloat::from_fixed(self.gains[usize::from(turns)].into(), GAIN_BITS);

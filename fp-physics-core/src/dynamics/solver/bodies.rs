@@ -126,6 +126,13 @@ impl<const D: usize> SolverBodies<D> {
         }
     }
 
+    /// Goes back to before the first sub-step.
+    pub(super) fn restart(&mut self, velocities: &Velocities<D>) {
+        self.velocities.quads.clone_from(&velocities.quads);
+        self.contact_changes.quads.fill([0; 4]);
+        self.sums.fill(0);
+    }
+
     /// Damps the limbs of mechanisms that lie on the ground.
     pub(super) fn damp_limbs(&mut self, slots: &[u32], scale: &Scale) {
         let settings = BodySettings {

@@ -57,7 +57,16 @@ pub(crate) struct EnergyLimiter {
 impl EnergyLimiter {
     /// Begins a tick in which no island has a budget.
     pub(super) fn clear(&mut self) {
+        self.islands.clear();
         self.members.clear();
+    }
+
+    /// Whether a slot's island has a budget, or is known to be driven and so can have none.
+    pub(super) fn has_decided(&mut self, slot: u32) -> bool {
+        !self.islands.is_empty() && {
+            let island = &self.islands[self.sets.root(slot) as usize];
+            island.is_watched || island.is_driven
+        }
     }
 
     /// Whether any island has a budget.
@@ -69,14 +78,14 @@ impl EnergyLimiter {
     /// Gives a budget to the islands of the `watched` slots. Each edge comes with whether it drives.
     pub(super) fn start<const D: usize>(
         &mut self,
-        watched: [&[u32]; 2],
+        watched: [&[u32]; 3],
         edges: &mut dyn Iterator<Item = (Edge, bool)>,
         mass_of: &dyn Fn(u32) -> SoftFloat,
         bodies: &SolverBodies<D>,
     ) {
+        self.clear();
         let (Self { sets, islands, members }, slots) = (self, bodies.still_slot());
         sets.reset(slots);
-        islands.clear();
         islands.resize(slots as usize, Island::default());
         watched.into_iter().flatten().for_each(|&slot| islands[slot as usize].is_watched = true);
         for (edge, drives) in edges {

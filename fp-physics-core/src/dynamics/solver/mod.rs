@@ -5,6 +5,7 @@ mod batches;
 mod bodies;
 #[allow(unsafe_code)]
 mod body_indices;
+mod checkpoint;
 mod constraint_graph;
 #[allow(unsafe_code)]
 mod contacts;
@@ -32,6 +33,7 @@ use crate::{
     state::{ContactOf, Editor, Scale, Store},
 };
 use alloc::{boxed::Box, vec::Vec};
+use checkpoint::Checkpoint;
 use contacts::{ContactBatches, PLAIN_SURFACE, SOFT_SURFACE};
 use core::any::Any;
 use energy_limiter::EnergyLimiter;
@@ -54,6 +56,7 @@ pub(crate) struct Solver<const D: usize> {
     /// The batches of the overflow, and those of the colours in whichever lanes were used last.
     batches: Option<Box<dyn Any + Send + Sync>>,
     limiter: EnergyLimiter,
+    checkpoint: Checkpoint<D>,
     seen: Vec<bool>,
 }
 
@@ -65,6 +68,7 @@ impl<const D: usize> Solver<D> {
         self.graph.clear(slots);
         self.impacts.clear();
         self.limiter.clear();
+        self.checkpoint.runaways.clear();
         self.rolls.clear();
         self.buried.clear();
         self.surfaces.clear();
@@ -94,14 +98,34 @@ impl<const D: usize> Solver<D> {
         if !joints.violent.is_empty() || !self.buried.is_empty() {
             self.set_energy_budgets(&world.store(), &world.arena[physics.awake], joints);
         }
-        let ((mut contacts,), rest) = world.arena.lend((physics.contacts,));
+        let ((contacts,), rest) = world.arena.lend((physics.contacts,));
         let scale = rest.get(physics.scale);
         self.bodies.damp_limbs(&joints.limbs, scale);
-        self.impacts.drop_impact_warm_starts::<S>(&self.graph, contacts.reborrow(), scale);
+        self.impacts.drop_impact_warm_starts::<S>(&self.graph, contacts, scale);
+        if joints.movable_slots().next().is_some() {
+            self.checkpoint.save(&self.bodies, &self.impacts, &self.rolls);
+        }
 
-        physics.simd.run(SubSteps::<D, S> { solver: self, joints, contacts, scale, workers });
+        while !self.run_sub_steps(world, joints, workers) {
+            self.checkpoint.restore(&mut self.bodies, &mut self.impacts, &mut self.rolls);
+            self.set_energy_budgets(&world.store(), &world.arena[physics.awake], joints);
+        }
+        let scale = &world.arena[physics.scale];
         self.impacts.finish(&mut self.bodies.velocities, scale);
         self.limiter.limit(&mut self.bodies.velocities);
+    }
+
+    /// Returns `false`, and keeps no impulse, if this is the tick's first run and a mechanism has run away.
+    fn run_sub_steps<S: Dimension<D>>(
+        &mut self,
+        world: &mut Editor<'_, D, S>,
+        joints: &mut Joints<D>,
+        workers: &Workers,
+    ) -> bool {
+        let physics = world.physics;
+        let ((contacts,), rest) = world.arena.lend((physics.contacts,));
+        let scale = rest.get(physics.scale);
+        physics.simd.run(SubSteps::<D, S> { solver: self, joints, contacts, scale, workers })
     }
 
     fn set_energy_budgets<S: Dimension<D>>(
@@ -115,7 +139,8 @@ impl<const D: usize> Solver<D> {
         let mut edges = (contacts.chain(self.impacts.edges()))
             .chain(joints.graph.edges().map(|edge| (*edge, false)));
         let mass_of = |slot: u32| store.mass_properties(store.body(awake[slot as usize])).mass;
-        self.limiter.start([&joints.violent, &self.buried], &mut edges, &mass_of, &self.bodies);
+        let watched = [&joints.violent[..], &self.buried, &self.checkpoint.runaways];
+        self.limiter.start(watched, &mut edges, &mass_of, &self.bodies);
         for joint in joints.indices().map(|index| store.joint(index)) {
             let mut bodies = joint.bodies.iter().map(|&body| store.body(body));
             if let Some(body) = bodies.find(|it| it.is_movable() && it.is_awake()) {
@@ -137,11 +162,11 @@ struct SubSteps<'a, const D: usize, S: Dimension<D>> {
 }
 
 impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
-    type Output = ();
+    type Output = bool;
 
-    fn run<L: Lanes>(self) {
+    fn run<L: Lanes>(self) -> bool {
         let Self { solver, joints, mut contacts, scale, workers } = self;
-        let Solver { bodies, graph, impacts, rolls, surfaces, limiter, .. } = solver;
+        let Solver { bodies, graph, impacts, rolls, surfaces, limiter, checkpoint, .. } = solver;
         let kept = solver.batches.take().and_then(|batches| batches.downcast().ok());
         let mut batches: Box<(Constraints<D, S, Portable>, Constraints<D, S, L>)> =
             kept.unwrap_or_default();
@@ -224,8 +249,13 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
                 limiter.limit(&mut bodies.velocities);
             }
         }
-        contacts!(|it, _| it.store(contacts.reborrow(), workers));
-        joints!(|it, _| it.store(joints));
+        let is_done = !checkpoint.runaways.is_empty()
+            || !checkpoint.find_runaways(joints.movable_slots(), &bodies.velocities, limiter, scale);
+        if is_done {
+            contacts!(|it, _| it.store(contacts.reborrow(), workers));
+            joints!(|it, _| it.store(joints));
+        }
         solver.batches = Some(batches);
+        is_done
     }
 }

@@ -10,6 +10,7 @@ use crate::{
     geometry::{ContactBody, Orientation},
 };
 
+#[derive(Clone)]
 pub(crate) struct RollingResistance<const D: usize> {
     slots: [u32; 2],
     /// With their signs.

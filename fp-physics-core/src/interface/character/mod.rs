@@ -9,7 +9,7 @@ mod weight;
 pub use builder::{Ground, Movement, Mover};
 
 use super::{
-    body::{set_body_settings, set_pose},
+    body::set_pose,
     pose::Pose,
     query::PartHit,
     space::Space,
@@ -50,8 +50,11 @@ pub(crate) fn move_character<const D: usize, S: Space<D>>(
     mover: &Mover<D, S>,
     velocity: S::Vector,
 ) -> Result<Movement<S::Vector>, Error> {
+    if editor.arena.reuse_ticks() == 0 {
+        return move_with(editor, body, (mover, None), velocity);
+    }
     let mut moves = editor.arena.take_scratch::<Moves<D>>();
-    let movement = move_with(editor, body, (mover, &mut moves), velocity);
+    let movement = move_with(editor, body, (mover, Some(&mut moves)), velocity);
     editor.arena.put_scratch(moves);
     movement
 }
@@ -59,7 +62,7 @@ pub(crate) fn move_character<const D: usize, S: Space<D>>(
 fn move_with<const D: usize, S: Space<D>>(
     editor: &mut Editor<'_, D, S>,
     body: BodyId,
-    (mover, moves): (&Mover<D, S>, &mut Moves<D>),
+    (mover, moves): (&Mover<D, S>, Option<&mut Moves<D>>),
     velocity: S::Vector,
 ) -> Result<Movement<S::Vector>, Error> {
     let (physics, store) = (editor.physics, editor.store());
@@ -101,13 +104,13 @@ fn move_with<const D: usize, S: Space<D>>(
             is_movable: ground.is_movable(),
         });
         momentum =
-            weight::take_blows(&mut character, &mut request, store.velocity(&record), support);
+            weight::hand_over_rise(&mut character, &mut request, store.velocity(&record), support);
     } else {
         request.carrier = stood.map(|(anchor, _, to)| (anchor.ground.index(), to));
     }
-    let (outcome, is_reused) = match editor.arena.reuse_ticks() {
-        0 => (character.walk(&request), None),
-        length => moves.walk(&mut character, &request, length),
+    let (outcome, is_reused) = match moves {
+        None => (character.walk(&request), None),
+        Some(moves) => moves.walk(&mut character, &request, editor.arena.reuse_ticks()),
     };
     character.position = outcome.position;
     let pose = Pose::<D, S>(Placement { position: character.position, ..record.pose }).checked()?;
@@ -134,15 +137,8 @@ fn move_with<const D: usize, S: Space<D>>(
 
     if let Some(mass) = mover.mass {
         let fall = (!request.was_standing).then(|| request.velocity.along(up));
-        let velocity =
-            weight::carried(momentum, (support, fall), up, scale).0.map(|it| scale.speed_of(it));
-        let settings =
-            weight::body_settings(&store, &record, (mass.0, support), outcome.is_passing);
-        set_body_settings(editor, index, BodyKind::Dynamic, settings)?;
-        let velocity = clamped_velocity(velocity, BodyKind::Dynamic, &settings);
-        if velocity != editor.body(index).velocity {
-            editor.set_speeds(index, velocity, editor.body(index).spin);
-        }
+        let velocity = weight::carried(momentum, (support, fall), up, scale);
+        weight::set_body(editor, index, (mass.0, velocity), support, outcome.is_passing)?;
     }
     if let Some(is_reused) = is_reused {
         editor.arena.count_reuse(1, is_reused.into());

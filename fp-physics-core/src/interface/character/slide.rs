@@ -206,11 +206,11 @@ impl<'a, const D: usize, S: Space<D>> CharacterShape<'a, D, S> {
         (found.separation.normal.dot(up) >= min_cosine).then_some(found)
     }
 
-    /// Whether there is room to stand behind a point on the face of a step.
-    pub(super) fn has_tread(&mut self, face: Vector<D>, inward: Direction<D>) -> bool {
+    /// Whether there is room to stand behind a point on the face of a step, `height` above its feet.
+    pub(super) fn has_tread(&mut self, face: Vector<D>, inward: Direction<D>, height: Length) -> bool {
         let MoverSettings { up, min_cosine, skin, step_height, .. } = self.settings;
-        self.look(step_height);
-        self.ray(face + up * (step_height + skin - self.height_of(face)), (inward, step_height / 2))
+        self.look(height);
+        self.ray(face + up * (height + skin - self.height_of(face)), (inward, step_height / 2))
             .is_none_or(|it| {
                 let has_own_side =
                     self.world.1.part(it.shape, it.part).material.solid_side::<D>().is_some();

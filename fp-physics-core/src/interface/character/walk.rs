@@ -12,7 +12,7 @@ use crate::{
 use smallvec::SmallVec;
 
 /// The most pieces that a tick's move is cut into, to keep to the ground.
-const MAX_STRIDES: i64 = 32;
+const MAX_PIECES: i64 = 32;
 
 /// What is asked of a move.
 pub(super) struct Request<const D: usize> {
@@ -99,7 +99,7 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
             outcome.ground =
                 self.fall(-rise, if was_standing { snap_distance } else { Length::ZERO });
             if was_standing && outcome.ground.is_none() {
-                outcome = self.stride(start, shift.across(up), velocity).unwrap_or(outcome);
+                outcome = self.walk_in_pieces(start, shift.across(up), velocity).unwrap_or(outcome);
             }
         }
         if outcome.ground.is_some() || outcome.hit_ceiling {
@@ -152,14 +152,14 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
 
     /// Makes a move that left the ground again from its `start`, in pieces so short that no slope that it can stand
     /// on gets away. If it leaves the ground still, it stays where it is.
-    fn stride(
+    fn walk_in_pieces(
         &mut self,
         start: Vector<D>,
         wanted: Vector<D>,
         velocity: Vector<D>,
     ) -> Option<Outcome<D>> {
         let MoverSettings { skin, snap_distance, .. } = self.settings;
-        let count = (wanted.length().0.checked_div(snap_distance.0 * 2 / 5)? + 1).min(MAX_STRIDES);
+        let count = (wanted.length().0.checked_div(snap_distance.0 * 2 / 5)? + 1).min(MAX_PIECES);
         if count == 1 {
             return None;
         }
@@ -236,6 +236,15 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
         }
     }
 
+    /// How far a round shape hangs below the edge that it stands on, if that could decide whether it climbs a `face`.
+    fn perch(&mut self, face: &Separation<D>) -> Length {
+        let MoverSettings { up, skin, step_height, .. } = self.settings;
+        if face.normal.dot(up) <= Unit::ZERO || self.height_of(face.point) < step_height - skin {
+            return Length::ZERO;
+        }
+        self.ground_below().map_or(Length::ZERO, |it| self.height_of(it.separation.point))
+    }
+
     /// Tries to get onto a step whose face it has met. Otherwise it stays where it is.
     fn step_up(&mut self, forward: Vector<D>, face: Separation<D>) -> bool {
         let (MoverSettings { up, skin, step_height, .. }, start) = (self.settings, self.position);
@@ -243,6 +252,7 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
         else {
             return false;
         };
+        let highest = step_height + self.perch(&face);
         self.advance(up * step_height);
         let raised = core::mem::replace(&mut self.position, start);
         // A slow walker would come down again in the gap that it keeps before the step, and a runner on the next step.
@@ -261,8 +271,8 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
             let Some(edge) = ground.map(|it| it.separation.point) else { continue };
             // Landing on the same level means that it only slid along a wall.
             let height = self.height_of(edge);
-            if (Length::ZERO..=step_height).contains(&(height + skin / 2))
-                && self.has_tread(face.point, inward)
+            if (Length::ZERO..=highest).contains(&(height + skin / 2))
+                && self.has_tread(face.point, inward, highest)
             {
                 self.position = landed;
                 return true;

@@ -6,10 +6,9 @@
 
 use super::{slide::CharacterShape, walk::Request};
 use crate::{
-    foundation::{Direction, Length, SoftFloat, Vector},
-    geometry::Dimension,
-    interface::space::Space,
-    state::{BodyOf, BodySettings, Locks, Scale, Store},
+    foundation::{Direction, Error, Length, SoftFloat, Vector},
+    interface::{body::set_body_settings, space::Space},
+    state::{BodyKind, BodySettings, Editor, Locks, Scale, clamped_velocity},
 };
 use fp_math::Fp;
 
@@ -26,7 +25,7 @@ pub(super) struct Support<const D: usize> {
 
 /// Before a move: hands the body's speed along `up` over to the request, unless it is that of its ground. Returns the
 /// velocity that is left.
-pub(super) fn take_blows<const D: usize, S: Space<D>>(
+pub(super) fn hand_over_rise<const D: usize, S: Space<D>>(
     character: &mut CharacterShape<'_, D, S>,
     request: &mut Request<D>,
     velocity: Vector<D>,
@@ -82,14 +81,24 @@ pub(super) fn carried<const D: usize>(
     }
 }
 
-/// Those of its body, with what a mass needs.
-pub(super) fn body_settings<const D: usize, S: Dimension<D>>(
-    store: &Store<'_, D, S>,
-    body: &BodyOf<D, S>,
-    (mass, support): (SoftFloat, Option<Support<D>>),
+/// Gives its body that velocity, and the settings that a mass needs.
+pub(super) fn set_body<const D: usize, S: Space<D>>(
+    editor: &mut Editor<'_, D, S>,
+    index: u32,
+    (mass, velocity): (SoftFloat, Vector<D>),
+    support: Option<Support<D>>,
     passes_one_way: bool,
-) -> BodySettings {
-    let old = *store.body_settings(body);
+) -> Result<(), Error> {
+    let store = editor.store();
+    let old = *store.body_settings(store.body(index));
     let gravity_scale = if support.is_some_and(|it| it.is_movable) { Fp::ONE } else { Fp::ZERO };
-    BodySettings { mass, gravity_scale, passes_one_way, locks: old.locks | Locks::ROTATION, ..old }
+    let locks = old.locks | Locks::ROTATION;
+    let settings = BodySettings { mass, gravity_scale, passes_one_way, locks, ..old };
+    let velocity = velocity.0.map(|it| store.scale.speed_of(it));
+    set_body_settings(editor, index, BodyKind::Dynamic, settings)?;
+    let velocity = clamped_velocity(velocity, BodyKind::Dynamic, &settings);
+    if velocity != editor.body(index).velocity {
+        editor.set_speeds(index, velocity, editor.body(index).spin);
+    }
+    Ok(())
 }

@@ -43,6 +43,8 @@ impl<S: Space<2, Vector = Vec2>> Shape<2, S> {
             let kinds: Vec<_> = kinds.into_iter().take(256).collect();
             let count = kinds.len();
             require(count > 0, "a tile map needs a kind of tile")?;
+            let is_map = |kind: &Self| matches!(kind.baked, Ok(Baked::Tiles(..)));
+            require(!kinds.iter().any(is_map), "a kind of tile cannot be a tile map")?;
             let Baked::Asset(kinds, id) = Self::level(kinds).baked? else {
                 unreachable!("a level is an asset")
             };

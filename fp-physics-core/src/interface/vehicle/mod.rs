@@ -192,10 +192,10 @@ fn push_vehicles<const D: usize, S: Space<D>>(editor: &mut Editor<'_, D, S>) -> 
         if chassis.is_asleep() && !wheels.iter().zip(&contacts).any(has_moved) {
             continue;
         }
-        // No contact ties it to what it stands on, so the two could not fall asleep together.
+        // A kinematic body wakes only what has a contact with it.
         let is_carried =
-            contacts.iter().flatten().any(|it| store.owner(it.shape).kind != BodyKind::Static);
-        let must_wake = chassis.is_asleep() || is_carried || vehicle.controls.throttle != Fp::ZERO;
+            contacts.iter().flatten().any(|it| store.owner(it.shape).kind == BodyKind::Kinematic);
+        let is_restless = chassis.is_asleep() || is_carried || vehicle.controls.throttle != Fp::ZERO;
 
         steering::steer::<D>(
             &vehicle,
@@ -210,7 +210,7 @@ fn push_vehicles<const D: usize, S: Space<D>>(editor: &mut Editor<'_, D, S>) -> 
         }
         for force in forces {
             has_room &= physics.forces.push(editor.arena, force).is_ok();
-            if must_wake {
+            if is_restless || editor.body(force.body.index()).is_asleep() {
                 editor.wake(force.body.index());
             }
         }

@@ -26,7 +26,7 @@ pub(super) struct WheelContact<const D: usize> {
     /// It may pass the travel.
     pub compression: Fp,
     /// Whether it is on a movable body that lies on immovable ground.
-    pub is_backed: bool,
+    pub is_supported: bool,
 }
 
 /// In the chassis's frame.
@@ -76,8 +76,11 @@ pub(super) fn find_ground<const D: usize, S: Space<D>>(
         });
         first
     };
-    let PartHit { distance, shape, part, separation: Separation { point, mut normal, .. } } =
+    let PartHit { distance, shape, part, separation } =
         cast(top, Length::from_fp(vehicle.travel * 2) + ray, clearance, true)?;
+    let Separation { point, mut normal, .. } = separation;
+    // A ball that is past the end of its travel starts in the ground.
+    let distance = distance + (separation.distance - clearance).clamp(-clearance, Length::ZERO);
     let margin = store.scale.margin();
     // An edge or a stone is no ramp: at speed, its normal would throw the vehicle. A ramp goes on for a wheel's radius.
     if normal.dot(up) < SQUARE {
@@ -87,8 +90,8 @@ pub(super) fn find_ground<const D: usize, S: Space<D>>(
         normal = ramp.map_or(up, |_| normal);
     }
     let (ground, compression) = (store.owner(shape), vehicle.travel + (ray - distance).to_fp());
-    let is_backed = ground.is_movable()
+    let is_supported = ground.is_movable()
         && cast(point, store.mass_properties(ground).inner * 2 + margin * 2, Length::ZERO, false)
             .is_some();
-    Some(WheelContact { shape, part, point, normal, compression, is_backed })
+    Some(WheelContact { shape, part, point, normal, compression, is_supported })
 }

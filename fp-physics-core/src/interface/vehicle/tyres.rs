@@ -33,7 +33,7 @@ const PASSES: usize = 3;
 /// reaction, which would fling a pebble away.
 const LEAST_SHARE: Unit = Unit(Unit::ONE.0 / 64);
 /// The same on ground that lies on something firm, and so gives way less than its mass says.
-const LEAST_BACKED_SHARE: Unit = Unit(Unit::ONE.0 / 4);
+const LEAST_SUPPORTED_SHARE: Unit = Unit(Unit::ONE.0 / 4);
 /// The part of the load that the tyres at their limit may move from one end of a vehicle to the other, and from one
 /// side. With more of the first, braking in a bend would spin it.
 const MAX_TRANSFER: [Unit; 2] = [Unit::per_mille(500), Unit::per_mille(700)];
@@ -253,7 +253,7 @@ impl<'a, const D: usize, S: Dimension<D>> Chassis<'a, D, S> {
         let (ground, material) =
             (store.owner(contact.shape), store.part(contact.shape, contact.part).material);
         let share = share(store, ground, body)
-            .min(Unit::ONE - if contact.is_backed { LEAST_BACKED_SHARE } else { LEAST_SHARE });
+            .min(Unit::ONE - if contact.is_supported { LEAST_SUPPORTED_SHARE } else { LEAST_SHARE });
         let per_chassis = if share == Unit::ZERO {
             SoftFloat::ONE
         } else {

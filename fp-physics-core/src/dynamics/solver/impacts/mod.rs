@@ -39,6 +39,11 @@ impl<const D: usize> Impacts<D> {
         self.list.clear();
     }
 
+    /// Takes another's impacts as they stand, and keeps its own groups.
+    pub(super) fn copy_rows(&mut self, other: &Self) {
+        self.list.clone_from(&other.list);
+    }
+
     pub(crate) fn add(&mut self, impact: Impact<D>) {
         self.list.push(impact);
     }
