@@ -496,6 +496,20 @@ typedef struct FpQueryFilter {
     bool dynamic_bodies;
 } FpQueryFilter;
 
+/// What the driver of a vehicle does.
+typedef struct FpControls {
+    /// Its `sizeof`, which its `_init` function sets.
+    uint32_t size;
+    /// From -1, in reverse, to 1.
+    Fp throttle;
+    /// From -1, to the right, to 1. It does nothing in 2D.
+    Fp steering;
+    /// From 0 to 1: the part of each tyre's grip that it brakes with.
+    Fp brake;
+    /// Whether the wheels that do not steer are locked.
+    bool handbrake;
+} FpControls;
+
 /// A prepared hull, chain, mesh or the like, which any number of shapes and arenas can share.
 typedef struct FpGeometry2 {
     uint64_t id;
@@ -656,6 +670,9 @@ typedef struct FpMover2 {
     FpOptional snap_distance;
     /// The most force with which it pushes a dynamic body. If it is unset, 500 N.
     FpOptional push_force;
+    /// In kilograms. With one, a move makes the body dynamic, so that it loads what it stands on
+    /// and a blow throws it. If it is unset, nothing dynamic can move it.
+    FpOptional mass;
     /// A distance to go on top of the velocity, such as a clip's root motion.
     FpVec2 displacement;
     /// Whether it falls through one-way platforms.
@@ -836,6 +853,63 @@ typedef struct FpShapeInfo2 {
     bool sensor;
 } FpShapeInfo2;
 
+/// Describes one wheel of a vehicle.
+typedef struct FpWheelDef2 {
+    /// Its `sizeof`, which its `_init` function sets.
+    uint32_t size;
+    /// In the chassis's frame, where it is when the vehicle stands level.
+    FpVec2 hub;
+    /// From 1 mm to 10 m. It has no default.
+    Fp radius;
+    /// Whether it steers.
+    bool steered;
+    /// Whether the throttle drives it. The default is true.
+    bool driven;
+} FpWheelDef2;
+
+/// How a vehicle drives. Forces follow from its mass, so the defaults suit any.
+typedef struct FpVehicleDef2 {
+    /// Its `sizeof`, which its `_init` function sets.
+    uint32_t size;
+    /// How often the chassis bounces, from 0.1 to 20 times a second. The default is 1.5.
+    Fp hertz;
+    /// Of that bounce, up to 10. The default is 0.5.
+    Fp damping_ratio;
+    /// How far a hub moves up, and down. If it is unset, 20 cm.
+    FpOptional travel;
+    /// The stiffness of the bar between two wheels that mirror each other, over that of their
+    /// springs, up to 4. The default is 0.5.
+    Fp anti_roll;
+    /// Of the tyres. Their grip is its geometric mean with the ground's. The default is 1.6.
+    Fp friction;
+    /// The steering angle at full lock, up to 1.2 radians. The default is 0.6.
+    Fp max_steering;
+    /// What full throttle gives if the tyres grip. If it is unset, 6 metres a second squared.
+    FpOptional acceleration;
+    /// The speed at which the throttle stops pushing. If it is unset, 50 m/s.
+    FpOptional top_speed;
+    /// Whether a wheel finds the ground with a ball instead of a ray.
+    bool round_wheels;
+    /// Whether the tyres' grip can overturn it.
+    bool can_tip;
+} FpVehicleDef2;
+
+/// A wheel as the last step left it.
+typedef struct FpWheelInfo2 {
+    /// Of its hub in the world, steered and rolled. In 3D its axle is along z.
+    FpPose2 pose;
+    /// As it was given.
+    Fp radius;
+    /// How far its hub is above its place at rest.
+    Fp compression;
+    /// What it stands on, or none.
+    FpShapeId ground;
+    /// The force with which it presses on that.
+    Fp load;
+    /// Whether it is asked for more grip than it has.
+    bool skidding;
+} FpWheelInfo2;
+
 /// How a world is set up. The defaults suit a game in metres at 60 ticks a second.
 typedef struct FpWorldDef2 {
     /// Its `sizeof`, which its `_init` function sets.
@@ -991,6 +1065,9 @@ typedef struct FpMover3 {
     FpOptional snap_distance;
     /// The most force with which it pushes a dynamic body. If it is unset, 500 N.
     FpOptional push_force;
+    /// In kilograms. With one, a move makes the body dynamic, so that it loads what it stands on
+    /// and a blow throws it. If it is unset, nothing dynamic can move it.
+    FpOptional mass;
     /// A distance to go on top of the velocity, such as a clip's root motion.
     FpVec3 displacement;
     /// Whether it falls through one-way platforms.
@@ -1165,6 +1242,63 @@ typedef struct FpShapeInfo3 {
     /// Whether it only reports what enters it.
     bool sensor;
 } FpShapeInfo3;
+
+/// Describes one wheel of a vehicle.
+typedef struct FpWheelDef3 {
+    /// Its `sizeof`, which its `_init` function sets.
+    uint32_t size;
+    /// In the chassis's frame, where it is when the vehicle stands level.
+    FpVec3 hub;
+    /// From 1 mm to 10 m. It has no default.
+    Fp radius;
+    /// Whether it steers.
+    bool steered;
+    /// Whether the throttle drives it. The default is true.
+    bool driven;
+} FpWheelDef3;
+
+/// How a vehicle drives. Forces follow from its mass, so the defaults suit any.
+typedef struct FpVehicleDef3 {
+    /// Its `sizeof`, which its `_init` function sets.
+    uint32_t size;
+    /// How often the chassis bounces, from 0.1 to 20 times a second. The default is 1.5.
+    Fp hertz;
+    /// Of that bounce, up to 10. The default is 0.5.
+    Fp damping_ratio;
+    /// How far a hub moves up, and down. If it is unset, 20 cm.
+    FpOptional travel;
+    /// The stiffness of the bar between two wheels that mirror each other, over that of their
+    /// springs, up to 4. The default is 0.5.
+    Fp anti_roll;
+    /// Of the tyres. Their grip is its geometric mean with the ground's. The default is 1.6.
+    Fp friction;
+    /// The steering angle at full lock, up to 1.2 radians. The default is 0.6.
+    Fp max_steering;
+    /// What full throttle gives if the tyres grip. If it is unset, 6 metres a second squared.
+    FpOptional acceleration;
+    /// The speed at which the throttle stops pushing. If it is unset, 50 m/s.
+    FpOptional top_speed;
+    /// Whether a wheel finds the ground with a ball instead of a ray.
+    bool round_wheels;
+    /// Whether the tyres' grip can overturn it.
+    bool can_tip;
+} FpVehicleDef3;
+
+/// A wheel as the last step left it.
+typedef struct FpWheelInfo3 {
+    /// Of its hub in the world, steered and rolled. In 3D its axle is along z.
+    FpPose3 pose;
+    /// As it was given.
+    Fp radius;
+    /// How far its hub is above its place at rest.
+    Fp compression;
+    /// What it stands on, or none.
+    FpShapeId ground;
+    /// The force with which it presses on that.
+    Fp load;
+    /// Whether it is asked for more grip than it has.
+    bool skidding;
+} FpWheelInfo3;
 
 /// How a world is set up. The defaults suit a game in metres at 60 ticks a second.
 typedef struct FpWorldDef3 {
@@ -2000,6 +2134,9 @@ FpStatus fp_value_set(FpArena arena, FpValue value, const void *data, size_t siz
 /// Fills in the defaults.
 FpStatus fp_query_filter_init(FpQueryFilter *def, size_t size);
 
+/// Fills in the defaults.
+FpStatus fp_controls_init(FpControls *def, size_t size);
+
 /// A line, which is solid from both sides and has no mass.
 FpStatus fp2_geometry_segment(FpVec2 start, FpVec2 end, FpGeometry2 *geometry);
 
@@ -2352,6 +2489,37 @@ FpStatus fp2_shape_set_surface_velocity(FpArena arena,
 
 /// Sets which shapes it collides with.
 FpStatus fp2_shape_set_filter(FpArena arena, FpShapeId shape, FpFilter filter);
+
+/// Fills in the defaults.
+FpStatus fp2_wheel_def_init(FpWheelDef2 *def, size_t size);
+
+/// Fills in the defaults.
+FpStatus fp2_vehicle_def_init(FpVehicleDef2 *def, size_t size);
+
+/// Puts a dynamic body on 1 to 16 wheels, in place of any that it had. Its x axis is forward, and
+/// its y axis up.
+/// `def` may be null, for the defaults.
+FpStatus fp2_body_add_vehicle(FpArena arena,
+                              FpBodyId body,
+                              const FpWheelDef2 *wheels,
+                              size_t count,
+                              const FpVehicleDef2 *def);
+
+/// Takes a vehicle's wheels off. The body stays.
+FpStatus fp2_body_remove_vehicle(FpArena arena, FpBodyId body);
+
+/// Sets a vehicle's controls, for this step and those after it. A change wakes it.
+FpStatus fp2_body_drive(FpArena arena,
+                        FpBodyId body,
+                        const FpControls *controls);
+
+/// The wheels of a vehicle, in the order in which they were given.
+FpStatus fp2_body_get_wheels(FpArena arena,
+                             FpBodyId body,
+                             FpWheelInfo2 *wheels,
+                             size_t size,
+                             size_t capacity,
+                             size_t *count);
 
 /// Fills in the defaults.
 FpStatus fp2_world_def_init(FpWorldDef2 *def, size_t size);
@@ -2745,6 +2913,37 @@ FpStatus fp3_shape_set_surface_velocity(FpArena arena,
 
 /// Sets which shapes it collides with.
 FpStatus fp3_shape_set_filter(FpArena arena, FpShapeId shape, FpFilter filter);
+
+/// Fills in the defaults.
+FpStatus fp3_wheel_def_init(FpWheelDef3 *def, size_t size);
+
+/// Fills in the defaults.
+FpStatus fp3_vehicle_def_init(FpVehicleDef3 *def, size_t size);
+
+/// Puts a dynamic body on 1 to 16 wheels, in place of any that it had. Its x axis is forward, and
+/// its y axis up.
+/// `def` may be null, for the defaults.
+FpStatus fp3_body_add_vehicle(FpArena arena,
+                              FpBodyId body,
+                              const FpWheelDef3 *wheels,
+                              size_t count,
+                              const FpVehicleDef3 *def);
+
+/// Takes a vehicle's wheels off. The body stays.
+FpStatus fp3_body_remove_vehicle(FpArena arena, FpBodyId body);
+
+/// Sets a vehicle's controls, for this step and those after it. A change wakes it.
+FpStatus fp3_body_drive(FpArena arena,
+                        FpBodyId body,
+                        const FpControls *controls);
+
+/// The wheels of a vehicle, in the order in which they were given.
+FpStatus fp3_body_get_wheels(FpArena arena,
+                             FpBodyId body,
+                             FpWheelInfo3 *wheels,
+                             size_t size,
+                             size_t capacity,
+                             size_t *count);
 
 /// Fills in the defaults.
 FpStatus fp3_world_def_init(FpWorldDef3 *def, size_t size);

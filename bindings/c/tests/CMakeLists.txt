@@ -9,7 +9,7 @@ set(CMAKE_NO_SYSTEM_FROM_IMPORTED ON)
 add_compile_options(-g -Wall -Wextra -Wpedantic -Wconversion -Werror)
 
 add_executable(tests main.c math.c misuse.c navigation.c navigation_parity.c network.c physics.c
-                     physics_parity.c session.c state.c ../sumo/sumo.c)
+                     physics_parity.c session.c state.c vehicles.c ../sumo/sumo.c)
 target_link_libraries(tests fp::fp)
 
 add_executable(sumo ../sumo/main.c ../sumo/sumo.c)

@@ -36,6 +36,7 @@ FpSetup sumo_setup(uint32_t players);
 // The hashes of the worlds in `bindings/rust`.
 uint64_t build_physics(void);
 uint64_t build_edits(void);
+uint64_t build_vehicles(void);
 uint64_t build_navigation(void);
 
 void test_vectors(FILE *vectors);

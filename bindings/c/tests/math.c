@@ -87,6 +87,10 @@ static void check_physics(const Fp *line) {
     CHECK(build_physics() == (uint64_t)line[0]);
 }
 
+static void check_vehicles(const Fp *line) {
+    CHECK(build_vehicles() == (uint64_t)line[0]);
+}
+
 static void check_edits(const Fp *line) {
     CHECK(build_edits() == (uint64_t)line[0]);
 }
@@ -108,6 +112,7 @@ void test_vectors(FILE *vectors) {
         {"rng", check_rng, 0},
         {"physics", check_physics, 0},
         {"navigation", check_navigation, 0},
+        {"vehicles", check_vehicles, 0},
         {"edits", check_edits, 0},
         {"rotations", check_rotations, 0},
     };

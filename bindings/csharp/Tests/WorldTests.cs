@@ -42,6 +42,26 @@ namespace Tests
             Check.That(!ball.Exists(), "the ball is gone");
         }
 
+        public static void ACarSpeedsUpAsItsEngineSays()
+        {
+            using var arena = Arena.Create();
+            var world = arena.World2;
+            world.Install();
+            world.AddBody(BodyDef2.Static.WithPosition(new Vec2(0, -1)), ShapeDef2.Box(new Vec2(99, 1)));
+            var car = world.Body(world.AddBody(BodyDef2.Dynamic.WithPosition(new Vec2(0, 2)), ShapeDef2.Box(new Vec2(3, 1))));
+            var wheel = WheelDef2.Default.WithRadius(1);
+            car.AddVehicle(new[] { wheel.WithHub(new Vec2(2, -1)), wheel.WithHub(new Vec2(-2, -1)) }, VehicleDef2.Default.WithAcceleration(3));
+            car.Drive(Controls.Default.WithThrottle(1));
+            for (int tick = 0; tick < 120; tick++) world.Step();
+
+            // Less 0.15 m/s² of rolling resistance.
+            Check.Near(570 * Centimetre, car.GetVelocity().X, 10 * Centimetre);
+            var wheels = Array.Empty<WheelInfo2>();
+            Check.Near(1, car.GetWheels(ref wheels)[1].Pose.Position.Y, Centimetre);
+            car.RemoveVehicle();
+            Check.Fails(Status.Invalid, "not a vehicle", () => car.Drive(Controls.Default));
+        }
+
         public static void ASceneGivesItsBodiesAndItsUserData()
         {
             const string File = "{\"dimensions\": 2, \"bodies\": [{\"type\": \"static\"}, {\"name\": \"tür\", \"user\": \"é\", \"position\": [3, 4]}]}";

@@ -23,6 +23,12 @@ impl<const D: usize, S: Dimension<D>> CollisionResults<D, S> {
         self.meetings.len() + self.contacts.len() + self.apart.len()
     }
 
+    pub(crate) fn prefetch(&self) {
+        self.meetings.prefetch();
+        self.contacts.prefetch();
+        self.apart.prefetch();
+    }
+
     pub(crate) fn clear(&mut self) {
         self.meetings.clear();
         self.contacts.clear();

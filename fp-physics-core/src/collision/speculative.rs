@@ -82,7 +82,6 @@ pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
     if displacements.is_empty() {
         return false;
     }
-    reuse.iter_mut().for_each(|(digests, _)| digests.renew(&store));
     let proxies = store.view.get(physics.proxies);
     for pair in near {
         if displacements.between::<D>(pair.shapes) <= pair.slack {

@@ -49,6 +49,12 @@ impl<const D: usize> IslandResults<D> {
         self.bodies.len() + self.contacts.len() + self.joints.len()
     }
 
+    pub(crate) fn prefetch(&self) {
+        self.bodies.prefetch();
+        self.contacts.prefetch();
+        self.joints.prefetch();
+    }
+
     pub(crate) fn clear(&mut self) {
         self.bodies.clear();
         self.contacts.clear();
@@ -101,7 +107,6 @@ impl IslandKeys {
         Paths { paths, .. }: &mut Paths<D>,
     ) {
         let (store, awake) = (world.store(), world.awake());
-        digests.renew(&store);
         self.add_bodies(world, digests);
         self.add_contacts(world, meetings, digests);
         for &[character, carrier] in &riders.carried {

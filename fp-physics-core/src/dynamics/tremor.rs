@@ -12,7 +12,8 @@ use crate::{
 
 /// How long a body must keep its place.
 const SECONDS: u32 = 2;
-/// How far it may stray, in [`step`]s: 2.5 cm, or a fifth of a small body's reach.
+/// How far it may stray, in [`step`]s: 2.5 cm, or a fifth of a small body's reach. A large one may stray by a
+/// fortieth of its reach, up to the 10 cm that it could creep and still count as at rest.
 const MAX_STRAY: u8 = 13;
 /// In speeds of rest: 40 cm/s, at which a ball bounces 8 mm high. A light link between heavy ones shakes faster.
 const MAX_SPEED: i64 = 8;
@@ -56,7 +57,7 @@ pub(super) fn follow_tremors<const D: usize, S: Dimension<D>>(world: &mut Editor
 
 /// The unit of a body's place.
 fn step(reach: Length, scale: &Scale) -> Length {
-    (scale.metre / 512).min(reach / 64).max(Length(1))
+    (reach.clamp(scale.metre, scale.metre * 4) / 512).min(reach / 64).max(Length(1))
 }
 
 /// Its position, and its rotation as it moves the body's outermost points, each modulo 256 steps.

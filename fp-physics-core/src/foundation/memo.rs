@@ -2,9 +2,8 @@
 
 use alloc::vec::Vec;
 
-#[derive(Clone, Copy, Default)]
-struct Bucket {
-    /// Zero if it is empty.
+#[derive(Clone, Copy)]
+struct Entry {
     key: u64,
     start: u32,
     len: u32,
@@ -12,50 +11,78 @@ struct Bucket {
 
 /// An open-addressed table from digests to runs of results. Digests are random already, so their own
 /// bits pick the bucket.
+///
+/// A table has left the cache by the time that its tick comes again. So only the small buckets are read at
+/// random. Entries and results lie in the order of the first run, which is nearly that of the next.
 pub(crate) struct Memo<T> {
-    /// A power of two, at most three quarters full.
-    buckets: Vec<Bucket>,
-    keys: usize,
+    /// A power of two, at most half full. Each is zero, or has one more than an entry's index in the bits that
+    /// number the buckets, and its key's above those.
+    buckets: Vec<u32>,
+    entries: Vec<Entry>,
     results: Vec<T>,
 }
 
 impl<T> Default for Memo<T> {
     fn default() -> Self {
-        Self { buckets: Vec::new(), keys: 0, results: Vec::new() }
+        Self { buckets: Vec::new(), entries: Vec::new(), results: Vec::new() }
     }
 }
 
 impl<T> Memo<T> {
     /// How many keys it has.
     pub(crate) fn len(&self) -> usize {
-        self.keys
+        self.entries.len()
     }
 
     pub(crate) fn clear(&mut self) {
-        if core::mem::take(&mut self.keys) > 0 {
-            self.buckets.fill(Bucket::default());
+        if !self.entries.is_empty() {
+            self.buckets.fill(0);
+            self.entries.clear();
             self.results.clear();
         }
     }
 
-    /// The bucket that has a key, or the empty one that would. There must be buckets.
+    /// Reads the buckets into the cache in order, which is far faster than a miss for each.
+    pub(crate) fn prefetch(&self) {
+        if !self.entries.is_empty() {
+            core::hint::black_box(self.buckets.iter().step_by(16).fold(0, |all, it| all | it));
+        }
+    }
+
+    /// A key's entry, or else the empty bucket that it would take. There must be buckets.
     #[inline(always)]
-    fn place(&self, key: u64) -> usize {
-        let mask = self.buckets.len() - 1;
-        let mut place = (key >> 32) as usize & mask;
-        while self.buckets[place].key != 0 && self.buckets[place].key != key {
+    fn find(&self, key: u64) -> Result<&Entry, usize> {
+        let mask = self.buckets.len() as u32 - 1;
+        let mut place = (key >> 32) as u32 & mask;
+        loop {
+            let bucket = self.buckets[place as usize];
+            if bucket == 0 {
+                return Err(place as usize);
+            }
+            if (bucket ^ key as u32) & !mask == 0
+                && let entry = &self.entries[(bucket & mask) as usize - 1]
+                && entry.key == key
+            {
+                return Ok(entry);
+            }
             place = (place + 1) & mask;
         }
-        place
+    }
+
+    /// Points an empty bucket at an entry.
+    #[inline(always)]
+    fn link(&mut self, place: usize, index: usize) {
+        let mask = self.buckets.len() as u32 - 1;
+        self.buckets[place] = self.entries[index].key as u32 & !mask | (index as u32 + 1);
     }
 
     #[inline(always)]
     pub(crate) fn get(&self, key: u64) -> Option<&[T]> {
-        if self.keys == 0 {
+        if self.entries.is_empty() {
             return None;
         }
-        let Bucket { key, start, len } = self.buckets[self.place(key | 1)];
-        (key != 0).then(|| &self.results[start as usize..][..len as usize])
+        let &Entry { start, len, .. } = self.find(key).ok()?;
+        Some(&self.results[start as usize..][..len as usize])
     }
 
     /// The result of a key that has exactly one.
@@ -66,25 +93,23 @@ impl<T> Memo<T> {
 
     #[inline(always)]
     pub(crate) fn insert(&mut self, key: u64, results: impl IntoIterator<Item = T>) {
-        if self.keys * 4 >= self.buckets.len() * 3 {
+        if self.entries.len() * 2 >= self.buckets.len() {
             self.grow();
         }
-        let (place, start) = (self.place(key | 1), self.results.len());
-        if self.buckets[place].key == 0 {
+        if let Err(place) = self.find(key) {
+            let start = self.results.len() as u32;
             self.results.extend(results);
-            let len = (self.results.len() - start) as u32;
-            self.buckets[place] = Bucket { key: key | 1, start: start as u32, len };
-            self.keys += 1;
+            self.entries.push(Entry { key, start, len: self.results.len() as u32 - start });
+            self.link(place, self.entries.len() - 1);
         }
     }
 
     #[cold]
     fn grow(&mut self) {
-        let buckets = alloc::vec![Bucket::default(); (2 * self.buckets.len()).max(16)];
-        for bucket in core::mem::replace(&mut self.buckets, buckets) {
-            if bucket.key != 0 {
-                let place = self.place(bucket.key);
-                self.buckets[place] = bucket;
+        self.buckets = alloc::vec![0; (2 * self.buckets.len()).max(16)];
+        for index in 0..self.entries.len() {
+            if let Err(place) = self.find(self.entries[index].key) {
+                self.link(place, index);
             }
         }
     }

@@ -3,6 +3,7 @@
 //! Contacts are found at the end of a step, so that they and the events describe the poses that the
 //! game sees. Whatever the game has edited since is caught up with first.
 
+mod back_off;
 mod reuse;
 
 use crate::{
@@ -96,6 +97,7 @@ fn stages<const D: usize, S: Dimension<D>>(
     world.mark_busy_regions();
     physics.events.clear(world.arena);
     motion.preparation.riders.lend_velocities(world);
+    context.reuse.renew_digests(world);
     pairs.displacements.cover(world.arena[physics.proxies].len());
     if world.arena[physics.counters].first_marked != NONE {
         find_contacts(world, pairs, context);

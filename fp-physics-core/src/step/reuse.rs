@@ -1,5 +1,6 @@
 //! Keeps the results of the last ticks, for as long as that pays.
 
+use super::back_off::BackOff;
 use crate::{
     collision::{CollisionResults, CollisionReuse},
     dynamics::IslandResults,
@@ -7,13 +8,6 @@ use crate::{
     geometry::Dimension,
     state::{Digests, Editor},
 };
-
-/// The steps over which the part that is reused is judged.
-const TRIAL_STEPS: u32 = 128;
-/// Keeping results costs about as much as reusing one body in so many saves.
-const BREAK_EVEN: u64 = 4;
-/// The steps that keep nothing after a trial has failed.
-const PAUSE_STEPS: u32 = 1024;
 
 /// All that is kept of one tick.
 #[derive(Default)]
@@ -30,6 +24,11 @@ pub(super) struct Reuse<'a, const D: usize, S: Dimension<D>>(
 );
 
 impl<const D: usize, S: Dimension<D>> Reuse<'_, D, S> {
+    /// Due when a step begins. After that bodies change only before a narrow phase, which renews them itself.
+    pub(super) fn renew_digests(&mut self, world: &Editor<'_, D, S>) {
+        self.0.iter_mut().for_each(|(digests, _)| digests.renew(&world.store()));
+    }
+
     #[inline]
     pub(super) fn collisions(&mut self) -> CollisionReuse<'_, D, S> {
         self.0.as_mut().map(|(digests, results)| (&mut **digests, &mut results.collisions))
@@ -47,10 +46,7 @@ pub(super) struct Cache<const D: usize, S: Dimension<D>> {
     digests: Digests,
     /// Whether the tick that is being simulated has been before.
     is_repeat: bool,
-    /// The trial under way: its steps, their movable bodies, and how many of those were reused.
-    steps: u32,
-    bodies: [u64; 2],
-    paused_steps: u32,
+    back_off: BackOff,
 }
 
 impl<const D: usize, S: Dimension<D>> Cache<D, S> {
@@ -68,7 +64,12 @@ impl<const D: usize, S: Dimension<D>> Cache<D, S> {
             results.islands.clear();
             results.first_len = None;
         }
-        Reuse((self.paused_steps == 0).then_some((&mut self.digests, results)))
+        if self.back_off.is_paused() {
+            return Reuse(None);
+        }
+        results.collisions.prefetch();
+        results.islands.prefetch();
+        Reuse(Some((&mut self.digests, results)))
     }
 
     /// Takes the step's counts of the bodies that could move, and of those that were reused.
@@ -76,16 +77,9 @@ impl<const D: usize, S: Dimension<D>> Cache<D, S> {
         if self.is_repeat {
             world.arena.count_reuse(needed, reused);
         }
-        if self.paused_steps > 0 {
-            self.paused_steps -= 1;
-        } else if world.arena.reuse_ticks() > 0 {
-            self.bodies = [self.bodies[0] + u64::from(needed), self.bodies[1] + u64::from(reused)];
-            self.steps += 1;
-        }
-        if self.steps == TRIAL_STEPS {
-            let [needed, reused] = core::mem::take(&mut self.bodies);
-            (self.steps, self.paused_steps) =
-                (0, if reused * BREAK_EVEN < needed { PAUSE_STEPS } else { 0 });
+        if world.arena.reuse_ticks() > 0 {
+            let has_many_joints = 2 * world.store().joints.len() >= needed as usize;
+            self.back_off.count_step([needed, reused], D == 3 || has_many_joints);
         }
     }
 }

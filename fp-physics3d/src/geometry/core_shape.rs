@@ -2,6 +2,7 @@
 
 use super::{Hull, Triangle};
 use crate::number::{Direction, Length, Vector, signed, vector};
+use core::hint::select_unpredictable;
 use fp_physics_core::foundation;
 
 /// A convex shape is every point within some radius of one of these.
@@ -24,17 +25,22 @@ impl CoreShape<'_> {
     /// A point that is farthest in a direction.
     #[inline]
     pub(crate) fn support(&self, direction: Direction) -> Vector {
-        let farther = |a: Vector, b: Vector| if (b - a).along(direction).0 > 0 { b } else { a };
+        // By an index, since no branch could predict the choice.
+        let farther = |points: &[Vector], a: usize, b: usize| {
+            select_unpredictable((points[b] - points[a]).along(direction).0 > 0, b, a)
+        };
         match *self {
             Self::Point(point) => point,
-            Self::Segment([start, end]) => farther(start, end),
+            Self::Segment(ref ends) => ends[farther(ends, 0, 1)],
             Self::Cuboid(half) => Vector::from_fn(|axis| signed(half[axis], direction[axis].0 < 0)),
             Self::Cylinder { half_height, radius } => {
                 let [x, z] = (outward(direction[0].0.into(), direction[2].0.into()) * radius).0;
                 vector(x, signed(half_height, direction[1].0 < 0), z)
             }
             Self::Hull(hull) => hull.support(direction),
-            Self::Triangle(Triangle { corners: [a, b, c], .. }) => farther(farther(a, b), c),
+            Self::Triangle(Triangle { ref corners, .. }) => {
+                corners[farther(corners, farther(corners, 0, 1), 2)]
+            }
         }
     }
 

@@ -8,14 +8,26 @@ use fp_spatial::StaticBvh;
 /// The most triangles, and the most vertices, in a mesh or a height field.
 pub(super) const MAX_TRIANGLES: usize = 1 << 24;
 
+/// In place of a vertex: an edge has no triangle across it, or more than one.
+const NOT_ONE: u32 = u32::MAX;
+
+/// All that a collision reads of a triangle, side by side.
+#[derive(Debug)]
+struct Face {
+    /// Vertices at the same place have been made one.
+    corners: [u32; 3],
+    /// Zero if it has no area.
+    normal: Direction,
+    /// For the edge that starts at each corner, the far vertex of the triangle across it.
+    across: [u32; 3],
+}
+
 /// Triangles in their body's frame, with how they join.
 #[derive(Debug)]
 pub(crate) struct Mesh {
     vertices: Vec<Vector>,
-    /// In the user's order. Vertices at the same place have been made one.
-    triangles: Vec<[u32; 3]>,
-    /// Zero for a triangle with no area.
-    normals: Vec<Direction>,
+    /// In the user's order.
+    faces: Vec<Face>,
     /// Each triangle's edges as `[from, to, opposite]`, sorted.
     edges: Vec<[u32; 3]>,
     /// Where each vertex's edges start.
@@ -60,36 +72,50 @@ impl Mesh {
         edges.sort_unstable();
         let start = |vertex: u32| edges.partition_point(|edge| edge[0] < vertex) as u32;
         let boxes = triangles.iter().map(|it| Aabb::around(corners(it)).grown(radius));
-        Ok(Self {
+        let mut mesh = Self {
             first_edges: (0..=count as u32).map(start).collect(),
             bounds: Aabb::around(triangles.iter().flat_map(corners)).grown(radius),
             tree: StaticBvh::new(boxes.map(Aabb::quantised)),
+            faces: Vec::new(),
             edges,
-            normals,
             vertices,
-            triangles,
             radius,
-        })
+        };
+        let face = |(corners, normal): ([u32; 3], Direction)| {
+            let across = [0, 1, 2].map(|corner| match mesh.edges_across(corners, corner) {
+                [only] => only[2],
+                _ => NOT_ONE,
+            });
+            Face { corners, normal, across }
+        };
+        mesh.faces = triangles.into_iter().zip(normals).map(face).collect();
+        Ok(mesh)
     }
 
     pub(super) fn triangle_count(&self) -> u32 {
-        self.triangles.len() as u32
+        self.faces.len() as u32
     }
 
     #[inline(always)]
     pub(super) fn corners(&self, triangle: u32) -> [Vector; 3] {
-        let [a, b, c] = self.triangles[triangle as usize];
+        let [a, b, c] = self.faces[triangle as usize].corners;
         [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
     }
 
     #[inline(always)]
     pub(super) fn normal(&self, triangle: u32) -> Option<Direction> {
-        Some(self.normals[triangle as usize]).filter(|&it| it != Direction::default())
+        Some(self.faces[triangle as usize].normal).filter(|&it| it != Direction::default())
     }
 
     fn edges_from(&self, vertex: u32) -> &[[u32; 3]] {
         let [start, end] = [0, 1].map(|it| self.first_edges[vertex as usize + it] as usize);
         &self.edges[start..end]
+    }
+
+    /// The edges that run against the one that starts at a triangle's corner.
+    fn edges_across(&self, corners: [u32; 3], corner: usize) -> &[[u32; 3]] {
+        let (edges, end) = (self.edges_from(corners[(corner + 1) % 3]), corners[corner]);
+        &edges[edges.partition_point(|it| it[1] < end)..edges.partition_point(|it| it[1] <= end)]
     }
 
     /// Whether a vertex that shares an edge with this corner passes the test.
@@ -99,7 +125,7 @@ impl Mesh {
         corner: usize,
         test: impl Fn(Vector) -> bool,
     ) -> bool {
-        let edges = self.edges_from(self.triangles[triangle as usize][corner]);
+        let edges = self.edges_from(self.faces[triangle as usize].corners[corner]);
         edges.iter().flat_map(|edge| &edge[1..]).any(|&it| test(self.vertices[it as usize]))
     }
 
@@ -110,10 +136,12 @@ impl Mesh {
         corner: usize,
         test: impl Fn(Vector) -> bool,
     ) -> bool {
-        let own = self.triangles[triangle as usize];
-        let mut back =
-            self.edges_from(own[(corner + 1) % 3]).iter().filter(|it| it[1] == own[corner]);
-        back.any(|edge| test(self.vertices[edge[2] as usize]))
+        let Face { corners, across, .. } = self.faces[triangle as usize];
+        let passes = |vertex: u32| test(self.vertices[vertex as usize]);
+        match across[corner] {
+            NOT_ONE => self.edges_across(corners, corner).iter().any(|edge| passes(edge[2])),
+            only => passes(only),
+        }
     }
 }
 

@@ -141,7 +141,8 @@ impl Convex<3, Quaternion> for Part<'_> {
         let CoreShape::Triangle(Triangle { corners, .. }) = self.core_shape else {
             return self.extent(direction) < level;
         };
-        corners.iter().all(|it| it.along(direction) < level - self.radius)
+        let [a, b, c] = corners;
+        a.along(direction).max(b.along(direction)).max(c.along(direction)) < level - self.radius
     }
 
     #[inline]

@@ -60,7 +60,7 @@ fn check(
 }
 
 /// A few hundred, and then scenes that each show a fault of some kind if it comes back.
-const DEFAULT_SEEDS: &str = "0..400,455,519,705,765,794,980,1007,1042,1095,1137,1380,1563,1651,2095,2104,2174,3157,3619,6410,6485,7297,7338,8172,8785,10034,10194,11509,12051,12464";
+const DEFAULT_SEEDS: &str = "0..400,455,519,705,765,794,980,1007,1042,1095,1137,1380,1563,1651,2095,2104,2174,3157,3619,5124,6410,6485,7297,7338,8172,8785,10034,10194,11509,12051,12464,14231,27872,28793";
 
 fn seeds() -> Vec<u64> {
     let number = |text: &str| text.parse::<u64>().expect("SEEDS is a list, such as 7,100..200");

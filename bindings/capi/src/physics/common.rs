@@ -1,7 +1,10 @@
-//! The ids, enums and filters of both dimensions.
+//! The ids, enums, filters and controls of both dimensions.
 
 use crate::boundary::{FpStatus, Growable, Optional, Out, Result, Size};
-use fp_physics2d::{BodyId, BodyKind, Filter, JointId, LineKind, Locks, QueryFilter, ShapeId};
+use fp_math::Fp;
+use fp_physics2d::{
+    BodyId, BodyKind, Controls, Filter, JointId, LineKind, Locks, QueryFilter, ShapeId,
+};
 
 /// Names a body, or with 0 none.
 #[derive(Clone, Copy, Default)]
@@ -226,4 +229,33 @@ impl Optional<FpQueryFilter> {
         let unwanted = kinds.into_iter().filter(|(is_wanted, _)| !is_wanted);
         Ok(unwanted.fold(filter, |filter, (_, kind)| filter.without_kind(kind)))
     }
+}
+
+/// What the driver of a vehicle does.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(super) struct FpControls {
+    size: u32,
+    /// From -1, in reverse, to 1.
+    throttle: Fp,
+    /// From -1, to the right, to 1. It does nothing in 2D.
+    steering: Fp,
+    /// From 0 to 1: the part of each tyre's grip that it brakes with.
+    brake: Fp,
+    /// Whether the wheels that do not steer are locked.
+    handbrake: bool,
+}
+
+impl Growable for FpControls {}
+
+impl From<FpControls> for Controls {
+    fn from(FpControls { throttle, steering, brake, handbrake, .. }: FpControls) -> Self {
+        Self::default().throttle(throttle).steering(steering).brake(brake).handbrake(handbrake)
+    }
+}
+
+/// Fills in the defaults.
+#[unsafe(no_mangle)]
+extern "C" fn fp_controls_init(def: Out<FpControls>, size: Size) -> FpStatus {
+    def.init(size)
 }

@@ -21,6 +21,8 @@ use alloc::vec::Vec;
 const WEIGHT_BITS: u32 = 30;
 /// A gain of up to 2^-6 of the budget is the solver's ordinary error.
 const MARGIN_BITS: i32 = 6;
+/// Any island may move at 2^-3 m/s. Held quite still, a strained one could never settle, and would creep.
+const CREEP_BITS: u32 = 3;
 
 struct Member {
     root: u32,
@@ -37,6 +39,8 @@ struct Island {
     /// Whether something of unknown strength drives it: a kinematic body, a conveyor or a bumper.
     is_driven: bool,
     greatest_mass: SoftFloat,
+    /// The sum of its weights.
+    weight: i64,
     /// As the tick began.
     kinetic: i128,
     /// Of gravity and forces, so far.
@@ -110,6 +114,7 @@ impl EnergyLimiter {
             let island = &mut islands[member.root as usize];
             let part = mass_of(member.slot) / island.greatest_mass;
             member.weight = part.to_fixed(WEIGHT_BITS).max(1);
+            island.weight += member.weight;
             island.kinetic += member.product(&bodies.velocities, &bodies.velocities);
         }
     }
@@ -138,7 +143,8 @@ impl EnergyLimiter {
             let island = &self.islands[members[0].root as usize];
             // Being pushed out of the ground is not paid for in speed.
             let earned = island.kinetic + island.work.max(-island.kinetic / 2);
-            (members, SoftFloat::from_wide(earned, 0) + island.supply)
+            let least = wide(island.weight, 1 << (2 * (Speed::BITS - CREEP_BITS)));
+            (members, SoftFloat::from_wide(earned.max(least), 0) + island.supply)
         })
     }
 

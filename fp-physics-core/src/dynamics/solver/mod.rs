@@ -250,7 +250,12 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
             }
         }
         let is_done = !checkpoint.runaways.is_empty()
-            || !checkpoint.find_runaways(joints.movable_slots(), &bodies.velocities, limiter, scale);
+            || !checkpoint.find_runaways(
+                joints.movable_slots(),
+                &bodies.velocities,
+                limiter,
+                scale,
+            );
         if is_done {
             contacts!(|it, _| it.store(contacts.reborrow(), workers));
             joints!(|it, _| it.store(joints));

@@ -8,13 +8,7 @@ mod weight;
 
 pub use builder::{Ground, Movement, Mover};
 
-use super::{
-    body::set_pose,
-    pose::Pose,
-    query::PartHit,
-    space::Space,
-    world::World,
-};
+use super::{body::set_pose, pose::Pose, query::PartHit, space::Space, world::World};
 use crate::{
     foundation::{BodyId, Error, Length, SoftFloat, Vector, require},
     geometry::{Components, Placement},

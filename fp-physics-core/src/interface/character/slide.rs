@@ -207,7 +207,12 @@ impl<'a, const D: usize, S: Space<D>> CharacterShape<'a, D, S> {
     }
 
     /// Whether there is room to stand behind a point on the face of a step, `height` above its feet.
-    pub(super) fn has_tread(&mut self, face: Vector<D>, inward: Direction<D>, height: Length) -> bool {
+    pub(super) fn has_tread(
+        &mut self,
+        face: Vector<D>,
+        inward: Direction<D>,
+        height: Length,
+    ) -> bool {
         let MoverSettings { up, min_cosine, skin, step_height, .. } = self.settings;
         self.look(height);
         self.ray(face + up * (height + skin - self.height_of(face)), (inward, step_height / 2))

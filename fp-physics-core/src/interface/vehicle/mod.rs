@@ -195,7 +195,8 @@ fn push_vehicles<const D: usize, S: Space<D>>(editor: &mut Editor<'_, D, S>) -> 
         // A kinematic body wakes only what has a contact with it.
         let is_carried =
             contacts.iter().flatten().any(|it| store.owner(it.shape).kind == BodyKind::Kinematic);
-        let is_restless = chassis.is_asleep() || is_carried || vehicle.controls.throttle != Fp::ZERO;
+        let is_restless =
+            chassis.is_asleep() || is_carried || vehicle.controls.throttle != Fp::ZERO;
 
         steering::steer::<D>(
             &vehicle,

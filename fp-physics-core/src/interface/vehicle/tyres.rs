@@ -252,8 +252,9 @@ impl<'a, const D: usize, S: Dimension<D>> Chassis<'a, D, S> {
         let (&Self { store, body, vehicle, .. }, scale) = (self, self.store.scale);
         let (ground, material) =
             (store.owner(contact.shape), store.part(contact.shape, contact.part).material);
-        let share = share(store, ground, body)
-            .min(Unit::ONE - if contact.is_supported { LEAST_SUPPORTED_SHARE } else { LEAST_SHARE });
+        let share = share(store, ground, body).min(
+            Unit::ONE - if contact.is_supported { LEAST_SUPPORTED_SHARE } else { LEAST_SHARE },
+        );
         let per_chassis = if share == Unit::ZERO {
             SoftFloat::ONE
         } else {

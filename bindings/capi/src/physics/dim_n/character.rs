@@ -7,7 +7,7 @@ use crate::{
     physics::common::{FpBodyId, FpShapeId},
     state::FpArena,
 };
-use engine::{Movement, Mover};
+use engine::{Mass, Movement, Mover};
 
 /// How a character moves. It holds no state, so one can serve many characters.
 #[derive(Clone, Copy, Default)]
@@ -24,6 +24,9 @@ struct FpMoverN {
     snap_distance: FpOptional,
     /// The most force with which it pushes a dynamic body. If it is unset, 500 N.
     push_force: FpOptional,
+    /// In kilograms. With one, a move makes the body dynamic, so that it loads what it stands on
+    /// and a blow throws it. If it is unset, nothing dynamic can move it.
+    mass: FpOptional,
     /// A distance to go on top of the velocity, such as a clip's root motion.
     displacement: FpVecN,
     /// Whether it falls through one-way platforms.
@@ -42,6 +45,7 @@ impl From<FpMoverN> for Mover {
         mover = def.max_slope.apply(mover, Self::max_slope);
         mover = def.step_height.apply(mover, Self::step_height);
         mover = def.snap_distance.apply(mover, Self::snap_distance);
+        mover = def.mass.apply(mover, |mover, kg| mover.mass(Mass::from_kg(kg)));
         def.push_force.apply(mover, Self::push_force)
     }
 }

@@ -8,6 +8,7 @@ mod geometry;
 mod joint;
 mod query;
 mod shape;
+mod vehicle;
 mod world;
 
 use super::{DIMENSIONS, FpAngularN, FpRotationN, FpVecN, InstalledN, engine};

@@ -1048,6 +1048,43 @@ namespace FpSim
             Native.fp2_body_move_character(_arena, Id, velocity, mover.HasValue ? &moverValue : null, &result, (nuint)sizeof(Movement2)).Check();
             return result;
         }
+
+        /// <summary>Puts a dynamic body on 1 to 16 wheels, in place of any that it had. Its x axis is forward, and
+        /// its y axis up.</summary>
+        public void AddVehicle(ReadOnlySpan<WheelDef2> wheels, VehicleDef2? def = null)
+        {
+            var defValue = def.GetValueOrDefault();
+            fixed (WheelDef2* wheelsPointer = &MemoryMarshal.GetReference(wheels))
+            {
+                Native.fp2_body_add_vehicle(_arena, Id, wheelsPointer, (nuint)wheels.Length, def.HasValue ? &defValue : null).Check();
+            }
+        }
+
+        /// <summary>Takes a vehicle's wheels off. The body stays.</summary>
+        public void RemoveVehicle()
+        {
+            Native.fp2_body_remove_vehicle(_arena, Id).Check();
+        }
+
+        /// <summary>Sets a vehicle's controls, for this step and those after it. A change wakes it.</summary>
+        public void Drive(Controls controls)
+        {
+            Native.fp2_body_drive(_arena, Id, &controls).Check();
+        }
+
+        /// <summary>The wheels of a vehicle, in the order in which they were given.</summary>
+        public Span<WheelInfo2> GetWheels(ref WheelInfo2[] buffer)
+        {
+            nuint count;
+            while (true)
+            {
+                fixed (WheelInfo2* items = buffer)
+                {
+                    var status = Native.fp2_body_get_wheels(_arena, Id, items, (nuint)sizeof(WheelInfo2), Interop.Capacity(buffer), &count);
+                    if (status.Fits(ref buffer, count)) return buffer.AsSpan(0, (int)count);
+                }
+            }
+        }
     }
 
     /// <summary>The methods of one thing in one arena. It is only a name for the two, and is free to make.</summary>
@@ -1702,6 +1739,43 @@ namespace FpSim
             Movement3 result;
             Native.fp3_body_move_character(_arena, Id, velocity, mover.HasValue ? &moverValue : null, &result, (nuint)sizeof(Movement3)).Check();
             return result;
+        }
+
+        /// <summary>Puts a dynamic body on 1 to 16 wheels, in place of any that it had. Its x axis is forward, and
+        /// its y axis up.</summary>
+        public void AddVehicle(ReadOnlySpan<WheelDef3> wheels, VehicleDef3? def = null)
+        {
+            var defValue = def.GetValueOrDefault();
+            fixed (WheelDef3* wheelsPointer = &MemoryMarshal.GetReference(wheels))
+            {
+                Native.fp3_body_add_vehicle(_arena, Id, wheelsPointer, (nuint)wheels.Length, def.HasValue ? &defValue : null).Check();
+            }
+        }
+
+        /// <summary>Takes a vehicle's wheels off. The body stays.</summary>
+        public void RemoveVehicle()
+        {
+            Native.fp3_body_remove_vehicle(_arena, Id).Check();
+        }
+
+        /// <summary>Sets a vehicle's controls, for this step and those after it. A change wakes it.</summary>
+        public void Drive(Controls controls)
+        {
+            Native.fp3_body_drive(_arena, Id, &controls).Check();
+        }
+
+        /// <summary>The wheels of a vehicle, in the order in which they were given.</summary>
+        public Span<WheelInfo3> GetWheels(ref WheelInfo3[] buffer)
+        {
+            nuint count;
+            while (true)
+            {
+                fixed (WheelInfo3* items = buffer)
+                {
+                    var status = Native.fp3_body_get_wheels(_arena, Id, items, (nuint)sizeof(WheelInfo3), Interop.Capacity(buffer), &count);
+                    if (status.Fits(ref buffer, count)) return buffer.AsSpan(0, (int)count);
+                }
+            }
         }
     }
 

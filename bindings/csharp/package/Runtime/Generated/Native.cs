@@ -323,6 +323,9 @@ namespace FpSim
         internal static extern Status fp_query_filter_init(QueryFilter* def, nuint size);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp_controls_init(Controls* def, nuint size);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp2_geometry_segment(Vec2 start, Vec2 end, Geometry2* geometry);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -534,6 +537,24 @@ namespace FpSim
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp2_shape_set_filter(Arena arena, ShapeId shape, Filter filter);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp2_wheel_def_init(WheelDef2* def, nuint size);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp2_vehicle_def_init(VehicleDef2* def, nuint size);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp2_body_add_vehicle(Arena arena, BodyId body, WheelDef2* wheels, nuint count, VehicleDef2* def);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp2_body_remove_vehicle(Arena arena, BodyId body);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp2_body_drive(Arena arena, BodyId body, Controls* controls);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp2_body_get_wheels(Arena arena, BodyId body, WheelInfo2* wheels, nuint size, nuint capacity, nuint* count);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp2_world_def_init(WorldDef2* def, nuint size);
@@ -771,6 +792,24 @@ namespace FpSim
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp3_shape_set_filter(Arena arena, ShapeId shape, Filter filter);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp3_wheel_def_init(WheelDef3* def, nuint size);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp3_vehicle_def_init(VehicleDef3* def, nuint size);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp3_body_add_vehicle(Arena arena, BodyId body, WheelDef3* wheels, nuint count, VehicleDef3* def);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp3_body_remove_vehicle(Arena arena, BodyId body);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp3_body_drive(Arena arena, BodyId body, Controls* controls);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp3_body_get_wheels(Arena arena, BodyId body, WheelInfo3* wheels, nuint size, nuint capacity, nuint* count);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp3_world_def_init(WorldDef3* def, nuint size);

@@ -691,6 +691,50 @@ namespace FpSim
         public readonly QueryFilter WithDynamicBodies(bool value) { var copy = this; copy.DynamicBodies = value; return copy; }
     }
 
+    /// <summary>What the driver of a vehicle does.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Controls
+    {
+        private uint _size;
+
+        /// <summary>From -1, in reverse, to 1.</summary>
+        public Fp Throttle;
+
+        /// <summary>From -1, to the right, to 1. It does nothing in 2D.</summary>
+        public Fp Steering;
+
+        /// <summary>From 0 to 1: the part of each tyre's grip that it brakes with.</summary>
+        public Fp Brake;
+
+        private byte _handbrake;
+
+        /// <summary>Whether the wheels that do not steer are locked.</summary>
+        public bool Handbrake { readonly get => _handbrake != 0; set => _handbrake = value.ToByte(); }
+
+        /// <summary>The defaults. Start from these: one made with <c>new</c> is refused.</summary>
+        public static Controls Default
+        {
+            get
+            {
+                Controls def;
+                Native.fp_controls_init(&def, (nuint)sizeof(Controls)).Check();
+                return def;
+            }
+        }
+
+        /// <inheritdoc cref="Throttle"/>
+        public readonly Controls WithThrottle(Fp value) { var copy = this; copy.Throttle = value; return copy; }
+
+        /// <inheritdoc cref="Steering"/>
+        public readonly Controls WithSteering(Fp value) { var copy = this; copy.Steering = value; return copy; }
+
+        /// <inheritdoc cref="Brake"/>
+        public readonly Controls WithBrake(Fp value) { var copy = this; copy.Brake = value; return copy; }
+
+        /// <inheritdoc cref="Handbrake"/>
+        public readonly Controls WithHandbrake(bool value) { var copy = this; copy.Handbrake = value; return copy; }
+    }
+
     /// <summary>A position and a rotation. A body's own has more bits, so writing back what was read moves it by
     /// a rounding.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -873,6 +917,10 @@ namespace FpSim
         /// <summary>The most force with which it pushes a dynamic body. If it is unset, 500 N.</summary>
         public OptionalFp PushForce;
 
+        /// <summary>In kilograms. With one, a move makes the body dynamic, so that it loads what it stands on
+        /// and a blow throws it. If it is unset, nothing dynamic can move it.</summary>
+        public OptionalFp Mass;
+
         /// <summary>A distance to go on top of the velocity, such as a clip's root motion.</summary>
         public Vec2 Displacement;
 
@@ -906,6 +954,9 @@ namespace FpSim
 
         /// <inheritdoc cref="PushForce"/>
         public readonly Mover2 WithPushForce(OptionalFp value) { var copy = this; copy.PushForce = value; return copy; }
+
+        /// <inheritdoc cref="Mass"/>
+        public readonly Mover2 WithMass(OptionalFp value) { var copy = this; copy.Mass = value; return copy; }
 
         /// <inheritdoc cref="Displacement"/>
         public readonly Mover2 WithDisplacement(Vec2 value) { var copy = this; copy.Displacement = value; return copy; }
@@ -1377,6 +1428,160 @@ namespace FpSim
         public bool Sensor { readonly get => _sensor != 0; set => _sensor = value.ToByte(); }
     }
 
+    /// <summary>Describes one wheel of a vehicle.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WheelDef2
+    {
+        private uint _size;
+
+        /// <summary>In the chassis's frame, where it is when the vehicle stands level.</summary>
+        public Vec2 Hub;
+
+        /// <summary>From 1 mm to 10 m. It has no default.</summary>
+        public Fp Radius;
+
+        private byte _steered;
+
+        /// <summary>Whether it steers.</summary>
+        public bool Steered { readonly get => _steered != 0; set => _steered = value.ToByte(); }
+
+        private byte _driven;
+
+        /// <summary>Whether the throttle drives it. The default is true.</summary>
+        public bool Driven { readonly get => _driven != 0; set => _driven = value.ToByte(); }
+
+        /// <summary>The defaults. Start from these: one made with <c>new</c> is refused.</summary>
+        public static WheelDef2 Default
+        {
+            get
+            {
+                WheelDef2 def;
+                Native.fp2_wheel_def_init(&def, (nuint)sizeof(WheelDef2)).Check();
+                return def;
+            }
+        }
+
+        /// <inheritdoc cref="Hub"/>
+        public readonly WheelDef2 WithHub(Vec2 value) { var copy = this; copy.Hub = value; return copy; }
+
+        /// <inheritdoc cref="Radius"/>
+        public readonly WheelDef2 WithRadius(Fp value) { var copy = this; copy.Radius = value; return copy; }
+
+        /// <inheritdoc cref="Steered"/>
+        public readonly WheelDef2 WithSteered(bool value) { var copy = this; copy.Steered = value; return copy; }
+
+        /// <inheritdoc cref="Driven"/>
+        public readonly WheelDef2 WithDriven(bool value) { var copy = this; copy.Driven = value; return copy; }
+    }
+
+    /// <summary>How a vehicle drives. Forces follow from its mass, so the defaults suit any.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VehicleDef2
+    {
+        private uint _size;
+
+        /// <summary>How often the chassis bounces, from 0.1 to 20 times a second. The default is 1.5.</summary>
+        public Fp Hertz;
+
+        /// <summary>Of that bounce, up to 10. The default is 0.5.</summary>
+        public Fp DampingRatio;
+
+        /// <summary>How far a hub moves up, and down. If it is unset, 20 cm.</summary>
+        public OptionalFp Travel;
+
+        /// <summary>The stiffness of the bar between two wheels that mirror each other, over that of their
+        /// springs, up to 4. The default is 0.5.</summary>
+        public Fp AntiRoll;
+
+        /// <summary>Of the tyres. Their grip is its geometric mean with the ground's. The default is 1.6.</summary>
+        public Fp Friction;
+
+        /// <summary>The steering angle at full lock, up to 1.2 radians. The default is 0.6.</summary>
+        public Fp MaxSteering;
+
+        /// <summary>What full throttle gives if the tyres grip. If it is unset, 6 metres a second squared.</summary>
+        public OptionalFp Acceleration;
+
+        /// <summary>The speed at which the throttle stops pushing. If it is unset, 50 m/s.</summary>
+        public OptionalFp TopSpeed;
+
+        private byte _roundWheels;
+
+        /// <summary>Whether a wheel finds the ground with a ball instead of a ray.</summary>
+        public bool RoundWheels { readonly get => _roundWheels != 0; set => _roundWheels = value.ToByte(); }
+
+        private byte _canTip;
+
+        /// <summary>Whether the tyres' grip can overturn it.</summary>
+        public bool CanTip { readonly get => _canTip != 0; set => _canTip = value.ToByte(); }
+
+        /// <summary>The defaults. Start from these: one made with <c>new</c> is refused.</summary>
+        public static VehicleDef2 Default
+        {
+            get
+            {
+                VehicleDef2 def;
+                Native.fp2_vehicle_def_init(&def, (nuint)sizeof(VehicleDef2)).Check();
+                return def;
+            }
+        }
+
+        /// <inheritdoc cref="Hertz"/>
+        public readonly VehicleDef2 WithHertz(Fp value) { var copy = this; copy.Hertz = value; return copy; }
+
+        /// <inheritdoc cref="DampingRatio"/>
+        public readonly VehicleDef2 WithDampingRatio(Fp value) { var copy = this; copy.DampingRatio = value; return copy; }
+
+        /// <inheritdoc cref="Travel"/>
+        public readonly VehicleDef2 WithTravel(OptionalFp value) { var copy = this; copy.Travel = value; return copy; }
+
+        /// <inheritdoc cref="AntiRoll"/>
+        public readonly VehicleDef2 WithAntiRoll(Fp value) { var copy = this; copy.AntiRoll = value; return copy; }
+
+        /// <inheritdoc cref="Friction"/>
+        public readonly VehicleDef2 WithFriction(Fp value) { var copy = this; copy.Friction = value; return copy; }
+
+        /// <inheritdoc cref="MaxSteering"/>
+        public readonly VehicleDef2 WithMaxSteering(Fp value) { var copy = this; copy.MaxSteering = value; return copy; }
+
+        /// <inheritdoc cref="Acceleration"/>
+        public readonly VehicleDef2 WithAcceleration(OptionalFp value) { var copy = this; copy.Acceleration = value; return copy; }
+
+        /// <inheritdoc cref="TopSpeed"/>
+        public readonly VehicleDef2 WithTopSpeed(OptionalFp value) { var copy = this; copy.TopSpeed = value; return copy; }
+
+        /// <inheritdoc cref="RoundWheels"/>
+        public readonly VehicleDef2 WithRoundWheels(bool value) { var copy = this; copy.RoundWheels = value; return copy; }
+
+        /// <inheritdoc cref="CanTip"/>
+        public readonly VehicleDef2 WithCanTip(bool value) { var copy = this; copy.CanTip = value; return copy; }
+    }
+
+    /// <summary>A wheel as the last step left it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WheelInfo2
+    {
+        /// <summary>Of its hub in the world, steered and rolled. In 3D its axle is along z.</summary>
+        public Pose2 Pose;
+
+        /// <summary>As it was given.</summary>
+        public Fp Radius;
+
+        /// <summary>How far its hub is above its place at rest.</summary>
+        public Fp Compression;
+
+        /// <summary>What it stands on, or none.</summary>
+        public ShapeId Ground;
+
+        /// <summary>The force with which it presses on that.</summary>
+        public Fp Load;
+
+        private byte _skidding;
+
+        /// <summary>Whether it is asked for more grip than it has.</summary>
+        public bool Skidding { readonly get => _skidding != 0; set => _skidding = value.ToByte(); }
+    }
+
     /// <summary>How a world is set up. The defaults suit a game in metres at 60 ticks a second.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WorldDef2
@@ -1629,6 +1834,10 @@ namespace FpSim
         /// <summary>The most force with which it pushes a dynamic body. If it is unset, 500 N.</summary>
         public OptionalFp PushForce;
 
+        /// <summary>In kilograms. With one, a move makes the body dynamic, so that it loads what it stands on
+        /// and a blow throws it. If it is unset, nothing dynamic can move it.</summary>
+        public OptionalFp Mass;
+
         /// <summary>A distance to go on top of the velocity, such as a clip's root motion.</summary>
         public Vec3 Displacement;
 
@@ -1662,6 +1871,9 @@ namespace FpSim
 
         /// <inheritdoc cref="PushForce"/>
         public readonly Mover3 WithPushForce(OptionalFp value) { var copy = this; copy.PushForce = value; return copy; }
+
+        /// <inheritdoc cref="Mass"/>
+        public readonly Mover3 WithMass(OptionalFp value) { var copy = this; copy.Mass = value; return copy; }
 
         /// <inheritdoc cref="Displacement"/>
         public readonly Mover3 WithDisplacement(Vec3 value) { var copy = this; copy.Displacement = value; return copy; }
@@ -2131,6 +2343,160 @@ namespace FpSim
 
         /// <summary>Whether it only reports what enters it.</summary>
         public bool Sensor { readonly get => _sensor != 0; set => _sensor = value.ToByte(); }
+    }
+
+    /// <summary>Describes one wheel of a vehicle.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WheelDef3
+    {
+        private uint _size;
+
+        /// <summary>In the chassis's frame, where it is when the vehicle stands level.</summary>
+        public Vec3 Hub;
+
+        /// <summary>From 1 mm to 10 m. It has no default.</summary>
+        public Fp Radius;
+
+        private byte _steered;
+
+        /// <summary>Whether it steers.</summary>
+        public bool Steered { readonly get => _steered != 0; set => _steered = value.ToByte(); }
+
+        private byte _driven;
+
+        /// <summary>Whether the throttle drives it. The default is true.</summary>
+        public bool Driven { readonly get => _driven != 0; set => _driven = value.ToByte(); }
+
+        /// <summary>The defaults. Start from these: one made with <c>new</c> is refused.</summary>
+        public static WheelDef3 Default
+        {
+            get
+            {
+                WheelDef3 def;
+                Native.fp3_wheel_def_init(&def, (nuint)sizeof(WheelDef3)).Check();
+                return def;
+            }
+        }
+
+        /// <inheritdoc cref="Hub"/>
+        public readonly WheelDef3 WithHub(Vec3 value) { var copy = this; copy.Hub = value; return copy; }
+
+        /// <inheritdoc cref="Radius"/>
+        public readonly WheelDef3 WithRadius(Fp value) { var copy = this; copy.Radius = value; return copy; }
+
+        /// <inheritdoc cref="Steered"/>
+        public readonly WheelDef3 WithSteered(bool value) { var copy = this; copy.Steered = value; return copy; }
+
+        /// <inheritdoc cref="Driven"/>
+        public readonly WheelDef3 WithDriven(bool value) { var copy = this; copy.Driven = value; return copy; }
+    }
+
+    /// <summary>How a vehicle drives. Forces follow from its mass, so the defaults suit any.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct VehicleDef3
+    {
+        private uint _size;
+
+        /// <summary>How often the chassis bounces, from 0.1 to 20 times a second. The default is 1.5.</summary>
+        public Fp Hertz;
+
+        /// <summary>Of that bounce, up to 10. The default is 0.5.</summary>
+        public Fp DampingRatio;
+
+        /// <summary>How far a hub moves up, and down. If it is unset, 20 cm.</summary>
+        public OptionalFp Travel;
+
+        /// <summary>The stiffness of the bar between two wheels that mirror each other, over that of their
+        /// springs, up to 4. The default is 0.5.</summary>
+        public Fp AntiRoll;
+
+        /// <summary>Of the tyres. Their grip is its geometric mean with the ground's. The default is 1.6.</summary>
+        public Fp Friction;
+
+        /// <summary>The steering angle at full lock, up to 1.2 radians. The default is 0.6.</summary>
+        public Fp MaxSteering;
+
+        /// <summary>What full throttle gives if the tyres grip. If it is unset, 6 metres a second squared.</summary>
+        public OptionalFp Acceleration;
+
+        /// <summary>The speed at which the throttle stops pushing. If it is unset, 50 m/s.</summary>
+        public OptionalFp TopSpeed;
+
+        private byte _roundWheels;
+
+        /// <summary>Whether a wheel finds the ground with a ball instead of a ray.</summary>
+        public bool RoundWheels { readonly get => _roundWheels != 0; set => _roundWheels = value.ToByte(); }
+
+        private byte _canTip;
+
+        /// <summary>Whether the tyres' grip can overturn it.</summary>
+        public bool CanTip { readonly get => _canTip != 0; set => _canTip = value.ToByte(); }
+
+        /// <summary>The defaults. Start from these: one made with <c>new</c> is refused.</summary>
+        public static VehicleDef3 Default
+        {
+            get
+            {
+                VehicleDef3 def;
+                Native.fp3_vehicle_def_init(&def, (nuint)sizeof(VehicleDef3)).Check();
+                return def;
+            }
+        }
+
+        /// <inheritdoc cref="Hertz"/>
+        public readonly VehicleDef3 WithHertz(Fp value) { var copy = this; copy.Hertz = value; return copy; }
+
+        /// <inheritdoc cref="DampingRatio"/>
+        public readonly VehicleDef3 WithDampingRatio(Fp value) { var copy = this; copy.DampingRatio = value; return copy; }
+
+        /// <inheritdoc cref="Travel"/>
+        public readonly VehicleDef3 WithTravel(OptionalFp value) { var copy = this; copy.Travel = value; return copy; }
+
+        /// <inheritdoc cref="AntiRoll"/>
+        public readonly VehicleDef3 WithAntiRoll(Fp value) { var copy = this; copy.AntiRoll = value; return copy; }
+
+        /// <inheritdoc cref="Friction"/>
+        public readonly VehicleDef3 WithFriction(Fp value) { var copy = this; copy.Friction = value; return copy; }
+
+        /// <inheritdoc cref="MaxSteering"/>
+        public readonly VehicleDef3 WithMaxSteering(Fp value) { var copy = this; copy.MaxSteering = value; return copy; }
+
+        /// <inheritdoc cref="Acceleration"/>
+        public readonly VehicleDef3 WithAcceleration(OptionalFp value) { var copy = this; copy.Acceleration = value; return copy; }
+
+        /// <inheritdoc cref="TopSpeed"/>
+        public readonly VehicleDef3 WithTopSpeed(OptionalFp value) { var copy = this; copy.TopSpeed = value; return copy; }
+
+        /// <inheritdoc cref="RoundWheels"/>
+        public readonly VehicleDef3 WithRoundWheels(bool value) { var copy = this; copy.RoundWheels = value; return copy; }
+
+        /// <inheritdoc cref="CanTip"/>
+        public readonly VehicleDef3 WithCanTip(bool value) { var copy = this; copy.CanTip = value; return copy; }
+    }
+
+    /// <summary>A wheel as the last step left it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WheelInfo3
+    {
+        /// <summary>Of its hub in the world, steered and rolled. In 3D its axle is along z.</summary>
+        public Pose3 Pose;
+
+        /// <summary>As it was given.</summary>
+        public Fp Radius;
+
+        /// <summary>How far its hub is above its place at rest.</summary>
+        public Fp Compression;
+
+        /// <summary>What it stands on, or none.</summary>
+        public ShapeId Ground;
+
+        /// <summary>The force with which it presses on that.</summary>
+        public Fp Load;
+
+        private byte _skidding;
+
+        /// <summary>Whether it is asked for more grip than it has.</summary>
+        public bool Skidding { readonly get => _skidding != 0; set => _skidding = value.ToByte(); }
     }
 
     /// <summary>How a world is set up. The defaults suit a game in metres at 60 ticks a second.</summary>

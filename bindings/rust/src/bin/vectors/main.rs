@@ -80,6 +80,7 @@ fn main() -> anyhow::Result<()> {
         functions(&mut rng);
     }
     println!("physics {}", worlds::physics()?.cast_signed());
+    println!("vehicles {}", worlds::vehicles()?.cast_signed());
     println!("edits {}", worlds::edits()?.cast_signed());
     println!("navigation {}", worlds::navigation()?.cast_signed());
     Ok(())

@@ -9,7 +9,8 @@ use fp_nav::{
     Traversal,
 };
 use fp_physics3d::{
-    Body, BodyKind, Filter, Joint, Locks, Mass, Mover, Pose, Settings, Shape, World,
+    Body, BodyKind, Controls, Filter, Joint, Locks, Mass, Mover, Pose, Settings, Shape, Vehicle,
+    Wheel, World,
 };
 
 pub(crate) fn physics() -> Result<u64> {
@@ -193,4 +194,43 @@ pub(crate) fn navigation() -> Result<u64> {
     nav.remove_link(arena, removed)?;
     nav.set_region_open(arena, 7, false)?;
     Ok(arena.hash())
+}
+
+pub(crate) fn vehicles() -> Result<u64> {
+    let mut world = World::default();
+    world.add_body(Body::fixed().at(vec3!(0, -1, 0)).shape(Shape::cuboid(vec3!(50, 1, 50))))?;
+    let walker = Body::kinematic().at(vec3!(3, 1, 0)).shape(Shape::cuboid(vec3!(0.5, 1, 0.5)));
+    let walker = world.add_body(walker)?;
+    let wheel = |[x, z]: [i32; 2]| {
+        let hub = Vec3::new(Fp::from_int(x), fp!(-0.5), Fp::from_int(z));
+        Wheel::new(hub, fp!(0.5)).steered(x > 0).driven(x < 0)
+    };
+    let plain = Vehicle::new([[1, 1], [1, -1], [-1, 1], [-1, -1]].map(wheel));
+    let tuned = (plain.clone())
+        .suspension(fp!(2), fp!(0.75))
+        .travel(fp!(0.25))
+        .anti_roll(fp!(1))
+        .friction(fp!(3))
+        .max_steering(fp!(0.5))
+        .acceleration(fp!(4))
+        .top_speed(fp!(20))
+        .round_wheels(true)
+        .can_tip(true);
+    let mut add_car = |z: Fp, vehicle: &Vehicle| {
+        let chassis = Body::dynamic().at(vec3!(0, 1, z)).shape(Shape::cuboid(vec3!(2, 0.25, 1)));
+        let car = world.add_body(chassis)?;
+        world.add_vehicle(car, vehicle).map(|()| car)
+    };
+    let cars = [add_car(fp!(0), &plain)?, add_car(fp!(9), &tuned)?, add_car(fp!(-9), &plain)?];
+    world.remove_vehicle(cars[2])?;
+
+    let controls = Controls::default().throttle(fp!(1));
+    world.drive(cars[0], controls)?;
+    world.drive(cars[1], controls.steering(fp!(0.5)).brake(fp!(0.25)).handbrake(true))?;
+    let mover = Mover::default().mass(Mass::from_kg(fp!(2)));
+    for _ in 0..60 {
+        world.step();
+        world.move_character(walker, &mover, vec3!(0, -1, 0))?;
+    }
+    Ok(world.hash())
 }
