@@ -4,7 +4,8 @@
 //! Nothing here can overflow Q11.20, which ends at 2,048. Bodies arrive within 500 on each axis, and
 //! the linear part of `u` is held to 500 and the angular part to 512. A normal impulse is at most
 //! `512 k` and friction `256 k`, so one row changes a relative speed by at most 512 and a spin by at
-//! most 256. With a gap of 250, the largest sum is `500 + 512 + 512 + 512`.
+//! most 256. With a gap of 250, a point alone asks for a change within `500 + 512 + 250`, and the other
+//! point adds at most 512 to that.
 
 use crate::orientation::{UnitComplex, left};
 use fp_arena::state;
@@ -49,6 +50,10 @@ pub struct Batch<L> {
     pushes: [[L; 2]; 2],
     points: [LaneRow<L>; 2],
     gaps: [L; 2],
+    /// For each point, the impulse there that undoes one at the other, as a [`Coefficient`].
+    couplings: [L; 2],
+    /// A quarter of `1 / (1 - couplings[0] × couplings[1])`, held to 1 for points that all but coincide.
+    block_gain: L,
     friction_row: LaneRow<L>,
     friction: L,
     /// Along the tangent.
@@ -64,9 +69,8 @@ impl<L: Lanes> LaneRow<L> {
     #[inline(always)]
     fn new(jacobians: [L; 2], shares: [L; 2], impulse: L, is_there: L::Mask) -> Self {
         let responses = [jacobians[0].scale(shares[0], UNIT), jacobians[1].scale(shares[1], UNIT)];
-        let turning =
-            L::narrow(responses[0].times(jacobians[0]) + responses[1].times(jacobians[1]), 32);
-        let mass = L::select(is_there, (turning + L::splat(1 << 18)).reciprocal(), L::zero());
+        let mass =
+            L::select(is_there, Self::response(responses, jacobians).reciprocal(), L::zero());
         Self { jacobians, responses, mass, impulse }
     }
 
@@ -74,6 +78,25 @@ impl<L: Lanes> LaneRow<L> {
     #[inline(always)]
     fn cap(&self) -> L {
         self.mass.shift_right(1)
+    }
+
+    /// As much of a change as keeps a normal impulse in its range.
+    #[inline(always)]
+    fn allowed(&self, change: L) -> L {
+        change.max(L::zero() - self.impulse).min(self.cap() - self.impulse)
+    }
+
+    /// [`set`](Self::set) for a change of a normal impulse.
+    #[inline(always)]
+    fn add(&mut self, change: L, bodies: &mut [LaneVelocity<L>; 2]) -> L {
+        self.set(self.impulse + self.allowed(change), bodies)
+    }
+
+    /// The entry of the inverse effective mass between it and another row along the same direction, in Q13.18.
+    #[inline(always)]
+    fn response(responses: [L; 2], jacobians: [L; 2]) -> L {
+        L::narrow(responses[0].times(jacobians[0]) + responses[1].times(jacobians[1]), 32)
+            + L::splat(1 << 18)
     }
 
     /// The angular part of `u`.
@@ -120,38 +143,49 @@ impl<L: Lanes> Batch<L> {
         b[1] = b[1] + L::narrow(normal.times(by) + tangent.times(bx), UNIT);
     }
 
+    /// What a point alone would change its impulse by, in the pass that pushes overlaps apart.
     #[inline(always)]
-    fn solve_point(
-        &mut self,
-        point: usize,
-        parting: L,
-        bodies: &mut [LaneVelocity<L>; 2],
-        max_push: L,
-    ) -> L {
-        let (row, gap, zero) = (&mut self.points[point], self.gaps[point], L::zero());
+    fn soft_change(&self, point: usize, speed: L, max_push: L) -> L {
+        let (row, gap, zero) = (&self.points[point], self.gaps[point], L::zero());
         // A gap may close, but no more. An overlap is a spring.
         let is_apart = zero.less_than(gap);
         let bias = L::select(is_apart, gap, gap.scale(self.rate, UNIT).max(zero - max_push));
-        let rigid = row.impulse - (parting + row.turning(bodies) + bias).scale(row.mass, UNIT);
-        let impulse = L::select(is_apart, rigid, rigid.scale(self.keep, UNIT));
-        row.set(impulse.max(zero).min(row.cap()), bodies)
+        let rigid = row.impulse - (speed + bias).scale(row.mass, UNIT);
+        L::select(is_apart, rigid, rigid.scale(self.keep, UNIT)) - row.impulse
     }
 
+    /// The same in the rigid pass, which first moves its gap on.
     #[inline(always)]
-    fn relax_point(
-        &mut self,
-        point: usize,
-        parting: L,
-        bodies: &mut [LaneVelocity<L>; 2],
-        moved: (L, &[LaneVelocity<L>; 2]),
-    ) -> L {
-        let (row, zero) = (&mut self.points[point], L::zero());
+    fn rigid_change(&mut self, point: usize, speed: L, moved: (L, &[LaneVelocity<L>; 2])) -> L {
+        let (row, zero) = (&self.points[point], L::zero());
         let gap = (self.gaps[point] + moved.0 + row.turning(moved.1))
             .clamp_to(L::splat(Speed::GAP_LIMIT.0));
         self.gaps[point] = gap;
-        let impulse =
-            row.impulse - (parting + row.turning(bodies) + gap.max(zero)).scale(row.mass, UNIT);
-        row.set(impulse.max(zero).min(row.cap()), bodies)
+        zero - (speed + gap.max(zero)).scale(row.mass, UNIT)
+    }
+
+    /// Solves the points as a block, from the change that each would make alone at a speed. One after the other
+    /// would leave a box that lands level spinning. Returns the sum of the changes.
+    #[inline(always)]
+    fn solve_points(
+        &mut self,
+        bodies: &mut [LaneVelocity<L>; 2],
+        mut alone: impl FnMut(&mut Self, usize, L) -> L,
+    ) -> L {
+        let parting = self.parting(bodies);
+        let mut first = alone(self, 0, parting + self.points[0].turning(bodies));
+        if !self.has_two {
+            return self.points[0].add(first, bodies);
+        }
+        let second = alone(self, 1, parting + self.points[1].turning(bodies));
+        let undone = |point: usize, other: L| {
+            L::narrow_clamped(other.times(self.couplings[point]), COEFFICIENT)
+        };
+        let foreseen = (second - undone(1, first)).times(self.block_gain);
+        first = first - undone(0, self.points[1].allowed(L::narrow_clamped(foreseen, UNIT - 2)));
+        first = self.points[0].allowed(first);
+        let second = second - undone(1, first);
+        self.points[0].add(first, bodies) + self.points[1].add(second, bodies)
     }
 }
 
@@ -285,8 +319,14 @@ impl ContactRows<2, UnitComplex> for Rows {
         let mut first = LaneRow::new([jacobians[0], jacobians[1]], shares, loads[2], has_one);
         let mut second =
             LaneRow { jacobians: [zero; 2], responses: [zero; 2], mass: zero, impulse: zero };
+        let (mut couplings, mut block_gain) = ([zero; 2], zero);
         if L::any(has_two) {
             second = LaneRow::new([jacobians[2], jacobians[3]], shares, loads[3], has_two);
+            let between = LaneRow::response(first.responses, second.jacobians);
+            couplings[0] = L::narrow_clamped(between.times(first.mass), 18 + UNIT - COEFFICIENT);
+            couplings[1] = L::narrow_clamped(between.times(second.mass), 18 + UNIT - COEFFICIENT);
+            let product = couplings[0].scale(couplings[1], 2 * COEFFICIENT - 20);
+            block_gain = (L::splat(1 << 20) - product).max(L::splat(1 << 18)).reciprocal();
         }
         let mut friction_row =
             LaneRow::new([friction_a, friction_b], shares, friction_impulse, has_one);
@@ -304,6 +344,8 @@ impl ContactRows<2, UnitComplex> for Rows {
             ],
             points: [first, second],
             gaps: [loads[0], loads[1]],
+            couplings,
+            block_gain,
             friction_row,
             friction: L::select(surface[3].less_than(zero), friction, surface[3]),
             surface_speed: L::narrow(surface[1].times(x) - surface[0].times(y), UNIT),
@@ -341,11 +383,12 @@ impl ContactRows<2, UnitComplex> for Rows {
         bodies: &mut [LaneVelocity<L>; 2],
         context: &SolverContext,
     ) {
-        let (parting, max_push) = (batch.parting(bodies), L::splat(context.max_push.0));
-        let mut change = batch.solve_point(0, parting, bodies, max_push);
-        if batch.has_two {
-            change = change + batch.solve_point(1, parting + change, bodies, max_push);
-        }
+        let max_push = L::splat(context.max_push.0);
+        let change = batch.solve_points(
+            bodies,
+            #[inline(always)]
+            |batch, point, speed| batch.soft_change(point, speed, max_push),
+        );
         let ([a, b], [[ax, ay], [bx, by]]) = (bodies, batch.pushes);
         (a[0], a[1]) = (a[0] - change.scale(ax, UNIT), a[1] - change.scale(ay, UNIT));
         (b[0], b[1]) = (b[0] + change.scale(bx, UNIT), b[1] + change.scale(by, UNIT));
@@ -357,11 +400,12 @@ impl ContactRows<2, UnitComplex> for Rows {
         bodies: &mut [LaneVelocity<L>; 2],
         moved: &[LaneVelocity<L>; 2],
     ) {
-        let (parting, moved) = (batch.parting(bodies), (batch.parting(moved), moved));
-        let mut change = batch.relax_point(0, parting, bodies, moved);
-        if batch.has_two {
-            change = change + batch.relax_point(1, parting + change, bodies, moved);
-        }
+        let moved = (batch.parting(moved), moved);
+        let change = batch.solve_points(
+            bodies,
+            #[inline(always)]
+            |batch, point, speed| batch.rigid_change(point, speed, moved),
+        );
         let (sliding, friction_row) = (batch.sliding(bodies), &mut batch.friction_row);
         let load = batch.points[0].impulse + batch.points[1].impulse;
         let limit = L::narrow_clamped(load.times(batch.friction), COEFFICIENT)

@@ -169,7 +169,7 @@ impl Rig {
     }
 
     /// Moves the bones of a `pose` to where the ragdoll has them, in the world. A bone that is no limb keeps its place
-    /// on the limb that carries it, so fingers can go on playing a clip.
+    /// on the limb that carries it, so fingers can go on playing a clip. In 2D a bone keeps its z.
     pub fn read_pose<const D: usize, S: Space<D, Rotation: Rotation>>(
         &self,
         world: &World<D, S, impl AsView>,
@@ -182,10 +182,15 @@ impl Rig {
             frames[index] = match (world.body(body), limb.parent) {
                 // A limb whose body has been removed stays on its parent.
                 (Err(_), Some(parent)) => frames[parent],
-                (body, _) => [
-                    pose[limb.bone],
-                    to_transform(body?.pose()) * Transform3::from_rotation(ragdoll.facing()),
-                ],
+                (body, _) => {
+                    let (given, facing) =
+                        (pose[limb.bone], Transform3::from_rotation(ragdoll.facing()));
+                    let mut simulated = to_transform(body?.pose()) * facing;
+                    if D == 2 {
+                        simulated.translation.z = given.translation.z;
+                    }
+                    [given, simulated]
+                }
             };
         }
         for (bone, &limb) in pose.iter_mut().zip(&self.carriers) {

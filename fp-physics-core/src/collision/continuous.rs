@@ -27,7 +27,7 @@ pub(crate) fn solve_continuous<const D: usize, S: Dimension<D>>(
     hook: &mut Hook<'_, D>,
     stats: &mut StepStats,
 ) {
-    if (guarded.is_empty() && bullets.is_empty()) || !world.arena[world.physics.settings].continuous
+    if (guarded.is_empty() && bullets.is_empty()) || !world.arena[world.physics.scale].is_continuous
     {
         return;
     }

@@ -1,13 +1,16 @@
 //! The contact manifold of a pair, and the solver's rows that follow from it.
 
-use super::path::is_fast;
+use super::{
+    path::is_fast,
+    speculative::{gentle, is_bouncy},
+};
 use crate::{
     foundation::{Coefficient, Direction, Length, Unit, Vector},
     geometry::{
         ContactInput, ContactRows, Convex, Dimension, Manifold, Material, Orientation, Part,
         Placement, PlacementOf, Tolerance,
     },
-    state::{BodyOf, ContactOf, Pair, Store, flag, share},
+    state::{BodyOf, ContactOf, Pair, Store, flag, is_lopsided, share},
 };
 use fp_math::{Fp, Rng};
 
@@ -115,8 +118,31 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
         pair.slack = scale.slack(distance - scale.margin());
         return false;
     }
+    if is_passing_ball(store, [a, b], materials, &manifold) {
+        return false;
+    }
     set_manifold(store, contact, (materials, &mut manifold), is_new);
     true
+}
+
+/// Whether a ball that is clear of a shape goes past it so fast that a sweep must find if and where they meet. A
+/// contact is a plane. It would stop a ball that misses, and send one that glances off at the wrong angle.
+#[inline(always)]
+fn is_passing_ball<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    bodies @ [a, b]: [&BodyOf<D, S>; 2],
+    materials: [&Material; 2],
+    manifold: &Manifold<D>,
+) -> bool {
+    let [point] = manifold.points() else { return false };
+    if !bodies.iter().any(|it| store.mass_properties(it).is_ball() && store.is_swift(it))
+        || point.gap * 4 <= store.scale.tolerance(inner_radius(store, bodies)).slop
+    {
+        return false;
+    }
+    let sideways = (store.shift_ahead(b) - store.shift_ahead(a)).across(manifold.normal).max_abs();
+    let least = if is_bouncy(materials) { store.scale.slop } else { gentle(store, bodies) };
+    store.scale.is_continuous && sideways > least
 }
 
 /// How much further the points of a contact must reach: the far end of a plank that is slapping down
@@ -157,11 +183,7 @@ pub(super) fn set_manifold<const D: usize, S: Dimension<D>>(
     };
     // Contacts are springs, on which a tall column would buckle. It feels its lean only through fresh
     // rows, so faces that friction holds keep their old ones until they have really moved.
-    let is_held = !is_new
-        && manifold.points().len() >= D
-        && input.friction >= HOLDING_FRICTION
-        && !store.is_swift(a)
-        && !store.is_swift(b);
+    let is_held = !is_new && manifold.points().len() >= D && input.friction >= HOLDING_FRICTION;
     let old = is_held.then_some(contact.rows);
     contact.rows.update(&input);
     if let Some(old) = old {
@@ -176,6 +198,9 @@ pub(super) fn set_manifold<const D: usize, S: Dimension<D>>(
     contact.flags = contact_flags(materials[0]);
     if !core::ptr::eq(materials[0], materials[1]) {
         contact.flags |= contact_flags(materials[1]);
+    }
+    if is_lopsided(input.share) {
+        contact.flags |= flag::LOPSIDED;
     }
     if depth > inner / 8 {
         contact.flags |= flag::SUNK;

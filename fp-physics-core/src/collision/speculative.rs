@@ -72,7 +72,7 @@ pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
     meetings.clear();
     sensed.clear();
     let near = store.view.get(physics.near);
-    if near.is_empty() || !store.view.get(physics.settings).continuous {
+    if near.is_empty() || !store.scale.is_continuous {
         return false;
     }
     let awake = &store.view.get(physics.awake)[..store.view.get(physics.counters).awake as usize];
@@ -180,7 +180,7 @@ fn may_meet<const D: usize, S: Dimension<D>>(
 
 /// The depth that an ordinary contact can push out the right way, and soon.
 #[inline(always)]
-fn gentle<const D: usize, S: Dimension<D>>(
+pub(super) fn gentle<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     bodies: [&BodyOf<D, S>; 2],
 ) -> Length {
@@ -244,7 +244,7 @@ fn meet_surface<const D: usize, S: Dimension<D>>(
     });
 }
 
-fn is_bouncy(materials: [&Material; 2]) -> bool {
+pub(super) fn is_bouncy(materials: [&Material; 2]) -> bool {
     materials.iter().any(|it| it.may_bounce())
 }
 

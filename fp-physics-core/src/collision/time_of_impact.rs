@@ -10,11 +10,12 @@ use crate::{
     state::{BodyOf, MassPropertiesOf, Store, swing_of},
 };
 
-/// A shape that turns advances by at least this much of a tick, unless its shift alone would meet the
-/// other sooner. The bound on turning is loose, and would hold a spinning wheel to a crawl.
-const MIN_TURNING_STEP: Unit = Unit::per_mille(250);
+/// The least part of a tick by which a shape that turns advances, unless its shift alone would meet the
+/// other sooner: if it is thin, and if it is thick. The bound on turning is loose, and would hold a spinning
+/// wheel to a crawl.
+const MIN_TURNING_STEPS: [Unit; 2] = [Unit::per_mille(62), Unit::per_mille(250)];
 /// A straight approach converges in far fewer.
-const MAX_ADVANCES: usize = 16;
+const MAX_ADVANCES: usize = 24;
 
 /// A convex part on its body's path.
 #[derive(Clone, Copy)]
@@ -84,8 +85,13 @@ pub(super) fn time_of_impact<'a, const D: usize, S: Dimension<D>>(
             return Some((fraction, poses));
         }
         let closing = -shift.along(poses[0].rotation.rotate_direction(separation.normal));
+        // No step carries one's core through the other's, from where it would be pushed out backward.
+        let thickness = a.convex.core().1 + b.convex.core().1;
+        let [least, most] = MIN_TURNING_STEPS;
+        let turning_step =
+            (left + thickness / 2).ratio(turning + closing.max(Length::ZERO)).clamp(least, most);
         let step =
-            left.ratio(closing + turning).max(left.ratio(closing.max(left)).min(MIN_TURNING_STEP));
+            left.ratio(closing + turning).max(left.ratio(closing.max(left)).min(turning_step));
         fraction += step.min(remaining);
     }
     None

@@ -27,7 +27,7 @@ pub(crate) struct Ground<const D: usize> {
     /// By slot, how many of the contacts are its own.
     counts: Vec<u32>,
     /// An entry for each contact, and then for each meeting.
-    seams: Seams<D>,
+    pub(super) seams: Seams<D>,
     /// The slots of the bodies that have sunk deep into something immovable.
     pub sunk: Vec<u32>,
     /// Those that count as bullets in this tick: they touch a kinematic body that turns too far for

@@ -3,13 +3,14 @@
 
 use super::{
     disjoint_sets::DisjointSets,
+    seams::Seams,
     solver::{Edge, Impact, ImpactMaterial, RollingResistance, ScalarRow, Solver},
 };
 use crate::{
     collision::{ContactOverrides, Hook, Meeting, PendingEvents},
     foundation::{Coefficient, Direction, Length, NONE, Speed, Unit, Vector},
     geometry::{ContactRows, Convex, Dimension, Orientation, padded},
-    state::{ContactOf, EventKind, EventRecord, Pair, Store, flag},
+    state::{Contact, ContactOf, EventKind, EventRecord, Pair, Store, flag},
 };
 use alloc::vec::Vec;
 use core::array;
@@ -23,6 +24,8 @@ pub(super) struct Intake<'a, 'm, 'h, const D: usize, S: Dimension<D>> {
     /// The contacts that became impacts.
     pub stale: &'m mut Vec<u32>,
     pub elastic: &'m mut ElasticContacts,
+    /// The contacts at which a heavy body runs into a light one. They wait to see whether it is pinned.
+    pub rammed: &'m mut Vec<(Edge, ContactOverrides)>,
     /// By slot, whether it is a jointed body that is fast enough for a hard blow. Empty if none is.
     pub is_fast_jointed: &'m [bool],
 }
@@ -59,6 +62,35 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
     #[inline(always)]
     fn add_to_lanes(&mut self, contact: &ContactOf<D, S>, edge: Edge) {
         self.solver.graph.add(edge, contact.rows.points().size_hint().0 == 1);
+    }
+
+    /// Whether the heavier body moves toward the lighter by more than the margin in a tick.
+    fn is_ramming(&self, contact: &ContactOf<D, S>, edge: &Edge) -> bool {
+        let (light, toward) = lighter_side(contact);
+        let words = self.solver.bodies.velocities.words(edge.slots()[1 - light]);
+        let speed = Vector::<D>::from_fn(|axis| Length(words[axis].into())).along(toward);
+        speed.0 > 2 * i64::from(self.store.scale.swift.0)
+    }
+
+    /// After the ground's contacts and meetings. In the lanes, a light body that is pinned to the ground would stop a
+    /// heavy one only by its own mass in each pass, and the load that builds up would throw that back like a spring.
+    pub(super) fn add_rammed(&mut self, contacts: &[ContactOf<D, S>], seams: &Seams<D>) {
+        let mut rammed = core::mem::take(self.rammed);
+        for (mut edge, overrides) in rammed.drain(..) {
+            let contact = &contacts[edge.item as usize];
+            let (light, toward) = lighter_side(contact);
+            if seams.opposes(&self.store, contact.pair.shapes[light], toward)
+                && let Some(meeting) = Meeting::now(&self.store, contact.pair)
+            {
+                self.add_as_impact(&meeting, edge, &overrides);
+            } else if restitution(&self.store, &contact.pair, &overrides) >= Fp::ONE {
+                self.elastic.waiting.push((edge, overrides));
+            } else {
+                self.add_surface(contact, &mut edge, &overrides);
+                self.add_to_lanes(contact, edge);
+            }
+        }
+        *self.rammed = rammed;
     }
 
     /// After all contacts and meetings. Those left in the lanes that have an immovable end join `grounded`.
@@ -173,7 +205,12 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
         }
         if has(flag::BURIED) {
             self.solver.buried.push(edge.movable_slots()[0]);
-        } else if is_elastic {
+        }
+        if has(flag::LOPSIDED) && self.is_ramming(contact, edge) {
+            self.rammed.push((*edge, overrides));
+            return false;
+        }
+        if is_elastic && !has(flag::BURIED) {
             self.elastic.waiting.push((*edge, overrides));
             return false;
         }
@@ -220,6 +257,14 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
         }
         [fastest, hardest]
     }
+}
+
+/// Which of a contact's bodies is the lighter, and the normal toward that one.
+fn lighter_side<const D: usize, R: ContactRows<D, O>, O: Orientation<D>>(
+    contact: &Contact<R>,
+) -> (usize, Direction<D>) {
+    let normal = contact.rows.normal();
+    if contact.rows.share() > Unit::HALF { (0, -normal) } else { (1, normal) }
 }
 
 /// Reports the speculative contacts that were struck, which may have parted again by now.

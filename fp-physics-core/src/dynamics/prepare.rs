@@ -8,7 +8,7 @@ use super::{
     solver::{Edge, Solver},
 };
 use crate::{
-    collision::{Hook, Meeting, PendingEvents},
+    collision::{ContactOverrides, Hook, Meeting, PendingEvents},
     foundation::NONE,
     geometry::{ContactRows, Dimension},
     state::{Editor, Pair, Store, flag, speed_bound},
@@ -22,6 +22,7 @@ pub(crate) struct Preparation<const D: usize> {
     pub ground: Ground<D>,
     pub riders: Riders,
     elastic: ElasticContacts,
+    rammed: Vec<(Edge, ContactOverrides)>,
     /// The contacts that are not solved as such, so that their gaps go out of date.
     stale: Vec<u32>,
 }
@@ -73,7 +74,7 @@ impl ShapeSlots {
 
 pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    Preparation { slots, ground, riders, elastic, stale }: &mut Preparation<D>,
+    Preparation { slots, ground, riders, elastic, rammed, stale }: &mut Preparation<D>,
     (meetings, reused): (&[Meeting<D, S>], &Reused),
     solver: &mut Solver<D>,
     (pending, hook): (&mut PendingEvents, &mut Hook<'_, D>),
@@ -87,7 +88,8 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     ground.clear(&store, awake.len());
 
     let is_fast_jointed = &slots.is_fast_jointed;
-    let mut intake = Intake { store, solver, pending, hook, stale, elastic, is_fast_jointed };
+    let mut intake =
+        Intake { store, solver, pending, hook, stale, elastic, rammed, is_fast_jointed };
     for &index in &store.view.get(physics.active)[..counters.active as usize] {
         let contact = &contacts[index as usize];
         let edge = slots.edge(index, &contact.pair);
@@ -107,6 +109,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
         }
     }
     ground.hand_over(&mut intake, (contacts, meetings), awake);
+    intake.add_rammed(contacts, &ground.seams);
     intake.add_elastic(contacts, &mut ground.contacts);
 
     for index in stale.drain(..) {

@@ -81,6 +81,18 @@ impl<const D: usize> Seams<D> {
         self.entries[entry].is_hidden
     }
 
+    /// Whether still ground faces a movable shape that is pushed in a direction, within 45°.
+    pub(super) fn opposes<S: Dimension<D>>(
+        &self,
+        store: &Store<'_, D, S>,
+        shape: u32,
+        push: Direction<D>,
+    ) -> bool {
+        let entry = |index: u32| self.entries.get(index as usize);
+        core::iter::successors(entry(self.last[shape as usize]), |it| entry(it.previous))
+            .any(|it| it.normal.dot(push) < -FOLD && store.owner(it.shape()).is_still())
+    }
+
     /// A hidden entry hides no other, so a shape always keeps one.
     #[inline(never)]
     fn compare_last<S: Dimension<D>>(&mut self, store: &Store<'_, D, S>) {

@@ -5,7 +5,7 @@ use super::islands::{Islands, is_at_rest};
 use crate::{
     foundation::NONE,
     geometry::Dimension,
-    state::{BodyKind, BodyOf, Editor, JointKind, MotorMode, Store},
+    state::{BodyKind, BodyOf, Editor, JointKind, JointOf, MotorMode, Store},
 };
 use alloc::vec::Vec;
 use fp_math::Fp;
@@ -89,8 +89,7 @@ impl Settling {
                 is_at_rest(body, store.scale) && islands.is_touching(body.slot as usize);
             let mechanism = &mut self.mechanisms[islands.root(body.slot)];
             mechanism.resting_bodies += u32::from(is_resting && body.first_joint != NONE);
-            for (index, side) in store.joints_of(body) {
-                let joint = store.joint(index);
+            for (joint, side) in holding_joints(&store, body) {
                 let other = store.body(joint.bodies[1 - side]);
                 mechanism.is_anchored |= other.kind != BodyKind::Dynamic || other.slot == body.slot;
                 mechanism.is_loaded |= sleeps && joint.strain >= LOADED && joint.settling == 0;
@@ -101,6 +100,15 @@ impl Settling {
     }
 }
 
+/// A body's joints and its side of each, without those that only keep two bodies from colliding.
+fn holding_joints<'a, const D: usize, S: Dimension<D>>(
+    store: &'a Store<'_, D, S>,
+    body: &BodyOf<D, S>,
+) -> impl Iterator<Item = (&'a JointOf<D, S>, usize)> {
+    let joints = store.joints_of(body).map(|(index, side)| (store.joint(index), side));
+    joints.filter(|it| store.options(it.0).kind != JointKind::Ignore)
+}
+
 /// Whether it is on joints that nothing drives, and can only swing or rock. Without friction it would
 /// do so for ever. A wheel or a pendulum that turns freely in the air is no limb.
 fn is_limb<const D: usize, S: Dimension<D>>(
@@ -108,7 +116,7 @@ fn is_limb<const D: usize, S: Dimension<D>>(
     body: &BodyOf<D, S>,
     is_touching: bool,
 ) -> bool {
-    let mut joints = store.joints_of(body).map(|it| store.options(store.joint(it.0))).peekable();
+    let mut joints = holding_joints(store, body).map(|it| store.options(it.0)).peekable();
     body.is_movable()
         && joints.peek().is_some()
         && joints.all(|it| {
@@ -118,6 +126,6 @@ fn is_limb<const D: usize, S: Dimension<D>>(
                 || it.kind == JointKind::Weld;
             let is_driven =
                 it.has_spring() || it.motor == MotorMode::Servo || it.motor_speed != Fp::ZERO;
-            !is_driven && it.kind != JointKind::Ignore && (is_hindered || is_touching)
+            !is_driven && (is_hindered || is_touching)
         })
 }

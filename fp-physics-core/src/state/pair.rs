@@ -83,6 +83,8 @@ pub(crate) mod flag {
     pub(crate) const SUNK: u32 = 64;
     /// Deeper still, as between bodies that were spawned in each other.
     pub(crate) const BURIED: u32 = 128;
+    /// One body is much heavier than the other.
+    pub(crate) const LOPSIDED: u32 = 256;
 }
 
 /// A pair that touches. Each is active, dormant on a sleeping body's chain, or free.

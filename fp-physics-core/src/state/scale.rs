@@ -36,6 +36,7 @@ pub(crate) struct Scale {
     pub unit_bits: u32,
     pub tick_rate: u32,
     pub sub_steps: u32,
+    pub is_continuous: bool,
 }
 
 impl Scale {
@@ -76,6 +77,7 @@ impl Scale {
             unit_bits,
             tick_rate: settings.tick_rate,
             sub_steps: settings.sub_steps,
+            is_continuous: settings.continuous,
             ..Self::default()
         }
     }

@@ -272,3 +272,9 @@ pub(crate) fn share<const D: usize, S: Dimension<D>>(
         }
     }
 }
+
+/// Whether a [`share`] is that of two movable bodies, of which one has over twice the other's mass.
+#[inline(always)]
+pub(crate) fn is_lopsided(share: Unit) -> bool {
+    (1..Unit::ONE.0 / 3).contains(&share.min(Unit::ONE - share).0)
+}

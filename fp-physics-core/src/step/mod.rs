@@ -111,6 +111,7 @@ fn stages<const D: usize, S: Dimension<D>>(
     solve(world, motion, &speculation.meetings, (&mut pairs.pending, &mut hook), context);
     let Motion { preparation, joints, paths, .. } = motion;
 
+    joints.tether(world, paths);
     solve_continuous(world, paths, &mut hook, &mut context.stats);
     for _ in 0..PROJECTION_ROUNDS {
         if !joints.project(world, paths) {

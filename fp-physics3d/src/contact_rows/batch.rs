@@ -36,6 +36,10 @@ pub struct Batch<L> {
     pub(super) masses: [L; 4],
     /// For points `j < i`, at `i (i - 1) / 2 + j`: the impulse at `i` that undoes one at `j`.
     pub(super) couplings: [L; 6],
+    /// Each point's part in the best impulse for all to take alike, and the impulse there that undoes one at every
+    /// later point.
+    pub(super) common_parts: [L; 4],
+    pub(super) later_couplings: [L; 3],
     pub(super) gaps: [L; 4],
     pub(super) impulses: [L; 4],
 
@@ -100,6 +104,22 @@ fn response<L: Lanes>(shared: &AngularJacobians<L>, other: &AngularJacobians<L>)
     L::narrow(dot(&shared[0], &other[0]) + dot(&shared[1], &other[1]), 2 * BITS - INVERSE_BITS)
 }
 
+/// Each entry of a symmetric matrix's `diagonal` over the sum of all entries, which is at least 4. `right` has a
+/// sixteenth of each row's sum right of the diagonal.
+#[inline(always)]
+fn common_parts_of<L: Lanes>(diagonal: &[L; 4], right: &[L; 3]) -> [L; 4] {
+    let (own, above) = (
+        each!(point in [0, 1, 2, 3] => diagonal[point].shift_right(4)),
+        right[0] + right[1] + right[2],
+    );
+    let sixteenth = (own[0] + own[1] + own[2] + own[3] + above + above).min(L::splat(i32::MAX / 4));
+    let quarter = (sixteenth + sixteenth + sixteenth + sixteenth).max(L::splat(1 << INVERSE_BITS));
+    let inverse = quarter.reciprocal();
+    each!(point in [0, 1, 2, 3] => {
+        L::narrow_clamped(diagonal[point].times(inverse), INVERSE_BITS + Unit::BITS + 2 - BITS)
+    })
+}
+
 impl<L: Lanes> Batch<L> {
     #[inline(always)]
     pub(super) fn new<'a>(
@@ -128,20 +148,33 @@ impl<L: Lanes> Batch<L> {
         let offsets = [load!(quad::OFFSETS), load!(quad::OFFSETS + 1)];
         let (mut jacobians, mut masses, mut couplings) =
             ([[[zero; 3]; 2]; 4], [zero; 4], [zero; 6]);
-        let mut points = 0;
+        // Entries of the inverse effective mass: its diagonal, and a sixteenth of the sums right of that.
+        let (mut points, mut diagonal, mut right) = (0, [zero; 4], [zero; 3]);
         while points < 4 && L::any(L::splat(points as i32).less_than(count)) {
-            let offset = [offsets[0][points], offsets[1][points]];
+            let (offset, is_used) = (
+                [offsets[0][points], offsets[1][points]],
+                L::splat(points as i32).less_than(count),
+            );
             jacobians[points] = each!(side in [0, 1] => anchors[side].point_jacobians(offset));
             let own = shared(&jacobians[points], shares);
-            let mass = (one + response(&own, &jacobians[points])).reciprocal();
-            let mass = L::select(L::splat(points as i32).less_than(count), mass, zero);
+            let inverse = one + response(&own, &jacobians[points]);
+            let mass = L::select(is_used, inverse.reciprocal(), zero);
             for earlier in 0..points {
-                let coupling = (one + response(&own, &jacobians[earlier])).times(mass);
+                let entry = L::select(is_used, one + response(&own, &jacobians[earlier]), zero);
                 couplings[points * (points - 1) / 2 + earlier] =
-                    L::narrow(coupling, INVERSE_BITS + Unit::BITS - BITS);
+                    entry.scale(mass, INVERSE_BITS + Unit::BITS - BITS);
+                right[earlier] = right[earlier] + entry.shift_right(4);
             }
-            masses[points] = mass.shift_right(Unit::BITS - BITS);
+            (masses[points], diagonal[points]) =
+                (mass.shift_right(Unit::BITS - BITS), L::select(is_used, inverse, zero));
             points += 1;
+        }
+        let (mut common_parts, mut later_couplings) = ([zero; 4], [zero; 3]);
+        if points > 1 {
+            common_parts = common_parts_of(&diagonal, &right);
+            later_couplings = each!(point in [0, 1, 2] => {
+                L::narrow_clamped(right[point].times(masses[point]), INVERSE_BITS - 4)
+            });
         }
 
         let slips = [
@@ -178,6 +211,8 @@ impl<L: Lanes> Batch<L> {
             jacobians,
             masses,
             couplings,
+            common_parts,
+            later_couplings,
             gaps: load!(quad::GAPS),
             impulses: load!(quad::IMPULSES),
             friction: L::select(surface[3].less_than(zero), friction, surface[3]),

@@ -107,10 +107,10 @@ impl<L: Lanes> Batch<L> {
         });
     }
 
-    /// Solves the points in turn. Each sees the earlier ones through the couplings, so the bodies
-    /// change only once. With `fastest`, which is negative, overlaps are pushed apart softly.
+    /// The change that each point would make to its impulse alone. With `fastest`, which is negative, overlaps
+    /// are pushed apart softly.
     #[inline(always)]
-    pub(super) fn push_apart(&mut self, bodies: &mut Bodies<L>, fastest: Option<L>) {
+    fn changes_alone(&self, bodies: &Bodies<L>, fastest: Option<L>) -> [L; 4] {
         let (zero, parting) = (L::zero(), dot(&self.normal, &relative_velocity(bodies)));
         let mut changes = [zero; 4];
         each!(point in [0, 1, 2, 3] => if point < self.points {
@@ -121,15 +121,44 @@ impl<L: Lanes> Batch<L> {
                 Some(fastest) => gap.max(gap.scale(self.rate, Unit::BITS)).max(fastest),
                 None => gap.max(zero),
             };
-            let mut excess = (speed + bias).times(self.masses[point]);
-            for (earlier, change) in changes.iter().enumerate().take(point) {
-                excess = excess + change.times(self.couplings[(point * point - point) / 2 + earlier]);
-            }
-            let mut new = (old - L::narrow_clamped(excess, BITS)).max(zero);
+            let mut new = old - (speed + bias).scale(self.masses[point], BITS);
             if fastest.is_some() {
                 new = L::select(zero.less_than(gap), new, new.scale(self.keep, Unit::BITS));
             }
-            self.impulses[point] = new.min(L::splat(super::IMPULSE_LIMIT.0));
+            changes[point] = new - old;
+        });
+        changes
+    }
+
+    /// The best change for all points to make alike, where all of them bear a load.
+    #[inline(always)]
+    fn common_change(&self, alone: &[L; 4]) -> L {
+        let (mut sum, mut least) =
+            (alone[0].times(self.common_parts[0]), self.impulses[0] + alone[0]);
+        each!(point in [1, 2, 3] => if point < self.points {
+            sum = sum + alone[point].times(self.common_parts[point]);
+            let is_used = L::splat(point as i32).less_than(self.count);
+            least = L::select(is_used, least.min(self.impulses[point] + alone[point]), least);
+        });
+        L::select(L::zero().less_than(least), L::narrow_clamped(sum, BITS), L::zero())
+    }
+
+    /// Solves the points in turn. Each sees the earlier ones through the couplings, so the bodies change only
+    /// once. It expects the common change of the later ones, or a box that lands level would be left spinning.
+    #[inline(always)]
+    pub(super) fn push_apart(&mut self, bodies: &mut Bodies<L>, fastest: Option<L>) {
+        let (zero, mut changes) = (L::zero(), self.changes_alone(bodies, fastest));
+        let common = if self.points > 1 { self.common_change(&changes) } else { zero };
+        each!(point in [0, 1, 2, 3] => if point < self.points {
+            let (old, mut change) = (self.impulses[point], changes[point]);
+            if self.points > 1 {
+                let mut others = common.times(self.later_couplings.get(point).copied().unwrap_or(zero));
+                for (earlier, change) in changes.iter().enumerate().take(point) {
+                    others = others + change.times(self.couplings[(point * point - point) / 2 + earlier]);
+                }
+                change = change - L::narrow_clamped(others, BITS);
+            }
+            self.impulses[point] = (old + change).max(zero).min(L::splat(super::IMPULSE_LIMIT.0));
             changes[point] = self.impulses[point] - old;
         });
         let [velocity, spin] = self.changes(&changes);

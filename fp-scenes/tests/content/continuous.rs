@@ -139,3 +139,24 @@ fn a_flipper_does_not_pass_through_a_ball_that_is_no_bullet() {
         }
     }
 }
+
+#[test]
+fn a_thin_flipper_meets_a_ball_at_any_phase() {
+    let cases =
+        [30.0, 50.0, 70.0].into_iter().flat_map(|rate| [0.0, 10.0, 30.0].map(|it| (rate, it)));
+    for ((rate, fall), phase) in cases.flat_map(|it| (0..20).map(move |phase| (it, phase))) {
+        for mut draft in drafts() {
+            draft.set_gravity(0.0);
+            let angle = 0.15 + 0.04 * f64::from(phase);
+            let offset = json!({ "offset": draft.vector([0.5, 0.0, 0.0]) });
+            let flipper = draft.add([0.0; 3], with(draft.cuboid([0.5, 0.025, 0.2]), offset));
+            let spin = if draft.is_3d() { json!([0, 0, rate]) } else { json!(rate) };
+            let motion = json!({ "type": "kinematic", "angular_velocity": spin });
+            draft.set(flipper, with(motion, draft.turned(-angle)));
+            let struck =
+                draft.launch([0.7, fall * angle / rate, 0.0], [0.0, -fall, 0.0], ball(0.05));
+            let rise = Run::new(&draft).wait((angle + 1.6) / rate).body(struck).velocity[1];
+            assert!(rise > 0.0, "{rise} m/s: {}", draft.file);
+        }
+    }
+}

@@ -101,7 +101,7 @@ fn a_string_of_beads_swings_and_gains_no_energy() {
 #[test]
 fn a_wrecking_ball_stays_on_its_chain() {
     // The gaps of Box2D and Box3D at 100:1, from the `stability` program. At 1,000:1 theirs pass 2 m.
-    for (mass, gaps) in [(100.0, [0.0908, 0.0726]), (1000.0, [1.0; 2])] {
+    for (mass, gaps) in [(100.0, [0.0908, 0.0726]), (1000.0, [0.35; 2])] {
         for (mut draft, widest) in drafts().into_iter().zip(gaps) {
             let places: Vec<_> = (0..=20).map(|it| [f64::from(it), 0.0, 0.0]).collect();
             let shape = apart(draft.cuboid([0.5, 0.125, 0.125]));
@@ -112,6 +112,28 @@ fn a_wrecking_ball_stays_on_its_chain() {
                 assert_near(run.widest_gap(), 0.0, widest, &draft);
                 // A fall of 10 cm.
                 assert!(run.energy() < mass, "{}", run.energy());
+            });
+        }
+    }
+}
+
+/// A joint is tethered once it is 20 cm open on any axis, so it can be √3 times that.
+#[test]
+fn a_load_that_a_short_chain_cannot_bear_stays_on_it() {
+    for (count, pitch) in [(5, 0.5), (10, 0.5), (20, 0.2), (10, 0.1)] {
+        for mut draft in drafts() {
+            let places: Vec<_> = (0..=count).map(|it| [pitch * f64::from(it), 0.0, 0.0]).collect();
+            let shape = apart(draft.cuboid([0.5, 0.125, 0.125].map(|it| it * pitch)));
+            let links = string(&mut draft, &places, &shape);
+            draft.set(links[0], json!({ "type": "static" }));
+            let velocity = draft.vector([0.0, 0.0, 0.5]);
+            let load =
+                json!({ "mass": 1000, "shapes": [apart(ball(pitch))], "velocity": velocity });
+            draft.set(links[links.len() - 1], load);
+            Run::new(&draft).watch(15.0, |run| {
+                assert_near(run.widest_gap(), 0.0, 0.35, &draft);
+                // The sideways speed, and a fall of 10 cm.
+                assert!(run.energy() < 1125.0, "{}", run.energy());
             });
         }
     }
@@ -149,6 +171,18 @@ fn ragdoll(draft: &mut Draft, height: f64, velocity: Vector, torque: u32) {
             }
             draft.join([first + parent, bone], pin);
         }
+    }
+}
+
+#[test]
+fn a_ragdoll_sleeps_alike_if_joints_keep_its_bones_from_colliding() {
+    for (throw, mut draft) in (0..8).flat_map(|throw| drafts().map(|it| (f64::from(throw), it))) {
+        draft.add_floor();
+        ragdoll(&mut draft, 0.5 + 0.13 * throw, [2.0 + throw, 0.0, 1.0], 0);
+        for bones in (1..=11).flat_map(|first| (1..first).map(move |second| [first, second])) {
+            draft.join(bones, json!({ "type": "ignore" }));
+        }
+        assert!(Run::new(&draft).wait(10.0).is_asleep(), "{}", draft.file);
     }
 }
 

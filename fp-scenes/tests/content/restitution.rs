@@ -168,3 +168,62 @@ fn a_ball_pinned_against_another_gains_no_energy() {
         }
     }
 }
+
+#[test]
+fn a_box_that_lands_level_never_spins() {
+    for (height, restitution) in
+        (1..=10).flat_map(|it| [0.0, 0.1, 0.3].map(|e| (0.1 * f64::from(it), e)))
+    {
+        for mut draft in drafts() {
+            draft.add_floor();
+            let shape = bouncy(draft.cuboid([0.3, 0.1, 0.2]), restitution);
+            let body = draft.add([0.0, 0.1 + height, 0.0], shape);
+            assert_near(Run::new(&draft).peak(1.5, |it| it.body(body).spin), 0.0, 0.002, &draft);
+        }
+    }
+}
+
+/// A sweep ends up to 1.25 mm deep, which turns the normal of a 60° cut by 2.3°.
+#[test]
+fn a_pool_ball_leaves_along_the_line_of_centres_and_a_near_miss_leaves_it_be() {
+    const RADIUS: f64 = 0.0286;
+    for (speed, phase) in
+        [1.5, 4.0, 20.0].into_iter().flat_map(|it| (0..12).map(move |phase| (it, phase)))
+    {
+        for (sine, mut draft) in
+            [0.5, 0.866, 1.05, 1.3].into_iter().flat_map(|it| drafts().map(|draft| (it, draft)))
+        {
+            draft.set_gravity(0.0);
+            let shape = with(bouncy(ball(RADIUS), 1.0), json!({ "friction": 0 }));
+            let start = [-0.5 - f64::from(phase) * speed / 720.0, 2.0 * RADIUS * sine, 0.0];
+            draft.launch(start, [speed, 0.0, 0.0], shape.clone());
+            let struck = draft.add([0.0; 3], shape);
+            let [x, y, _] = Run::new(&draft).wait(0.6).body(struck).velocity;
+            if sine < 1.0 {
+                assert_near((-y).atan2(x).to_degrees(), f64::asin(sine).to_degrees(), 3.0, &draft);
+            } else {
+                assert_eq!([x, y], [0.0; 2], "{}", draft.file);
+            }
+        }
+    }
+}
+
+/// Only the push out of an overlap, of 3 m/s at most, can send it back.
+#[test]
+fn a_heavy_body_that_pins_a_light_one_to_a_wall_does_not_bounce_off() {
+    let cases =
+        [1, 20, 80, 400].into_iter().flat_map(|mass| [8.0, 15.0, 40.0].map(|it| (mass, it)));
+    for ((mass, speed), room) in cases.flat_map(|it| [0.0, 0.1, 1.0].map(|room| (it, room))) {
+        for mut draft in drafts() {
+            draft.set_gravity(0.0);
+            draft.add_static([1.0 + room, 0.0, 0.0], draft.cuboid([0.5, 3.0, 3.0]));
+            let pinned = draft.add([0.0; 3], draft.cube(0.5));
+            draft.set(pinned, json!({ "mass": mass }));
+            let ram =
+                draft.launch([-3.6, 0.0, 0.0], [speed, 0.0, 0.0], draft.cuboid([2.0, 0.5, 0.9]));
+            draft.set(ram, json!({ "mass": 1200 }));
+            let back = Run::new(&draft).peak(1.0, |it| -it.body(ram).velocity[0]);
+            assert!(back <= 3.0, "{back} m/s: {}", draft.file);
+        }
+    }
+}

@@ -57,3 +57,20 @@ fn fifteen_crates_in_a_pixel_game() {
         assert_stands(draft, 15, 16.0);
     }
 }
+
+/// Each lands on the one below while that is still bouncing. Box2D's stand.
+#[test]
+fn columns_that_are_built_with_gaps_settle_upright() {
+    for (count, gravity, gap) in [(30, 10.0, 0.1), (30, 10.0, 0.2), (15, 56.0, 0.125)] {
+        for mut draft in drafts() {
+            draft.set_gravity(gravity);
+            draft.add_floor();
+            let height = |level: u32| 0.5 + gap + f64::from(level) * (1.0 + gap);
+            let top =
+                (0..count).map(|it| draft.add([0.0, height(it), 0.0], draft.cube(0.5))).last();
+            let [x, y, z] = Run::new(&draft).wait(8.0).body(top.unwrap()).position;
+            assert_near(y, f64::from(count) - 0.5, 0.5, &draft);
+            assert_near(x.hypot(z), 0.0, 0.01, &draft);
+        }
+    }
+}

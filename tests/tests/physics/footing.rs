@@ -53,6 +53,18 @@ fn a_step_needs_a_tread() {
 }
 
 #[test]
+fn a_wide_capsule_climbs_steep_stairs_at_any_pace() {
+    for (radius, tread, riser) in [(0.7, 0.3, 0.29), (0.85, 0.25, 0.25), (0.55, 0.2, 0.28)] {
+        for speed in [0.7, 3.0, 9.0] {
+            let stair = |it: i32| slab(30, riser / 2.0).at(xy(31.0 + tread * f64::from(it), riser * (f64::from(it) + 0.5)));
+            let mut walker = Walker::new(Shape::capsule(fixed(0.9 - radius), fixed(radius)), (0..8).map(stair).chain([floor()]));
+            walker.walk(speed, 360);
+            assert_near(walker.feet().y, riser * 8.0, 0.02);
+        }
+    }
+}
+
+#[test]
 fn it_steps_over_a_thin_rail() {
     for shape in both_shapes() {
         let mut walker = Walker::new(shape, [floor(), slab(0.02, 0.2).at(xy(1, 0))]);

@@ -66,6 +66,19 @@ fn a_car_that_hits_it_shares_its_momentum_and_throws_it() {
 }
 
 #[test]
+fn a_car_does_not_push_it_through_a_wall() {
+    for (speed, start) in [20.0, 40.0].into_iter().flat_map(|it| (0..8).map(move |start| (it, start))) {
+        for wall in [slab(0.05, 2).at(xy(1.05, 2)), terrain(&[xy(1, 0), xy(1, 4)])] {
+            let mut walker = weighing(80.0, [floor(), wall]);
+            let car = Body::dynamic().at(xy(-4.0 - 0.131 * f64::from(start), 0.7)).velocity(xy(speed, 0));
+            walker.world.add_body(car.shape(slab(2, 0.7)).mass(kg(1200.0))).unwrap();
+            walker.walk(0, 40);
+            assert!(walker.feet().x < Fp::ONE, "{speed} m/s, {start}");
+        }
+    }
+}
+
+#[test]
 fn an_upward_blow_throws_it_as_high_as_a_ball() {
     let mut walker = weighing(80.0, [floor()]);
     walker.walk(0, 5);

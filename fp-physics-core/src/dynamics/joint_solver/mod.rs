@@ -17,6 +17,7 @@ mod projection;
 mod reaction;
 mod rotation;
 mod setup;
+mod tethers;
 
 pub(crate) use energy::available_energy;
 pub(crate) use passes::JointBatches;
@@ -44,6 +45,7 @@ use lane_math::ANGLE_BITS;
 use layout::part;
 use projection::Projection;
 use setup::{JointSetup, STORED_IMPULSE_SHIFT};
+use tethers::Tethers;
 
 /// The strain from which a joint's mechanism counts as struck: 13 cm with the default settings.
 const STRAINED: u8 = 10;
@@ -60,6 +62,13 @@ pub(crate) struct SolvedJoint {
     is_calm: bool,
     /// Whether it keeps count of its angle.
     has_angle: bool,
+}
+
+impl SolvedJoint {
+    /// The raw speed that would close its worst lock in a sub-step.
+    fn strain(&self) -> i32 {
+        self.outcome[3][3]
+    }
 }
 
 /// Working memory.
@@ -89,6 +98,7 @@ pub(crate) struct Joints<const D: usize> {
     pub limbs: Vec<u32>,
     mechanisms: DisjointSets,
     projection: Projection<D>,
+    tethers: Tethers<D>,
 }
 
 impl<const D: usize> Joints<D> {
@@ -274,7 +284,8 @@ impl<const D: usize> Joints<D> {
         let is_search_due = world.arena[world.physics.tick] % PERIOD == PERIOD - 1;
         let results = || self.indices().zip(&self.solved);
         let mut joints = world.arena.get_mut(world.physics.joints).into_tracked_slots();
-        for (index, &SolvedJoint { ref outcome, is_struck, is_calm, has_angle }) in results() {
+        for (index, solved) in results() {
+            let &SolvedJoint { ref outcome, is_struck, is_calm, has_angle } = solved;
             let joint = &mut joints[index as usize];
             for row in 0..D * D + 2 {
                 joint.impulses[row] =
@@ -284,7 +295,7 @@ impl<const D: usize> Joints<D> {
                 joint.limbs = 0;
             }
             // A struck joint is 3 to 3.5 times as stiff. Counting more keeps a steady load from flipping it.
-            let strain = i64::from(outcome[3][3]) * if is_struck { 6 } else { 1 };
+            let strain = i64::from(solved.strain()) * if is_struck { 6 } else { 1 };
             joint.strain = (i64::BITS - (strain >> (Speed::BITS - 4)).leading_zeros()) as u8;
             if is_struck {
                 if joint.settling <= 1 {

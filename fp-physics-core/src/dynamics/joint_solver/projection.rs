@@ -2,7 +2,8 @@
 //!
 //! Its limbs turn by a radian in a sub-step, so their anchors leave the straight lines that the solver
 //! holds together. Shifting the bodies by their inverse masses closes the joints, and moves no centre
-//! of mass. A mechanism that hangs from something is left alone: its stretch is what bears its load.
+//! of mass. A mechanism that hangs from something is left to its [tethers](super::tethers): its stretch is what
+//! bears its load.
 
 use super::{Joints, find_mechanisms};
 use crate::{
@@ -19,7 +20,7 @@ const SLOP_DIVISOR: i64 = 32;
 
 /// Where a joint lets its second anchor be, from its first.
 #[derive(Clone, Copy)]
-enum Allowed<const D: usize> {
+pub(super) enum Allowed<const D: usize> {
     Point,
     Line(Direction<D>),
     /// From the least distance to the greatest.
@@ -27,8 +28,25 @@ enum Allowed<const D: usize> {
 }
 
 impl<const D: usize> Allowed<D> {
+    /// `frame` is the joint's in its first body, in the world.
+    pub(super) fn of<O: Orientation<D>>(options: &Options<O>, frame: O) -> Option<Self> {
+        Some(match options.kind {
+            JointKind::Revolute | JointKind::Spherical | JointKind::Weld => Self::Point,
+            kind @ (JointKind::Prismatic | JointKind::Wheel) => {
+                Self::Line(frame.rotate_direction(Direction::axis(slide_axis(kind))))
+            }
+            JointKind::Distance if options.has_limits => {
+                Self::Shell(options.limits.map(Length::from_fp))
+            }
+            JointKind::Distance if !options.has_spring() && !options.has_motor() => {
+                Self::Shell([Length::from_fp(options.rest); 2])
+            }
+            _ => return None,
+        })
+    }
+
     /// By how much an offset misses.
-    fn error(self, apart: Vector<D>) -> Vector<D> {
+    pub(super) fn error(self, apart: Vector<D>) -> Vector<D> {
         match self {
             Self::Point => apart,
             Self::Line(axis) => apart.across(axis),
@@ -134,7 +152,7 @@ impl<const D: usize> Joints<D> {
                     (end.apply(joint.frames[side].position) - path.shift, mass, end.rotation)
                 });
                 let frame = rotation.compose(joint.frames[0].rotation);
-                pins.extend(allowed(store.options(joint), frame).map(|allowed| Pin {
+                pins.extend(Allowed::of(store.options(joint), frame).map(|allowed| Pin {
                     slots,
                     apart: second - first,
                     allowed,
@@ -143,26 +161,6 @@ impl<const D: usize> Joints<D> {
             }
         }
     }
-}
-
-/// `frame` is the joint's in its first body, in the world.
-fn allowed<const D: usize, O: Orientation<D>>(
-    options: &Options<O>,
-    frame: O,
-) -> Option<Allowed<D>> {
-    Some(match options.kind {
-        JointKind::Revolute | JointKind::Spherical | JointKind::Weld => Allowed::Point,
-        kind @ (JointKind::Prismatic | JointKind::Wheel) => {
-            Allowed::Line(frame.rotate_direction(Direction::axis(slide_axis(kind))))
-        }
-        JointKind::Distance if options.has_limits => {
-            Allowed::Shell(options.limits.map(Length::from_fp))
-        }
-        JointKind::Distance if !options.has_spring() && !options.has_motor() => {
-            Allowed::Shell([Length::from_fp(options.rest); 2])
-        }
-        _ => return None,
-    })
 }
 
 /// Whether it joins two bodies that can both be shifted any way.

@@ -65,7 +65,12 @@ fn key<const D: usize, S: Space<D>>(
         let (shape, body) = (store.shape(index), store.owner(index));
         let name = digest(
             store.shape_definition(shape) ^ store.body_definition(body).rotate_left(42),
-            &[index, shape.body, shape.next, body.is_movable().into()],
+            &[
+                index,
+                shape.body,
+                shape.next,
+                (body.kind as u32) << 1 | u32::from(body.is_movable()),
+            ],
         );
         key = key.wrapping_add(digest(digest(name, &body.pose), &[body.velocity, body.spin]));
     });

@@ -8,7 +8,7 @@ use crate::{
         query::{PartHit, QueryShape},
         space::Space,
     },
-    state::{GroundAnchor, Physics, Store},
+    state::{BodyKind, GroundAnchor, Physics, Store},
 };
 
 /// The most surfaces that one slide, or one recovery from overlap, deals with.
@@ -20,7 +20,7 @@ pub(super) struct CharacterShape<'a, const D: usize, S: Space<D>> {
     pub position: Vector<D>,
     /// How far around its starting place it has looked, on any axis.
     pub reach: Length,
-    /// One more body to pass through: the platform, while it carries the character.
+    /// One more body to pass through: a platform while it carries the character, or what pushes it.
     pub ignored: Option<u32>,
     /// Whether it passes through every one-way shape.
     pub is_dropping: bool,
@@ -168,13 +168,18 @@ impl<'a, const D: usize, S: Space<D>> CharacterShape<'a, D, S> {
                 self.passing = passed.map(|it| it.separation);
                 continue;
             }
-            let Some(PartHit { distance, separation, .. }) = deepest else { return };
+            let Some(PartHit { distance, separation, shape, .. }) = deepest else { return };
             // Straight up from the ground, or it would creep down slopes.
             let rise = separation.normal.dot(up);
-            self.position += match rise >= min_cosine {
+            let shift = match rise >= min_cosine {
                 true => up * ((skin - distance) * rise.to_soft_float().recip()),
                 false => separation.normal * (skin - distance),
             };
+            if store.owner(shape).kind == BodyKind::Static {
+                self.position += shift;
+            } else {
+                self.be_moved_by(store.shape(shape).body, shift);
+            }
         }
     }
 

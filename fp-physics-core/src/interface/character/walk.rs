@@ -74,9 +74,7 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
         let shift = velocity / scale.tick_rate.into() + self.settings.displacement;
         let mut outcome = Outcome { velocity, ..Default::default() };
         if let Some((body, to)) = carrier {
-            self.ignored = Some(body);
-            self.slide(to - self.position, |_, _| true);
-            self.ignored = None;
+            self.be_moved_by(body, to - self.position);
         }
         self.recover();
 
@@ -108,6 +106,13 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
         outcome.is_passing = drop_through || self.passing.is_some();
         outcome.position = self.position;
         outcome
+    }
+
+    /// Goes where a body takes or pushes it, as far as all others let it.
+    pub(super) fn be_moved_by(&mut self, body: u32, shift: Vector<D>) {
+        self.ignored = Some(body);
+        self.slide(shift, |_, _| true);
+        self.ignored = None;
     }
 
     /// Moves along each surface that it meets, for as long as `goes_on` says. Returns the last, if it met too many.
@@ -258,7 +263,9 @@ impl<const D: usize, S: Space<D>> CharacterShape<'_, D, S> {
         // A slow walker would come down again in the gap that it keeps before the step, and a runner on the next step.
         let (least, pace) = (skin * 2, forward.along(inward));
         let creep = forward + inward * (least - pace);
-        let strides = [Some(forward), (pace > least * 2).then(|| forward / 2), Some(creep)];
+        // A wide shape that is perched must get well over the next edge to stand on it.
+        let lunge = (highest > step_height).then(|| forward + inward * (step_height / 2 - pace));
+        let strides = [Some(forward), (pace > least * 2).then(|| forward / 2), Some(creep), lunge];
         for forward in strides.into_iter().flatten() {
             self.position = raised;
             self.advance(forward);

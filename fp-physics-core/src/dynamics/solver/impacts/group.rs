@@ -185,8 +185,15 @@ impl<const D: usize> Group<'_, D> {
     /// (2010). Returns whether it came out no worse than its first pass.
     fn converge(&mut self, velocities: &mut Velocities<D>) -> bool {
         let is_bouncy = self.0.iter().any(|impact| !impact.restitution.is_zero());
-        let passes =
-            if is_bouncy { (WORK / self.0.len()).clamp(PASSES[0], PASSES[1]) } else { PASSES[0] };
+        // A light body between a heavy one and the ground passes on only a little of the blow in each pass.
+        let is_pinned = self.0.iter().any(Impact::is_lopsided)
+            && self.0.iter().any(|impact| impact.edge.has_immovable_end());
+        let (passes, precision_bits) = match (is_bouncy, is_pinned) {
+            (false, false) => (PASSES[0], 16),
+            _ => {
+                ((WORK / self.0.len()).clamp(PASSES[0], PASSES[1]), if is_bouncy { 34 } else { 24 })
+            }
+        };
         let (mut first, mut last, mut enough) = (0, 0, 0);
         for pass in 1..=passes {
             self.0
@@ -195,7 +202,7 @@ impl<const D: usize> Group<'_, D> {
             let change: i128 = self.rows().map(|row| wide(row.step, row.step)).sum();
             if pass == 1 {
                 first = change;
-                enough = (change >> if is_bouncy { 34 } else { 16 }) + 16;
+                enough = (change >> precision_bits) + 16;
             }
             if change <= enough || pass == passes {
                 return change <= first;

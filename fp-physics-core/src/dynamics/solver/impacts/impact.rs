@@ -12,7 +12,7 @@ use crate::{
         Coefficient, Direction, Length, Quad, SoftFloat, Speed, Unit, Vector, round_shift,
     },
     geometry::{ContactRows, Dimension},
-    state::{ContactOf, Pair, Store, share},
+    state::{ContactOf, Pair, Store, is_lopsided, share},
 };
 use fp_math::Fp;
 
@@ -209,6 +209,11 @@ impl<const D: usize> Impact<D> {
     /// The `gap` of each is the speed of the surface.
     pub(super) fn friction_rows(&mut self) -> &mut [ImpactRow<D>] {
         &mut self.rows[self.points..self.count]
+    }
+
+    /// Whether one of its two movable bodies is much the heavier.
+    pub(super) fn is_lopsided(&self) -> bool {
+        is_lopsided(self.rows[0].row.share)
     }
 
     /// Whether it is with a bumper or a conveyor.

@@ -32,6 +32,8 @@ pub(crate) struct Impacts<const D: usize> {
     sets: DisjointSets,
     /// By root, whether the group may bounce.
     is_bouncy: Vec<bool>,
+    /// By root, whether it takes in its bodies' contacts with the ground.
+    is_supported: Vec<bool>,
 }
 
 impl<const D: usize> Impacts<D> {
@@ -67,8 +69,8 @@ impl<const D: usize> Impacts<D> {
     }
 
     /// Sorts them into groups. Those that may bounce take in their bodies' `grounded` contacts, so
-    /// that a ball bounces off a crate on the floor as it does off the floor. So do struck
-    /// mechanisms, whose further passes would otherwise drive them into the ground.
+    /// that a ball bounces off a crate on the floor as it does off the floor. So do those in which
+    /// a heavy body strikes a light one, and struck mechanisms, which would otherwise be driven into the ground.
     pub(crate) fn group<S: Dimension<D>>(
         &mut self,
         world: &Editor<'_, D, S>,
@@ -77,23 +79,34 @@ impl<const D: usize> Impacts<D> {
         bodies: &SolverBodies<D>,
     ) {
         self.is_bouncy.clear();
+        self.is_supported.clear();
         if self.list.is_empty() && is_struck.is_empty() {
             return;
         }
-        let Self { list, sets, is_bouncy } = self;
+        let Self { list, sets, is_bouncy, is_supported } = self;
         let (store, contacts) = (&world.store(), &world.arena[world.physics.contacts]);
         sets.reset(bodies.still_slot());
         for [a, b] in list.iter().map(|impact| impact.edge.movable_slots()) {
             sets.join(a, b);
         }
         let mut root = |edge: &Edge| sets.root(edge.movable_slots()[0]);
-        for impact in list.iter().filter(|impact| !impact.restitution.is_zero()) {
-            is_bouncy.resize(bodies.still_slot() as usize, false);
-            is_bouncy[root(&impact.edge) as usize] = true;
+        for impact in list.iter() {
+            let mut mark = |marks: &mut Vec<bool>| {
+                marks.resize(bodies.still_slot() as usize, false);
+                marks[root(&impact.edge) as usize] = true;
+            };
+            if !impact.restitution.is_zero() {
+                mark(is_bouncy);
+            }
+            if !impact.restitution.is_zero() || impact.is_lopsided() {
+                mark(is_supported);
+            }
         }
         let is_marked = |marks: &[bool], slot: u32| marks.get(slot as usize) == Some(&true);
-        for edge in grounded.iter().take_while(|_| !is_bouncy.is_empty() || !is_struck.is_empty()) {
-            if is_marked(is_bouncy, root(edge)) || is_marked(is_struck, edge.movable_slots()[0]) {
+        let is_any_marked = !is_supported.is_empty() || !is_struck.is_empty();
+        for edge in grounded.iter().take_while(|_| is_any_marked) {
+            if is_marked(is_supported, root(edge)) || is_marked(is_struck, edge.movable_slots()[0])
+            {
                 list.push(Impact::support(
                     store,
                     &contacts[edge.item as usize],
