@@ -29,8 +29,6 @@ const DEEP_OVERLAP: i32 = 128;
 const HASTE: i64 = 4;
 /// One that yields in a jam lets the gap shrink by this many times its size a second.
 const CLOSING_RATE: i64 = 6;
-/// The most agents that pass on the push of an overlap.
-const MAX_PUSHES: u32 = 16;
 const MAX_WALLS: usize = 4;
 /// The sine and cosine of 14°. An agent that must dodge bears right by this much, which breaks
 /// the tie of a head-on meeting and sorts streams into lanes.
@@ -211,10 +209,10 @@ impl Avoidance {
 
         if activity.is_resting {
             // Others make room while it gets out of an overlap, and others for those in turn.
-            record.waited = if pusher < MAX_PUSHES { pusher + 1 } else { 0 };
+            record.borrowed_claim.pass_push_on(pusher);
         }
         // Those in the way of one that makes way take their cue from its intent.
-        let is_making_way = activity.is_resting && record.give_way.level() > 0;
+        let is_making_way = activity.is_resting && record.borrowed_claim.level() > 0;
         record.intent =
             if is_making_way || ahead.as_mut()[walls..].iter().all(|limit| limit.allows(wanted)) {
                 wanted

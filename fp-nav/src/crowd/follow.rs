@@ -138,7 +138,7 @@ impl AgentRecord {
         if seen.blocker.is_none() && self.is_held_by_walls(surface, settings) {
             return Some(self.settle(AgentStatus::Unreachable));
         }
-        if (phase.is_multiple_of(LOOK_EVERY) || self.give_way.backs_off()) && !self.needs_plan {
+        if (phase.is_multiple_of(LOOK_EVERY) || self.borrowed_claim.backs_off()) && !self.needs_plan {
             self.needs_plan = is_guided && self.is_due_on_guide() || !surface.sees(self.spot, next);
         }
         if phase.is_multiple_of(LOOK_EVERY) {
@@ -296,5 +296,8 @@ impl AgentRecord {
     pub(super) fn leave_link(&mut self) {
         (self.route, self.crossed, self.waited) = (Route::default(), 0, 0);
         self.status = if self.needs_plan { AgentStatus::Planning } else { self.idle_status() };
+        if !self.needs_plan {
+            self.clear_jam();
+        }
     }
 }

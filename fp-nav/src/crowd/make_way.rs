@@ -74,7 +74,7 @@ impl AgentRecord {
         settings: &CrowdSettings,
     ) -> bool {
         let most = settings.patience_ticks().div_ceil(2).min(u16::MAX.into()) as u16;
-        let wait = match self.give_way.level() {
+        let wait = match self.borrowed_claim.level() {
             // Those that make way for its return wait for it, and not it for them.
             0 if !seen.has_passer && self.is_returning() => 0,
             0 if !seen.has_passer => self.lane.max(seen.wait),

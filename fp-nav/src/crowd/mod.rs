@@ -236,6 +236,7 @@ impl Navigation {
         let surfaces = self.surfaces(view);
         for (_, record) in agents.iter_mut() {
             record.spot.polygon = NONE;
+            record.return_rank();
             record.restart(&surfaces.surface(record));
         }
     }

@@ -3,7 +3,7 @@
 use super::{
     agent::{Agent, AgentState, AgentStatus, MAX_SPEED},
     orders::Order,
-    right_of_way::{GiveWay, Passage},
+    right_of_way::{BorrowedClaim, Passage},
     route::Route,
 };
 use crate::{
@@ -71,13 +71,12 @@ pub(crate) struct AgentRecord {
     pub(super) beyond_route: u32,
     /// Where it last made progress, or settled.
     pub(super) anchor: Xz,
-    /// Ticks since then. At rest, 1 as it gets out of an overlap, one more with each agent that
-    /// passes the push on, or else 0.
+    /// Ticks since then, or 0 at rest.
     pub(super) waited: u32,
     /// How far along its link it is.
     #[state(fraction_bits = 16)]
     pub(super) crossed: u32,
-    pub(super) give_way: GiveWay,
+    pub(super) borrowed_claim: BorrowedClaim,
     /// Its group's guide: an index plus one, or 0.
     pub(super) guide: u16,
     /// Ticks since it, or a chain of those that it waits for, made progress. At rest,
@@ -127,8 +126,8 @@ impl AgentRecord {
     /// The way that it has left, or [`NONE`] if it moves freely. Of two that are held up, the one
     /// with the higher claim dodges.
     pub(super) fn claim(&self) -> u32 {
-        if self.is_resting() && self.waited > 0 {
-            return self.waited;
+        if self.is_resting() && self.borrowed_claim.pushes() > 0 {
+            return self.borrowed_claim.pushes();
         }
         let is_free = self.velocity.length_squared() >= square(self.agent.speed / 2);
         if is_free || self.route.on_foot().is_empty() { NONE } else { self.rank_by_way() }
@@ -138,7 +137,7 @@ impl AgentRecord {
     pub(super) fn rank_in_throng(&self) -> u32 {
         match self.status {
             _ if !self.is_in_throng => 0,
-            _ if self.is_resting() => self.give_way.level().into(),
+            _ if self.is_resting() => self.borrowed_claim.level().into(),
             AgentStatus::Moving if self.is_pursuing() || self.goal_has_moved => {
                 1 << 31 | self.rank_by_way()
             }
@@ -171,7 +170,7 @@ impl AgentRecord {
     /// Forgets the jams of one journey, or of one rest.
     pub(super) fn clear_jam(&mut self) {
         (self.waited, self.jam_ticks, self.setback) = (0, 0, Setback::None);
-        (self.give_way, self.passage) = (GiveWay::default(), Passage::Outside);
+        (self.borrowed_claim, self.passage) = (BorrowedClaim::default(), Passage::Outside);
         (self.lane, self.room, self.shift) = (0, 0, 0);
     }
 

@@ -65,10 +65,10 @@ impl AgentRecord {
         {
             return wanted;
         }
-        self.give_way.back_off();
+        self.borrowed_claim.back_off();
         let leader = theirs.leader(activities);
         if leader.is_overdue && leader.goal != activity.goal && !theirs.backs_off {
-            self.give_way.promote_over(leader.rank);
+            self.borrowed_claim.promote_over(leader.rank);
             // Its turn begins.
             self.waited = 1;
         }

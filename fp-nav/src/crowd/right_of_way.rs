@@ -49,45 +49,61 @@ pub(super) struct Rank {
 pub(super) const LEADER: u8 = u8::MAX;
 
 /// Whom an agent gives way to, and how. Packed, to keep an agent within 256 bytes. From the lowest
-/// bit: its level (8), its promotions (6), whether it backs off (1) and its leader's slot (17).
+/// bit: a count (6), its level (8), whether it backs off (1) and its leader's slot (17).
+///
+/// The count is a walker's promotions, or the [pushes](Self::pushes) of one at rest.
 #[state]
-pub(super) struct GiveWay {
-    bits: u32,
-}
+pub(super) struct BorrowedClaim(u32);
 
-const _: () = assert!(Navigation::MAX_AGENTS <= 1 << (u32::BITS - GiveWay::LEADER_SHIFT));
+const _: () = assert!(Navigation::MAX_AGENTS <= 1 << (u32::BITS - BorrowedClaim::LEADER_SHIFT));
 
-impl GiveWay {
-    const PROMOTIONS: u32 = 63 << u8::BITS;
+impl BorrowedClaim {
+    /// The most agents that pass on the push of an overlap. It is also a mask.
+    const MAX_PUSHES: u32 = 15;
+    const COUNT: u32 = (1 << Self::LEVEL_SHIFT) - 1;
+    const LEVEL_SHIFT: u32 = 6;
     const BACKS_OFF: u32 = 1 << 14;
     const LEADER_SHIFT: u32 = 15;
 
     /// Less than [`LEADER`], or 0 if it gives way to nobody.
     pub(super) fn level(self) -> u8 {
-        self.bits as u8
+        (self.0 >> Self::LEVEL_SHIFT) as u8
     }
 
     pub(super) fn leader(self) -> Option<u32> {
-        (self.level() > 0).then_some(self.bits >> Self::LEADER_SHIFT)
+        (self.level() > 0).then_some(self.0 >> Self::LEADER_SHIFT)
     }
 
     /// Whether it goes against its route. If not, it only passes its leader's rank on.
     pub(super) fn backs_off(self) -> bool {
-        self.bits & Self::BACKS_OFF != 0
+        self.0 & Self::BACKS_OFF != 0
     }
 
     pub(super) fn back_off(&mut self) {
-        self.bits |= Self::BACKS_OFF;
+        self.0 |= Self::BACKS_OFF;
+    }
+
+    /// 1 as one at rest gets out of an overlap, one more with each that passes the push on, or 0.
+    pub(super) fn pushes(self) -> u32 {
+        self.0 & Self::COUNT
+    }
+
+    /// Notes the lowest claim of those that push one at rest, which is 0 for an overlap.
+    pub(super) fn pass_push_on(&mut self, claim: u32) {
+        self.set_count(if claim < Self::MAX_PUSHES { claim + 1 } else { 0 });
     }
 
     fn promotions(self) -> u8 {
-        ((self.bits & Self::PROMOTIONS) >> u8::BITS) as u8
+        (self.0 & Self::COUNT) as u8
     }
 
-    /// Raises it above a rank for the rest of its journey.
+    /// Raises a walker above a rank for the rest of its journey.
     pub(super) fn promote_over(&mut self, rank: Rank) {
-        let promotions = ((u32::from(rank.promotions) + 1) << u8::BITS).min(Self::PROMOTIONS);
-        self.bits = self.bits & !Self::PROMOTIONS | promotions;
+        self.set_count((u32::from(rank.promotions) + 1).min(Self::COUNT));
+    }
+
+    fn set_count(&mut self, count: u32) {
+        self.0 = self.0 & !Self::COUNT | count;
     }
 }
 
@@ -114,7 +130,7 @@ impl AgentRecord {
     pub(super) fn rank(&self, slot: u32, is_stalled: bool) -> Rank {
         Rank {
             has_order: !self.is_resting(),
-            promotions: self.give_way.promotions(),
+            promotions: if self.is_resting() { 0 } else { self.borrowed_claim.promotions() },
             passage: self.passage,
             priority: self.agent.priority,
             goal: self.goal.at,
@@ -124,8 +140,19 @@ impl AgentRecord {
 
     /// Gives way as one does that it is in the way of, or with `None` to nobody.
     pub(super) fn inherit(&mut self, from: Option<&Activity>) {
-        let pack = |it: &Activity| it.leader << GiveWay::LEADER_SHIFT | u32::from(it.level() - 1);
-        self.give_way.bits = self.give_way.bits & GiveWay::PROMOTIONS | from.map_or(0, pack);
+        let pack = |it: &Activity| {
+            it.leader << BorrowedClaim::LEADER_SHIFT
+                | u32::from(it.level() - 1) << BorrowedClaim::LEVEL_SHIFT
+        };
+        self.borrowed_claim.0 = self.borrowed_claim.0 & BorrowedClaim::COUNT | from.map_or(0, pack);
+    }
+
+    /// When all routes are dropped, no walker has a rank to lend, and only pushes are still passed on.
+    ///
+    /// This also migrates a claim of simulation version 1, which counted its pushes in the same
+    /// bits, and above them ranked its lender by the length of its route.
+    pub(super) fn return_rank(&mut self) {
+        self.borrowed_claim.0 &= if self.is_resting() { BorrowedClaim::MAX_PUSHES } else { 0 };
     }
 
     /// It takes more room to end a passage than to begin one, or each bend would cost it its rank.

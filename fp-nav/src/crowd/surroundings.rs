@@ -93,15 +93,15 @@ impl Activity {
             turn: record.route.turn(),
             is_stalled,
             rank: record.rank(slot, is_stalled),
-            backs_off: record.give_way.backs_off(),
+            backs_off: record.borrowed_claim.backs_off(),
             insists: record.insists(),
             is_overdue: is_stalled && record.is_overdue(settings),
             is_returning: record.is_returning(),
             is_resting,
-            retreat: if is_resting { 0 } else { record.give_way.level() },
-            leader: record.give_way.leader().unwrap_or(slot),
+            retreat: if is_resting { 0 } else { record.borrowed_claim.level() },
+            leader: record.borrowed_claim.leader().unwrap_or(slot),
             wait: if is_resting { record.lane } else { 0 },
-            yielding: if is_resting { record.give_way.level() } else { 0 },
+            yielding: if is_resting { record.borrowed_claim.level() } else { 0 },
             last_leg: match record.route.ahead() {
                 // It does not push off one that has taken its place.
                 [end] if is_resting => {

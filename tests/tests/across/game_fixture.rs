@@ -32,7 +32,7 @@ fn a_version_1_game_opens_with_its_assets_and_goes_on() {
         let animators = Animators::install(&mut arena, 60).unwrap();
         arena.register_asset_kind::<Table<Numbers>>();
         let report = arena.load(&saved).unwrap();
-        assert!(!report.changes.iter().any(|it| crate::is_loss(it)), "{report:?}");
+        assert!(!report.changes.iter().any(|it| it.contains("dropped")), "{report:?}");
 
         let numbers = arena.view().find_asset::<Table<Numbers>>("numbers").unwrap();
         assert_eq!(arena.asset(numbers).unwrap().damage, fp!(7.25));

@@ -14,7 +14,7 @@ fn returns_to_its_keyframe<G: Game>(replay: &[u8], world: &[u8]) {
     assert_eq!((replay.simulation_version(), playback.is_exact()), (1, false));
     let differences = playback.differences().join("\n");
     assert!(
-        !differences.lines().any(crate::is_loss) && !differences.contains("only the inputs"),
+        !differences.contains("dropped") && !differences.contains("only the inputs"),
         "{differences}"
     );
 
