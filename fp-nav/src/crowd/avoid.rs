@@ -10,7 +10,7 @@ use super::{
     neighbours::{MAX_NEIGHBOURS, Neighbour},
     queue::keep_behind,
     record::AgentRecord,
-    retreat::leave_gap,
+    retreat::{leave_gap, needs_gap},
     settings::CrowdSettings,
     surroundings::Activity,
 };
@@ -20,6 +20,7 @@ use crate::{
     surface::Surface,
 };
 use core::cmp::{Ordering, Reverse};
+use smallvec::SmallVec;
 
 /// In a jam, agents whose gap is under this part of their radii take turns.
 const CLOSE: i32 = 4;
@@ -33,6 +34,8 @@ const MAX_WALLS: usize = 4;
 /// The sine and cosine of 14°. An agent that must dodge bears right by this much, which breaks
 /// the tie of a head-on meeting and sorts streams into lanes.
 const PASSING_BIAS: (i64, i64) = (259_761_657, 1_041_847_103);
+/// Within this many radii of goals of their own, agents that are held up bear right too.
+const FAN_RADII: i64 = 48;
 /// An agent looks at most this many of its radii past its rim.
 const SIGHT_RADII: i64 = 5;
 /// Agents that overlap part at this many times the overlap a second.
@@ -126,6 +129,7 @@ impl Avoidance {
             clearance => self.add_wide_walls(surface, record, clearance, stride, &mut contacts),
         }
         let (mut ahead, walls, mut pusher) = (contacts, contacts.len, NONE);
+        let mut gaps = SmallVec::<[_; MAX_WALLS + MAX_NEIGHBOURS]>::new();
         let (activity, mut is_crossed) = (&others.activities[own.slot as usize], false);
         record.is_in_throng = false;
         for &other in others.near {
@@ -151,18 +155,19 @@ impl Avoidance {
             if activity.is_resting && theirs.quarry == own.slot {
                 continue;
             }
-            if is_mutual
-                && activity.retreat.max(theirs.retreat) > 0
-                && !activity.is_resting
-                && !theirs.is_resting
-            {
-                if let Some(limit) = leave_gap((own, activity), (other, theirs), agent.speed) {
+            let pair = [(own, activity), (other, theirs)];
+            if is_mutual && needs_gap(pair, others.activities) {
+                if let Some(limit) = leave_gap(pair, agent.speed) {
                     ahead.push(limit);
+                    gaps.push(limit);
                 }
                 continue;
             }
             let is_in_stream = activity.goes_with(theirs);
-            is_crossed |= !is_in_stream || !other.can_move;
+            // The paths to goals of their own cross at the end, though they set out as one stream.
+            let is_fanning_out = activity.goal != theirs.goal
+                && activity.last_leg.max(theirs.last_leg) < FAN_RADII * i64::from(own.radius);
+            is_crossed |= !is_in_stream || !other.can_move || is_fanning_out && own.claim != NONE;
             if is_in_stream
                 && is_mutual
                 && own.priority == other.priority
@@ -191,6 +196,8 @@ impl Avoidance {
                     }
                 }
                 _ if distance <= square(touching) => {}
+                // One that makes way does all of the dodging.
+                _ if is_mutual && !activity.is_resting && theirs.yielding > 0 => {}
                 order => {
                     let may_come_close = is_in_stream
                         || is_mutual && (activity.is_resting || theirs.is_resting)
@@ -211,7 +218,8 @@ impl Avoidance {
             // Others make room while it gets out of an overlap, and others for those in turn.
             record.borrowed_claim.pass_push_on(pusher);
         }
-        // Those in the way of one that makes way take their cue from its intent.
+        // Those in the way of one that makes way take their cue from its intent, so only its aim
+        // heeds the gaps that it leaves.
         let is_making_way = activity.is_resting && record.borrowed_claim.level() > 0;
         record.intent =
             if is_making_way || ahead.as_mut()[walls..].iter().all(|limit| limit.allows(wanted)) {
@@ -220,8 +228,14 @@ impl Avoidance {
                 let wanted = if is_crossed { wanted.turned_right(PASSING_BIAS) } else { wanted };
                 nearest_allowed(ahead.as_mut(), wanted, agent.speed)
             };
+        let aim = if is_making_way && !gaps.is_empty() {
+            gaps.insert_from_slice(0, &contacts.all[..walls]);
+            nearest_allowed(&mut gaps, wanted, agent.speed)
+        } else {
+            record.intent
+        };
         let most = (i64::from(agent.acceleration) / self.tick_rate).max(1) as i32;
-        let velocity = own.velocity + (record.intent - own.velocity).clamp_length(most);
+        let velocity = own.velocity + (aim - own.velocity).clamp_length(most);
         let mut solved = contacts;
         let velocity = nearest_allowed(solved.as_mut(), velocity, speed);
         // If the program was infeasible, a contact was dropped. Allow that only for deep overlaps.

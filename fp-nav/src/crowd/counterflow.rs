@@ -17,14 +17,19 @@ use crate::{
 const SHIFT_BITS: u32 = 3;
 /// The cosine of 60°. Headings within that are alike, and within that of opposite are opposed.
 const ALIKE: i64 = 1 << (FINE - 1);
+/// Within this many radii of their goals, agents head every way and are no stream. A shift would
+/// drive a crowd of them round in a circle.
+const ARRIVAL_RADII: i64 = 16;
 
 /// The shift that one moving neighbour asks of an agent. It may be negative.
 pub(super) fn shift_for(
     (own, activity): (&Neighbour, &Activity),
     (other, theirs): (&Neighbour, &Activity),
 ) -> i64 {
-    let is_held_up = own.claim != NONE && other.claim != NONE;
-    if !is_held_up && theirs.shift == 0 {
+    let is_held_up = own.claim != NONE || other.claim != NONE;
+    let is_arriving =
+        activity.last_leg.min(theirs.last_leg) < ARRIVAL_RADII * i64::from(own.radius);
+    if !is_held_up && theirs.shift == 0 || is_arriving {
         return 0;
     }
     let (offset, touching) = (other.vertex.at - own.vertex.at, own.radius + other.radius);
@@ -68,15 +73,15 @@ impl AgentRecord {
         if shift <= 0 || self.passage != Passage::Outside {
             return preferred;
         }
-        // One at the wall is in its lane, and the right of way decides who goes.
         let radius = i64::from(self.agent.radius);
+        self.shift = ((shift << SHIFT_BITS) / radius).min(u8::MAX.into()) as u8;
+        // One at a wall keeps its course. It still passes the shift on, as the wall may be a tree.
         let clearance = i64::from(self.agent.clearance(surface.mesh));
         let right = preferred.unit().left().times(-radius / 2 - clearance);
         if surface.walk_by(self.spot, right).at().distance(self.spot.at()) < radius / 4 + clearance
         {
             return preferred;
         }
-        self.shift = ((shift << SHIFT_BITS) / radius).min(u8::MAX.into()) as u8;
         let part = i32::from(self.shift).min(1 << SHIFT_BITS) << 16;
         let turn = Xz::new((1 << (SHIFT_BITS + 16)) - part, part).unit();
         preferred.turned_right((turn.z.into(), turn.x.into()))

@@ -49,18 +49,22 @@ impl AgentRecord {
             let stoppable = root((rest.min(RANGE.into()) * 3 / 2) * i64::from(agent.acceleration));
             speed = speed.min(stoppable).min(rest * i64::from(settings.tick_rate));
         }
-        // The right of way says who goes, but walls can hold a body in ways that it does not see.
-        // So one that stays stuck tries a random direction now and then.
-        let (spell, into_spell) =
-            (self.waited / settings.patience_ticks(), self.waited % settings.patience_ticks());
-        if spell >= 3
-            && into_spell <= settings.patience_ticks() / 4
-            && self.setback == Setback::Stuck
-        {
-            return random_direction(phase.wrapping_sub(into_spell).wrapping_mul(spell))
-                .times((agent.speed / 2).into());
+        match self.shake(settings, phase) {
+            Some(seed) => random_direction(seed).times((agent.speed / 2).into()),
+            None => heading.times(speed),
         }
-        heading.times(speed)
+    }
+
+    /// The right of way says who goes, but walls can hold a body in ways that it does not see. So one
+    /// that stays stuck tries a random direction now and then. This is the seed of that, while it does.
+    pub(super) fn shake(&self, settings: &CrowdSettings, phase: u32) -> Option<u32> {
+        if self.setback != Setback::Stuck {
+            return None;
+        }
+        let patience = settings.patience_ticks();
+        let (spell, into_spell) = (self.waited / patience, self.waited % patience);
+        (spell >= 3 && into_spell <= patience / 4)
+            .then(|| phase.wrapping_sub(into_spell).wrapping_mul(spell))
     }
 
     /// One that is sent to another's position anew in each tick brakes to that one's speed, and
@@ -138,9 +142,14 @@ impl AgentRecord {
         if seen.blocker.is_none() && self.is_held_by_walls(surface, settings) {
             return Some(self.settle(AgentStatus::Unreachable));
         }
-        if (phase.is_multiple_of(LOOK_EVERY) || self.borrowed_claim.backs_off()) && !self.needs_plan {
+        if (phase.is_multiple_of(LOOK_EVERY) || self.borrowed_claim.backs_off()) && !self.needs_plan
+        {
             self.needs_plan = is_guided && self.is_due_on_guide() || !surface.sees(self.spot, next);
         }
+        // Pushed off its route, a wide agent may see its waypoint through a gap that it does not fit.
+        self.needs_plan |= self.waited == settings.patience_ticks().div_ceil(2)
+            && !self.is_in_throng
+            && self.agent.clearance(surface.mesh) > 0;
         if phase.is_multiple_of(LOOK_EVERY) {
             self.consider_bypass(seen, settings);
         }

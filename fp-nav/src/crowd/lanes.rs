@@ -68,6 +68,9 @@ impl AgentRecord {
             self.route.advance();
             if next_turn != turn {
                 (self.lane, self.room) = (0, 0);
+            } else if self.lane() > 0 && !self.is_resting() {
+                // The next corner may be that of a door, which it would run past.
+                self.measure_room(surface);
             }
         }
     }
@@ -88,9 +91,13 @@ impl AgentRecord {
         let lane = in_radii(seen.lane).max(i64::from(self.lane) - drift);
         self.lane = lane.min((MAX_LANE << LANE_BITS).into()) as u16;
         if phase.is_multiple_of(MEASURE_EVERY) {
-            let room = in_radii(self.room_beside_corner(surface)) >> (LANE_BITS - ROOM_BITS);
-            self.room = room.clamp(0, u8::MAX.into()) as u8;
+            self.measure_room(surface);
         }
+    }
+
+    fn measure_room(&mut self, surface: &Surface<'_>) {
+        let room = (self.room_beside_corner(surface) << ROOM_BITS) / i64::from(self.agent.radius);
+        self.room = room.clamp(0, u8::MAX.into()) as u8;
     }
 
     /// The widest lane that stays clear of walls, and of the point where the route turns back.

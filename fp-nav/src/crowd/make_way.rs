@@ -7,20 +7,24 @@
 
 use super::{
     agent::AgentStatus,
+    avoid::random_direction,
     neighbours::Neighbour,
     record::AgentRecord,
+    retreat::GAP,
     right_of_way::{LEADER, Rank},
     settings::CrowdSettings,
     surroundings::{Activity, Party, Surroundings},
 };
 use crate::{
-    plane::{UNIT, Xz, root, square},
+    plane::{NONE, UNIT, Xz, root, square},
     surface::Surface,
 };
 use core::cmp::Reverse;
 
 /// One that must give up only a short distance moves at this many times that a second.
 const NUDGE_RATE: i64 = 4;
+/// One that overlaps the spot where a walker is about to stop leaves it at this rate.
+const CLEARING_RATE: i64 = 16;
 /// With this many radii of room beside it, it steps straight aside. With less, it also goes ahead.
 const ROOM_RADII: i64 = 24;
 
@@ -60,9 +64,20 @@ impl AgentRecord {
             }
         }
         self.inherit(cause.map(|it| &activities[it.2 as usize]));
-        let ((rank, _), pusher, _) = cause?;
+        let ((rank, _), pusher, slot) = cause?;
         self.leave_place(rank.has_order);
-        let way = self.way_along(surface, sum.unit(), pusher);
+        let leader = activities[slot as usize].leader(activities);
+        if let Some(seed) = leader.shake {
+            return Some(random_direction(seed ^ own.slot).times((self.agent.speed / 2).into()));
+        }
+        // Its leader may be far back, around a bend.
+        let is_pusher = |it: &&&Neighbour| {
+            let theirs = &activities[it.slot as usize];
+            (theirs.yielding > 0 || !theirs.is_resting)
+                && it.intent.dot(own.vertex.at - it.vertex.at) > 0
+        };
+        let pusher = near.iter().find(is_pusher).map_or(pusher, |it| it.vertex.at);
+        let way = self.way_along(surface, sum.unit(), pusher, leader.is_stalled || leader.insists);
         Some(way.times(speed))
     }
 
@@ -101,10 +116,14 @@ impl AgentRecord {
         }
         // Those with one goal gather there, and a chaser means to meet its quarry. One of a lower
         // priority must first try to get around.
-        let is_walker = theirs.status == AgentStatus::Moving
-            && !(activity.is_settled() && theirs.goal == activity.goal)
+        let is_steered = theirs.status == AgentStatus::Steering;
+        let is_held_up = theirs.is_stalled
+            || is_steered
+                && 4 * other.velocity.length_squared() < theirs.preferred.length_squared();
+        let is_walker = theirs.is_under_way()
+            && (is_steered || !(activity.is_settled() && theirs.goal == activity.goal))
             && theirs.quarry != own.slot
-            && (other.priority >= own.priority || theirs.is_stalled || activity.yielding > 0);
+            && (other.priority >= own.priority || is_held_up || activity.yielding > 0);
         let is_walker = is_walker || theirs.is_returning && theirs.yielding == 0;
         let (velocity, reach) = match theirs.level() {
             LEADER if is_walker => (theirs.preferred, theirs.last_leg),
@@ -127,8 +146,19 @@ impl AgentRecord {
         }
         // How far the other can go before they all but touch. Such gaps use up a slight push.
         let free = (ahead - root(square(width) - aside * aside)).max(0);
+        if theirs.status == AgentStatus::Moving && free < reach && reach < i64::from(touching / 2) {
+            // To step aside of one that stops so soon would gain little room, and that slowly.
+            let from_end = offset - heading.times(reach);
+            let overlap = i64::from(width) - from_end.length();
+            return (overlap > 0)
+                .then(|| from_end.unit().times((overlap * CLEARING_RATE).min(top)));
+        }
         let full = velocity.length();
-        let absorbed = free * top / i64::from(touching) * if is_walker { 3 } else { 6 } / 5;
+        // The gap that is left to loosen a jam must not use up the push.
+        let slack =
+            if theirs.leader(activities).is_jammed() { i64::from(touching) / GAP } else { 0 };
+        let absorbed =
+            (free - slack).max(0) * top / i64::from(touching) * if is_walker { 1 } else { 6 } / 5;
         // A firm push grows again where it is held up, or it would not reach the far side of a crowd.
         let is_held_up = !is_walker && full > top / 8 && other.velocity.along(heading) < full / 2;
         let speed = (full - absorbed + if is_held_up { full / 4 } else { 0 })
@@ -142,8 +172,9 @@ impl AgentRecord {
                 ROOM_RADII * i64::from(own.radius),
             );
             let room = surface.walk_by(self.spot, side.times(enough)).at().distance(own.vertex.at);
-            // One that went ahead in the open would be carried along by the stream.
-            let onward = if theirs.is_stalled { enough } else { enough - room };
+            // One that went ahead of a free walker in the open would be carried along by the stream.
+            let is_slow = theirs.is_stalled || other.claim != NONE;
+            let onward = if is_slow { enough } else { enough - room };
             heading.times(4 * onward * i64::from(UNIT) / enough)
                 + side.times((enough + 7 * room) * i64::from(UNIT) / enough)
         } else {
@@ -152,12 +183,15 @@ impl AgentRecord {
         Some(way.unit().times(speed.min(top)))
     }
 
-    /// A unit direction, turned along the wall that it leads into.
-    fn way_along(&self, surface: &Surface<'_>, way: Xz, pusher: Xz) -> Xz {
-        let (radius, clearance) = (self.agent.radius, self.agent.clearance(surface.mesh));
+    /// A unit direction, turned along the wall that it leads into. In a jam, a nook is no way out,
+    /// so it looks farther ahead.
+    fn way_along(&self, surface: &Surface<'_>, way: Xz, pusher: Xz, is_jam: bool) -> Xz {
+        let radius = self.agent.radius;
+        let (reach, enough) = if is_jam { (4 * radius, 3 * radius) } else { (radius, radius / 3) };
+        let clearance = self.agent.clearance(surface.mesh);
         let moved =
-            surface.slide_clear(self.spot, way.times(radius.into()), clearance) - self.spot.at();
-        if moved.length_squared() > square(radius / 3) {
+            surface.slide_clear(self.spot, way.times(reach.into()), clearance) - self.spot.at();
+        if moved.length_squared() > square(enough) {
             moved.unit()
         } else {
             self.way_from(surface, pusher)

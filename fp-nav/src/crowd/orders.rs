@@ -229,9 +229,7 @@ impl AgentRecord {
             AgentStatus::Crossing | AgentStatus::Planning => {}
             AgentStatus::Moving => self.route.forget_goal(),
             _ => {
-                if self.place_kind == PlaceKind::Packed {
-                    (self.place, self.place_kind) = (Xz::ZERO, PlaceKind::Exchangeable);
-                }
+                self.drop_packed_place();
                 (self.status, self.anchor) = (AgentStatus::Planning, self.spot.at());
                 self.route = Route::default();
                 self.clear_jam();
@@ -254,7 +252,9 @@ impl AgentRecord {
     fn chase(&mut self, quarry: QueryPoint, radius: i32, is_level: bool) -> Option<EventKind> {
         let distance = self.spot.at().distance(quarry.vertex.at);
         if !self.needs_plan && self.route.move_goal_in_sight(quarry.vertex) {
-            self.goal = quarry.vertex;
+            // Its group's path and its place there belong to where the quarry was.
+            (self.goal, self.guide) = (quarry.vertex, 0);
+            self.drop_packed_place();
         } else if self.goal.distance(quarry.vertex) > (distance / 8).max(self.agent.radius.into()) {
             self.set_goal(quarry, Xz::ZERO);
         }

@@ -14,7 +14,7 @@ use super::{
     surroundings::{Activity, Party},
 };
 use crate::{
-    plane::{EIGHTH_TURN, Xz, square},
+    plane::{EIGHTH_TURN, FINE, Xz, square},
     polygon::Location,
     surface::Surface,
 };
@@ -23,6 +23,8 @@ use smallvec::SmallVec;
 
 /// After this many periods of patience without progress, a leader's turn is over.
 const TURN_SPELLS: u32 = 4;
+/// The gap in a retreat is the sum of the radii over this.
+pub(super) const GAP: i64 = 8;
 
 impl AgentRecord {
     pub(super) fn insists(&self) -> bool {
@@ -62,6 +64,7 @@ impl AgentRecord {
         // One that leads the way only passes the rank on.
         if (other.vertex.at - own.vertex.at).dot(activity.heading) <= 0
             && way_of((other, theirs)).dot(activity.heading) > 0
+            || rounds_corner_with((own, activity), (other, theirs))
         {
             return wanted;
         }
@@ -135,22 +138,50 @@ fn way_of((body, activity): Party<'_>) -> Xz {
     }
 }
 
+/// Whether two face each other only because of a hairpin. They go the same way if they have the
+/// corner that the other is rounding on the same side.
+fn rounds_corner_with((own, activity): Party<'_>, (other, theirs): Party<'_>) -> bool {
+    let inward = (theirs.waypoint - own.vertex.at).along(activity.heading.left());
+    !theirs.backs_off
+        && activity.heading.along(theirs.heading) < -(1 << (FINE - 2))
+        && inward * i64::from(theirs.turn) > i64::from(own.radius / 2)
+        && (theirs.waypoint - other.vertex.at).length_squared() < square(own.radius + other.radius)
+}
+
+/// Whether one of two agents must [leave a gap](leave_gap) to the other. Walkers do in any retreat.
+/// One that makes way at rest needs it to get out of a nook, or once it has failed to let its leader by.
+pub(super) fn needs_gap([a, b]: [Party<'_>; 2], activities: &[Activity]) -> bool {
+    if !a.1.is_resting && !b.1.is_resting {
+        return a.1.retreat.max(b.1.retreat) > 0;
+    }
+    let is_caught = |(own, activity): Party<'_>, (other, theirs): Party<'_>| {
+        if activity.yielding == 0 || theirs.is_resting && theirs.yielding == 0 {
+            return false;
+        }
+        activity.leader(activities).is_jammed()
+            || !theirs.is_resting
+                && theirs.leader == activity.leader
+                && theirs.level() > activity.level()
+                && own.intent.dot(other.vertex.at - own.vertex.at) > 0
+    };
+    is_caught(a, b) || is_caught(b, a)
+}
+
 /// The half-plane that keeps a gap to one that is farther along a retreat. Without that slack, two
 /// lock between the walls, and one that is pressed into the outer corner of a bend cannot slip out.
-pub(super) fn leave_gap(
-    (own, activity): Party<'_>,
-    (other, theirs): Party<'_>,
-    speed: i32,
-) -> Option<HalfPlane> {
+pub(super) fn leave_gap(pair: [Party<'_>; 2], speed: i32) -> Option<HalfPlane> {
+    let [(own, activity), (other, theirs)] = pair;
     let offset = other.vertex.at - own.vertex.at;
-    let lead = || offset.along(way_of((own, activity))) + offset.along(way_of((other, theirs)));
     let is_behind = if activity.leader == theirs.leader && activity.level() != theirs.level() {
         activity.level() > theirs.level()
     } else {
-        (lead(), own.slot) > (0, other.slot)
+        let leads = pair.map(|it| offset.along(way_of(it)));
+        // Of two that block each other, a wall may keep either from backing out, so they take turns.
+        let is_swapped = leads[0] > 0 && leads[1] < 0 && activity.is_off_turn && theirs.is_off_turn;
+        ((leads[0] + leads[1], own.slot) > (0, other.slot)) != is_swapped
     };
     let ((gap, touching), speed) = (gap_between(own, other), i64::from(speed));
-    let closing = (4 * speed * (gap - touching / 8) / touching).max(-speed / 8);
+    let closing = (4 * speed * (gap - touching / GAP) / touching).max(-speed / 8);
     let normal = -offset.unit();
     let leaving = (-other.velocity.along(normal)).max(0);
     is_behind.then_some(HalfPlane { normal, bound: (-closing - leaving).max(-2 * speed) })

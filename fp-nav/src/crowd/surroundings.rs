@@ -25,6 +25,8 @@ pub(super) struct Activity {
     pub(super) preferred: Xz,
     /// The unit direction in which its route leads, or zero without one.
     pub(super) heading: Xz,
+    /// The next point of its route, or zero without one.
+    pub(super) waypoint: Xz,
     pub(super) goal: Xz,
     /// Its place in a formation, or zero.
     place: Xz,
@@ -34,6 +36,10 @@ pub(super) struct Activity {
     pub(super) turn: i8,
     /// Whether it has made no progress for half its patience.
     pub(super) is_stalled: bool,
+    /// Whether it has stalled or is at rest, in every other quarter of a patience. All share that clock.
+    pub(super) is_off_turn: bool,
+    /// See [`AgentRecord::shake`].
+    pub(super) shake: Option<u32>,
     pub(super) rank: Rank,
     /// Whether those of a lower rank retreat from it.
     pub(super) insists: bool,
@@ -87,11 +93,15 @@ impl Activity {
         Self {
             preferred,
             heading,
+            waypoint: record.route.ahead().first().map_or(Xz::ZERO, |it| it.at),
             goal: record.goal.at,
             place: if record.has_own_place() { record.place } else { Xz::ZERO },
             status: record.status,
             turn: record.route.turn(),
             is_stalled,
+            is_off_turn: (is_stalled || is_resting)
+                && crowd.tick / settings.patience_ticks().div_ceil(4) % 2 == 1,
+            shake: record.shake(settings, phase),
             rank: record.rank(slot, is_stalled),
             backs_off: record.borrowed_claim.backs_off(),
             insists: record.insists(),
@@ -115,6 +125,17 @@ impl Activity {
             shift: record.shift(),
             quarry: pursuit.and_then(|it| it.target).map_or(NONE, |id| id.index()),
         }
+    }
+
+    /// Whether it has stalled though it insists.
+    pub(super) fn is_jammed(&self) -> bool {
+        self.is_stalled && self.insists
+    }
+
+    /// Whether an order has it on the move, along a route or by a velocity.
+    pub(super) fn is_under_way(&self) -> bool {
+        self.status == AgentStatus::Moving
+            || self.status == AgentStatus::Steering && self.preferred != Xz::ZERO
     }
 
     pub(super) fn is_settled(&self) -> bool {
@@ -211,9 +232,10 @@ impl<'a> Surroundings<'a> {
             }
             let from_goal = (other.vertex.at - activity.goal).length_squared();
             let Some(waypoint) = waypoint else {
-                seen.has_traffic |= theirs.status == AgentStatus::Moving || theirs.wait > 0;
+                seen.has_traffic |= theirs.is_under_way() || theirs.wait > 0;
                 seen.wait = seen.wait.max(theirs.wait);
-                seen.has_passer |= theirs.status == AgentStatus::Moving && !is_mate;
+                seen.has_passer |=
+                    theirs.is_under_way() && (!is_mate || theirs.status == AgentStatus::Steering);
                 seen.is_goal_taken |= !other.can_move && from_goal < square(touching);
                 if is_mate && theirs.is_settled() {
                     seen.settled_mate = Some(theirs.status);
@@ -243,8 +265,9 @@ impl<'a> Surroundings<'a> {
                 continue;
             }
             seen.walkers += 1;
-            // Those that close up behind it must not hide that it is wedged.
+            // Those that chase it, or close up behind it, must not hide that it is wedged.
             if theirs.jam_ticks < seen.jam_ticks
+                && theirs.quarry != own.slot
                 && !(!theirs.backs_off
                     && activity.goes_with(theirs)
                     && activity.lead_of(theirs, offset) < 0)

@@ -1,6 +1,9 @@
 //! Hundreds of agents with one order: fronts, queues, formations and shared searches.
 
-use crate::{shortest::seeds, support::*};
+use crate::{
+    shortest::{kept, seeds},
+    support::*,
+};
 use fp_arena::Arena;
 use fp_math::{Fp, Rng, Vec2, fp, vec2};
 use fp_nav::*;
@@ -162,14 +165,26 @@ fn an_army_comes_to_rest_around_one_point() {
 
 #[test]
 fn an_army_that_is_sent_a_short_way_packs_in_a_disc() {
-    for (seed, mut rng) in seeds(4) {
+    for (seed, mut rng) in seeds(4).chain(kept([14, 38, 219, 271])) {
         let (mut field, goal) = (Field::new(&[]), vec2!(150, 100));
-        // From nearer than the width of the disc, they get no places and only close in.
-        let way = Vec2::from_angle(rng.range(Fp::ZERO..Fp::TAU)) * rng.range(fp!(32)..fp!(60));
+        let way = Vec2::from_angle(rng.range(Fp::ZERO..Fp::TAU)) * rng.range(fp!(10)..fp!(60));
         let ids = field.army(144, goal - way);
         field.order(&ids, goal, Formation::Packed);
         field.until(20, has_arrived);
         // As for 200 within 25: the disc of 1.3 × √144, and two fifths more.
+        let outside = ids.iter().filter(|&&id| field.at(id).distance(goal) > fp!(22)).count();
+        assert!(outside <= 144 / 20, "seed {seed}: {outside}");
+    }
+}
+
+#[test]
+fn an_army_that_is_sent_to_the_other_side_of_a_wall_packs_in_a_disc() {
+    for (seed, mut rng) in seeds(3) {
+        let (mut field, goal) = (Field::new(&[[148, 0, 152, 110]]), vec2!(178, 60));
+        let ids = field.army(144, Vec2::new(fp!(130), rng.range(fp!(40)..fp!(80))));
+        field.order(&ids, goal, Formation::Packed);
+        // 22 s to round the tip, and 20 as for a short way.
+        field.until(22 + 20, has_arrived);
         let outside = ids.iter().filter(|&&id| field.at(id).distance(goal) > fp!(22)).count();
         assert!(outside <= 144 / 20, "seed {seed}: {outside}");
     }

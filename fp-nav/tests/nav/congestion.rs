@@ -1,6 +1,10 @@
 //! More agents than there is room for: at gaps, among trees and at their goals.
 
-use crate::{armies::*, shortest::seeds, support::*};
+use crate::{
+    armies::*,
+    shortest::{kept, seeds},
+    support::*,
+};
 use fp_math::{Fp, Vec2, fp, vec2};
 use fp_nav::*;
 
@@ -18,7 +22,7 @@ fn a_door_for_one_lets_two_through_in_a_second() {
 
 #[test]
 fn none_that_queue_at_a_door_is_stuck() {
-    let generated = seeds(12).map(|(_, mut rng)| {
+    let generated = seeds(12).chain(kept([62])).map(|(_, mut rng)| {
         let (width, speed) = (rng.range(fp!(1.05)..fp!(2.4)), rng.range(fp!(2)..fp!(6)));
         (width, speed, rng.range(4..9), rng.range(fp!(-10)..fp!(10)))
     });
@@ -87,7 +91,7 @@ fn square_with_goals(field: &mut Field, spacing: Fp) -> (Vec<AgentId>, Vec<Vec2>
 
 #[test]
 fn goals_of_their_own_that_lie_close_together_are_reached() {
-    for (seed, mut rng) in seeds(9) {
+    for (seed, mut rng) in seeds(9).chain(kept([41])) {
         let spacing = if seed < 3 { fp!(2.3) } else { rng.range(fp!(2.05)..fp!(2.8)) };
         let mut field = Field::new(if seed % 3 == 1 { &[[146, 0, 154, 105]] } else { &[] });
         let (ids, mut goals) = square_with_goals(&mut field, spacing);

@@ -1,6 +1,10 @@
 //! Two armies that meet head on.
 
-use crate::{armies::*, shortest::seeds, support::*};
+use crate::{
+    armies::*,
+    shortest::{kept, seeds},
+    support::*,
+};
 use fp_math::{Fp, Rng, Vec2, fp, vec2};
 use fp_nav::*;
 
@@ -143,7 +147,7 @@ fn two_streams_never_wedge_on_a_ledge() {
 
 #[test]
 fn long_files_get_past_each_other_on_any_ledge() {
-    for (seed, mut rng) in seeds(16) {
+    for (seed, mut rng) in seeds(16).chain(kept([26, 98, 159, 167, 201])) {
         // In each fourth round they are wider than the mesh was baked for.
         let radius = if seed % 4 == 2 { rng.range(fp!(1.2)..fp!(1.8)) } else { Fp::ONE };
         let (mesh, length) = winding_ledge(rng.range(fp!(2.3)..fp!(4)) * radius, &mut rng);

@@ -1,8 +1,11 @@
 //! Agents on the move.
 
-use crate::{shortest::seeds, support::*};
+use crate::{
+    shortest::{kept, seeds},
+    support::*,
+};
 use fp_arena::Arena;
-use fp_math::{Fp, Rng, Vec2, fp, vec2};
+use fp_math::{Fp, Vec2, fp, vec2};
 use fp_nav::*;
 
 /// A crowd that checks every tick that its agents are on the mesh.
@@ -110,8 +113,7 @@ fn two_agents_pass_head_on_in_a_corridor() {
 #[test]
 fn two_streams_pass_on_a_ledge() {
     // With these, one stream is driven into the ledge's end, and has to work itself loose.
-    let wedged = [101, 220].map(|seed| (seed, Rng::new(seed)));
-    for (seed, mut rng) in seeds(4).chain(wedged) {
+    for (seed, mut rng) in seeds(4).chain(kept([101, 220])) {
         let mut run = Run::new(mesh(&[[0, 0, 20, 2]]));
         for index in 0..10 {
             let (x, y) = (0.5 + f64::from(index / 2), 0.5 + f64::from(index % 2));

@@ -50,6 +50,55 @@ fn a_follower_goes_round_walls_keeps_its_distance_and_notices_a_loss() {
 }
 
 #[test]
+fn a_pack_of_followers_finds_prey_that_has_gone_out_of_sight() {
+    for (seed, mut rng) in seeds(12) {
+        let gate = rng.range(20..170);
+        let mut field = Field::new(&[[146, 0, 154, gate], [146, gate + 10, 154, 200]]);
+        field.plant(60, &mut rng);
+        let (prey, refuge) = (field.add(vec2!(40, 100), unit()), vec2!(280, 100));
+        field.nav.set_goal(&mut field.arena, prey, refuge).unwrap();
+        let hound = unit().speed(rng.range(fp!(5)..fp!(8)));
+        for id in field.block(vec2!(20, 100), [3, 3], 2.3, hound) {
+            field.nav.follow(&mut field.arena, id, prey).unwrap();
+        }
+        // At most 310 to walk at a speed of 5, and a third more for the trees and the gate.
+        (0..83 * 30).for_each(|_| field.step());
+        let is_near = |it: AgentState| it.position.xz().distance(field.at(prey)) < fp!(10);
+        assert!(field.nav.agents(&field.arena).all(|it| is_near(it.1)), "seed {seed}");
+    }
+}
+
+#[test]
+fn prey_that_its_chasers_hem_in_is_stuck() {
+    let mut field = Field::new(&[[100, 0, 200, 98], [100, 101, 200, 200]]);
+    let [prey, chaser] = [110, 130].map(|x| field.add(at(x.into(), 99.5), unit()));
+    field.nav.set_agent(&mut field.arena, prey, unit().priority(1)).unwrap();
+    field.nav.set_goal(&mut field.arena, prey, vec2!(250, 100)).unwrap();
+    field.nav.follow(&mut field.arena, chaser, prey).unwrap();
+    (0..10 * 30).for_each(|_| field.step());
+    assert!(field.events.iter().any(|it| (it.agent, it.kind) == (prey, EventKind::Stuck)));
+}
+
+#[test]
+fn those_at_rest_make_way_for_a_steered_agent_and_go_back() {
+    for (seed, mut rng) in seeds(12) {
+        let half = if seed % 2 == 0 { 90 } else { rng.range(2..7) };
+        let mut field = Field::new(&[[130, 0, 170, 100 - half], [130, 100 + half, 170, 200]]);
+        let sides = [rng.range(1..7), (half * 4 / 5).min(8)];
+        let resting = field.block(vec2!(150, 100), sides, 2.3, unit().priority(seed as u8 / 2 % 2));
+        let places: Vec<_> = resting.iter().map(|&id| field.at(id)).collect();
+        let id = field.add(vec2!(110, 100) + Vec2::Y * rng.range(fp!(-0.5)..fp!(0.5)), unit());
+        field.nav.steer(&mut field.arena, id, vec2!(10, 0)).unwrap();
+        // 6 s to walk, and the pass at a quarter of its speed.
+        field.until(6 + 16, |it| it.status == AgentStatus::Idle || it.position.x > fp!(210));
+        (0..20 * 30).for_each(|_| field.step());
+        // In a pass they come back in another order, and each keeps within a place of the block.
+        let is_back = |&id: &AgentId| places.iter().any(|it| it.distance(field.at(id)) < fp!(4));
+        assert!(resting.iter().all(is_back), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_steered_agent_keeps_its_velocity_among_walls_and_others() {
     let mut field = Field::new(&[]);
     let (id, post) =
@@ -154,6 +203,14 @@ fn an_id_of_another_navigation_is_refused() {
         );
         assert_refused(nav.follow(arena, own.1, agent), "agent");
         assert_refused(nav.remove_agent(arena, agent), "agent");
+        assert_refused(nav.set_goal(arena, agent, Vec2::X), "agent");
+        assert_refused(nav.steer(arena, agent, Vec2::X), "agent");
+        assert_refused(nav.stop(arena, agent), "agent");
+        assert_refused(nav.teleport(arena, agent, Vec2::X), "agent");
+        assert_refused(nav.route(arena, agent), "agent");
+        let post = Obstacle::circle(vec2!(5, 5), fp!(1));
+        assert_refused(nav.set_obstacle(arena, obstacle, post), "obstacle");
+        assert_refused(nav.set_link_open(arena, link, false), "link");
         assert_refused(nav.remove_obstacles(arena, &[own.2, obstacle]), "obstacle");
         assert_refused(nav.remove_link(arena, link), "link");
         assert_refused(nav.set_filter(arena, filter, Filter::new()), "filter");

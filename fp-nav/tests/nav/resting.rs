@@ -1,7 +1,12 @@
 //! Agents at rest: making way, going back, and orders that they have already carried out.
 
-use crate::{armies::*, counterflow::add_ledge, shortest::seeds, support::*};
-use fp_math::{Fp, Rng, Vec2, fp, vec2};
+use crate::{
+    armies::*,
+    counterflow::add_ledge,
+    shortest::{kept, seeds},
+    support::*,
+};
+use fp_math::{Fp, Vec2, fp, vec2};
 use fp_nav::*;
 
 const FORMATIONS: [Formation; 3] = [Formation::Packed, Formation::Kept, Formation::Ranks(12)];
@@ -95,7 +100,7 @@ fn an_army_carries_off_none_that_it_passes_through() {
 
 #[test]
 fn a_guard_that_is_pushed_out_of_a_pass_goes_back_to_its_post() {
-    for (seed, mut rng) in seeds(24) {
+    for (seed, mut rng) in seeds(24).chain(kept([33, 49, 204])) {
         // The first is straight. The others bend, and may be 150 radii long.
         let (half, bend) = if seed == 0 {
             (fp!(12), Fp::ZERO)
@@ -124,6 +129,29 @@ fn a_guard_that_is_pushed_out_of_a_pass_goes_back_to_its_post() {
         }
         assert!(field.at(guard).distance(post) < Fp::HALF, "seed {seed}: {}", field.at(guard));
         assert_eq!(field.count(EventKind::Arrived), ids.len(), "seed {seed}");
+        assert_eq!(field.count(EventKind::Stuck), 0, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_pack_that_rests_in_a_hairpin_never_plugs_it() {
+    for (seed, mut rng) in seeds(32) {
+        // In each second round they are wider than the mesh was baked for.
+        let radius = if seed % 2 == 1 { rng.range(fp!(1.1)..fp!(1.8)) } else { Fp::ONE };
+        let tip = Vec2::Y * rng.range(fp!(-20)..fp!(20));
+        let mut outlines = floors(&[[-84, -40, -24, 40], [24, -40, 84, 40]]);
+        let points = [vec2!(-26, 0), vec2!(-12, 0), tip, vec2!(12, 0), vec2!(26, 0)];
+        let length = add_ledge(&mut outlines, &points, rng.range(fp!(2.2)..fp!(5.2)) * radius);
+        let mut field = Field::on(outlines.bake(fp!(1)).unwrap());
+        let (agent, spacing) = (unit().radius(radius), 2.4 * float(radius));
+        let resting = field.block(vec2!(-40, 0), [rng.range(1..5), 3], spacing, agent);
+        field.order(&resting, (vec2!(-24, 0) + tip) / 3, Formation::Packed);
+        field.until(60, has_arrived);
+
+        let ids = field.block(vec2!(-60, 0), [rng.range(1..4), 3], spacing, agent);
+        field.order(&ids, vec2!(64, 0), Formation::Packed);
+        // All of the way at a quarter of their speed.
+        field.until(((float(length) + 80.0) / 2.5) as u32, has_arrived);
     }
 }
 
@@ -168,7 +196,7 @@ fn two_files_get_past_those_that_rest_between_them() {
 /// The playground's scene: ten large units come to rest where 200 small ones must go.
 #[test]
 fn small_units_get_past_large_ones_of_a_higher_priority() {
-    for (seed, mut rng) in seeds(1).chain([(5, Rng::new(5))]) {
+    for (seed, mut rng) in seeds(1).chain(kept([5, 8])) {
         let is_wall = |x, y| (44..46).contains(&x) && matches!(y, 0..12 | 14..26 | 34..44);
         let grid = Grid::from_fn(90, 60, |x, y| (!is_wall(x, y)).then_some(Mark::new()));
         let mut field = Field::new(&[]);

@@ -10,6 +10,11 @@ pub(crate) fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
     (0..count * factor).map(|seed| (seed, Rng::new(seed)))
 }
 
+/// Seeds that have found a fault.
+pub(crate) fn kept<const N: usize>(seeds: [u64; N]) -> [(u64, Rng); N] {
+    seeds.map(|seed| (seed, Rng::new(seed)))
+}
+
 fn anywhere(rng: &mut Rng, size: i32) -> Vec2 {
     Vec2::new(rng.next_fp(), rng.next_fp()) * Fp::from_int(size)
 }

@@ -32,6 +32,28 @@ fn each_size_takes_the_nearest_door_that_it_fits() {
     );
 }
 
+/// It touches more of them than it has neighbours.
+#[test]
+fn a_giant_and_a_crowd_keep_out_of_each_other() {
+    for (seed, mut rng) in seeds(4) {
+        let (mut field, radius) = (Field::new(&[]), rng.range(fp!(4)..fp!(20)));
+        let ids = field.army(100, vec2!(150, 100));
+        if seed % 2 == 1 {
+            field.order(&ids, vec2!(30, 100), Formation::Packed);
+        }
+        let giant = field.add(vec2!(90, 100), unit().radius(radius));
+        field.nav.set_goal(&mut field.arena, giant, vec2!(230, 100)).unwrap();
+        // 14 s to walk, and its own width and the crowd's at a quarter of its speed.
+        for _ in 0..(14 + 26) * 30 {
+            field.step();
+            let is_clear =
+                |&id: &AgentId| field.at(id).distance(field.at(giant)) > radius + fp!(0.96);
+            assert!(ids.iter().all(is_clear), "seed {seed}");
+        }
+        assert!(has_arrived(&field.get(giant)), "seed {seed}");
+    }
+}
+
 /// The oracle is the same level baked for the wide agent, whose corners are up to 9% too wide.
 #[test]
 fn a_wide_agent_gets_where_a_mesh_of_its_own_would_lead() {

@@ -6,7 +6,7 @@
 use super::{Scheduler, leg::Leg};
 use crate::{
     Agent, Error, FilterId, Query,
-    crowd::record::{AgentRecord, PlaceKind, PlanStage},
+    crowd::record::{AgentRecord, PlanStage},
     error::ensure,
     frame::RANGE,
     path::Waypoint,
@@ -97,6 +97,10 @@ impl Guides {
 
     pub(super) fn end(&self, guide: &Guide) -> Vertex {
         self.points(guide).last().map_or(guide.leg.wanted, |it| it.vertex)
+    }
+
+    pub(super) fn length(&self, guide: &Guide) -> i64 {
+        self.points(guide).last().map_or(0, |it| i64::from(it.distance) << COARSE)
     }
 
     fn take_room(&mut self, bytes: usize) -> Option<()> {
@@ -257,6 +261,7 @@ impl Scheduler<'_, '_> {
         new.sort_unstable();
         for alike in new.chunk_by(|a, b| a.0 == b.0).filter(|it| it.len() >= MIN_MEMBERS) {
             self.group_clusters(alike.iter().map(|it| (it.1, it.2)).collect());
+            self.lay_out_pack(alike.iter().map(|it| it.2 as usize));
         }
     }
 
@@ -321,9 +326,7 @@ impl Scheduler<'_, '_> {
 impl AgentRecord {
     fn join(&mut self, guide: u16) {
         self.guide = guide;
-        if self.place_kind == PlaceKind::Packed {
-            (self.place, self.place_kind) = (Xz::ZERO, PlaceKind::Exchangeable);
-        }
+        self.drop_packed_place();
         // One that has settled is near the start of any guide that it would stay put for.
         if self.status != crate::AgentStatus::Unreachable {
             self.beyond_route = u32::MAX;

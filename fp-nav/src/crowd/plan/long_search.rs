@@ -174,7 +174,7 @@ impl Scheduler<'_, '_> {
                 members.for_each(|it| it.1.guide = 0);
                 (memory.guides.all[index].is_used, memory.guides.has_changed) = (false, true);
             }
-            return;
+            return self.review_pack(search.guide);
         };
         self.finish_leg(id.index() as usize, &search.leg, status, true);
         let record = &mut self.agents.slots_mut()[id.index() as usize];
