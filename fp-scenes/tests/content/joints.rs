@@ -2,7 +2,7 @@
 
 use crate::{
     draft::{Draft, Vector, ball, capsule, drafts, with},
-    run::{Run, assert_near},
+    run::{Run, assert_near, distance},
 };
 use serde_json::{Value, json};
 
@@ -171,6 +171,20 @@ fn ragdoll(draft: &mut Draft, height: f64, velocity: Vector, torque: u32) {
             }
             draft.join([first + parent, bone], pin);
         }
+    }
+}
+
+/// Its joints are stiffened before it sleeps. The slope is a quarter of what friction can hold.
+#[test]
+fn a_ragdoll_that_has_come_to_rest_on_a_slope_stays_there() {
+    for (throw, mut draft) in (0..8).flat_map(|throw| drafts().map(|it| (f64::from(throw), it))) {
+        let slope: Vec<_> = (-20..=20).map(|it| [f64::from(it), -0.15 * f64::from(it)]).collect();
+        draft.add_static([0.0; 3], draft.surface(&slope, 20.0));
+        ragdoll(&mut draft, 0.5 + 0.13 * throw, [-1.0 - throw / 2.0, 0.0, 1.0], 1);
+        let mut run = Run::new(&draft);
+        let rest = run.wait(4.0).body(1).position;
+        assert_near(distance(run.wait(6.0).body(1).position, rest), 0.0, 0.1, &draft);
+        assert!(run.is_asleep(), "{}", draft.file);
     }
 }
 

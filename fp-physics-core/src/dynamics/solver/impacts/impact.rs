@@ -176,10 +176,10 @@ impl<const D: usize> Impact<D> {
         impact
     }
 
-    /// An ordinary contact that backs a body up while it is struck.
+    /// An ordinary contact that backs a body up while it is struck, once that has sunk in by the gap `give`.
     pub(super) fn support<S: Dimension<D>>(
         store: &Store<'_, D, S>,
-        contact: &ContactOf<D, S>,
+        (contact, give): (&ContactOf<D, S>, i64),
         edge: Edge,
         bodies: &SolverBodies<D>,
     ) -> Self {
@@ -187,7 +187,7 @@ impl<const D: usize> Impact<D> {
         for point in contact.rows.points() {
             let row =
                 ImpactRow::new(ScalarRow::normal(&contact.rows, &point, edge.slots()), bodies);
-            impact.push(ImpactRow { gap: point.gap.0.into(), ..row });
+            impact.push(ImpactRow { gap: i64::from(point.gap.0) + give, ..row });
         }
         impact.points = impact.count;
         impact

@@ -105,15 +105,16 @@ impl<const D: usize> Impacts<D> {
         let is_marked = |marks: &[bool], slot: u32| marks.get(slot as usize) == Some(&true);
         let is_any_marked = !is_supported.is_empty() || !is_struck.is_empty();
         for edge in grounded.iter().take_while(|_| is_any_marked) {
-            if is_marked(is_supported, root(edge)) || is_marked(is_struck, edge.movable_slots()[0])
-            {
-                list.push(Impact::support(
-                    store,
-                    &contacts[edge.item as usize],
-                    Edge { item: NONE, ..*edge },
-                    bodies,
-                ));
-            }
+            let give = if is_marked(is_supported, root(edge)) {
+                0
+            } else if is_marked(is_struck, edge.movable_slots()[0]) {
+                // A mechanism may be struck for seconds. Its weight must stay on the contacts, which have the friction.
+                store.scale.gap_per_length.scale(store.scale.slop.0)
+            } else {
+                continue;
+            };
+            let (contact, edge) = (&contacts[edge.item as usize], Edge { item: NONE, ..*edge });
+            list.push(Impact::support(store, (contact, give), edge, bodies));
         }
         for (impact, place) in list.iter_mut().zip(0..) {
             impact.order = [root(&impact.edge), place];
