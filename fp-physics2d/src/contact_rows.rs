@@ -17,6 +17,8 @@ use fp_physics_core::{
 
 const UNIT: u32 = Unit::BITS;
 const COEFFICIENT: u32 = Coefficient::BITS;
+/// The fractional bits of a [`Batch::block_gains`].
+const GAIN_BITS: u32 = 23;
 
 /// The normal's x and y, `share_a`, and the coefficient of friction.
 const FRAME: usize = 0;
@@ -52,8 +54,8 @@ pub struct Batch<L> {
     gaps: [L; 2],
     /// For each point, the impulse there that undoes one at the other, as a [`Coefficient`].
     couplings: [L; 2],
-    /// A quarter of `1 / (1 - couplings[0] × couplings[1])`, held to 1 for points that all but coincide.
-    block_gain: L,
+    /// From the change that each point would make alone, to the second's when they are solved together.
+    block_gains: [L; 2],
     friction_row: LaneRow<L>,
     friction: L,
     /// Along the tangent.
@@ -84,12 +86,6 @@ impl<L: Lanes> LaneRow<L> {
     #[inline(always)]
     fn allowed(&self, change: L) -> L {
         change.max(L::zero() - self.impulse).min(self.cap() - self.impulse)
-    }
-
-    /// [`set`](Self::set) for a change of a normal impulse.
-    #[inline(always)]
-    fn add(&mut self, change: L, bodies: &mut [LaneVelocity<L>; 2]) -> L {
-        self.set(self.impulse + self.allowed(change), bodies)
     }
 
     /// The entry of the inverse effective mass between it and another row along the same direction, in Q13.18.
@@ -173,19 +169,23 @@ impl<L: Lanes> Batch<L> {
         mut alone: impl FnMut(&mut Self, usize, L) -> L,
     ) -> L {
         let parting = self.parting(bodies);
-        let mut first = alone(self, 0, parting + self.points[0].turning(bodies));
+        let first = alone(self, 0, parting + self.points[0].turning(bodies));
         if !self.has_two {
-            return self.points[0].add(first, bodies);
+            let row = &mut self.points[0];
+            return row.set(row.impulse + row.allowed(first), bodies);
         }
         let second = alone(self, 1, parting + self.points[1].turning(bodies));
-        let undone = |point: usize, other: L| {
-            L::narrow_clamped(other.times(self.couplings[point]), COEFFICIENT)
+        let ([a, b], [for_first, for_second]) = (&mut self.points, self.couplings);
+        let foreseen = second.times(self.block_gains[1]) - first.times(self.block_gains[0]);
+        let foreseen = b.allowed(L::narrow_clamped(foreseen, GAIN_BITS));
+        let first = a.allowed(first - foreseen.scale(for_first, COEFFICIENT));
+        let second = b.allowed(second - first.scale(for_second, COEFFICIENT));
+        (a.impulse, b.impulse) = (a.impulse + first, b.impulse + second);
+        let turn = |side: usize| {
+            L::narrow(first.times(a.responses[side]) + second.times(b.responses[side]), COEFFICIENT)
         };
-        let foreseen = (second - undone(1, first)).times(self.block_gain);
-        first = first - undone(0, self.points[1].allowed(L::narrow_clamped(foreseen, UNIT - 2)));
-        first = self.points[0].allowed(first);
-        let second = second - undone(1, first);
-        self.points[0].add(first, bodies) + self.points[1].add(second, bodies)
+        (bodies[0][2], bodies[1][2]) = (bodies[0][2] - turn(0), bodies[1][2] + turn(1));
+        first + second
     }
 }
 
@@ -319,14 +319,17 @@ impl ContactRows<2, UnitComplex> for Rows {
         let mut first = LaneRow::new([jacobians[0], jacobians[1]], shares, loads[2], has_one);
         let mut second =
             LaneRow { jacobians: [zero; 2], responses: [zero; 2], mass: zero, impulse: zero };
-        let (mut couplings, mut block_gain) = ([zero; 2], zero);
+        let (mut couplings, mut block_gains) = ([zero; 2], [zero; 2]);
         if L::any(has_two) {
             second = LaneRow::new([jacobians[2], jacobians[3]], shares, loads[3], has_two);
             let between = LaneRow::response(first.responses, second.jacobians);
             couplings[0] = L::narrow_clamped(between.times(first.mass), 18 + UNIT - COEFFICIENT);
             couplings[1] = L::narrow_clamped(between.times(second.mass), 18 + UNIT - COEFFICIENT);
             let product = couplings[0].scale(couplings[1], 2 * COEFFICIENT - 20);
-            block_gain = (L::splat(1 << 20) - product).max(L::splat(1 << 18)).reciprocal();
+            // 1 / (1 - product), held to 4 for points that all but coincide.
+            let quarter = (L::splat(1 << 20) - product).max(L::splat(1 << 18)).reciprocal();
+            let gain = quarter.shift_right(UNIT - 2 - GAIN_BITS);
+            block_gains = [gain.scale(couplings[1], COEFFICIENT), gain];
         }
         let mut friction_row =
             LaneRow::new([friction_a, friction_b], shares, friction_impulse, has_one);
@@ -345,7 +348,7 @@ impl ContactRows<2, UnitComplex> for Rows {
             points: [first, second],
             gaps: [loads[0], loads[1]],
             couplings,
-            block_gain,
+            block_gains,
             friction_row,
             friction: L::select(surface[3].less_than(zero), friction, surface[3]),
             surface_speed: L::narrow(surface[1].times(x) - surface[0].times(y), UNIT),

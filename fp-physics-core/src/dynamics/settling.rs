@@ -16,12 +16,16 @@ const LOADED: u8 = 3;
 const STIFFENED_SECONDS: u32 = 4;
 /// The strain from which a stiffened joint is given half of that time to close further: 1.3 mm.
 const STILL_OPEN: u8 = 6;
+/// The strain from which one pass converges so slowly that it may keep a mechanism swaying: 8 mm.
+const SWAYING: u8 = 6;
 
 /// What an island's jointed bodies say about it.
 #[derive(Clone, Copy, Default)]
 struct Mechanism {
     /// A joint would go to sleep open, and has not been stiffened since the last blow.
     is_loaded: bool,
+    /// A joint is so far open that it may never come to rest unless it is stiffened.
+    may_sway: bool,
     /// A joint has been stiffened, and is still closing.
     is_closing: bool,
     /// How many bodies are at rest against something. One alone may be the stand of a swing.
@@ -49,7 +53,7 @@ impl Settling {
         let tick_rate = world.store().scale.tick_rate;
         for slot in 0..self.mechanisms.len() {
             let (root, index) = (islands.root(slot as u32), world.arena[world.physics.awake][slot]);
-            let Mechanism { is_loaded, is_closing, resting_bodies, is_anchored } =
+            let Mechanism { is_loaded, may_sway, is_closing, resting_bodies, is_anchored } =
                 self.mechanisms[root];
             if is_anchored {
                 continue;
@@ -57,7 +61,7 @@ impl Settling {
             if is_closing {
                 islands.keep_awake(root);
             }
-            if is_loaded {
+            if is_loaded || (may_sway && resting_bodies > 0) {
                 // As under a ragdoll that lies on its arm.
                 let ticks = (tick_rate * STIFFENED_SECONDS) as u16;
                 islands.keep_awake(root);
@@ -93,6 +97,7 @@ impl Settling {
                 let other = store.body(joint.bodies[1 - side]);
                 mechanism.is_anchored |= other.kind != BodyKind::Dynamic || other.slot == body.slot;
                 mechanism.is_loaded |= sleeps && joint.strain >= LOADED && joint.settling == 0;
+                mechanism.may_sway |= joint.strain >= SWAYING && joint.settling <= 1;
                 mechanism.is_closing |= joint.strain >= STILL_OPEN
                     && u32::from(joint.settling) * 2 > store.scale.tick_rate * STIFFENED_SECONDS;
             }

@@ -10,7 +10,7 @@ use crate::{
     collision::{Path, Paths},
     foundation::{Direction, Length, NONE, SoftFloat, Unit, Vector},
     geometry::{Dimension, Orientation},
-    state::{Editor, JointKind, JointOf, Options, Store, slide_axis},
+    state::{Editor, JointKind, JointOf, Options, Store, slide_axis, speed_bound},
 };
 use alloc::vec::Vec;
 
@@ -88,10 +88,15 @@ impl<const D: usize> Joints<D> {
         }
         let (store, awake) = (world.store(), &world.arena[world.physics.awake]);
         let slop = store.scale.metre / SLOP_DIVISOR;
-        // Shifting a mechanism that has all but stopped would keep it creeping.
+        // Shifting a slow mechanism would lift its load anew in each tick, and keep it creeping.
+        let is_fast = |Path { travel, speeds, .. }: &Path<D>| {
+            *travel > slop
+                && speed_bound(&speeds.velocity, &speeds.spin)
+                    > i64::from(store.scale.context.max_push.0)
+        };
         let strained = (self.violent.iter().copied())
             .chain(guarded.drain(..).filter(|&slot| paths[slot as usize].is_blocked))
-            .filter(|&slot| paths[slot as usize].travel > slop);
+            .filter(|&slot| is_fast(&paths[slot as usize]));
         let mut disturbed = (self.hard_hit.iter().copied().chain(strained))
             .filter(|&slot| store.body(awake[slot as usize]).first_joint != NONE)
             .peekable();
