@@ -97,7 +97,7 @@ impl Settling {
                 let other = store.body(joint.bodies[1 - side]);
                 mechanism.is_anchored |= other.kind != BodyKind::Dynamic || other.slot == body.slot;
                 mechanism.is_loaded |= sleeps && joint.strain >= LOADED && joint.settling == 0;
-                mechanism.may_sway |= joint.strain >= SWAYING && joint.settling <= 1;
+                mechanism.may_sway |= joint.strain >= SWAYING && joint.settling == 0;
                 mechanism.is_closing |= joint.strain >= STILL_OPEN
                     && u32::from(joint.settling) * 2 > store.scale.tick_rate * STIFFENED_SECONDS;
             }

@@ -41,7 +41,7 @@ impl Elsewhere {
 
 #[test]
 fn what_happens_far_away_changes_no_bit_of_an_island() {
-    for seed in 0..12 {
+    for seed in (0..12).chain([102]) {
         let [alone, in_company] = [0, 3].map(|meddling| {
             let (mut world, rng) = (World::default(), &mut Rng::new(seed));
             let mut elsewhere = Elsewhere(Vec::new(), Rng::new(seed + 100));

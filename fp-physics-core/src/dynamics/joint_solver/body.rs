@@ -82,6 +82,11 @@ impl<const D: usize> JointBody<D> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn movable_slot(&self) -> Option<u32> {
+        Some(self.end).filter(|end| end & Edge::IMMOVABLE == 0)
+    }
+
     /// Whether it is too slow to whip a chain.
     pub(super) fn is_calm(&self) -> bool {
         self.turning[3] != 0

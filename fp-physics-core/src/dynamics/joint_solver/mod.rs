@@ -145,7 +145,8 @@ impl<const D: usize> Joints<D> {
             setup.bodies = indices;
             let is_calm = bodies[0].is_calm() && bodies[1].is_calm();
             if !is_calm && is_whipping(&store, joint) {
-                self.violent.push(bodies[0].end.min(bodies[1].end));
+                // Both, since which has the lower slot depends on other islands.
+                self.violent.extend(bodies.iter().filter_map(|it| it.movable_slot()));
             }
             if self.is_struck.get(bodies[0].end.min(bodies[1].end) as usize) == Some(&true) {
                 setup.parts |= part::STRUCK;
@@ -169,7 +170,7 @@ impl<const D: usize> Joints<D> {
 
     /// The slots of their movable bodies.
     pub(crate) fn movable_slots(&self) -> impl Iterator<Item = u32> {
-        self.bodies.iter().map(|it| it.end).filter(|end| end & Edge::IMMOVABLE == 0)
+        self.bodies.iter().filter_map(JointBody::movable_slot)
     }
 
     /// Each joint's index, with what the solver has left of it.

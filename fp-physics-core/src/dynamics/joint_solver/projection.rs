@@ -89,14 +89,14 @@ impl<const D: usize> Joints<D> {
         let (store, awake) = (world.store(), &world.arena[world.physics.awake]);
         let slop = store.scale.metre / SLOP_DIVISOR;
         // Shifting a slow mechanism would lift its load anew in each tick, and keep it creeping.
-        let is_fast = |Path { travel, speeds, .. }: &Path<D>| {
-            *travel > slop
-                && speed_bound(&speeds.velocity, &speeds.spin)
-                    > i64::from(store.scale.context.max_push.0)
+        let is_fast = |&slot: &u32| {
+            let (body, end) = (store.body(awake[slot as usize]), &paths[slot as usize].speeds);
+            speed_bound(&body.velocity, &body.spin).max(speed_bound(&end.velocity, &end.spin))
+                > i64::from(store.scale.context.max_push.0)
         };
-        let strained = (self.violent.iter().copied())
+        let strained = (self.violent.iter().copied().filter(is_fast))
             .chain(guarded.drain(..).filter(|&slot| paths[slot as usize].is_blocked))
-            .filter(|&slot| is_fast(&paths[slot as usize]));
+            .filter(|&slot| paths[slot as usize].travel > slop);
         let mut disturbed = (self.hard_hit.iter().copied().chain(strained))
             .filter(|&slot| store.body(awake[slot as usize]).first_joint != NONE)
             .peekable();
