@@ -68,14 +68,33 @@ impl AgentRecord {
     }
 
     /// One that is sent to another's position anew in each tick brakes to that one's speed, and
-    /// not to a halt, or it would trail it by its stopping distance.
-    pub(super) fn keep_up(&self, preferred: Xz, near: &[&Neighbour], quarry: u32) -> Xz {
-        if quarry == NONE || self.is_pursuing() {
-            return preferred;
+    /// not to a halt, or it would trail it by its stopping distance. One that has caught a quarry
+    /// that stands stops pushing.
+    pub(super) fn keep_up(&self, preferred: Xz, others: Others<'_>) -> Xz {
+        let Others { near, activities, quarry, .. } = others;
+        let Some(theirs) = activities.get(quarry as usize) else { return preferred };
+        if self.is_pursuing() {
+            let is_done = self.order == Order::Caught && !theirs.is_under_way();
+            return if is_done { self.close_ranks(others) } else { preferred };
         }
         let (quarry, heading) = (near.iter().find(|it| it.slot == quarry), preferred.unit());
         let flight = quarry.map_or(0, |it| it.velocity.along(heading).max(0));
         (preferred + heading.times(flight)).clamp_length(self.agent.speed)
+    }
+
+    /// The velocity round its quarry that leaves room for a chaser who is up against it.
+    fn close_ranks(&self, others: Others<'_>) -> Xz {
+        let at = self.spot.at();
+        let wants_in = |it: &&&Neighbour| {
+            let (theirs, touching) =
+                (&others.activities[it.slot as usize], self.agent.radius + it.radius);
+            theirs.quarry == others.quarry
+                && !theirs.has_caught
+                && (it.vertex.at - at).length_squared() <= square(touching + touching / 4)
+        };
+        let Some(chaser) = others.near.iter().find(wants_in) else { return Xz::ZERO };
+        let round = (self.goal.at - at).unit().left();
+        round.times((at - chaser.vertex.at).along(round).signum() * i64::from(self.agent.speed / 4))
     }
 
     /// Moves by its velocity for one tick, as far as the walls allow.
@@ -247,7 +266,9 @@ impl AgentRecord {
         if self.waited.is_multiple_of(patience) && (is_jammed || self.route.is_detour) {
             (self.needs_plan, self.route.is_detour) = (true, false);
         }
-        (is_jammed && core::mem::replace(&mut self.setback, Setback::Stuck) != Setback::Stuck)
+        // One that runs round those in its way makes no headway either.
+        let is_stuck = is_jammed && self.velocity.length_squared() <= square(self.agent.speed / 3);
+        (is_stuck && core::mem::replace(&mut self.setback, Setback::Stuck) != Setback::Stuck)
             .then_some(EventKind::Stuck)
     }
 

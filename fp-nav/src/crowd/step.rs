@@ -170,7 +170,7 @@ impl Tick<'_> {
             Others { near: &near, positions, activities: self.activities, quarry: seen.quarry };
         let preferred = record.skirting(surface, activity.preferred, &seen, settings);
         let preferred = record.keep_right(surface, preferred, seen.shift);
-        let mut wanted = record.keep_up(preferred, &near, seen.quarry);
+        let mut wanted = record.keep_up(preferred, others);
         if activity.is_resting {
             let aside = record.make_way(surface, own, &near, self.activities);
             let is_waiting = record.wait_for_traffic(&seen, settings);

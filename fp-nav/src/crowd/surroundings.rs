@@ -66,6 +66,7 @@ pub(super) struct Activity {
     wait: u16,
     /// The slot of the agent that it follows, or [`NONE`].
     pub(super) quarry: u32,
+    pub(super) has_caught: bool,
 }
 
 impl Activity {
@@ -124,6 +125,7 @@ impl Activity {
             lane: record.lane(),
             shift: record.shift(),
             quarry: pursuit.and_then(|it| it.target).map_or(NONE, |id| id.index()),
+            has_caught: record.order == Order::Caught,
         }
     }
 

@@ -221,3 +221,60 @@ fn an_id_of_another_navigation_is_refused() {
         assert_eq!((nav.events(arena)[0].agent, nav.is_link_usable(arena, own.3)), (own.1, true));
     }
 }
+
+#[test]
+fn followers_come_to_rest_around_a_target_that_stands() {
+    // Six discs fit round a seventh, so five leave room to get in.
+    for count in 1..=5 {
+        let mut field = Field::new(&[]);
+        let (pack, target) = (
+            field.block(vec2!(80, 100), [1, count], 2.5, unit()),
+            field.add(vec2!(100, 100), unit()),
+        );
+        pack.iter().for_each(|&id| field.nav.follow(&mut field.arena, id, target).unwrap());
+        (0..20 * 30).for_each(|_| field.step());
+        let places: Vec<_> = pack.iter().map(|&id| field.at(id)).collect();
+        (0..10 * 30).for_each(|_| field.step());
+        for (&id, place) in pack.iter().zip(places) {
+            assert!(field.at(id).distance(place) < fp!(0.1), "{count} followers");
+            // Two radii, the arrival distance and half a radius of slack.
+            assert!(place.distance(field.at(target)) <= fp!(2.75), "{count} followers");
+        }
+    }
+}
+
+#[test]
+fn a_walker_goes_round_mud_that_is_painted_on_its_way() {
+    for (seed, mut rng) in seeds(8) {
+        let mut field = Field::new(&[]);
+        let filter =
+            field.nav.add_filter(&mut field.arena, Filter::new().cost(3, fp!(20))).unwrap();
+        let id = field.add(vec2!(20, 100), unit().filter(filter));
+        field.nav.set_goal(&mut field.arena, id, vec2!(180, 100)).unwrap();
+        (0..30).for_each(|_| field.step());
+        let (centre, half) =
+            (Vec2::new(rng.range(fp!(80)..fp!(140)), rng.range(fp!(95)..fp!(105))), vec2!(8, 12));
+        field
+            .nav
+            .add_obstacle(&mut field.arena, Obstacle::rectangle(centre, half).area(3))
+            .unwrap();
+        // It may cut a corner by its radius.
+        let is_in_mud = |at: Vec2| (half - (at - centre).abs()).min_element() > fp!(1);
+        field.until(20, |it| {
+            assert!(!is_in_mud(it.position.xz()), "seed {seed}");
+            it.status == AgentStatus::Arrived
+        });
+    }
+}
+
+#[test]
+fn one_that_runs_round_a_line_too_tight_for_it_is_not_stuck() {
+    for gap in [2.5, 3.0, 4.0, 4.5, 4.9] {
+        let mut field = Field::new(&[]);
+        field.block(vec2!(60, 100), [1, 20], gap, unit().radius(fp!(0.5)).speed(Fp::ZERO));
+        let id = field.add(vec2!(35, 100), unit().radius(fp!(2)));
+        field.nav.set_goal(&mut field.arena, id, vec2!(85, 100)).unwrap();
+        field.until(30, |it| it.radius < fp!(1) || it.status == AgentStatus::Arrived);
+        assert_eq!(field.count(EventKind::Stuck), 0, "gaps of {gap}");
+    }
+}
