@@ -857,14 +857,14 @@ typedef struct FpShapeInfo2 {
 typedef struct FpWheelDef2 {
     /// Its `sizeof`, which its `_init` function sets.
     uint32_t size;
-    /// In the chassis's frame, where it is when the vehicle stands level.
-    FpVec2 hub;
-    /// From 1 mm to 10 m. It has no default.
-    Fp radius;
     /// Whether it steers.
     bool steered;
     /// Whether the throttle drives it. The default is true.
     bool driven;
+    /// In the chassis's frame, where it is when the vehicle stands level.
+    FpVec2 hub;
+    /// From 1 mm to 10 m. It has no default.
+    Fp radius;
 } FpWheelDef2;
 
 /// How a vehicle drives. Forces follow from its mass, so the defaults suit any.
@@ -1247,14 +1247,14 @@ typedef struct FpShapeInfo3 {
 typedef struct FpWheelDef3 {
     /// Its `sizeof`, which its `_init` function sets.
     uint32_t size;
-    /// In the chassis's frame, where it is when the vehicle stands level.
-    FpVec3 hub;
-    /// From 1 mm to 10 m. It has no default.
-    Fp radius;
     /// Whether it steers.
     bool steered;
     /// Whether the throttle drives it. The default is true.
     bool driven;
+    /// In the chassis's frame, where it is when the vehicle stands level.
+    FpVec3 hub;
+    /// From 1 mm to 10 m. It has no default.
+    Fp radius;
 } FpWheelDef3;
 
 /// How a vehicle drives. Forces follow from its mass, so the defaults suit any.

@@ -15,21 +15,21 @@ use fp_math::{Fp, fp};
 #[repr(C)]
 struct FpWheelDefN {
     size: u32,
-    /// In the chassis's frame, where it is when the vehicle stands level.
-    hub: FpVecN,
-    /// From 1 mm to 10 m. It has no default.
-    radius: Fp,
     /// Whether it steers.
     steered: bool,
     /// Whether the throttle drives it. The default is true.
     driven: bool,
+    /// In the chassis's frame, where it is when the vehicle stands level.
+    hub: FpVecN,
+    /// From 1 mm to 10 m. It has no default.
+    radius: Fp,
 }
 
 impl Growable for FpWheelDefN {}
 
 impl Default for FpWheelDefN {
     fn default() -> Self {
-        Self { size: 0, hub: FpVecN::ZERO, radius: Fp::ZERO, steered: false, driven: true }
+        Self { size: 0, steered: false, driven: true, hub: FpVecN::ZERO, radius: Fp::ZERO }
     }
 }
 

@@ -1434,12 +1434,6 @@ namespace FpSim
     {
         private uint _size;
 
-        /// <summary>In the chassis's frame, where it is when the vehicle stands level.</summary>
-        public Vec2 Hub;
-
-        /// <summary>From 1 mm to 10 m. It has no default.</summary>
-        public Fp Radius;
-
         private byte _steered;
 
         /// <summary>Whether it steers.</summary>
@@ -1449,6 +1443,12 @@ namespace FpSim
 
         /// <summary>Whether the throttle drives it. The default is true.</summary>
         public bool Driven { readonly get => _driven != 0; set => _driven = value.ToByte(); }
+
+        /// <summary>In the chassis's frame, where it is when the vehicle stands level.</summary>
+        public Vec2 Hub;
+
+        /// <summary>From 1 mm to 10 m. It has no default.</summary>
+        public Fp Radius;
 
         /// <summary>The defaults. Start from these: one made with <c>new</c> is refused.</summary>
         public static WheelDef2 Default
@@ -1461,17 +1461,17 @@ namespace FpSim
             }
         }
 
-        /// <inheritdoc cref="Hub"/>
-        public readonly WheelDef2 WithHub(Vec2 value) { var copy = this; copy.Hub = value; return copy; }
-
-        /// <inheritdoc cref="Radius"/>
-        public readonly WheelDef2 WithRadius(Fp value) { var copy = this; copy.Radius = value; return copy; }
-
         /// <inheritdoc cref="Steered"/>
         public readonly WheelDef2 WithSteered(bool value) { var copy = this; copy.Steered = value; return copy; }
 
         /// <inheritdoc cref="Driven"/>
         public readonly WheelDef2 WithDriven(bool value) { var copy = this; copy.Driven = value; return copy; }
+
+        /// <inheritdoc cref="Hub"/>
+        public readonly WheelDef2 WithHub(Vec2 value) { var copy = this; copy.Hub = value; return copy; }
+
+        /// <inheritdoc cref="Radius"/>
+        public readonly WheelDef2 WithRadius(Fp value) { var copy = this; copy.Radius = value; return copy; }
     }
 
     /// <summary>How a vehicle drives. Forces follow from its mass, so the defaults suit any.</summary>
@@ -2351,12 +2351,6 @@ namespace FpSim
     {
         private uint _size;
 
-        /// <summary>In the chassis's frame, where it is when the vehicle stands level.</summary>
-        public Vec3 Hub;
-
-        /// <summary>From 1 mm to 10 m. It has no default.</summary>
-        public Fp Radius;
-
         private byte _steered;
 
         /// <summary>Whether it steers.</summary>
@@ -2366,6 +2360,12 @@ namespace FpSim
 
         /// <summary>Whether the throttle drives it. The default is true.</summary>
         public bool Driven { readonly get => _driven != 0; set => _driven = value.ToByte(); }
+
+        /// <summary>In the chassis's frame, where it is when the vehicle stands level.</summary>
+        public Vec3 Hub;
+
+        /// <summary>From 1 mm to 10 m. It has no default.</summary>
+        public Fp Radius;
 
         /// <summary>The defaults. Start from these: one made with <c>new</c> is refused.</summary>
         public static WheelDef3 Default
@@ -2378,17 +2378,17 @@ namespace FpSim
             }
         }
 
-        /// <inheritdoc cref="Hub"/>
-        public readonly WheelDef3 WithHub(Vec3 value) { var copy = this; copy.Hub = value; return copy; }
-
-        /// <inheritdoc cref="Radius"/>
-        public readonly WheelDef3 WithRadius(Fp value) { var copy = this; copy.Radius = value; return copy; }
-
         /// <inheritdoc cref="Steered"/>
         public readonly WheelDef3 WithSteered(bool value) { var copy = this; copy.Steered = value; return copy; }
 
         /// <inheritdoc cref="Driven"/>
         public readonly WheelDef3 WithDriven(bool value) { var copy = this; copy.Driven = value; return copy; }
+
+        /// <inheritdoc cref="Hub"/>
+        public readonly WheelDef3 WithHub(Vec3 value) { var copy = this; copy.Hub = value; return copy; }
+
+        /// <inheritdoc cref="Radius"/>
+        public readonly WheelDef3 WithRadius(Fp value) { var copy = this; copy.Radius = value; return copy; }
     }
 
     /// <summary>How a vehicle drives. Forces follow from its mass, so the defaults suit any.</summary>
