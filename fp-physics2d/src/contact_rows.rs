@@ -181,10 +181,10 @@ impl<L: Lanes> Batch<L> {
         let first = a.allowed(first - foreseen.scale(for_first, COEFFICIENT));
         let second = b.allowed(second - first.scale(for_second, COEFFICIENT));
         (a.impulse, b.impulse) = (a.impulse + first, b.impulse + second);
-        let turn = |side: usize| {
-            L::narrow(first.times(a.responses[side]) + second.times(b.responses[side]), COEFFICIENT)
-        };
-        (bodies[0][2], bodies[1][2]) = (bodies[0][2] - turn(0), bodies[1][2] + turn(1));
+        let turn_a = first.times(a.responses[0]) + second.times(b.responses[0]);
+        let turn_b = first.times(a.responses[1]) + second.times(b.responses[1]);
+        bodies[0][2] = bodies[0][2] - L::narrow(turn_a, COEFFICIENT);
+        bodies[1][2] = bodies[1][2] + L::narrow(turn_b, COEFFICIENT);
         first + second
     }
 }
