@@ -76,8 +76,10 @@ impl Scheduler<'_, '_> {
 }
 
 impl AgentRecord {
+    /// A route that falls short ends at a wall, where no wider way leads.
     fn wants_bypass(&self) -> bool {
         self.route.bypass == Bypass::Wanted
+            && self.route.end != RouteEnd::Closest
             && self.status == AgentStatus::Moving
             && !self.needs_plan
             && !self.route.is_detour
