@@ -55,12 +55,16 @@ fn a_car_that_hits_it_shares_its_momentum_and_throws_it() {
         assert_near(velocity(&walker.world, walker.body).x, shared, 0.5);
 
         walker.world.remove_body(car).unwrap();
+        let struck_at = float(walker.feet().x);
         // Friction with a car that pitches tosses it up, and it brakes only once it has landed.
         assert!((0..60).any(|_| walker.walk(0, 1)[0].ground.is_some()));
         let (from, landing) = (float(walker.feet().x), float(velocity(&walker.world, walker.body).x));
         assert_near(fixed(landing), shared, 0.9);
         walker.walk(0, 150);
         assert_near(walker.feet().x, from + landing * landing / 40.0, landing * landing / 400.0);
+        if friction == 0.0 {
+            assert_near(walker.feet().x, struck_at + shared * shared / 40.0, shared * shared / 400.0);
+        }
         assert_eq!(velocity(&walker.world, walker.body), Vector::ZERO);
     }
 }

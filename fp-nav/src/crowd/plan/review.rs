@@ -53,7 +53,7 @@ impl Scheduler<'_, '_> {
             if falls_short && record.guide == 0 && !record.needs_plan {
                 (record.needs_plan, record.stage) = (true, PlanStage::New);
             }
-            // A wall beside its way may have made a gap too narrow, or paint the way dear.
+            // A wall beside its way may have made a gap too narrow, or a new area raised its cost.
             record.needs_plan |= is_near && (clearance > 0 || record.agent.filter.is_some());
             if route.end == RouteEnd::Landing && record.usable_link(&surface).is_none()
                 || is_near && route.is_cut(&surface, record.spot)
