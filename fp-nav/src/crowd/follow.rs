@@ -9,7 +9,7 @@ use super::{
     record::{AgentRecord, Setback},
     route::{Bypass, Route, RouteEnd},
     settings::CrowdSettings,
-    surroundings::{Activity, Surroundings},
+    surroundings::{Activity, Surroundings, is_up_against},
 };
 use crate::{
     Traversal,
@@ -90,7 +90,7 @@ impl AgentRecord {
                 (&others.activities[it.slot as usize], self.agent.radius + it.radius);
             theirs.quarry == others.quarry
                 && !theirs.has_caught
-                && (it.vertex.at - at).length_squared() <= square(touching + touching / 4)
+                && is_up_against((it.vertex.at - at).length_squared(), touching)
         };
         let Some(chaser) = others.near.iter().find(wants_in) else { return Xz::ZERO };
         let round = (self.goal.at - at).unit().left();

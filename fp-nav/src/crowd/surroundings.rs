@@ -212,7 +212,7 @@ impl<'a> Surroundings<'a> {
         for &other in near {
             let (offset, touching) = (other.vertex.at - at, own.radius + other.radius);
             let (theirs, distance) = (&activities[other.slot as usize], offset.length_squared());
-            let is_close = distance <= square(touching + touching / 4);
+            let is_close = is_up_against(distance, touching);
             let is_mate = theirs.goal == activity.goal;
             seen.is_opposed |= (theirs.is_stalled || activity.is_stalled)
                 && !is_mate
@@ -282,6 +282,11 @@ impl<'a> Surroundings<'a> {
         }
         seen
     }
+}
+
+/// Whether two agents all but touch. `touching` is the sum of their radii.
+pub(super) fn is_up_against(distance_squared: i64, touching: i32) -> bool {
+    distance_squared <= square(touching + touching / 4)
 }
 
 /// A neighbour's lane plus the distance between the two, if it is on the inside of the same turn.

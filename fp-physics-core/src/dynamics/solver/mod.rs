@@ -106,9 +106,10 @@ impl<const D: usize> Solver<D> {
             self.checkpoint.save(&self.bodies, &self.impacts, &self.rolls);
         }
 
-        while !self.run_sub_steps(world, joints, workers) {
+        if !self.run_sub_steps(world, joints, workers) {
             self.checkpoint.restore(&mut self.bodies, &mut self.impacts, &mut self.rolls);
             self.set_energy_budgets(&world.store(), &world.arena[physics.awake], joints);
+            self.run_sub_steps(world, joints, workers);
         }
         let scale = &world.arena[physics.scale];
         self.impacts.finish(&mut self.bodies.velocities, scale);
