@@ -138,6 +138,13 @@ impl Xz {
         self.times(cosine) - self.left().times(sine)
     }
 
+    /// Itself, and then turned by ever more eighths of a turn, each to the left and to the right.
+    pub(crate) fn compass(self) -> [Self; 8] {
+        let (left, half_right) = (self.left(), self.turned_right(EIGHTH_TURN));
+        let half_left = half_right.left();
+        [self, half_left, half_right, left, -left, -half_right, -half_left, -self]
+    }
+
     /// The component along a unit vector.
     #[inline]
     pub(crate) fn along(self, unit: Self) -> i64 {

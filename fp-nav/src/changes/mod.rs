@@ -37,7 +37,7 @@ impl Navigation {
         ensure!(arena.get(self.links).len() < limit, "a navigation holds at most {limit} links");
         arena.ensure_room(Pool::<Link>::SLOT_BYTES + self.room_for_links(arena, 1))?;
         let id = self.links.insert(arena, link)?;
-        self.attach_links(arena).map(|()| self.tag(arena.view()).flip(id))
+        self.attach_links(arena, true).map(|()| self.tag(arena.view()).flip(id))
     }
 
     /// Switches a link on or off. An agent that is on it still gets across.
@@ -46,7 +46,7 @@ impl Navigation {
         let id = self.tag(arena.view()).flip(id);
         let link = arena.get_mut(self.links).into_mut(id).ok_or(Error::NotFound("link"))?;
         if core::mem::replace(&mut link.is_closed, !is_open) == is_open {
-            self.attach_links(arena)?;
+            self.attach_links(arena, is_open)?;
         }
         Ok(())
     }
@@ -55,7 +55,7 @@ impl Navigation {
     pub fn remove_link(&self, arena: &mut Arena, id: LinkId) -> Result<(), Error> {
         let id = self.tag(arena.view()).flip(id);
         self.links.remove(arena, id).ok_or(Error::NotFound("link"))?;
-        self.attach_links(arena)
+        self.attach_links(arena, false)
     }
 
     /// Whether a link exists, is switched on, and has both ends on the open surface.
@@ -77,7 +77,7 @@ impl Navigation {
             (Err(index), false) => self.closed.insert(arena, index, region)?,
             _ => return Ok(()),
         }
-        self.attach_links(arena)?;
+        self.attach_links(arena, is_open)?;
         let surface = self.surface(arena.view());
         let (members, seeds) = surface.seeds_around_region(region);
         let bases: Vec<_> = members.iter().map(|&id| surface.polygon(id).base).collect();
@@ -118,14 +118,16 @@ impl Navigation {
         most.saturating_sub(arena[self.jumps].len()) * size_of::<LinkEdge>()
     }
 
-    /// Called after every change: attaches the links again, and tells the crowd.
-    fn attach_links(&self, arena: &mut Arena) -> Result<(), Error> {
+    /// Called after every change: attaches the links again, and tells the crowd whether a way may
+    /// have opened.
+    fn attach_links(&self, arena: &mut Arena, may_open: bool) -> Result<(), Error> {
         let (surface, links) = (self.surface(arena.view()), arena.get(self.links));
         let tag = self.tag(arena.view());
         let mut jumps: Vec<_> =
             links.iter().flat_map(|(id, link)| link.jumps(tag.flip(id), &surface)).collect();
         jumps.sort_by_key(|jump| jump.from.polygon);
-        arena[self.crowd].has_changed = true;
+        let crowd = &mut arena[self.crowd];
+        (crowd.has_changed, crowd.has_opened) = (true, crowd.has_opened || may_open);
         replace(arena, self.jumps, &jumps)
     }
 }

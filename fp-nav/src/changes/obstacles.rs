@@ -200,10 +200,11 @@ impl Navigation {
         let walls =
             changed.iter().enumerate().filter(|it| it.0 >= first_added || it.1.area.is_some());
         let walls: Vec<_> = walls.map(|it| it.1.bounds).collect();
+        let may_open = first_added > 0 || changed.iter().any(|it| it.area.is_some());
         let dropped = &new.patch.dropped;
         let bases: Vec<_> = dropped.iter().map(|&id| surface.polygon(id).base).collect();
         self.store(arena, &new)?;
-        self.attach_links(arena)?;
+        self.attach_links(arena, may_open)?;
         self.relocate_agents(arena, |id| dropped.binary_search(&id).ok().map(|it| bases[it]));
         self.keeping_room(arena, room, |arena| {
             self.note_new_walls(arena, &walls);
@@ -244,7 +245,7 @@ impl Navigation {
         self.components.clear(arena);
         self.store(arena, &carving.new)?;
         replace(arena, self.obstacle_bounds, &carving.bounds)?;
-        self.attach_links(arena)?;
+        self.attach_links(arena, true)?;
         self.restart_agents(arena);
         let (surface, mut seeds) = (self.surface(arena.view()), carving.new.seeds());
         for &region in surface.closed {

@@ -5,6 +5,7 @@
 
 use super::{
     agent::{AgentStatus, EventKind},
+    chase::Ring,
     neighbours::NeighbourGrid,
     record::{AgentRecord, Setback},
     route::{Route, RouteEnd},
@@ -141,18 +142,19 @@ impl AgentRecord {
         self.has_own_place() || self.place == Xz::ZERO && is_on_goal
     }
 
-    /// One that the pack holds up skirts it, which fills the pack's flanks and not its tail.
+    /// One that a pack or a ring holds up skirts it, which fills its flanks and not its tail.
     pub(super) fn skirting(
         &self,
         surface: &Surface<'_>,
-        preferred: Xz,
+        activity: &Activity,
         seen: &Surroundings<'_>,
         settings: &CrowdSettings,
     ) -> Xz {
-        if seen.settled_mate.is_none()
-            || self.has_own_place()
-            || self.waited < settings.patience_ticks() / 16
-        {
+        let preferred = activity.preferred;
+        let is_held_up = seen.settled_mate.is_some()
+            && !self.has_own_place()
+            && self.waited >= settings.patience_ticks() / 16;
+        if !is_held_up && activity.ring != Ring::Seeking {
             return preferred;
         }
         let side = if preferred.cross(self.velocity) > 0 { -1 } else { 1 };

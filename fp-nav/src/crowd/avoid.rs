@@ -6,6 +6,7 @@
 //! same way [queue](super::queue) instead of looking ahead.
 
 use super::{
+    chase::Ring,
     linear_program::{HalfPlane, nearest_allowed},
     neighbours::{MAX_NEIGHBOURS, Neighbour},
     queue::keep_behind,
@@ -120,6 +121,7 @@ impl Avoidance {
         record: &mut AgentRecord,
         others: Others<'_>,
         wanted: Xz,
+        heeds_only_contacts: bool,
     ) {
         let (agent, speed) = (record.agent, Self::top_speed(own, record));
         let stride = i64::from(speed) / self.tick_rate + 1;
@@ -147,12 +149,17 @@ impl Avoidance {
                     continue;
                 }
             }
-            if other.slot == others.quarry {
+            if other.slot == others.quarry || heeds_only_contacts {
                 continue;
             }
             let theirs = &others.activities[other.slot as usize];
             // Giving way to its own chaser would drive it across the map.
-            if activity.is_resting && theirs.quarry == own.slot {
+            if (activity.is_resting || activity.ring == Ring::Joined) && theirs.quarry == own.slot {
+                continue;
+            }
+            // Only contacts hold those of a ring apart.
+            if [activity.ring, theirs.ring] == [Ring::Joined; 2] && theirs.quarry == activity.quarry
+            {
                 continue;
             }
             let pair = [(own, activity), (other, theirs)];
@@ -345,13 +352,9 @@ fn give_way(own: &Neighbour, other: &Neighbour, speed: i32) -> HalfPlane {
 
 /// Opposite directions for two agents in the same place, and other ones for other pairs.
 fn scatter(own: u32, other: u32) -> Xz {
-    let direction = random_direction(own.min(other).wrapping_mul(0x85eb_ca6b) ^ own.max(other));
-    direction.times(if own < other { 1 << FINE } else { -1 << FINE })
-}
-
-/// A unit vector that a hash of the seed picks.
-pub(super) fn random_direction(seed: u32) -> Xz {
-    let bits = seed.wrapping_mul(0x9e37_79b9);
+    let bits =
+        (own.min(other).wrapping_mul(0x85eb_ca6b) ^ own.max(other)).wrapping_mul(0x9e37_79b9);
     let bits = (bits ^ bits >> 15).wrapping_mul(0x85eb_ca6b);
-    Xz::new((bits >> 16) as i16 as i32 | 1, ((bits ^ bits >> 13) as i16).into()).unit()
+    let direction = Xz::new((bits >> 16) as i16 as i32 | 1, ((bits ^ bits >> 13) as i16).into());
+    direction.unit().times(if own < other { 1 << FINE } else { -1 << FINE })
 }

@@ -19,7 +19,8 @@ impl AgentRecord {
     pub(super) fn wants_place(&self, offset: Xz, theirs: Xz, settings: &CrowdSettings) -> bool {
         let is_held_up = match self.status {
             AgentStatus::Moving => self.waited >= settings.patience_ticks() * 3 / 4,
-            _ => u32::from(self.jam_ticks) >= settings.patience_ticks() / 2,
+            // On its way back it would push the others out of their places.
+            _ => self.is_returning() || u32::from(self.jam_ticks) >= settings.patience_ticks() / 2,
         };
         // The margin keeps two that stand abreast from exchanging to and fro.
         (is_held_up || self.place_kind != PlaceKind::Preferred)

@@ -1,20 +1,19 @@
-//! Path following: the preferred velocity, the move, arrival, stuck detection and links.
+//! Path following: the preferred velocity, the move, arrival, stuck detection and taking links.
 
 use super::{
     agent::{AgentStatus, EventKind},
-    avoid::{Others, random_direction},
-    neighbours::Neighbour,
+    avoid::Others,
     orders::Order,
     plan::lookahead,
     record::{AgentRecord, Setback},
-    route::{Bypass, Route, RouteEnd},
+    route::{Bypass, RouteEnd},
     settings::CrowdSettings,
-    surroundings::{Activity, Surroundings, is_up_against},
+    surroundings::{Activity, Surroundings},
 };
 use crate::{
     Traversal,
     frame::RANGE,
-    plane::{NONE, Xz, root, square},
+    plane::{Xz, root, square},
     surface::Surface,
 };
 
@@ -29,12 +28,7 @@ const BYPASS_SPELLS: u32 = 3;
 
 impl AgentRecord {
     /// The velocity that its route asks for.
-    pub(super) fn preferred_velocity(
-        &self,
-        heading: Xz,
-        settings: &CrowdSettings,
-        phase: u32,
-    ) -> Xz {
+    pub(super) fn preferred_velocity(&self, heading: Xz, settings: &CrowdSettings) -> Xz {
         let (agent, mut speed) = (&self.agent, i64::from(self.agent.speed));
         // One that follows at a distance waits there. One that follows to touch keeps up.
         if self.order == Order::Caught && agent.arrival_distance > agent.radius / 4 {
@@ -49,52 +43,7 @@ impl AgentRecord {
             let stoppable = root((rest.min(RANGE.into()) * 3 / 2) * i64::from(agent.acceleration));
             speed = speed.min(stoppable).min(rest * i64::from(settings.tick_rate));
         }
-        match self.shake(settings, phase) {
-            Some(seed) => random_direction(seed).times((agent.speed / 2).into()),
-            None => heading.times(speed),
-        }
-    }
-
-    /// The right of way says who goes, but walls can hold a body in ways that it does not see. So one
-    /// that stays stuck tries a random direction now and then. This is the seed of that, while it does.
-    pub(super) fn shake(&self, settings: &CrowdSettings, phase: u32) -> Option<u32> {
-        if self.setback != Setback::Stuck {
-            return None;
-        }
-        let patience = settings.patience_ticks();
-        let (spell, into_spell) = (self.waited / patience, self.waited % patience);
-        (spell >= 3 && into_spell <= patience / 4)
-            .then(|| phase.wrapping_sub(into_spell).wrapping_mul(spell))
-    }
-
-    /// One that is sent to another's position anew in each tick brakes to that one's speed, and
-    /// not to a halt, or it would trail it by its stopping distance. One that has caught a quarry
-    /// that stands stops pushing.
-    pub(super) fn keep_up(&self, preferred: Xz, others: Others<'_>) -> Xz {
-        let Others { near, activities, quarry, .. } = others;
-        let Some(theirs) = activities.get(quarry as usize) else { return preferred };
-        if self.is_pursuing() {
-            let is_done = self.order == Order::Caught && !theirs.is_under_way();
-            return if is_done { self.close_ranks(others) } else { preferred };
-        }
-        let (quarry, heading) = (near.iter().find(|it| it.slot == quarry), preferred.unit());
-        let flight = quarry.map_or(0, |it| it.velocity.along(heading).max(0));
-        (preferred + heading.times(flight)).clamp_length(self.agent.speed)
-    }
-
-    /// The velocity round its quarry that leaves room for a chaser who is up against it.
-    fn close_ranks(&self, others: Others<'_>) -> Xz {
-        let at = self.spot.at();
-        let wants_in = |it: &&&Neighbour| {
-            let (theirs, touching) =
-                (&others.activities[it.slot as usize], self.agent.radius + it.radius);
-            theirs.quarry == others.quarry
-                && !theirs.has_caught
-                && is_up_against((it.vertex.at - at).length_squared(), touching)
-        };
-        let Some(chaser) = others.near.iter().find(wants_in) else { return Xz::ZERO };
-        let round = (self.goal.at - at).unit().left();
-        round.times((at - chaser.vertex.at).along(round).signum() * i64::from(self.agent.speed / 4))
+        heading.times(speed)
     }
 
     /// Moves by its velocity for one tick, as far as the walls allow.
@@ -241,7 +190,8 @@ impl AgentRecord {
         let (patience, moved) = (settings.patience_ticks(), self.spot.at() - self.anchor);
         let enough = ((i64::from(self.agent.speed) * settings.patience.raw()) >> 19)
             .min(self.agent.radius.into());
-        if moved.along(activity.heading) > enough || self.order == Order::Caught {
+        let is_content = matches!(self.order, Order::Caught | Order::Queued);
+        if moved.along(activity.heading) > enough || is_content {
             (self.anchor, self.waited, self.jam_ticks, self.setback) =
                 (self.spot.at(), 0, 0, Setback::None);
             return None;
@@ -277,7 +227,7 @@ impl AgentRecord {
         if let Some(traversal) = link {
             self.route.advance();
             (self.status, self.traversal) = (AgentStatus::Crossing, traversal);
-            (self.velocity, self.crossed, self.needs_plan) = (Xz::ZERO, 0, true);
+            (self.velocity, self.crossed, self.waited, self.needs_plan) = (Xz::ZERO, 0, 0, true);
             return Some(EventKind::LinkStarted);
         }
         match self.route.end {
@@ -298,36 +248,5 @@ impl AgentRecord {
         jumps
             .find(|jump| (jump.from.at(), jump.to.at()) == (from.at, to.at))
             .map(|jump| jump.traversal)
-    }
-
-    /// Goes on along its link.
-    pub(super) fn cross(
-        &mut self,
-        surface: &Surface<'_>,
-        settings: &CrowdSettings,
-    ) -> Option<EventKind> {
-        let end = self.route.ahead().first().copied().unwrap_or(self.spot.vertex);
-        let stride = (self.agent.speed as u32).div_ceil(settings.tick_rate);
-        match self.traversal {
-            Traversal::Manual => return None,
-            Traversal::Glide => self.crossed = self.crossed.saturating_add(stride),
-            Traversal::Instant => self.crossed = u32::MAX,
-        }
-        if i64::from(self.crossed) < self.spot.vertex.distance(end) {
-            return None;
-        }
-        (self.spot.vertex, self.spot.polygon, self.anchor) = (end, NONE, end.at);
-        self.leave_link();
-        self.relocate(surface, None);
-        Some(EventKind::LinkFinished)
-    }
-
-    /// On a link, `needs_plan` says whether it has a goal to go on to.
-    pub(super) fn leave_link(&mut self) {
-        (self.route, self.crossed, self.waited) = (Route::default(), 0, 0);
-        self.status = if self.needs_plan { AgentStatus::Planning } else { self.idle_status() };
-        if !self.needs_plan {
-            self.clear_jam();
-        }
     }
 }

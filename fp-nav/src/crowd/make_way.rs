@@ -7,7 +7,6 @@
 
 use super::{
     agent::AgentStatus,
-    avoid::random_direction,
     neighbours::Neighbour,
     record::AgentRecord,
     retreat::GAP,
@@ -67,9 +66,6 @@ impl AgentRecord {
         let ((rank, _), pusher, slot) = cause?;
         self.leave_place(rank.has_order);
         let leader = activities[slot as usize].leader(activities);
-        if let Some(seed) = leader.shake {
-            return Some(random_direction(seed ^ own.slot).times((self.agent.speed / 2).into()));
-        }
         // Its leader may be far back, around a bend.
         let is_pusher = |it: &&&Neighbour| {
             let theirs = &activities[it.slot as usize];
@@ -124,7 +120,12 @@ impl AgentRecord {
             && (is_steered || !(activity.is_settled() && theirs.goal == activity.goal))
             && theirs.quarry != own.slot
             && (other.priority >= own.priority || is_held_up || activity.yielding > 0);
-        let is_walker = is_walker || theirs.is_returning && theirs.yielding == 0;
+        // Members of a formation exchange places instead.
+        let is_fellow = theirs.goal == activity.goal
+            && theirs.place != Xz::ZERO
+            && activity.place != Xz::ZERO
+            && other.radius == own.radius;
+        let is_walker = is_walker || theirs.is_returning && theirs.yielding == 0 && !is_fellow;
         let (velocity, reach) = match theirs.level() {
             LEADER if is_walker => (theirs.preferred, theirs.last_leg),
             LEADER | 1 => return None,

@@ -3,14 +3,17 @@
 mod agent;
 mod arrival;
 mod avoid;
+mod chase;
 mod counterflow;
 mod detour;
 mod exchange;
 mod follow;
 mod formation;
 mod index;
+mod landing;
 mod lanes;
 mod linear_program;
+mod loosen;
 mod make_way;
 mod neighbours;
 mod orders;
@@ -133,7 +136,8 @@ impl Navigation {
         })
     }
 
-    /// Puts an agent at the far end of the link that it is on, in the next step.
+    /// Puts an agent at the far end of the link that it is on, or beside those who stand there.
+    /// That is in the next step, unless it has to wait for room.
     pub fn finish_link(&self, arena: &mut Arena, id: AgentId) -> Result<(), Error> {
         self.edit(arena, id, |record, _| {
             ensure!(record.status == AgentStatus::Crossing, "agent {id} is not on a link");

@@ -39,6 +39,13 @@ impl Neighbour {
             can_move: agent.speed > 0,
         }
     }
+
+    /// Whether it overlaps one that it avoids, within `rise` of its height.
+    pub(super) fn overlaps(&self, other: &Self, rise: i32) -> bool {
+        (other.vertex.at - self.vertex.at).length_squared() < square(self.radius + other.radius)
+            && other.layers & self.avoids != 0
+            && (other.vertex.height - self.vertex.height).abs() < rise
+    }
 }
 
 /// The bodies in order of cell. The grid wraps around, so its size follows their number alone.

@@ -1,7 +1,7 @@
 //! What the game tells agents to do.
 
 use super::{
-    agent::{AgentId, AgentStatus, Event, EventKind, MAX_SPEED},
+    agent::{AgentId, AgentStatus, MAX_SPEED},
     formation::Formation,
     record::{AgentRecord, PlaceKind, PlanStage},
     route::Route,
@@ -10,7 +10,7 @@ use crate::{
     Error, Navigation, Point,
     error::ensure,
     frame::QueryPoint,
-    plane::{Xz, square},
+    plane::{Vertex, Xz, square},
 };
 use alloc::vec::Vec;
 use fp_arena::{Arena, state};
@@ -24,6 +24,8 @@ pub(super) enum Order {
     /// It follows, and is within its arrival distance.
     Caught,
     Steer,
+    /// It follows, and is up against the [ring](super::chase) of those that got there first.
+    Queued,
 }
 
 /// The rest of an order to follow or to steer. Few agents have one, so it is kept apart.
@@ -32,14 +34,20 @@ pub(crate) struct Pursuit {
     /// An id of the pool.
     pub(super) target: Option<AgentId>,
     pub(super) velocity: Xz,
+    /// Where the target stands, to within its diameter.
+    pub(super) centre: Xz,
+    /// The ticks since it first came up against the [ring](super::chase) there.
+    pub(super) ring_ticks: u32,
 }
 
 impl Pursuit {
     pub(crate) fn check(&self) -> Result<(), Error> {
         let is_slow = |speed: i32| i64::from(speed).abs() <= MAX_SPEED.raw();
         ensure!(
-            is_slow(self.velocity.x) && is_slow(self.velocity.z),
-            "a steering velocity is out of range"
+            is_slow(self.velocity.x)
+                && is_slow(self.velocity.z)
+                && Vertex::new(self.centre, 0).is_in_range(),
+            "a steering velocity or a target's position is out of range"
         );
         Ok(())
     }
@@ -55,7 +63,7 @@ impl Navigation {
         self.give_order(arena, id, None, |record| record.set_goal(goal, Xz::ZERO))
     }
 
-    /// Sends agents to one goal, and each [arrives](EventKind::Arrived) in its place there.
+    /// Sends agents to one goal, and each [arrives](crate::EventKind::Arrived) in its place there.
     ///
     /// Four or more that stand together, and have one filter and fit the same gaps, share one
     /// search. If an id names no agent, none is sent.
@@ -98,15 +106,16 @@ impl Navigation {
 
     /// Has an agent chase another at full speed, and stay with it until it gets another order.
     ///
-    /// It reports [`Caught`](EventKind::Caught) each time that the gap between the two closes to
-    /// its arrival distance, and [`TargetLost`](EventKind::TargetLost) if the other is removed.
+    /// It reports [`Caught`](crate::EventKind::Caught) each time that the gap between the two
+    /// closes to its arrival distance, and [`TargetLost`](crate::EventKind::TargetLost) if the other
+    /// is removed. Followers surround a target that stands, and those with no room wait behind them.
     pub fn follow(&self, arena: &mut Arena, id: AgentId, target: AgentId) -> Result<(), Error> {
         let goal = self.record(arena.view(), target)?.spot.vertex.into();
         ensure!(id != target, "agent {id} cannot follow itself");
         let target = Some(self.tag(arena.view()).flip(target));
         let pursuit = Pursuit { target, ..Pursuit::default() };
         let key = self.tag(arena.view()).flip(id);
-        if arena.get(self.pursuits).get(&key) == Some(&pursuit) {
+        if arena.get(self.pursuits).get(&key).is_some_and(|it| it.target == target) {
             return Ok(());
         }
         self.give_order(arena, id, Some(pursuit), |record| {
@@ -152,35 +161,6 @@ impl Navigation {
         change(record);
         Ok(())
     }
-
-    /// Moves each follower's goal to where its target is.
-    pub(super) fn pursue(&self, arena: &mut Arena, events: &mut Vec<Event>) {
-        if arena.get(self.pursuits).is_empty() {
-            return;
-        }
-        let ((mut agents,), view) = arena.lend((self.agents,));
-        let (rise, tag) = (self.surface(view).mesh.agent_size.height, self.tag(view));
-        for (&id, pursuit) in view.get(self.pursuits).iter() {
-            let Some(target) = pursuit.target else { continue };
-            let quarry = agents.get(target.cast()).map(|it| (it.spot.vertex, it.agent.radius));
-            let Some(record) = agents.get_mut(id.cast()) else { continue };
-            let kind = match quarry {
-                Some((vertex, radius)) => {
-                    let is_level = (vertex.height - record.spot.vertex.height).abs() < rise;
-                    record.chase(vertex.into(), radius, is_level)
-                }
-                None => {
-                    record.order = Order::Goal;
-                    record.stop();
-                    Some(EventKind::TargetLost)
-                }
-            };
-            events.extend(kind.map(|kind| Event { agent: tag.flip(id), kind, ..Event::default() }));
-        }
-        for lost in events.iter().filter(|it| it.kind == EventKind::TargetLost) {
-            self.pursuits.remove(arena, &tag.flip(lost.agent));
-        }
-    }
 }
 
 impl AgentRecord {
@@ -200,7 +180,7 @@ impl AgentRecord {
         if self.place_kind == PlaceKind::Packed { Xz::ZERO } else { self.place }
     }
 
-    fn set_goal(&mut self, goal: QueryPoint, place: Xz) {
+    pub(super) fn set_goal(&mut self, goal: QueryPoint, place: Xz) {
         let is_same = goal == self.goal() && place == self.ordered_place();
         if is_same && self.is_where_it_settled() {
             self.goal_has_moved = true;
@@ -237,7 +217,7 @@ impl AgentRecord {
         }
     }
 
-    fn stop(&mut self) {
+    pub(super) fn stop(&mut self) {
         (self.needs_plan, self.guide) = (false, 0);
         if self.status != AgentStatus::Crossing {
             (self.status, self.route) = (self.idle_status(), Route::default());
@@ -247,23 +227,5 @@ impl AgentRecord {
 
     pub(super) fn idle_status(&self) -> AgentStatus {
         if self.order == Order::Steer { AgentStatus::Steering } else { AgentStatus::Idle }
-    }
-
-    fn chase(&mut self, quarry: QueryPoint, radius: i32, is_level: bool) -> Option<EventKind> {
-        let distance = self.spot.at().distance(quarry.vertex.at);
-        if !self.needs_plan && self.route.move_goal_in_sight(quarry.vertex) {
-            // Its group's path and its place there belong to where the quarry was.
-            (self.goal, self.guide) = (quarry.vertex, 0);
-            self.drop_packed_place();
-        } else if self.goal.distance(quarry.vertex) > (distance / 8).max(self.agent.radius.into()) {
-            self.set_goal(quarry, Xz::ZERO);
-        }
-        let reach = i64::from(self.agent.radius + radius + self.agent.arrival_distance);
-        let was_caught = self.order == Order::Caught;
-        // It has to get well away before it can be caught again.
-        let slack = if was_caught { self.agent.radius / 2 } else { 0 };
-        let is_caught = is_level && distance <= reach + i64::from(slack);
-        self.order = if is_caught { Order::Caught } else { Order::Follow };
-        (is_caught && !was_caught).then_some(EventKind::Caught)
     }
 }

@@ -8,13 +8,13 @@
 use super::{
     linear_program::HalfPlane,
     neighbours::{MAX_NEIGHBOURS, Neighbour},
-    record::{AgentRecord, Setback},
+    record::AgentRecord,
     right_of_way::{LEADER, Passage},
     settings::CrowdSettings,
     surroundings::{Activity, Party},
 };
 use crate::{
-    plane::{EIGHTH_TURN, FINE, Xz, square},
+    plane::{FINE, Xz, square},
     polygon::Location,
     surface::Surface,
 };
@@ -28,7 +28,7 @@ pub(super) const GAP: i64 = 8;
 
 impl AgentRecord {
     pub(super) fn insists(&self) -> bool {
-        self.passage != Passage::Outside || matches!(self.setback, Setback::Wedged | Setback::Stuck)
+        self.passage != Passage::Outside || self.is_wedged()
     }
 
     /// True for one tick at the end of each turn.
@@ -120,11 +120,14 @@ impl AgentRecord {
         let (at, reach) = (self.spot.at(), 4 * self.agent.radius);
         let clearance = self.agent.clearance(surface.mesh);
         let away = (at - point).unit().times(reach.into());
-        let half_right = away.turned_right(EIGHTH_TURN);
-        let ends = [away, half_right, half_right.left(), -away.left(), away.left()]
+        let ends = away
+            .compass()
+            .into_iter()
+            .take(5)
             .map(|way| surface.slide_clear(self.spot, way, clearance));
         let moves = ends.into_iter().filter(|it| it.distance(at) > i64::from(reach / 4));
-        let best = moves.min_by_key(|&it| Reverse((it - point).length_squared()));
+        // The length of the move counts too, or a nook would beat a passage that turns back.
+        let best = moves.min_by_key(|it| Reverse(it.distance(point) + it.distance(at)));
         best.map_or(away, |it| it - at).unit()
     }
 }

@@ -87,9 +87,13 @@ pub(crate) struct Crowd {
     pub(crate) carve_turn: u32,
     /// The search steps that the last tick took.
     pub(crate) steps: u32,
+    /// The steps that earlier ticks took beyond the budget, which long searches wait to make up.
+    pub(crate) overspent: u32,
     /// Around the walls that moved since the last tick, if `has_new_walls`.
     pub(crate) new_walls: Bounds,
     pub(crate) has_new_walls: bool,
     /// Whether anything changed since the last tick, links included.
     pub(crate) has_changed: bool,
+    /// Whether one of those changes may have opened a way.
+    pub(crate) has_opened: bool,
 }

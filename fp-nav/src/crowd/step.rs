@@ -5,6 +5,7 @@ use super::{
     arrival::Packs,
     avoid::{Avoidance, Others},
     exchange::exchange_places,
+    landing::Bodies,
     neighbours::{MAX_NEIGHBOURS, Neighbour, NeighbourGrid},
     orders::Pursuit,
     plan::Planning,
@@ -27,6 +28,8 @@ struct Scratch {
     positions: Vec<Xz>,
     /// A rank, and a place in the grid's unsorted list.
     order: Vec<(u32, u32)>,
+    /// Those that began the tick on a link.
+    crossing: Vec<AgentId>,
     /// The slots of pairs that may exchange their places in a formation.
     exchanges: Vec<[usize; 2]>,
     events: Vec<Event>,
@@ -83,6 +86,7 @@ impl Navigation {
 /// Each agent chooses its velocity by how things stood when the tick began. They then move one
 /// after the other, each as far as the others' latest positions allow. Those in a throng go in
 /// order of the way they have left, so that each finds the room that the one ahead has just left.
+/// Those on links go last, and land where there is room then.
 fn advance(
     crowd: &Crowd,
     agents: &mut PoolMut<'_, AgentRecord>,
@@ -90,7 +94,7 @@ fn advance(
     pursuits: MapRef<'_, AgentId, Pursuit>,
     scratch: &mut Scratch,
 ) {
-    let Scratch { grid, activities, positions, order, exchanges, events, .. } = scratch;
+    let Scratch { grid, activities, positions, order, crossing, exchanges, events, .. } = scratch;
     grid.unsorted.clear();
     order.clear();
     // A leader may have been removed, and scratch must decide nothing.
@@ -101,11 +105,9 @@ fn advance(
         events.push(Event { agent: surfaces.tag.flip(id), link, kind, ..Event::default() });
     };
     for (id, record) in agents.iter_mut().filter(|it| it.1.is_placed()) {
-        let (slot, link) = (id.index(), record.route.link);
+        let slot = id.index();
         if record.status == AgentStatus::Crossing {
-            if let Some(kind) = record.cross(&surfaces.surface(record), &crowd.settings) {
-                report(id.cast(), link, kind);
-            }
+            crossing.push(id.cast());
             continue;
         }
         let pursuit = record.is_pursuing().then(|| pursuits.get(&id.cast())).flatten();
@@ -113,7 +115,8 @@ fn advance(
             Activity::of(slot, record, pursuit, &surfaces.all.surface, crowd);
         positions[slot as usize] = record.spot.at();
         order.push((record.rank_in_throng(), grid.unsorted.len() as u32));
-        grid.unsorted.push(Neighbour::of(slot, record));
+        let radius = record.firm_radius(&crowd.settings);
+        grid.unsorted.push(Neighbour { radius, ..Neighbour::of(slot, record) });
     }
     grid.sort();
     order.sort_unstable();
@@ -129,6 +132,16 @@ fn advance(
             && let Some(id) = agents.id_at(own.slot)
         {
             report(id.cast(), link, kind);
+        }
+    }
+    let mut landed = Vec::new();
+    for id in crossing.drain(..) {
+        let record = &mut agents[id.cast()];
+        let (surface, link) = (surfaces.surface(record), record.route.link);
+        let bodies = Bodies { grid, positions, landed: &landed };
+        if record.cross(&surface, &crowd.settings, id.index(), bodies) {
+            landed.push(Neighbour::of(id.index(), record));
+            report(id, link, EventKind::LinkFinished);
         }
     }
     for slots in exchanges.drain(..) {
@@ -168,7 +181,7 @@ impl Tick<'_> {
         exchanges.extend(seen.partner.map(|it| [own.slot as usize, it as usize]));
         let others =
             Others { near: &near, positions, activities: self.activities, quarry: seen.quarry };
-        let preferred = record.skirting(surface, activity.preferred, &seen, settings);
+        let preferred = record.skirting(surface, activity, &seen, settings);
         let preferred = record.keep_right(surface, preferred, seen.shift);
         let mut wanted = record.keep_up(preferred, others);
         if activity.is_resting {
@@ -180,13 +193,16 @@ impl Tick<'_> {
         } else {
             record.inherit(None);
         }
+        let is_loosening = activity.is_loosening || activity.leader(self.activities).is_loosening;
+        let apart = is_loosening.then(|| record.step_apart(surface, own, &near)).flatten();
         record.passage = match record.status {
             AgentStatus::Moving if seen.is_contested || record.passage != Passage::Outside => {
                 record.find_passage(surface)
             }
             _ => Passage::Outside,
         };
-        self.avoidance.steer(surface, own, record, others, wanted);
+        let wanted = apart.unwrap_or(wanted);
+        self.avoidance.steer(surface, own, record, others, wanted, apart.is_some());
         record.walk(surface, settings, others);
         if record.status != AgentStatus::Moving {
             record.update_return(surface, &seen, settings, own.vertex.at);
@@ -196,6 +212,7 @@ impl Tick<'_> {
             return Some(record.settle(status));
         }
         let phase = self.crowd.tick.wrapping_add(own.slot);
+        record.note_ring(&seen);
         record.update_lane(surface, &seen, settings, phase);
         record.consider_detour(surface, self.grid, own, &seen, phase);
         record.update_progress(surface, settings, activity, &seen, phase)

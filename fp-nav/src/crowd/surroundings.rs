@@ -2,6 +2,7 @@
 
 use super::{
     agent::AgentStatus,
+    chase::Ring,
     counterflow::shift_for,
     neighbours::Neighbour,
     orders::{Order, Pursuit},
@@ -29,7 +30,7 @@ pub(super) struct Activity {
     pub(super) waypoint: Xz,
     pub(super) goal: Xz,
     /// Its place in a formation, or zero.
-    place: Xz,
+    pub(super) place: Xz,
     pub(super) status: AgentStatus,
     pub(super) is_resting: bool,
     /// See [`Route::turn`](super::route::Route::turn).
@@ -38,8 +39,8 @@ pub(super) struct Activity {
     pub(super) is_stalled: bool,
     /// Whether it has stalled or is at rest, in every other quarter of a patience. All share that clock.
     pub(super) is_off_turn: bool,
-    /// See [`AgentRecord::shake`].
-    pub(super) shake: Option<u32>,
+    /// See [`AgentRecord::is_loosening`].
+    pub(super) is_loosening: bool,
     pub(super) rank: Rank,
     /// Whether those of a lower rank retreat from it.
     pub(super) insists: bool,
@@ -66,7 +67,7 @@ pub(super) struct Activity {
     wait: u16,
     /// The slot of the agent that it follows, or [`NONE`].
     pub(super) quarry: u32,
-    pub(super) has_caught: bool,
+    pub(super) ring: Ring,
 }
 
 impl Activity {
@@ -77,14 +78,14 @@ impl Activity {
         surface: &Surface<'_>,
         crowd: &Crowd,
     ) -> Self {
-        let (settings, phase) = (&crowd.settings, crowd.tick.wrapping_add(slot));
+        let settings = &crowd.settings;
         let heading = record.heading(surface);
         let preferred = match pursuit {
             Some(pursuit) if record.order == Order::Steer => {
                 pursuit.velocity.clamp_length(record.agent.speed)
             }
             _ if record.status == AgentStatus::Moving || record.is_returning() => {
-                record.preferred_velocity(heading, settings, phase)
+                record.preferred_velocity(heading, settings)
             }
             _ => record.idle_velocity(),
         };
@@ -102,7 +103,7 @@ impl Activity {
             is_stalled,
             is_off_turn: (is_stalled || is_resting)
                 && crowd.tick / settings.patience_ticks().div_ceil(4) % 2 == 1,
-            shake: record.shake(settings, phase),
+            is_loosening: record.is_loosening(settings),
             rank: record.rank(slot, is_stalled),
             backs_off: record.borrowed_claim.backs_off(),
             insists: record.insists(),
@@ -125,7 +126,7 @@ impl Activity {
             lane: record.lane(),
             shift: record.shift(),
             quarry: pursuit.and_then(|it| it.target).map_or(NONE, |id| id.index()),
-            has_caught: record.order == Order::Caught,
+            ring: pursuit.map_or(Ring::Away, |it| it.ring(record.order, settings)),
         }
     }
 
@@ -150,6 +151,8 @@ pub(super) struct Surroundings<'a> {
     pub(super) quarry: u32,
     /// The status of an agent close by that has settled at the same goal.
     pub(super) settled_mate: Option<AgentStatus>,
+    /// Whether it is up against the [ring](super::chase) around its quarry.
+    pub(super) is_behind_ring: bool,
     /// Whether it is up against an agent that cannot move and stands on its goal.
     pub(super) is_goal_taken: bool,
     /// The nearest agent that cannot move and is in the way to the next waypoint.
@@ -192,6 +195,7 @@ impl<'a> Surroundings<'a> {
         let mut seen = Self {
             quarry: activity.quarry,
             settled_mate: None,
+            is_behind_ring: false,
             is_goal_taken: false,
             blocker: None,
             jam_ticks: activity.jam_ticks,
@@ -250,11 +254,17 @@ impl<'a> Surroundings<'a> {
             if is_close && is_mate && theirs.is_settled() {
                 seen.settled_mate = Some(theirs.status);
             }
+            let is_in_the_way = || {
+                offset.dot(activity.heading) > 0
+                    && gap_squared(at, waypoint, other.vertex.at) < square(touching)
+            };
+            seen.is_behind_ring |= theirs.ring == Ring::Joined
+                && theirs.quarry == activity.quarry
+                && is_close
+                && is_in_the_way();
             if !other.can_move && other.slot != seen.quarry {
                 seen.is_goal_taken |= is_close && from_goal < square(touching);
-                let is_in_the_way = offset.dot(activity.heading) > 0
-                    && gap_squared(at, waypoint, other.vertex.at) < square(touching);
-                seen.blocker = seen.blocker.or(is_in_the_way.then_some(other));
+                seen.blocker = seen.blocker.or(is_in_the_way().then_some(other));
             }
             if theirs.status == AgentStatus::Moving && other.slot != seen.quarry {
                 seen.shift = seen.shift.max(shift_for((own, activity), (other, theirs)));

@@ -23,6 +23,8 @@ const COARSE: u32 = 22;
 /// A wide agent that cannot get to its goal walks this much farther to end one unit nearer. By
 /// nearness alone, each new plan could pick another of two gaps, and send it to and fro for ever.
 const MISS_WEIGHT: i64 = 32;
+/// It looks this many times its miss farther for a nearer point: half of a circle around the goal.
+const AROUND: i64 = 3;
 
 /// How a node's polygon was entered.
 #[derive(Clone, Copy)]
@@ -145,7 +147,9 @@ impl Buffers {
                 };
             };
             let node = self.nodes[index];
-            if self.best.costs[node.entry as usize] < node.cost {
+            if self.best.costs[node.entry as usize] < node.cost
+                || self.is_cut_off && self.is_far_behind(problem, node.polygon)
+            {
                 continue;
             }
             if self.steps >= problem.request.max_steps || self.nodes.len() > OpenList::MAX_NODES {
@@ -158,6 +162,13 @@ impl Buffers {
             self.expand(problem, key, index as u32, node);
         }
         SearchResult::Paused
+    }
+
+    /// Whether a polygon is too far from the goal to lead around it to a nearer point.
+    fn is_far_behind(&self, problem: &Problem<'_>, polygon: u32) -> bool {
+        let goal = problem.request.goal.at;
+        let gap = problem.query.surface.bounds(polygon).gap_squared(goal);
+        gap / (AROUND * AROUND) > (self.nearest.2 - goal).length_squared()
     }
 
     fn offer(&mut self, problem: &Problem<'_>, key: u32, mut node: Node) {
@@ -190,8 +201,7 @@ impl Buffers {
             let miss = price(near.distance(goal), problem.dearest);
             let score = cost_to(near) + miss * MISS_WEIGHT;
             if score < self.nearest.0 {
-                // Half of a circle around the goal.
-                (self.nearest, self.worth) = ((score, parent, near), key + 3 * miss + 1);
+                (self.nearest, self.worth) = ((score, parent, near), key + AROUND * miss + 1);
             }
         }
         if request.goals.contains(&node.polygon) && !self.barriers.block(&barriers, at, goal) {

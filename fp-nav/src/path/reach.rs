@@ -1,8 +1,11 @@
 //! What can be reached from a start, by the labels of the components and the links between them.
 
-use crate::{frame::QueryPoint, polygon::Location, surface::Surface};
+use crate::{frame::QueryPoint, plane::Vertex, polygon::Location, surface::Surface};
 use core::cell::Cell;
 use smallvec::SmallVec;
+
+/// Distances that differ by less than about this, in raw units, count as equal.
+const TIE: i32 = 16;
 
 /// The labels of the components that a start may reach, in order. A filter can forbid more.
 #[derive(Clone, PartialEq, Eq)]
@@ -49,18 +52,21 @@ impl Reach {
         steps: &mut u32,
     ) -> Target {
         let location = surface.nearest(wanted).unwrap_or(start);
-        if surface.holding(location).iter().any(|&it| self.holds(surface, it)) {
-            return Target {
-                location,
-                wanted,
-                is_goal: surface.is_within_snap(location.vertex, wanted),
-            };
+        if surface.is_within_snap(location.vertex, wanted)
+            && surface.holding(location).iter().any(|&it| self.holds(surface, it))
+        {
+            return Target { location, wanted, is_goal: true };
         }
+        // All sides of a building are as near to its middle, so the side of the start wins a tie.
+        let at = wanted.vertex.at + (start.at() - wanted.vertex.at).clamp_length(TIE);
+        let probe = QueryPoint { vertex: Vertex { at, ..wanted.vertex }, ..wanted };
         let tested = Cell::new(0);
-        let found = surface.nearest_among(wanted, |polygon| {
+        let found = surface.nearest_among(probe, |polygon| {
             tested.set(tested.get() + 1);
             self.holds(surface, polygon)
         });
+        let found =
+            found.map(|it| Location { vertex: surface.closest_in(it.polygon, wanted).1, ..it });
         // Looking up a label is far quicker than a step of a search.
         *steps += tested.get() / 8;
         Target::short_of(surface, start, wanted, found)

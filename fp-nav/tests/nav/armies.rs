@@ -151,6 +151,23 @@ fn an_army_rounds_a_tip_on_a_broad_front() {
 }
 
 #[test]
+fn a_group_rounds_any_tip_at_the_default_acceleration() {
+    let generated = seeds(3).map(|(_, mut rng)| {
+        (
+            rng.range(1..5),
+            Vec2::new(rng.range(fp!(95)..fp!(103)), rng.range(fp!(45)..fp!(53))),
+            rng.range(80..121),
+        )
+    });
+    for (half, start, way) in [(4, vec2!(99, 49), 120)].into_iter().chain(generated) {
+        let mut field = Field::new(&[[150 - half, 0, 150 + half, 105]]);
+        let ids = field.block(start, [14, 14], 2.3, Agent::new().radius(fp!(1)).speed(fp!(10)));
+        field.order(&ids, start + Vec2::X * way, Formation::Packed);
+        field.until(22, |it| it.position.x > Fp::from_int(152 + half));
+    }
+}
+
+#[test]
 fn an_army_comes_to_rest_around_one_point() {
     for (_, mut rng) in seeds(3) {
         let (mut field, goal) = (Field::new(&[]), vec2!(200, 100));
@@ -236,6 +253,19 @@ fn agents_that_hold_their_position_are_walked_around() {
         field.until(10, |it| it.max_speed == Fp::ZERO || it.position.x > fp!(160));
         field.until(10, |it| it.max_speed == Fp::ZERO || has_arrived(it));
     }
+}
+
+#[test]
+fn a_costly_area_under_a_line_that_closes_a_pass_sends_a_group_through_another() {
+    let mut field = Field::new(&[[146, 0, 154, 95], [146, 105, 154, 180]]);
+    field.block(vec2!(150, 100), [1, 4], 2.5, unit().speed(Fp::ZERO));
+    let filter = field.nav.add_filter(&mut field.arena, Filter::new().cost(1, fp!(100))).unwrap();
+    let ids = field.block(vec2!(100, 100), [4, 4], 2.5, unit().filter(filter));
+    field.order(&ids, vec2!(200, 100), Formation::Packed);
+    let paint = Obstacle::rectangle(vec2!(150, 100), vec2!(2, 6)).area(1);
+    field.nav.add_obstacle(&mut field.arena, paint).unwrap();
+    // 200 to walk, and half as long again for the bend and the pack.
+    field.until(30, |it| it.max_speed == Fp::ZERO || has_arrived(it));
 }
 
 /// A ragged line of 20 across the middle, at any angle and with any gaps that let none through.
@@ -332,7 +362,7 @@ fn a_formation_is_taken_up_beyond_a_wall() {
 
 #[test]
 fn groups_in_a_forest_set_off_at_once_and_share_their_searches() {
-    for (seed, mut rng) in seeds(2) {
+    for (seed, mut rng) in seeds(2).chain(kept([13])) {
         let mut field = Field::new(&[]);
         field.plant(500, &mut rng);
         let mut alone = 0;
@@ -393,6 +423,33 @@ fn a_walled_in_goal_costs_no_more_and_holds_up_no_other_order() {
     assert!(steps[1] <= steps[0] + steps[0] / 8, "{steps:?}");
 }
 
+/// Each goal is behind a pen's wall, in the middle of a building, or behind a gap that is too narrow.
+#[test]
+fn a_whole_order_to_a_goal_out_of_reach_costs_no_more_than_one_to_its_edge() {
+    let pen = |gap: i32| {
+        let front = [[248, 88, 250, 100 - gap], [248, 100 + gap, 250, 112]];
+        [&front[..], &[[248, 88, 272, 90], [248, 110, 272, 112], [270, 88, 272, 112]]].concat()
+    };
+    for (walls, radius) in [(pen(0), 1.0), (vec![[248, 88, 272, 112]], 1.0), (pen(2), 2.5)] {
+        let steps = [at(247.5 - radius, 100.0), vec2!(260, 100)].map(|goal| {
+            let mut field = Field::new(&walls);
+            let agent = unit().radius(number(radius));
+            let ids = field.block(vec2!(40, 100), [8, 8], 2.5 * radius, agent);
+            field.order(&ids, goal, Formation::Packed);
+            // All the while, trees are planted out of their way.
+            for second in 0..50 {
+                let tree = Obstacle::circle(at(f64::from(5 + second), 195.0), fp!(0.5));
+                field.nav.add_obstacle(&mut field.arena, tree).unwrap();
+                (0..RATE).for_each(|_| field.step());
+            }
+            assert_eq!(field.count(EventKind::Arrived) + field.count(EventKind::Unreachable), 64);
+            field.steps
+        });
+        // The goals are 14 apart, and the members' paths 200 long.
+        assert!(steps[1] <= steps[0] + steps[0] / 14, "{steps:?}");
+    }
+}
+
 #[test]
 fn a_group_whose_way_is_walled_off_takes_another() {
     let mut field = Field::new(&[[146, 20, 154, 150], [146, 170, 154, 200]]);
@@ -439,6 +496,31 @@ fn a_search_carries_on_over_ticks_changes_and_rollbacks() {
         field.arena.hash()
     };
     assert_eq!(run(false), run(true));
+}
+
+#[test]
+fn a_search_that_changes_keep_restarting_ends_and_pays_for_each_run() {
+    let cup = [[200, 20, 204, 180], [100, 20, 204, 24], [100, 176, 204, 180]];
+    let [calm, busy] = [false, true].map(|is_busy| {
+        let mut field = Field::with(&cup, CrowdSettings::new(RATE).step_budget(64));
+        field.plant(150, &mut Rng::new(2));
+        let id = field.add(vec2!(190, 100), unit());
+        field.nav.set_goal(&mut field.arena, id, vec2!(260, 100)).unwrap();
+        for tick in 0..300 {
+            if is_busy {
+                field.nav.set_region_open(&mut field.arena, 1, tick % 2 == 1).unwrap();
+            }
+            field.step();
+            if field.get(id).status == AgentStatus::Moving
+                && field.nav.search_steps(&field.arena) == 0
+            {
+                return field.steps;
+            }
+        }
+        panic!("the search has not ended");
+    });
+    // The runs that were lost double in length, and the last of them was nearly or half done.
+    assert!((calm + calm / 2..=3 * calm).contains(&busy), "{calm} and {busy}");
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn a_door_for_one_lets_two_through_in_a_second() {
 
 #[test]
 fn none_that_queue_at_a_door_is_stuck() {
-    let generated = seeds(12).chain(kept([62])).map(|(_, mut rng)| {
+    let generated = seeds(12).chain(kept([62, 82])).map(|(_, mut rng)| {
         let (width, speed) = (rng.range(fp!(1.05)..fp!(2.4)), rng.range(fp!(2)..fp!(6)));
         (width, speed, rng.range(4..9), rng.range(fp!(-10)..fp!(10)))
     });

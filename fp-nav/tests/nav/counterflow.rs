@@ -147,7 +147,7 @@ fn two_streams_never_wedge_on_a_ledge() {
 
 #[test]
 fn long_files_get_past_each_other_on_any_ledge() {
-    for (seed, mut rng) in seeds(16).chain(kept([26, 98, 159, 167, 201])) {
+    for (seed, mut rng) in seeds(16).chain(kept([26, 72, 98, 159, 167, 201])) {
         // In each fourth round they are wider than the mesh was baked for.
         let radius = if seed % 4 == 2 { rng.range(fp!(1.2)..fp!(1.8)) } else { Fp::ONE };
         let (mesh, length) = winding_ledge(rng.range(fp!(2.3)..fp!(4)) * radius, &mut rng);
@@ -167,6 +167,27 @@ fn long_files_get_past_each_other_on_any_ledge() {
         // One file retreats and both cross: three times the ledge and a file, at a quarter speed.
         let seconds = 3.0 * (float(length) + 3.0 * float(radius * count)) / 2.5;
         field.until(seconds as u32, has_arrived);
+        assert_eq!(field.count(EventKind::Stuck), 0, "seed {seed}");
+    }
+}
+
+#[test]
+fn two_files_that_meet_in_a_hairpin_do_not_lock() {
+    for (seed, mut rng) in seeds(24).chain(kept([52, 66, 214, 238, 277, 414, 1998])) {
+        // In each fourth round they are wider than the mesh was baked for.
+        let radius = if seed % 4 == 2 { rng.range(fp!(1.2)..fp!(1.8)) } else { Fp::ONE };
+        let tip = Vec2::Y * rng.range(fp!(10)..fp!(36)) * if seed % 2 == 0 { 1 } else { -1 };
+        let mut outlines = floors(&[[-64, -30, -20, 30], [20, -30, 64, 30]]);
+        let points = [vec2!(-22, 0), vec2!(-13, 0), tip, vec2!(13, 0), vec2!(22, 0)];
+        let length = add_ledge(&mut outlines, &points, rng.range(fp!(2.3)..fp!(4)) * radius);
+        let mut field = Field::on(outlines.bake(fp!(1)).unwrap());
+        for way in [Vec2::X, -Vec2::X] {
+            let start = way * -rng.range(fp!(28)..fp!(36));
+            let ids = field.block(start, [2, 3], 2.4 * float(radius), unit().radius(radius));
+            field.order(&ids, way * 52, Formation::Packed);
+        }
+        // One file retreats and both cross: three times the ledge and a file, at a quarter speed.
+        field.until((3.0 * float(length + radius * 18) / 2.5) as u32, has_arrived);
         assert_eq!(field.count(EventKind::Stuck), 0, "seed {seed}");
     }
 }

@@ -284,6 +284,37 @@ fn links_are_crossed_in_each_manner() {
 }
 
 #[test]
+fn agents_land_clear_of_each_other() {
+    for (seed, mut rng) in seeds(12) {
+        let mut run = Run::new(mesh(&[[0, 0, 12, 12], [16, 0, 28, 12]]));
+        let traversal = [Traversal::Instant, Traversal::Glide][seed as usize % 2];
+        let link = Link::new(vec2!(12, 6), vec2!(16, 6)).traversal(traversal);
+        run.nav.add_link(&mut run.arena, link).unwrap();
+        // They go on, or gather where they land, or meet others that want to cross back.
+        let (count, goal) = (rng.range(4..16), [26, 17, 26][seed as usize % 3]);
+        let agent = Agent::new().speed(rng.range(fp!(2)..fp!(6)));
+        for index in 0..count {
+            let (x, y) = (f64::from(2 + index / 4) * 1.2, f64::from(3 + index % 4) * 1.2);
+            run.send(agent, at(x, y), at(goal.into(), 6.0));
+            if seed % 3 == 2 {
+                run.send(agent, at(28.0 - x, y), vec2!(2, 6));
+            }
+        }
+        // 15 s to walk, and a patience for each at the link.
+        for _ in 0..(15 + 2 * run.nav.agents(&run.arena).count()) * 60 {
+            run.step();
+            let agents = run.nav.agents(&run.arena).map(|it| it.1);
+            let on_foot: Vec<_> = agents.filter(|it| it.link.is_none()).collect();
+            for (index, a) in on_foot.iter().enumerate() {
+                let is_clear = |b: &AgentState| a.position.distance(b.position) >= fp!(0.98);
+                assert!(on_foot[..index].iter().all(is_clear), "seed {seed}");
+            }
+        }
+        run.finish(1);
+    }
+}
+
+#[test]
 fn an_agent_keeps_to_its_filter() {
     let mut run = Run::new(
         floors(&[[0, 0, 10, 10]])

@@ -222,24 +222,59 @@ fn an_id_of_another_navigation_is_refused() {
     }
 }
 
+/// Lets followers gather around an agent at (100, 100), and checks that they then stand still.
+fn surround(field: &mut Field, pack: &[AgentId], target: AgentId) {
+    pack.iter().for_each(|&id| field.nav.follow(&mut field.arena, id, target).unwrap());
+    // 10 s to walk. Each ring, of six more than the last, seeks a gap for three times their
+    // patience, and slides half-way round in as long again.
+    let rings = (1..).find(|rings| 3 * rings * (rings + 1) >= pack.len()).unwrap();
+    (0..(10 + 12 * rings) * 30).for_each(|_| field.step());
+    let places: Vec<_> = pack.iter().map(|&id| field.at(id)).collect();
+    let events = field.events.len();
+    (0..10 * 30).for_each(|_| field.step());
+    let is_still = |(&id, place): (&AgentId, Vec2)| field.at(id).distance(place) < fp!(0.1);
+    assert!(pack.iter().zip(places).all(is_still), "{} followers", pack.len());
+    assert_eq!((field.events.len(), field.count(EventKind::Stuck)), (events, 0));
+}
+
 #[test]
 fn followers_come_to_rest_around_a_target_that_stands() {
-    // Six discs fit round a seventh, so five leave room to get in.
-    for count in 1..=5 {
+    let files = (1..=9).map(|count| [1, count]);
+    let blocks = seeds(8).map(|(_, mut rng)| [rng.range(2..8), rng.range(4..8)]);
+    for sides in files.chain(blocks) {
         let mut field = Field::new(&[]);
-        let (pack, target) = (
-            field.block(vec2!(80, 100), [1, count], 2.5, unit()),
-            field.add(vec2!(100, 100), unit()),
-        );
-        pack.iter().for_each(|&id| field.nav.follow(&mut field.arena, id, target).unwrap());
-        (0..20 * 30).for_each(|_| field.step());
-        let places: Vec<_> = pack.iter().map(|&id| field.at(id)).collect();
-        (0..10 * 30).for_each(|_| field.step());
-        for (&id, place) in pack.iter().zip(places) {
-            assert!(field.at(id).distance(place) < fp!(0.1), "{count} followers");
-            // Two radii, the arrival distance and half a radius of slack.
-            assert!(place.distance(field.at(target)) <= fp!(2.75), "{count} followers");
-        }
+        let mut pack = field.block(vec2!(80, 100), sides, 2.5, unit());
+        let target = field.add(vec2!(100, 100), unit());
+        surround(&mut field, &pack, target);
+        // Two radii, the arrival distance and half a radius of slack.
+        let is_in_ring = |field: &Field, id| field.at(id).distance(field.at(target)) <= fp!(2.75);
+        let ring: Vec<_> = pack.extract_if(.., |&mut id| is_in_ring(&field, id)).collect();
+        // Six discs fit round a seventh, so five all get in. Of more, four may close every gap.
+        assert!(pack.is_empty() || ring.len() >= 4 && ring.len() + pack.len() > 5, "{sides:?}");
+
+        // When those in front fall, the next step in.
+        ring.iter().for_each(|&id| field.nav.remove_agent(&mut field.arena, id).unwrap());
+        (0..2 * 30).for_each(|_| field.step());
+        assert!(pack.is_empty() || pack.iter().any(|&id| is_in_ring(&field, id)), "{sides:?}");
+
+        // And all go along when the target does: 60 to walk, and 4 s to close up. It is lifted
+        // out of their midst, where they would hem it in.
+        field.nav.set_goal(&mut field.arena, target, vec2!(160, 100)).unwrap();
+        field.nav.teleport(&mut field.arena, target, vec2!(120, 100)).unwrap();
+        field.until(6 + 4, |it| it.position.x > fp!(140));
+    }
+}
+
+#[test]
+fn followers_that_keep_a_distance_spread_around_their_target() {
+    for (seed, mut rng) in seeds(6) {
+        let (mut field, archer) = (Field::new(&[]), unit().arrival_distance(fp!(6)));
+        let pack = field.block(vec2!(70, 100), [rng.range(3..7), rng.range(3..7)], 2.5, archer);
+        let target = field.add(vec2!(100, 100), unit());
+        surround(&mut field, &pack, target);
+        // 25 fit on the circle, and so 8 on the third of it that faces them.
+        let is_in_range = |&&id: &&AgentId| field.at(id).distance(field.at(target)) <= fp!(8.5);
+        assert!(pack.iter().filter(is_in_range).count() > 8, "seed {seed}");
     }
 }
 

@@ -38,7 +38,7 @@ fn an_army_gets_through_a_pass_that_a_resting_one_fills() {
 
 #[test]
 fn an_army_that_has_made_way_in_the_open_goes_back() {
-    for (seed, mut rng) in seeds(3) {
+    for (seed, mut rng) in seeds(3).chain(kept([13, 52])) {
         let (mut field, middle) = (Field::new(&[]), vec2!(150, 100));
         let resting = field.army(144, vec2!(110, 100));
         field.order(&resting, middle, FORMATIONS[seed as usize % 3]);
@@ -150,8 +150,10 @@ fn a_pack_that_rests_in_a_hairpin_never_plugs_it() {
 
         let ids = field.block(vec2!(-60, 0), [rng.range(1..4), 3], spacing, agent);
         field.order(&ids, vec2!(64, 0), Formation::Packed);
-        // All of the way at a quarter of their speed.
-        field.until(((float(length) + 80.0) / 2.5) as u32, has_arrived);
+        // 8 s across the rooms. In the passage they and both files go at the half speed of those
+        // that give way, and they lose at most their patience at each bend and at the goal.
+        let files = spacing * (resting.len() + ids.len()) as f64;
+        field.until(8 + ((float(length) + files) / 5.0).ceil() as u32 + 4 * 2, has_arrived);
     }
 }
 

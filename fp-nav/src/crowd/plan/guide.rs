@@ -19,6 +19,8 @@ const MIN_MEMBERS: usize = 4;
 const MAX_GUIDES: usize = 4096;
 /// Lengths along a guide drop this many bits, to fit 32.
 const COARSE: u32 = 8;
+/// Where its guide bends, a member plans this many times as far.
+const BEND_LOOKAHEADS: i64 = 3;
 
 /// How far along its guide an agent plans: 48 radii, or 2 seconds if that is farther.
 pub(in crate::crowd) fn lookahead(agent: &Agent) -> i64 {
@@ -43,7 +45,7 @@ pub(crate) struct Guide {
     pub(super) is_partial: bool,
     /// Whether a wall has come near it since it was planned.
     pub(super) is_cut: bool,
-    /// Whether it ends at a gap that is too narrow, and the surface has changed since.
+    /// Whether it falls short, and a way may have opened since that was last looked into.
     pub(super) is_outdated: bool,
 }
 
@@ -170,7 +172,8 @@ impl Guides {
         let (total, reach) =
             (i64::from(points.last()?.distance), lookahead(&record.agent) >> COARSE);
         let last_aim = (total - i64::from(record.beyond_route)).max(0);
-        let first = points.partition_point(|it| i64::from(it.distance) < last_aim - 2 * reach);
+        let behind = reach + reach.max(record.route.length_from(at) >> COARSE);
+        let first = points.partition_point(|it| i64::from(it.distance) < last_aim - behind);
         let legs = points[first.saturating_sub(1)..].windows(2);
         let near_legs = legs.take_while(|leg| i64::from(leg[0].distance) <= last_aim + reach);
         let (_, way, aside) = near_legs
@@ -195,20 +198,39 @@ impl Guides {
     ) -> Option<(Vertex, u32)> {
         let (points, Progress { total, left, aside }) =
             (self.points(guide), self.progress(guide, record)?);
-        let (total, aim) = (total >> COARSE, (total - left + lookahead(&record.agent)) >> COARSE);
-        let next = points.partition_point(|it| i64::from(it.distance) <= aim);
-        let (a, b) = (points[next.checked_sub(1)?], *points.get(next)?);
-        let part = fraction(aim - i64::from(a.distance), (b.distance - a.distance).into());
-        let (surface, on_guide) = (&query.surface, a.vertex.mix(b.vertex, part));
+        let (here, near) = (total - left, lookahead(&record.agent));
+        if left <= near {
+            return None;
+        }
+        let far = (BEND_LOOKAHEADS * near).min(left - near / 2).max(near);
+        let [from, to] = [here, here + far].map(|it| point_along(points, it).0.at);
+        let reach = match record.beyond_route {
+            // All plan their first leg in one tick. Their walk spreads the later ones out.
+            u32::MAX => near * 2 / 3,
+            // Lanes form only around a corner that a route leads well past.
+            _ if from.distance(to) < far - far / 16 => far,
+            _ => near,
+        };
+        let (surface, (on_guide, forward)) = (&query.surface, point_along(points, here + reach));
         let mut location = surface.nearest(on_guide.into())?;
         // Beside the guide may lie costly ground, or a gap that is too narrow.
         if guide.leg.clearance == 0 && !query.is_weighted() {
             let most = (lookahead(&record.agent) / 2).min(RANGE.into());
-            let offset = (b.vertex.at - a.vertex.at).unit().left().times(aside.clamp(-most, most));
+            let offset = forward.left().times(aside.clamp(-most, most));
             location = surface.walk_by(location, offset);
         }
-        Some((location.vertex, (total - aim) as u32))
+        Some((location.vertex, ((left - reach) >> COARSE) as u32))
     }
+}
+
+/// The point at a distance along a guide of two points or more, and its unit direction there.
+fn point_along(points: &[GuidePoint], distance: i64) -> (Vertex, Xz) {
+    let distance = distance >> COARSE;
+    let next = points.partition_point(|it| i64::from(it.distance) <= distance);
+    let next = next.clamp(1, points.len() - 1);
+    let (a, b) = (points[next - 1], points[next]);
+    let part = fraction(distance - i64::from(a.distance), (b.distance - a.distance).into());
+    (a.vertex.mix(b.vertex, part), (b.vertex.at - a.vertex.at).unit())
 }
 
 pub(super) fn check(guides: &[Guide], points: &[GuidePoint]) -> Result<(), Error> {

@@ -169,7 +169,10 @@ fn place_near(
     let (surface, at) = (&query.surface, goal.at().offset_in_range(offset));
     let wall = surface.walk_by(goal, offset);
     let wanted = QueryPoint { vertex: Vertex::new(at, wall.vertex.height), has_height: true };
-    let Some(location) = surface.nearest(wanted).filter(|_| wall.at() != at) else { return wall };
+    let may_be_reached = |it: &Location| {
+        wall.at() != at && Reach::new(surface, &[goal.polygon]).holds(surface, it.polygon)
+    };
+    let Some(location) = surface.nearest(wanted).filter(may_be_reached) else { return wall };
     let target = Target { location, wanted, is_goal: true };
     planner.begin(goal, surface.touching(goal), target, SearchOptions::default());
     let is_found = planner.resume(query, PLACE_STEPS) == Some(PathStatus::Complete);

@@ -1,8 +1,10 @@
 //! The one search that may take several ticks.
 //!
 //! The state holds only what it is for, and how many steps it has had. Its open list is scratch:
-//! after a rollback or a change of the surface, it is run again to that step, and comes out the
-//! same as if it had been kept. So it never starts over, however often the surface changes.
+//! after a rollback it is run again to that step, and comes out the same as if it had been kept.
+//!
+//! After a change of the surface it starts over, and takes twice the steps that it had at once, on
+//! the budget of later ticks. So it ends however often the surface changes, at a few times its cost.
 
 use super::{Scheduler, leg::Leg};
 use crate::{
@@ -26,11 +28,17 @@ pub(crate) struct LongSearch {
     /// The agent's goal when it began.
     goal: Vertex,
     steps: u32,
+    /// The steps that it takes at once, having started over.
+    head_start: u32,
     /// The guide that it is for, or that its agent follows: an index plus one, or 0.
     guide: u16,
 }
 
 impl LongSearch {
+    pub(super) fn start_over(&mut self) {
+        self.head_start = self.head_start.max(2 * core::mem::take(&mut self.steps));
+    }
+
     pub(super) fn is_valid(&self) -> bool {
         self.leg.is_valid() && self.goal.is_in_range() && self.steps <= Query::MAX_STEPS
     }
@@ -154,8 +162,8 @@ impl Scheduler<'_, '_> {
             search.leg.begin(&query, planner, &mut steps);
             self.steps += if search.steps == 0 { steps } else { 0 };
         }
-        let status =
-            planner.resume(&query, search.steps + self.budget.saturating_sub(self.steps).max(1));
+        let allowed = search.steps + self.budget.saturating_sub(self.steps).max(1);
+        let status = planner.resume(&query, allowed.max(search.head_start));
         self.steps += planner.steps.saturating_sub(search.steps).max(1);
         if status.is_none() {
             *paused = Some(now.unwrap_or_else(inputs));

@@ -23,7 +23,7 @@ use crate::{
     changes::replace,
     error::ensure,
     path::Planner,
-    plane::{EIGHTH_TURN, Vertex, Xz},
+    plane::{Vertex, Xz},
     surface::Surface,
 };
 use alloc::vec::Vec;
@@ -72,13 +72,17 @@ impl Navigation {
 
         if crowd.has_changed {
             scheduler.review(crowd, view.get(self.new_walls));
+            search.start_over();
         }
         scheduler.form_groups();
         scheduler.run_quick_searches();
+        scheduler.steps = scheduler.steps.saturating_add(crowd.overspent);
         scheduler.run_long_searches(search, crowd, view[self.mesh]);
         scheduler.run_spare_searches(crowd.tick);
         scheduler.start_waiting_groups();
         crowd.steps = scheduler.steps.min(budget);
+        crowd.overspent = scheduler.steps - crowd.steps;
+        crowd.has_opened = false;
         (crowd.has_changed, crowd.has_new_walls, crowd.new_walls) = Default::default();
 
         self.new_walls.clear(arena);
@@ -173,16 +177,15 @@ impl Scheduler<'_, '_> {
     fn finish_leg(&mut self, slot: usize, leg: &Leg, status: PathStatus, is_long: bool) {
         let path = if is_long { &self.memory.long.planner.route } else { &self.memory.quick.route };
         let record = &mut self.agents.slots_mut()[slot];
-        let is_outdated = self.memory.guides.of(record).is_some_and(|it| it.is_outdated);
-        match leg
-            .route_end(status, path, record)
-            .filter(|&it| !is_outdated || it != RouteEnd::Closest)
-        {
-            Some(end) => record.take_path(path, leg, end),
-            None if is_outdated || self.memory.guides.of(record).is_some_and(|it| it.is_cut) => {
-                let guide = record.guide;
-                self.dissolve(guide);
+        let (number, guide) = (record.guide, self.memory.guides.of(record).copied());
+        match leg.route_end(status, path, record) {
+            Some(end) => {
+                record.take_path(path, leg, end);
+                if end == RouteEnd::Closest && guide.is_some_and(|it| it.is_outdated) {
+                    self.look_for_opening(number);
+                }
             }
+            None if guide.is_some_and(|it| it.is_cut) => self.dissolve(number),
             // It is across some barrier from the rest of its group.
             None => (record.guide, record.stage) = (0, PlanStage::Long),
         }
@@ -208,11 +211,8 @@ impl Scheduler<'_, '_> {
 
 /// The end of a straight walk, as nearly `ahead` as walls allow. In a nook it is the longest.
 fn first_leg(surface: &Surface<'_>, record: &AgentRecord, ahead: Xz) -> Option<Vertex> {
-    let (left, half_left) = (ahead.left(), ahead.turned_right(EIGHTH_TURN).left());
-    let ways =
-        [ahead, half_left, -half_left.left(), left, -left, half_left.left(), -half_left, -ahead];
     let (enough, mut best) = (2 * i64::from(record.agent.radius), (0, None));
-    for way in ways {
+    for way in ahead.compass() {
         let end = surface.walk_by(record.spot, way).vertex;
         let length = end.at.distance(record.spot.at());
         if length > enough {
