@@ -127,7 +127,11 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
         let end = path.map_or(obstacle.pose, |it| {
             it.at::<S>(&obstacle.pose, store.mass_properties(obstacle), Unit::ONE)
         });
-        let (from, to) = (obstacle.pose.unapply(core[0]), end.unapply(core[1]));
+        // A lighter body can stand in a bullet's way, but cannot carry it along.
+        let is_lighter = obstacle.is_movable()
+            && store.mass_properties(obstacle).mass < store.mass_properties(mover).mass;
+        let start = if is_lighter { &end } else { &obstacle.pose };
+        let (from, to) = (start.unapply(core[0]), end.unapply(core[1]));
         let bounds = Aabb::around([from, to]).grown(inner / 4);
         store.parts(store.shape(shapes[0])).near(&Placement::IDENTITY, bounds, |part| {
             let pair = Pair { shapes, part, slack: 0 };

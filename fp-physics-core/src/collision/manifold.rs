@@ -10,7 +10,7 @@ use crate::{
         ContactInput, ContactRows, Convex, Dimension, Manifold, Material, Orientation, Part,
         Placement, PlacementOf, Tolerance,
     },
-    state::{BodyOf, ContactOf, Pair, Store, flag, is_lopsided, share},
+    state::{BodyOf, ContactOf, Pair, Store, are_masses_unequal, flag, share},
 };
 use fp_math::{Fp, Rng};
 
@@ -183,7 +183,10 @@ pub(super) fn set_manifold<const D: usize, S: Dimension<D>>(
     };
     // Contacts are springs, on which a tall column would buckle. It feels its lean only through fresh
     // rows, so faces that friction holds keep their old ones until they have really moved.
-    let is_held = !is_new && manifold.points().len() >= D && input.friction >= HOLDING_FRICTION;
+    // Rows without a load may have missed a tick, and their gaps with it.
+    let is_held = manifold.points().len() >= D
+        && input.friction >= HOLDING_FRICTION
+        && contact.rows.load() > 0;
     let old = is_held.then_some(contact.rows);
     contact.rows.update(&input);
     if let Some(old) = old {
@@ -199,8 +202,8 @@ pub(super) fn set_manifold<const D: usize, S: Dimension<D>>(
     if !core::ptr::eq(materials[0], materials[1]) {
         contact.flags |= contact_flags(materials[1]);
     }
-    if is_lopsided(input.share) {
-        contact.flags |= flag::LOPSIDED;
+    if are_masses_unequal(input.share) {
+        contact.flags |= flag::UNEQUAL;
     }
     if depth > inner / 8 {
         contact.flags |= flag::SUNK;
@@ -276,13 +279,11 @@ pub(crate) fn is_solid_side<const D: usize, S: Dimension<D>>(
 
 /// The flags of its contacts, with `PASSING` if it is one-way.
 #[inline(always)]
-fn contact_flags(material: &Material) -> u32 {
-    let when = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
-    let is_set = |vector: [Fp; 3]| vector[0].raw() | vector[1].raw() | vector[2].raw() != 0;
+fn contact_flags(material: &Material) -> u8 {
+    let when = |is_set: bool, flag: u8| if is_set { flag } else { 0 };
     when(material.restitution != Fp::ZERO, flag::BOUNCY)
-        | when(material.rolling_resistance != Fp::ZERO, flag::ROLLING)
-        | when(is_set(material.surface_velocity), flag::CONVEYOR)
+        | when(material.rolling_resistance != Fp::ZERO || material.is_conveyor(), flag::SURFACE)
         | when(material.hook, flag::HOOK)
         | when(material.events, flag::EVENTS)
-        | when(is_set(material.one_way), flag::PASSING)
+        | when(material.is_one_way(), flag::PASSING)
 }

@@ -30,7 +30,7 @@ pub(super) struct Intake<'a, 'm, 'h, const D: usize, S: Dimension<D>> {
     pub is_fast_jointed: &'m [bool],
 }
 
-/// Elastic contacts that are not about to bounce. In the lanes they would swallow a blow that reaches
+/// Elastic contacts, and those between bouncy balls, that are not about to bounce. In the lanes they would swallow a blow that reaches
 /// them within the tick, so they wait to see whether one can.
 #[derive(Default)]
 pub(super) struct ElasticContacts {
@@ -83,10 +83,7 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
                 && let Some(meeting) = Meeting::now(&self.store, contact.pair)
             {
                 self.add_as_impact(&meeting, edge, &overrides);
-            } else if restitution(&self.store, &contact.pair, &overrides) >= Fp::ONE {
-                self.elastic.waiting.push((edge, overrides));
-            } else {
-                self.add_surface(contact, &mut edge, &overrides);
+            } else if self.route(contact, &mut edge, overrides) {
                 self.add_to_lanes(contact, edge);
             }
         }
@@ -176,7 +173,7 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
     #[inline(never)]
     fn adjust(&mut self, contact: &ContactOf<D, S>, edge: &mut Edge) -> bool {
         let (store, pair, has) =
-            (self.store, &contact.pair, |flags: u32| contact.flags & flags != 0);
+            (self.store, &contact.pair, |flags: u8| contact.flags & flags != 0);
         if has(flag::PASSING) {
             return false;
         }
@@ -185,11 +182,11 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
             return false;
         }
         let is_bouncy = overrides.restitution.map_or(has(flag::BOUNCY), |it| it > Fp::ZERO);
-        let is_elastic = is_bouncy && restitution(&store, pair, &overrides) >= Fp::ONE;
         let is_fast_jointed = self.has_fast_jointed_end(edge);
         if is_bouncy || has(flag::EVENTS) || is_fast_jointed {
             let [fastest, hardest] = self.closing_speeds(contact, edge);
-            let will_bounce = is_bouncy && fastest > store.scale.slowest_bounce(is_elastic);
+            let is_elastic = || restitution(&store, pair, &overrides) >= Fp::ONE;
+            let will_bounce = is_bouncy && fastest > store.scale.slowest_bounce(is_elastic());
             let is_hit = has(flag::EVENTS) && hardest > i64::from(store.scale.hit_threshold.0);
             // Only an impact gives a mechanism its further passes and its energy budget.
             let is_impact = will_bounce || (is_fast_jointed && hardest > store.scale.hard_blow());
@@ -206,16 +203,37 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
         if has(flag::BURIED) {
             self.solver.buried.push(edge.movable_slots()[0]);
         }
-        if has(flag::LOPSIDED) && self.is_ramming(contact, edge) {
+        if has(flag::UNEQUAL) && self.is_ramming(contact, edge) {
             self.rammed.push((*edge, overrides));
             return false;
         }
-        if is_elastic && !has(flag::BURIED) {
+        self.route(contact, edge, overrides)
+    }
+
+    /// Has a contact wait if it may pass on a blow. Otherwise it readies it for the lanes, and returns `true`.
+    fn route(
+        &mut self,
+        contact: &ContactOf<D, S>,
+        edge: &mut Edge,
+        overrides: ContactOverrides,
+    ) -> bool {
+        let (store, pair) = (&self.store, &contact.pair);
+        let passes_blows = contact.flags & (flag::BOUNCY | flag::HOOK) != 0
+            && contact.flags & flag::BURIED == 0
+            && match restitution(store, pair, &overrides) {
+                Fp::ZERO => false,
+                // Balls side by side, as in a rack. Those of a heap need the lanes to bear their load.
+                it if it < Fp::ONE => {
+                    contact.rows.load() <= store.scale.weight() / 8 && store.are_loose_balls(pair)
+                }
+                _ => true,
+            };
+        if passes_blows {
             self.elastic.waiting.push((*edge, overrides));
-            return false;
+        } else {
+            self.add_surface(contact, edge, &overrides);
         }
-        self.add_surface(contact, edge, &overrides);
-        true
+        !passes_blows
     }
 
     /// Gives a contact in the lanes its conveyor, its hook's friction and its rolling resistance.
@@ -225,13 +243,14 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
         edge: &mut Edge,
         overrides: &ContactOverrides,
     ) {
-        if contact.flags & flag::CONVEYOR != 0
+        let has_surface = contact.flags & flag::SURFACE != 0;
+        if (has_surface && self.store.materials_of(&contact.pair).iter().any(|it| it.is_conveyor()))
             || overrides.friction.is_some()
             || overrides.surface_velocity.is_some()
         {
             edge.tag = self.solver.add_surface(surface(&self.store, &contact.pair, overrides));
         }
-        if contact.flags & flag::ROLLING != 0 {
+        if has_surface {
             self.solver.rolls.extend(roll(&self.store, contact, edge));
         }
     }
@@ -355,6 +374,7 @@ fn roll<const D: usize, S: Dimension<D>>(
     let radius = radii.map(|(part, _)| part.convex.rolling_radius()).min()?;
     let sides = bodies.map(|body| store.side(body, body.pose.position));
     let limit = (load * resistance.raw()) >> 16;
-    (limit > 0)
-        .then(|| RollingResistance::new(edge.slots(), &sides, contact.rows.share(), radius, limit))
+    (limit > 0).then(|| {
+        RollingResistance::new(edge, &sides, contact.rows.share(), radius, (limit, contact.rolling))
+    })
 }

@@ -34,6 +34,7 @@ struct SolvedContact {
     /// The [changed quads](ContactRows::CHANGED_QUADS).
     quads: [Quad; 3],
     slack: Travel,
+    rolling: [i8; 3],
 }
 
 /// What the solver keeps of a tick.
@@ -289,12 +290,13 @@ impl IslandKeys {
                 (&mut contacts[index as usize], mix(self.keys[slot as usize], own));
             let (quads, changed) = (contact.rows.quads_mut(), S::Rows::CHANGED_QUADS);
             if self.is_filed(slot) {
-                let mut solved = SolvedContact { quads: [[0; 4]; 3], slack: contact.pair.slack };
+                let (slack, rolling) = (contact.pair.slack, contact.rolling);
+                let mut solved = SolvedContact { quads: [[0; 4]; 3], slack, rolling };
                 solved.quads.iter_mut().zip(changed).for_each(|(kept, &quad)| *kept = quads[quad]);
                 results.insert(key, [solved]);
             } else if let Some(solved) = results.get_one(key) {
                 solved.quads.iter().zip(changed).for_each(|(&kept, &quad)| quads[quad] = kept);
-                contact.pair.slack = solved.slack;
+                (contact.pair.slack, contact.rolling) = (solved.slack, solved.rolling);
             }
         }
     }

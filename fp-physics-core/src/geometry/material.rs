@@ -59,7 +59,17 @@ impl Material {
     /// Whether it stops all that its filter meets.
     #[inline(always)]
     pub(crate) fn is_always_solid(&self) -> bool {
-        !self.sensor && !self.hook && self.one_way == [Fp::ZERO; 3]
+        !self.sensor && !self.hook && !self.is_one_way()
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_one_way(&self) -> bool {
+        is_set(self.one_way)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_conveyor(&self) -> bool {
+        is_set(self.surface_velocity)
     }
 
     /// Whether a contact with it may bounce.
@@ -87,4 +97,9 @@ impl Material {
         }
         require(self.friction_root == Self::root(self.friction), "the friction is damaged")
     }
+}
+
+#[inline(always)]
+fn is_set([x, y, z]: [Fp; 3]) -> bool {
+    x.raw() | y.raw() | z.raw() != 0
 }

@@ -71,20 +71,20 @@ impl Pair {
 
 /// The bits of [`Contact::flags`]. A contact with none needs only the solver's lanes.
 pub(crate) mod flag {
-    pub(crate) const BOUNCY: u32 = 1;
-    pub(crate) const ROLLING: u32 = 2;
-    pub(crate) const CONVEYOR: u32 = 4;
-    pub(crate) const HOOK: u32 = 8;
+    pub(crate) const BOUNCY: u8 = 1;
+    /// A material has rolling resistance or a surface velocity.
+    pub(crate) const SURFACE: u8 = 2;
+    pub(crate) const HOOK: u8 = 4;
     /// It counts toward a [`ReportedPair`](super::ReportedPair).
-    pub(crate) const EVENTS: u32 = 16;
+    pub(crate) const EVENTS: u8 = 8;
     /// A body is on its way through a one-way shape.
-    pub(crate) const PASSING: u32 = 32;
+    pub(crate) const PASSING: u8 = 16;
     /// The overlap is so deep that a slow body could work its way through.
-    pub(crate) const SUNK: u32 = 64;
+    pub(crate) const SUNK: u8 = 32;
     /// Deeper still, as between bodies that were spawned in each other.
-    pub(crate) const BURIED: u32 = 128;
-    /// One body is much heavier than the other.
-    pub(crate) const LOPSIDED: u32 = 256;
+    pub(crate) const BURIED: u8 = 64;
+    /// One body has over twice the other's mass.
+    pub(crate) const UNEQUAL: u8 = 128;
 }
 
 /// A pair that touches. Each is active, dormant on a sleeping body's chain, or free.
@@ -94,7 +94,9 @@ pub(crate) struct Contact<R> {
     pub rows: R,
     /// In a chain of dormant or of free contacts.
     pub next: u32,
-    pub flags: u32,
+    pub flags: u8,
+    /// The warm start of rolling resistance about each of the world's axes, in 127ths of its limit.
+    pub rolling: [i8; 3],
 }
 
 /// Two shapes whose meeting and parting are reported.

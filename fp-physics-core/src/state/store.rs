@@ -226,6 +226,12 @@ impl<'a, const D: usize, S: Dimension<D>> Store<'a, D, S> {
             && !self.is_joint_between(a, b)
     }
 
+    /// Whether both of a pair's bodies are movable balls.
+    pub(crate) fn are_loose_balls(&self, pair: &Pair) -> bool {
+        let bodies = self.owners(pair.shapes);
+        bodies.iter().all(|it| it.is_movable() && self.mass_properties(it).is_ball())
+    }
+
     /// How pushes turn a body, in world axes around `origin`.
     #[inline(always)]
     pub(crate) fn side(
@@ -275,6 +281,6 @@ pub(crate) fn share<const D: usize, S: Dimension<D>>(
 
 /// Whether a [`share`] is that of two movable bodies, of which one has over twice the other's mass.
 #[inline(always)]
-pub(crate) fn is_lopsided(share: Unit) -> bool {
+pub(crate) fn are_masses_unequal(share: Unit) -> bool {
     (1..Unit::ONE.0 / 3).contains(&share.min(Unit::ONE - share).0)
 }

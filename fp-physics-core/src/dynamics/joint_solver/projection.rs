@@ -10,13 +10,11 @@ use crate::{
     collision::{Path, Paths},
     foundation::{Direction, Length, NONE, SoftFloat, Unit, Vector},
     geometry::{Dimension, Orientation},
-    state::{Editor, JointKind, JointOf, Options, Store, slide_axis, speed_bound},
+    state::{Editor, JointKind, JointOf, Options, Scale, Store, slide_axis, speed_bound},
 };
 use alloc::vec::Vec;
 
 const PASSES: usize = 16;
-/// Gaps of up to a metre over this are left to the solver.
-const SLOP_DIVISOR: i64 = 32;
 
 /// Where a joint lets its second anchor be, from its first.
 #[derive(Clone, Copy)]
@@ -87,7 +85,7 @@ impl<const D: usize> Joints<D> {
             return false;
         }
         let (store, awake) = (world.store(), &world.arena[world.physics.awake]);
-        let slop = store.scale.metre / SLOP_DIVISOR;
+        let slop = slop(store.scale);
         // Shifting a slow mechanism would lift its load anew in each tick, and keep it creeping.
         let is_fast = |&slot: &u32| {
             let (body, end) = (store.body(awake[slot as usize]), &paths[slot as usize].speeds);
@@ -166,6 +164,11 @@ impl<const D: usize> Joints<D> {
             }
         }
     }
+}
+
+/// The gap that is left to the solver: what 7.5 m/s covers in a sub-step, and at most 3 cm.
+fn slop(scale: &Scale) -> Length {
+    scale.metre * 15 / (2 * scale.sub_step_rate().max(240))
 }
 
 /// Whether it joins two bodies that can both be shifted any way.

@@ -224,6 +224,7 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
                 joints!(|it, _| it.cut_impulses(bodies, workers));
             }
 
+            rolls.iter_mut().for_each(|roll| roll.solve(&mut bodies.velocities));
             impacts.solve(&mut bodies.velocities);
             joints!(|it, _| it.solve(&mut bodies.velocities, workers));
             for _ in 0..if joints.is_struck.is_empty() { 0 } else { STRUCK_PASSES } {
@@ -233,7 +234,6 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
             bodies.recording_changes::<L>(goes_on, workers, |velocities, _| {
                 contacts!(|it, _| it.solve(velocities, context, workers));
             });
-            rolls.iter_mut().for_each(|roll| roll.solve(&mut bodies.velocities));
 
             if limiter.is_active() {
                 limiter.limit_move(&mut bodies.velocities);
@@ -260,6 +260,7 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
         if is_done {
             contacts!(|it, _| it.store(contacts.reborrow(), workers));
             joints!(|it, _| it.store(joints));
+            rolls.iter().for_each(|roll| contacts[roll.contact as usize].rolling = roll.stored());
         }
         solver.batches = Some(batches);
         is_done

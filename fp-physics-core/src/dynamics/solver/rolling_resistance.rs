@@ -1,7 +1,9 @@
 //! Rolling resistance: a torque against the bodies' relative turning, of at most
 //! `resistance × radius × load`. The load is the normal impulse that the step began with.
+//!
+//! It is warm started from tick to tick. Built up afresh in each, it would shake what it holds still.
 
-use super::velocities::Velocities;
+use super::{constraint_graph::Edge, velocities::Velocities};
 use crate::{
     foundation::{
         Coefficient, Direction, Length, SoftFloat, Speed, Unit, Vector, round_shift, spin_axes,
@@ -10,8 +12,13 @@ use crate::{
     geometry::{ContactBody, Orientation},
 };
 
+/// What a contact stores for an impulse at the limit.
+const FULL: i64 = i8::MAX as i64;
+
 #[derive(Clone)]
 pub(crate) struct RollingResistance<const D: usize> {
+    /// The index of its contact.
+    pub(super) contact: u32,
     slots: [u32; 2],
     /// With their signs.
     shares: [i64; 2],
@@ -27,11 +34,11 @@ pub(crate) struct RollingResistance<const D: usize> {
 
 impl<const D: usize> RollingResistance<D> {
     pub(crate) fn new<O: Orientation<D>>(
-        slots: [u32; 2],
+        edge: &Edge,
         sides: &[ContactBody<D, O>; 2],
         share: Unit,
         radius: Length,
-        limit: i64,
+        (limit, stored): (i64, [i8; 3]),
     ) -> Self {
         let shares = [-i64::from(share.0), (Unit::ONE - share).0.into()];
         let (mut jacobians, mut response) = ([[[Coefficient::ZERO; D]; D]; 2], 0);
@@ -52,14 +59,28 @@ impl<const D: usize> RollingResistance<D> {
             }
             response += wide(longest * longest, shares[side].abs());
         }
+        let limit = Length(limit.min(Speed::IMPULSE_LIMIT.0.into()));
         Self {
-            slots,
+            contact: edge.item,
+            slots: edge.slots(),
             shares,
             jacobians,
             mass: SoftFloat::from_wide(response, 2 * Coefficient::BITS + Unit::BITS).recip(),
-            impulses: Vector::ZERO,
-            limit: Length(limit.min(Speed::IMPULSE_LIMIT.0.into())),
+            impulses: Vector::from_fn(|axis| match axis < spin_axes(D) {
+                true => limit * i64::from(stored[axis]) / FULL,
+                false => Length::ZERO,
+            }),
+            limit,
         }
+    }
+
+    /// What its contact keeps for the next tick.
+    pub(super) fn stored(&self) -> [i8; 3] {
+        let mut stored = [0; 3];
+        for (part, impulse) in stored.iter_mut().zip(self.impulses.0) {
+            *part = round_shift(i64::from(impulse.ratio(self.limit).0) * FULL, Unit::BITS) as i8;
+        }
+        stored
     }
 
     #[inline(always)]

@@ -44,11 +44,11 @@ impl Work {
 }
 
 impl<const D: usize> Group<'_, D> {
-    fn points(&mut self) -> impl Iterator<Item = &mut ImpactRow<D>> {
+    pub(super) fn points(&mut self) -> impl Iterator<Item = &mut ImpactRow<D>> {
         self.0.iter_mut().flat_map(Impact::points)
     }
 
-    fn rows(&mut self) -> impl Iterator<Item = &mut ImpactRow<D>> {
+    pub(super) fn rows(&mut self) -> impl Iterator<Item = &mut ImpactRow<D>> {
         self.0.iter_mut().flat_map(Impact::rows)
     }
 
@@ -94,13 +94,22 @@ impl<const D: usize> Group<'_, D> {
                 row.target = row.target.map(|_| restitution.scale(closing));
             }
         }
+        let most = if self.propagate(velocities) {
+            // Each ball that passed the blow on has lost its own part of the energy.
+            SoftFloat::ONE
+        } else if self.0.iter().all(|impact| impact.edge.has_immovable_end()) {
+            SoftFloat::from_int(4)
+        } else {
+            // More than a little would ram a light body into whatever lies behind it.
+            SoftFloat::ratio(5, 4)
+        };
         if self.solve(velocities) {
-            self.spend(budget, velocities);
+            self.spend(budget, most, velocities);
         }
     }
 
-    /// Scales the last solve's impulses, so that they give this much energy.
-    fn spend(&mut self, mut budget: SoftFloat, velocities: &mut Velocities<D>) {
+    /// Scales the last solve's impulses by up to `most`, so that they give this much energy.
+    fn spend(&mut self, mut budget: SoftFloat, most: SoftFloat, velocities: &mut Velocities<D>) {
         let mut all = Work::default();
         for impact in self.0.iter_mut() {
             let work = Work::of(impact.points(), 1, velocities);
@@ -113,9 +122,6 @@ impl<const D: usize> Group<'_, D> {
         let discriminant =
             all.linear * all.linear + (all.square * budget.max(SoftFloat::ZERO)).shifted(2);
         if all.square > SoftFloat::ZERO {
-            // More than a little would ram a light body into whatever lies behind it.
-            let is_one_body = self.0.iter().all(|impact| impact.edge.has_immovable_end());
-            let most = if is_one_body { SoftFloat::from_int(4) } else { SoftFloat::ratio(5, 4) };
             let strength = ((discriminant.sqrt() - all.linear) / all.square.shifted(1)).min(most);
             self.points().for_each(|row| row.step = strength.scale(row.impulse));
             // Friction that has stopped a slip must not reverse it.
@@ -154,7 +160,7 @@ impl<const D: usize> Group<'_, D> {
     }
 
     /// Brings each row to its target or above, and returns whether any needed it.
-    fn solve(&mut self, velocities: &mut Velocities<D>) -> bool {
+    pub(super) fn solve(&mut self, velocities: &mut Velocities<D>) -> bool {
         let mut is_needed = false;
         for row in self.points() {
             row.before = row.row.speed(velocities);
@@ -186,7 +192,7 @@ impl<const D: usize> Group<'_, D> {
     fn converge(&mut self, velocities: &mut Velocities<D>) -> bool {
         let is_bouncy = self.0.iter().any(|impact| !impact.restitution.is_zero());
         // A light body between a heavy one and the ground passes on only a little of the blow in each pass.
-        let is_pinned = self.0.iter().any(Impact::is_lopsided)
+        let is_pinned = self.0.iter().any(Impact::has_unequal_masses)
             && self.0.iter().any(|impact| impact.edge.has_immovable_end());
         let (passes, precision_bits) = match (is_bouncy, is_pinned) {
             (false, false) => (PASSES[0], 16),

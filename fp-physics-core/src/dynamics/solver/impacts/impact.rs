@@ -12,12 +12,12 @@ use crate::{
         Coefficient, Direction, Length, Quad, SoftFloat, Speed, Unit, Vector, round_shift,
     },
     geometry::{ContactRows, Dimension},
-    state::{ContactOf, Pair, Store, is_lopsided, share},
+    state::{ContactOf, Pair, Store, are_masses_unequal, share},
 };
 use fp_math::Fp;
 
 /// 2,000 solver units a second: twice the fastest impact.
-const MAX_IMPULSE: i64 = 2000 << Speed::BITS;
+pub(super) const MAX_IMPULSE: i64 = 2000 << Speed::BITS;
 
 /// Speeds and impulses are raw, and a gap is the speed that closes it in one sub-step.
 #[derive(Clone, Copy, Default)]
@@ -41,6 +41,10 @@ pub(super) struct ImpactRow<const D: usize> {
     pub momentum: i64,
     /// Whether it drove a speed to its limit, after which its impulse no longer tells its work.
     pub is_clamped: bool,
+    /// While a blow is [propagated](super::propagation): what takes its speed back to before the blow, if
+    /// it touches, and the sum of its impulses.
+    pub offset: Option<i64>,
+    pub total: i64,
 }
 
 impl<const D: usize> ImpactRow<D> {
@@ -92,6 +96,8 @@ pub(crate) struct Impact<const D: usize> {
     pub(super) absorbed: SoftFloat,
     /// Whether it closes by more than the margin in a sub-step.
     pub(super) is_hard: bool,
+    /// Whether it is between two movable balls, and bounces.
+    pub(super) is_between_balls: bool,
     /// Its group, and then its place among all impacts.
     pub(super) order: [u32; 2],
 }
@@ -116,6 +122,7 @@ impl<const D: usize> Impact<D> {
             mass,
             absorbed,
             is_hard,
+            is_between_balls: false,
             order,
         }
     }
@@ -143,6 +150,7 @@ impl<const D: usize> Impact<D> {
         let mut impact = Self::blank(store, pair, edge);
         (impact.friction, impact.restitution) =
             (material.friction, SoftFloat::from_fp(material.restitution));
+        impact.is_between_balls = material.restitution > Fp::ZERO && store.are_loose_balls(pair);
         let sub_steps = fraction.to_soft_float() * SoftFloat::from_int(scale.sub_steps.into());
         for point in manifold.points() {
             let mut row = row_at(point.position, manifold.normal);
@@ -212,8 +220,8 @@ impl<const D: usize> Impact<D> {
     }
 
     /// Whether one of its two movable bodies is much the heavier.
-    pub(super) fn is_lopsided(&self) -> bool {
-        is_lopsided(self.rows[0].row.share)
+    pub(super) fn has_unequal_masses(&self) -> bool {
+        are_masses_unequal(self.rows[0].row.share)
     }
 
     /// Whether it is with a bumper or a conveyor.

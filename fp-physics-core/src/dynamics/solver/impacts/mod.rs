@@ -3,6 +3,7 @@
 
 mod group;
 mod impact;
+mod propagation;
 
 pub(crate) use impact::{Impact, ImpactMaterial};
 
@@ -98,7 +99,7 @@ impl<const D: usize> Impacts<D> {
             if !impact.restitution.is_zero() {
                 mark(is_bouncy);
             }
-            if !impact.restitution.is_zero() || impact.is_lopsided() {
+            if !impact.restitution.is_zero() || impact.has_unequal_masses() {
                 mark(is_supported);
             }
         }
