@@ -1,4 +1,7 @@
 //! Keeps one pair for each two boxes that overlap. Only marked shapes are looked up in the tree.
+//!
+//! Two [plain](Proxy::is_plain) shapes that have at most drifted have their pair already if their old boxes
+//! overlapped, and keep it if their new ones do. Any other pair is found again, and looked up in a table.
 
 use super::{
     contact_list::free_contact,
@@ -13,6 +16,7 @@ use crate::{
     state::{BodyKind, Editor, Mark, Pair, Proxy, StepStats, Store, creation_order, flag, retain},
 };
 use alloc::vec::Vec;
+use fp_spatial::QuantisedAabb;
 
 /// The search for pairs stops past this many, as if the arena were full. It bounds the time and
 /// memory of one step.
@@ -23,7 +27,9 @@ const MIN_PER_THREAD: usize = 32;
 const MAX_SHARES: usize = 64;
 
 #[derive(Default)]
-pub(crate) struct BroadPhase {
+pub(crate) struct BroadPhase<const D: usize> {
+    /// By shape, the box that it had before it [drifted](Mark::Drifted).
+    pub old_boxes: Vec<QuantisedAabb<D>>,
     marked: Vec<u32>,
     /// Every pair that a marked shape should have. Those that exist already get a slack of zero and
     /// are then removed, which leaves the fresh ones for the narrow phase.
@@ -37,7 +43,7 @@ pub(crate) struct BroadPhase {
 
 pub(crate) fn update_pairs<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    scratch: &mut BroadPhase,
+    scratch: &mut BroadPhase<D>,
     (displacements, pending): (&mut Displacements, &mut PendingEvents),
     workers: &Workers,
     stats: &mut StepStats,
@@ -57,11 +63,12 @@ pub(crate) fn update_pairs<const D: usize, S: Dimension<D>>(
         }
         next = proxies[next as usize].next_marked;
     }
+    let old_boxes = core::mem::take(&mut scratch.old_boxes);
     let search = |shapes: &[u32], most: usize, found: &mut Vec<Pair>, search: &mut Search| {
         for &shape in shapes {
             if tree.contains(shape) && found.len() < most {
                 let first = found.len();
-                find_pairs(&store, (tree, search), proxies, shape, found);
+                find_pairs(&store, (tree, search), (proxies, &old_boxes), shape, found);
                 thin_out(&store, proxies, shape, found, first);
             }
         }
@@ -69,20 +76,25 @@ pub(crate) fn update_pairs<const D: usize, S: Dimension<D>>(
     if !scratch.search_together(workers, &search) {
         search(&scratch.marked, MAX_PAIRS, &mut scratch.wanted, &mut scratch.search);
     }
+    scratch.old_boxes = old_boxes;
     scratch.index();
     drop_unwanted(world, scratch, pending);
 
     let is_complete = scratch.wanted.len() < MAX_PAIRS;
 
-    let mut proxies = world.arena.get_mut(physics.proxies);
+    let ((mut proxies,), rest) = world.arena.lend((physics.proxies,));
+    let (store, tree) = (physics.store(rest), physics.tree(rest));
     for &shape in &scratch.marked {
         let proxy = &mut proxies[shape as usize];
-        (proxy.mark, proxy.next_marked, proxy.is_crowded) = (Mark::Clean, NONE, false);
+        proxy.is_plain = proxy.mark == Mark::Drifted
+            || (tree.contains(shape) && store.parts(store.shape(shape)).convex().is_some());
+        (proxy.mark, proxy.next_marked) = (Mark::Clean, NONE);
+        proxy.room = if proxy.is_plain { proxy.room } else { 0 };
     }
     scratch.wanted.retain(|pair| {
         if pair.shapes[0] == pair.shapes[1] {
             let proxy = &mut proxies[pair.shapes[0] as usize];
-            (proxy.is_crowded, proxy.room) = (true, 0);
+            (proxy.is_plain, proxy.room) = (false, 0);
         }
         pair.slack < 0
     });
@@ -95,7 +107,7 @@ pub(crate) fn update_pairs<const D: usize, S: Dimension<D>>(
 fn find_pairs<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     (tree, search): (Bvh<'_, D>, &mut Search),
-    proxies: &[Proxy],
+    (proxies, old_boxes): (&[Proxy], &[QuantisedAabb<D>]),
     shape: u32,
     wanted: &mut Vec<Pair>,
 ) {
@@ -103,7 +115,16 @@ fn find_pairs<const D: usize, S: Dimension<D>>(
     let (parts, material) = (store.parts(record), store.material(record));
     let is_convex = parts.convex().is_some();
     let layer = (store.body(record.body).kind == BodyKind::Static).then_some(Layer::Moving);
+    let old_box = |shape: u32| match proxies[shape as usize] {
+        Proxy { is_plain: true, mark: Mark::Clean, .. } => Some(tree.aabb(shape)),
+        Proxy { mark: Mark::Drifted, .. } => old_boxes.get(shape as usize),
+        _ => None,
+    };
+    let own_old_box = old_box(shape);
     for &other in tree.collect(layer, tree.aabb(shape), search) {
+        if own_old_box.is_some_and(|own| old_box(other).is_some_and(|it| it.overlaps(own))) {
+            continue;
+        }
         // Of two marked shapes, the older finds the pair.
         let is_older = creation_order(proxies, shape) < creation_order(proxies, other);
         if !is_older && proxies[other as usize].mark != Mark::Clean {
@@ -156,7 +177,7 @@ fn find_pairs<const D: usize, S: Dimension<D>>(
     }
 }
 
-impl BroadPhase {
+impl<const D: usize> BroadPhase<D> {
     /// Finds the pairs that one thread would, in its order, and returns whether it did. It gives up
     /// if a share nears the limit, since only one search in order knows where to stop.
     fn search_together(
@@ -209,11 +230,16 @@ impl BroadPhase {
 
     /// Whether an existing pair is to stay. If so, it need not be added.
     #[inline(always)]
-    fn keeps(&mut self, pair: &Pair, proxies: &[Proxy]) -> bool {
-        match proxies[pair.shapes[0] as usize].mark.max(proxies[pair.shapes[1] as usize].mark) {
+    fn keeps(&mut self, pair: &Pair, proxies: &[Proxy], tree: Bvh<'_, D>) -> bool {
+        let [a, b] = pair.shapes;
+        let (first, second) = (&proxies[a as usize], &proxies[b as usize]);
+        match first.mark.max(second.mark) {
             Mark::Clean => true,
             Mark::Reset => false,
-            Mark::Outgrown | Mark::Moved => self.claim(pair),
+            Mark::Drifted if first.is_plain && second.is_plain => {
+                tree.aabb(a).overlaps(tree.aabb(b))
+            }
+            Mark::Drifted | Mark::Outgrown | Mark::Moved => self.claim(pair),
         }
     }
 
@@ -233,20 +259,20 @@ impl BroadPhase {
 
 fn drop_unwanted<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    scratch: &mut BroadPhase,
+    scratch: &mut BroadPhase<D>,
     pending: &mut PendingEvents,
 ) {
     let physics = world.physics;
     let ((mut contacts, active, near, counters), rest) =
         world.arena.lend((physics.contacts, physics.active, physics.near, physics.counters));
-    let proxies = rest.get(physics.proxies);
+    let (proxies, tree) = (rest.get(physics.proxies), physics.tree(rest));
 
     counters.retain_active(
         active,
         #[inline(always)]
         |index, first_free| {
             let contact = &contacts[index as usize];
-            let is_kept = scratch.keeps(&contact.pair, proxies);
+            let is_kept = scratch.keeps(&contact.pair, proxies, tree);
             if !is_kept {
                 pending.change(&contact.pair, contact.flags & flag::EVENTS != 0, false);
                 free_contact(&mut contacts[index as usize], index, first_free);
@@ -255,7 +281,7 @@ fn drop_unwanted<const D: usize, S: Dimension<D>>(
         },
     );
     let kept = retain(near, |pair| {
-        let is_kept = scratch.keeps(pair, proxies);
+        let is_kept = scratch.keeps(pair, proxies, tree);
         pending.change(pair, pair.is_inside() && !is_kept, false);
         is_kept
     });
@@ -273,7 +299,7 @@ mod tests {
 
     #[test]
     fn a_divided_search_keeps_the_order_or_leaves_nothing() {
-        let (mut reserve, mut scratch) = (TaskPool::default(), BroadPhase::default());
+        let (mut reserve, mut scratch) = (TaskPool::default(), BroadPhase::<2>::default());
         let workers = reserve.activate(3, 1000);
         for count in [64, 65, 1000, 2049, 5000] {
             scratch.marked = (0..count).rev().collect();

@@ -60,8 +60,9 @@ fn is_crowded<const D: usize, S: Dimension<D>>(
         (store.owner(shape).pose.apply(centre), radius)
     };
     let others = pairs.iter().filter_map(|pair| neighbour(store, shape, pair));
+    let (centre, radius) = core(shape);
     let mut sunk = others.filter(|&other| {
-        let [(centre, radius), (other_centre, other_radius)] = [shape, other].map(core);
+        let (other_centre, other_radius) = core(other);
         (centre - other_centre).length() < radius.min(other_radius) * 3 / 2
     });
     sunk.nth(MOST_PAIRS).is_some()

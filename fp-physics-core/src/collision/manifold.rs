@@ -8,7 +8,7 @@ use crate::{
     foundation::{Coefficient, Direction, Length, Unit, Vector},
     geometry::{
         ContactInput, ContactRows, Convex, Dimension, Manifold, Material, Orientation, Part,
-        Placement, PlacementOf, Tolerance,
+        Placement, PlacementOf,
     },
     state::{BodyOf, ContactOf, Pair, Store, are_masses_unequal, flag, share},
 };
@@ -53,41 +53,26 @@ pub(super) fn collide<'a, const D: usize, S: Dimension<D>>(
     store: &Store<'a, D, S>,
     (bodies, [a, b]): ([&BodyOf<D, S>; 2], [&PlacementOf<D, S>; 2]),
     parts: &[Part<'a, D, S>; 2],
-    reach: impl FnOnce() -> Length,
+    reach: impl Fn() -> Length,
     manifold: &mut Manifold<D>,
 ) -> Length {
-    let (tolerance, placement) = (store.scale.tolerance(inner_radius(store, bodies)), a.locate(b));
-    let distance = parts[0].convex.collide(parts[1].convex, &placement, tolerance, manifold);
-    let is_ball = |body| store.mass_properties(body).is_ball();
-    if (1..2 * (D - 1)).contains(&manifold.points().len())
-        && !(is_ball(bodies[0]) || is_ball(bodies[1]))
-        && let reach @ Length(1..) = reach()
+    let mut tolerance = store.scale.tolerance(inner_radius(store, bodies));
+    // 2D has one more point at most, which is cheaper to drop than to foresee.
+    tolerance.reach = if D == 2 { Length::SPAN } else { reach() };
+    let distance = parts[0].convex.collide(parts[1].convex, &a.locate(b), tolerance, manifold);
+    if D == 2
+        && let &[first, second] = manifold.points()
+        && let excess @ Length(1..) = first.gap.max(second.gap) - tolerance.margin
+        && excess > reach()
     {
-        widen::<D, S>(
-            parts,
-            &placement,
-            Tolerance { margin: tolerance.margin + reach, ..tolerance },
-            manifold,
-        );
+        let near = if first.gap < second.gap { first } else { second };
+        manifold.clear();
+        manifold.push(near.position, near.gap);
     }
     if !manifold.points().is_empty() && a.rotation != Orientation::IDENTITY {
         manifold.place(&Placement { position: Vector::ZERO, rotation: a.rotation });
     }
     distance
-}
-
-#[inline(never)]
-fn widen<'a, const D: usize, S: Dimension<D>>(
-    parts: &[Part<'a, D, S>; 2],
-    placement: &PlacementOf<D, S>,
-    tolerance: Tolerance,
-    manifold: &mut Manifold<D>,
-) {
-    let mut wider = Manifold::default();
-    parts[0].convex.collide(parts[1].convex, placement, tolerance, &mut wider);
-    if wider.points().len() > manifold.points().len() && wider.normal == manifold.normal {
-        *manifold = wider;
-    }
 }
 
 /// Gives a pair new slack and, if it touches, new rows. Returns whether it does.
@@ -152,6 +137,9 @@ pub(super) fn turning_margin<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     bodies @ [a, b]: [&BodyOf<D, S>; 2],
 ) -> Length {
+    if bodies.iter().any(|it| store.mass_properties(it).is_ball()) {
+        return Length::ZERO;
+    }
     let turning =
         |body| if store.is_swift(body) { store.turning_ahead(body) } else { Length::ZERO };
     Some(turning(a) + turning(b))

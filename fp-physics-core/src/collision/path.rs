@@ -2,8 +2,8 @@
 
 use crate::{
     foundation::{Length, Speed, Unit, Vector, spin_axes},
-    geometry::{Dimension, Orientation, Placement, PlacementOf, Precession},
-    state::{BodyOf, MassPropertiesOf, Store},
+    geometry::{Convex, ConvexOf, Dimension, Orientation, Placement, PlacementOf, Precession},
+    state::{BodyOf, MassPropertiesOf, Store, swing_of},
 };
 use alloc::vec::Vec;
 use core::array;
@@ -102,6 +102,26 @@ impl<const D: usize> Path<D> {
         (self.turning, self.rolling) =
             (self.turn.arc(properties.core_reach), self.turn.arc(properties.reach));
         self.travel = self.shift.length_bound() + self.turning;
+    }
+
+    /// A straight move of one of its body's shapes, and the most that the shape's outline strays from that.
+    #[inline]
+    pub(crate) fn of_part<S: Dimension<D>>(
+        &self,
+        store: &Store<'_, D, S>,
+        body: &BodyOf<D, S>,
+        convex: ConvexOf<'_, D, S>,
+    ) -> (Vector<D>, Length) {
+        if self.turning > Length::ZERO && store.is_compound(body) {
+            let (centre, radius) = convex.bounding_ball();
+            let arm = body.pose.rotation.rotate(centre - store.mass_properties(body).centre);
+            if let Some((swing, stray)) = swing_of(self.turn, arm, radius)
+                && stray < self.turning
+            {
+                return (self.shift + swing, stray);
+            }
+        }
+        (self.shift, self.turning)
     }
 
     /// Gives it another end. It must turn no more than it did.

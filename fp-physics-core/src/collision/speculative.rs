@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     foundation::{Aabb, Length, Unit},
-    geometry::{Convex, Dimension, Manifold, Material, Orientation, PlacementOf},
+    geometry::{Convex, Dimension, Manifold, Material, Orientation, PlacementOf, Separation},
     state::{BodyKind, BodyOf, Editor, Pair, Physics, Store, digest, mix, swept_aabb, tight_aabb},
 };
 use alloc::vec::Vec;
@@ -90,8 +90,8 @@ pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
         let mut sweep = |meetings: &mut Vec<_>| {
             if D == 3 && pair.is_surface() {
                 meet_surface(physics, &store, pair, displacements, meetings);
-            } else if may_meet(&store, pair, displacements, sensed) {
-                meetings.extend(meeting(&store, pair));
+            } else {
+                meet(&store, pair, displacements, (meetings, sensed));
             }
         };
         let Some((digests, results)) = reuse.as_mut().filter(|_| !is_sensed(&store, pair)) else {
@@ -140,8 +140,8 @@ fn displace<const D: usize, S: Dimension<D>>(
         let displacement = if store.is_compound(body)
             && let Some(convex) = store.parts(store.shape(shape)).convex()
         {
-            let path = *path.get_or_insert_with(|| Path::ahead(store, body));
-            let Moving { shift, turning, .. } = Moving::new(store, body, convex, path);
+            let path = path.get_or_insert_with(|| Path::ahead(store, body));
+            let (shift, turning) = path.of_part(store, body, convex);
             Displacement::new(shift, turning, store.scale)
         } else {
             Displacement::ahead(&body.velocity, store.turning_ahead(body), store.scale)
@@ -150,32 +150,37 @@ fn displace<const D: usize, S: Dimension<D>>(
     }
 }
 
-/// Whether a pair is worth a sweep. One with a continuous sensor joins `sensed` instead.
+/// Sweeps a pair, if it is worth that. One with a continuous sensor joins `sensed` instead.
 #[inline(never)]
-fn may_meet<const D: usize, S: Dimension<D>>(
+fn meet<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     pair: &Pair,
     displacements: &Displacements,
-    sensed: &mut Vec<Pair>,
-) -> bool {
+    (meetings, sensed): (&mut Vec<Meeting<D, S>>, &mut Vec<Pair>),
+) {
     let (scale, materials) = (store.scale, store.materials_of(pair));
     if materials.iter().any(|it| it.sensor) {
         let is_sensed = materials.iter().any(|it| it.sensor && it.continuous) && !pair.is_inside();
         sensed.extend(is_sensed.then_some(*pair));
-        return false;
+        return;
     }
     let bodies @ [a, b] = store.owners(pair.shapes);
     if !needs_sweep(store, pair, displacements, is_bouncy(materials)) {
-        return false;
+        return;
     }
-    displacements.relative(pair.shapes, scale).is_none_or(|(shift, turning)| {
+    let mut start = None;
+    if let Some((shift, turning)) = displacements.relative(pair.shapes, scale) {
         // The displacement of a slow body was left out.
         let is_slow = |body: &BodyOf<D, S>| body.is_awake() && !store.is_swift(body);
         let slow = if is_slow(a) || is_slow(b) { scale.margin() / 2 } else { Length::ZERO };
         let ([first, second], depth) = (store.parts_of(pair), depth(store, bodies, materials));
         let approach = approach(a.pose.rotation, (shift, turning + slow), depth);
-        first.convex.approach(second.convex, &a.pose.locate(&b.pose), &approach).is_some()
-    })
+        start = first.convex.approach(second.convex, &a.pose.locate(&b.pose), &approach);
+        if start.is_none() {
+            return;
+        }
+    }
+    meetings.extend(meeting(store, pair, start));
 }
 
 /// The depth that an ordinary contact can push out the right way, and soon.
@@ -235,11 +240,8 @@ fn meet_surface<const D: usize, S: Dimension<D>>(
         {
             return;
         }
-        let pair = &Pair { part, ..*pair };
-        if sorted.find(places.clone(), part).is_none()
-            && may_meet(store, pair, displacements, &mut Vec::new())
-        {
-            meetings.extend(meeting(store, pair));
+        if sorted.find(places.clone(), part).is_none() {
+            meet(store, &Pair { part, ..*pair }, displacements, (meetings, &mut Vec::new()));
         }
     });
 }
@@ -262,6 +264,7 @@ fn depth<const D: usize, S: Dimension<D>>(
 fn meeting<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     pair: &Pair,
+    start: Option<Separation<D>>,
 ) -> Option<Meeting<D, S>> {
     let (bodies, parts) = (store.owners(pair.shapes), store.parts_of(pair));
     if let Some((point, front)) = parts[0].convex.front() {
@@ -275,7 +278,7 @@ fn meeting<const D: usize, S: Dimension<D>>(
     };
     let materials = [parts[0].material, parts[1].material];
     let (fraction, poses) =
-        time_of_impact(&[moving(0), moving(1)], depth(store, bodies, materials))?;
+        time_of_impact(&[moving(0), moving(1)], depth(store, bodies, materials), start)?;
     let meeting = Meeting::at(store, *pair, fraction, poses)?;
     is_solid_side((store, bodies), materials, poses.map(|it| it.rotation), meeting.manifold.normal)
         .then_some(meeting)
@@ -295,7 +298,8 @@ pub(crate) fn sense_crossings<const D: usize, S: Dimension<D>>(
             Moving::new(store, bodies[side], parts[side].convex, path)
         });
         let depth = store.scale.slop.min(inner_radius(store, bodies)) / 4;
-        if bodies[0].pose.is_near(&bodies[1].pose) && time_of_impact(&moving, depth).is_some() {
+        if bodies[0].pose.is_near(&bodies[1].pose) && time_of_impact(&moving, depth, None).is_some()
+        {
             pending.brush(pair);
         }
     }

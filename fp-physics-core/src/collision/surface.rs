@@ -6,12 +6,12 @@ use super::{
     contact_list::Changes,
     displacements::Displacements,
     events::PendingEvents,
-    manifold::{inner_radius, set_manifold, turning_margin, update_contact},
+    manifold::{inner_radius, set_manifold, turning_margin},
     reduction::{Reduction, Touch},
     reuse::CollisionReuse,
 };
 use crate::{
-    foundation::{Aabb, Direction, Length, Memo, NONE, Vector, Workers},
+    foundation::{Aabb, Length, Memo, NONE, Vector, Workers},
     geometry::{
         ContactRows, Convex, ConvexOf, Dimension, Manifold, Material, Orientation, Placement,
         Solid, SolidOf,
@@ -26,8 +26,6 @@ use fp_arena::{State, TrackedSlice};
 const MIN_PER_THREAD: usize = 8;
 /// The most shares that the pairs are divided into.
 const MAX_SHARES: usize = 64;
-/// How many separating planes are kept, to spare the triangles behind them a search.
-const PLANES: usize = 8;
 
 /// Whether a solid and a shape with these materials have a surface pair. What decides about each
 /// triangle, or only senses it, needs a pair for each.
@@ -243,7 +241,7 @@ impl<const D: usize, S: Dimension<D>> Share<D, S> {
         (sorted, places): (&SortedContacts<'_, D, S>, Range<usize>),
         pair: &Pair,
     ) {
-        let bodies @ [a, b] = store.owners(pair.shapes);
+        let bodies @ [a, _] = store.owners(pair.shapes);
         self.find_touches(store, pair);
         for touch in &mut self.touches {
             touch.old = sorted.find(places.clone(), touch.part);
@@ -256,24 +254,15 @@ impl<const D: usize, S: Dimension<D>> Share<D, S> {
         let rises = [slack(store, bodies) / 4, store.scale.margin() * 3];
         self.reduction.reduce(&mut self.touches, rises, &are_one_solid);
 
-        let needs_wider_margin = !self.touches.is_empty()
-            && turning_margin(store, bodies) > Length::ZERO
-            && !store.mass_properties(b).is_ball();
         for Touch { part, manifold, old, .. } in &mut self.touches {
             let blank = ContactOf::<D, S> { next: NONE, ..State::ZERO };
             let mut contact = old.map_or(blank, |place| *sorted.at(place));
             contact.pair = Pair { part: *part | Pair::SELECTED, ..*pair };
-            if needs_wider_margin && manifold.points().len() < 2 * (D - 1) {
-                if !update_contact(store, &mut contact, old.is_none()) {
-                    continue;
-                }
-            } else {
-                if a.pose.rotation != Orientation::IDENTITY {
-                    manifold.place(&Placement { position: Vector::ZERO, ..a.pose });
-                }
-                let materials = store.materials_of(&contact.pair);
-                set_manifold(store, &mut contact, (materials, manifold), old.is_none());
+            if a.pose.rotation != Orientation::IDENTITY {
+                manifold.place(&Placement { position: Vector::ZERO, ..a.pose });
             }
+            let materials = store.materials_of(&contact.pair);
+            set_manifold(store, &mut contact, (materials, manifold), old.is_none());
             self.selected.push((contact, old.map_or(NONE, |place| place as u32)));
         }
     }
@@ -283,26 +272,17 @@ impl<const D: usize, S: Dimension<D>> Share<D, S> {
     fn find_touches(&mut self, store: &Store<'_, D, S>, pair: &Pair) {
         let (bodies @ [a, b], convex) =
             (store.owners(pair.shapes), store.part(pair.shapes[1], 0).convex);
-        let tolerance = store.scale.tolerance(inner_radius(store, bodies));
-        let (placement, bounds) =
-            (a.pose.locate(&b.pose), convex.bounds(&b.pose).grown(tolerance.margin));
-        // All that is under one of these levels keeps clear of the shape.
-        let (mut planes, mut found) = ([(Direction::UP, Length::ZERO); PLANES], 0);
+        let mut tolerance = store.scale.tolerance(inner_radius(store, bodies));
+        tolerance.reach = turning_margin(store, bodies);
+        let bounds = convex.bounds(&b.pose).grown(tolerance.margin);
+        let mut collide = convex.triangle_collider(a.pose.locate(&b.pose), tolerance);
+        let mut manifold = Manifold::default();
         self.touches.clear();
         each_triangle(store, pair.shapes, bounds, |part, triangle| {
-            let mut newest_first =
-                (found.max(PLANES) - PLANES..found).rev().map(|it| planes[it % PLANES]);
-            if newest_first.any(|(axis, level)| triangle.is_under(axis, level)) {
-                return;
-            }
-            let mut manifold = Manifold::default();
-            let gap = triangle.collide(convex, &placement, tolerance, &mut manifold);
+            collide(triangle, &mut manifold);
             if !manifold.points().is_empty() {
                 self.touches.push(Touch::new(part, manifold));
-            } else if gap > tolerance.margin {
-                let level = triangle.extent(manifold.normal) + gap - tolerance.margin;
-                planes[found % PLANES] = (manifold.normal, level);
-                found += 1;
+                manifold.clear();
             }
         });
     }

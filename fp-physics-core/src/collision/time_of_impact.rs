@@ -2,12 +2,12 @@
 
 use super::path::Path;
 use crate::{
-    foundation::{Length, Unit, Vector},
+    foundation::{Direction, Length, Unit, Vector},
     geometry::{
         Approach, Convex, ConvexOf, Dimension, Geometry, Orientation, Placement, PlacementOf,
         Separation,
     },
-    state::{BodyOf, MassPropertiesOf, Store, swing_of},
+    state::{BodyOf, MassPropertiesOf, Store},
 };
 
 /// The least part of a tick by which a shape that turns advances, unless its shift alone would meet the
@@ -36,17 +36,8 @@ impl<'a, const D: usize, S: Dimension<D>> Moving<'a, D, S> {
         convex: ConvexOf<'a, D, S>,
         path: Path<D>,
     ) -> Self {
-        let (properties, mut shift, mut turning) =
-            (store.mass_properties(body), path.shift, path.turning);
-        if turning > Length::ZERO && store.is_compound(body) {
-            let (centre, radius) = convex.bounding_ball();
-            let arm = body.pose.rotation.rotate(centre - properties.centre);
-            if let Some((swing, stray)) =
-                swing_of(path.turn, arm, radius).filter(|it| it.1 < turning)
-            {
-                (shift, turning) = (shift + swing, stray);
-            }
-        }
+        let (properties, (shift, turning)) =
+            (store.mass_properties(body), path.of_part(store, body, convex));
         Self { convex, start: body.pose, properties, path, shift, turning }
     }
 
@@ -55,6 +46,16 @@ impl<'a, const D: usize, S: Dimension<D>> Moving<'a, D, S> {
             true => self.start,
             false => self.path.at::<S>(&self.start, self.properties, fraction),
         }
+    }
+
+    /// The most that a point of it strays from the straight line between its two ends.
+    fn sagitta(&self) -> Length {
+        self.path.turn.arc(self.path.turning) / 8
+    }
+
+    /// How far it reaches along a direction of the world, from its body's origin.
+    fn extent(&self, pose: &PlacementOf<D, S>, direction: Direction<D>) -> Length {
+        self.convex.extent(pose.rotation.inverse().rotate_direction(direction))
     }
 }
 
@@ -70,28 +71,47 @@ pub(super) fn approach<const D: usize>(
 }
 
 /// The part of the tick after which `b` has sunk into `a` by about `depth`, and where both are then.
-/// What only slides along a surface never sinks that far.
+/// What only slides along a surface never sinks that far. `start` is how they lie at first, if that is known.
 pub(super) fn time_of_impact<'a, const D: usize, S: Dimension<D>>(
     [a, b]: &[Moving<'a, D, S>; 2],
     depth: Length,
+    mut start: Option<Separation<D>>,
 ) -> Option<(Unit, [PlacementOf<D, S>; 2])> {
     let (shift, turning, mut fraction) = (b.shift - a.shift, a.turning + b.turning, Unit::ZERO);
+    let mut ends = None;
     for _ in 0..MAX_ADVANCES {
         let (poses, remaining) = ([a.at(fraction), b.at(fraction)], Unit::ONE - fraction);
         let rest = approach(poses[0].rotation, (shift * remaining, turning * remaining), depth);
-        let separation = a.convex.approach(b.convex, &poses[0].locate(&poses[1]), &rest)?;
-        let left = separation.distance + depth;
+        let Separation { distance, normal, .. } = match start.take() {
+            Some(start) => Some(start).filter(|it| !rest.is_clear(it.distance, it.normal))?,
+            None => a.convex.approach(b.convex, &poses[0].locate(&poses[1]), &rest)?,
+        };
+        let left = distance + depth;
         if left <= depth / 2 {
             return Some((fraction, poses));
         }
-        let closing = -shift.along(poses[0].rotation.rotate_direction(separation.normal));
+        let normal = poses[0].rotation.rotate_direction(normal);
+        let closing = -shift.along(normal);
         // No step carries one's core through the other's, from where it would be pushed out backward.
         let thickness = a.convex.core().1 + b.convex.core().1;
         let [least, most] = MIN_TURNING_STEPS;
         let turning_step =
             (left + thickness / 2).ratio(turning + closing.max(Length::ZERO)).clamp(least, most);
-        let step =
+        let mut step =
             left.ratio(closing + turning).max(left.ratio(closing.max(left)).min(turning_step));
+        if turning > Length::ZERO {
+            // The gap along the axis is the least of those between points that move almost straight. So it stays
+            // above its chord, less the sagitta, which is a far tighter bound than that on turning.
+            let [end_a, end_b] = ends.get_or_insert_with(|| [a.at(Unit::ONE), b.at(Unit::ONE)]);
+            let last = (end_b.position - end_a.position).along(normal)
+                - a.extent(end_a, normal)
+                - b.extent(end_b, -normal);
+            let sagitta = (a.sagitta() + b.sagitta()) * remaining * remaining;
+            if distance.min(last) - sagitta > rest.clearance {
+                return None;
+            }
+            step = step.max(left.ratio((distance - last + sagitta * 4).max(left)) * remaining);
+        }
         fraction += step.min(remaining);
     }
     None

@@ -3,11 +3,12 @@
 use super::{ground::Ground, reuse::Reused, solver::SolverBodies};
 use crate::{
     collision::{Displacement, Displacements, Path, Paths},
-    foundation::{Length, Speed, Unit, Vector, Workers},
-    geometry::Dimension,
+    foundation::{Length, NONE, Speed, Unit, Vector, Workers},
+    geometry::{Convex, Dimension},
     state::{BodyKind, BodyOf, Editor, shape_list, speed_bound},
 };
 use alloc::vec::Vec;
+use fp_spatial::QuantisedAabb;
 
 /// The fewest bodies that are worth a thread.
 const MIN_PER_THREAD: usize = 128;
@@ -19,13 +20,14 @@ pub(crate) struct SuspectProxies(Vec<u32>);
 pub(crate) fn integrate_positions<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
     paths: &Paths<D>,
-    displacements: &mut Displacements,
+    (displacements, old_boxes): (&mut Displacements, &mut Vec<QuantisedAabb<D>>),
     suspects: &mut SuspectProxies,
     workers: &Workers,
 ) {
     move_bodies(world, paths, workers);
     note_displacements(world, paths, displacements, suspects);
-    world.refit(suspects.0.drain(..));
+    old_boxes.resize(world.arena[world.physics.proxies].len(), QuantisedAabb::EMPTY);
+    world.refit(suspects.0.drain(..), old_boxes);
 }
 
 fn move_bodies<const D: usize, S: Dimension<D>>(
@@ -80,21 +82,32 @@ fn note_displacements<const D: usize, S: Dimension<D>>(
 ) {
     let physics = world.physics;
     let ((mut proxies,), rest) = world.arena.lend((physics.proxies,));
-    let (shapes, scale) = (rest.get(physics.shapes).slots(), rest.get(physics.scale));
-    for path in &paths.paths {
-        let travel = scale.travel(path.travel);
-        // Rows in 3D are in a body's own axes, so even a ball's go stale as it turns.
-        let turning = if D == 2 { path.turning } else { path.rolling };
-        let relative = if path.is_bent {
-            Displacement::FAR
-        } else {
-            Displacement::new(path.shift, turning, scale)
-        };
+    let (store, awake) = (physics.store(rest), rest.get(physics.awake));
+    let (shapes, scale) = (store.shapes.slots(), store.scale);
+    for (path, &index) in paths.paths.iter().zip(awake) {
         let ahead = scale.travel_at(speed_bound(&path.speeds.velocity, &path.speeds.spin));
         for shape in shape_list(shapes, path.first_shape) {
-            displacements.set(shape, relative);
+            // Rows in 3D are in a body's own axes, so even a ball's go stale as it turns.
+            let (mut shift, mut travel) = (path.shift, path.travel);
+            let mut turning = if D == 2 { path.turning } else { path.rolling };
+            // The shapes of a long body that rolls or pivots move far less than its ends might.
+            if shapes[path.first_shape as usize].next != NONE
+                && path.turning * 8 > scale.slop
+                && !path.is_bent
+                && let Some(convex) = store.parts(store.shape(shape)).convex()
+            {
+                (shift, turning) = path.of_part(&store, store.body(index), convex);
+                travel = travel.min(shift.length_bound() + turning);
+                turning += if D == 2 { Length::ZERO } else { path.turn.arc(convex.rounding()) };
+            }
+            let displacement = if path.is_bent {
+                Displacement::FAR
+            } else {
+                Displacement::new(shift, turning, scale)
+            };
+            displacements.set(shape, displacement);
             let room = &mut proxies[shape as usize].room;
-            *room -= travel;
+            *room -= scale.travel(travel);
             if *room < ahead {
                 suspects.0.push(shape);
             }

@@ -127,19 +127,12 @@ pub trait Convex<const D: usize, O: Orientation<D>>: Copy {
     /// How far it reaches along a direction, from the origin.
     fn extent(self, direction: Direction<D>) -> Length;
 
-    /// Whether its [`extent`](Self::extent) is less than `level`.
-    #[inline]
-    fn is_under(self, direction: Direction<D>, level: Length) -> bool {
-        self.extent(direction) < level
-    }
-
     /// For a one-sided part, a point of it and the direction that it faces.
     fn front(self) -> Option<(Vector<D>, Direction<D>)>;
 
     /// Fills the empty `manifold` if the two are within the tolerance's margin. Otherwise it
     /// returns a lower bound on their distance, which may be zero: a one-sided part leaves the
-    /// manifold empty for what is behind it or belongs to a neighbour. For a triangle, a bound
-    /// beyond the margin comes with its separating axis, as the manifold's normal.
+    /// manifold empty for what is behind it or belongs to a neighbour.
     fn collide(
         self,
         other: Self,
@@ -147,6 +140,15 @@ pub trait Convex<const D: usize, O: Orientation<D>>: Copy {
         tolerance: Tolerance,
         manifold: &mut Manifold<D>,
     ) -> Length;
+
+    /// [Collides](Self::collide) one triangle after another with this part, which is placed in their frame.
+    fn triangle_collider(
+        self,
+        placement: Placement<D, O>,
+        tolerance: Tolerance,
+    ) -> impl FnMut(Self, &mut Manifold<D>) {
+        move |triangle, manifold| _ = triangle.collide(self, &placement, tolerance, manifold)
+    }
 
     /// The exact distance, or the least depth of overlap. It treats every part as two-sided.
     fn separation(self, other: Self, other_placement: &Placement<D, O>) -> Separation<D>;
@@ -189,6 +191,8 @@ pub struct Tolerance {
     pub margin: Length,
     /// Differences under this do not matter: 5 mm, or less between small shapes.
     pub slop: Length,
+    /// Shapes that have a point within the margin also get those that are up to this much further apart.
+    pub reach: Length,
 }
 
 /// How one part moves as another sees it, and how near they must come for their distance to matter.

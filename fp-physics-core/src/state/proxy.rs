@@ -93,8 +93,13 @@ fn turned_aabb<const D: usize, S: Dimension<D>>(
 }
 
 impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
-    /// Gives new boxes to those of these moving shapes that would leave theirs in the next tick.
-    pub(crate) fn refit(&mut self, shapes: impl Iterator<Item = u32>) {
+    /// Gives new boxes to those of these moving shapes that would leave theirs in the next tick. By shape,
+    /// `old_boxes` gets the old boxes of those that [drift](Mark::Drifted). If it is empty, none does.
+    pub(crate) fn refit(
+        &mut self,
+        shapes: impl Iterator<Item = u32>,
+        old_boxes: &mut [QuantisedAabb<D>],
+    ) {
         let physics = self.physics;
         let ((nodes, places, mut proxies, counters), rest) =
             self.arena.lend((physics.nodes, physics.places, physics.proxies, physics.counters));
@@ -107,13 +112,17 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
             let mut covered = Aabb::from_quantised(tree.as_ref().aabb(shape));
             if room_inside(needed, covered) < Length::ZERO {
                 let fat = fat_aabb(needed, Layer::Moving, shift, store.scale);
+                let mut mark = Mark::Outgrown;
+                if let Some(old) = old_boxes.get_mut(shape as usize) {
+                    (*old, mark) = (*tree.as_ref().aabb(shape), Mark::Drifted);
+                }
                 tree.relocate(shape, fat);
                 covered = Aabb::from_quantised(&fat);
-                proxy.raise(shape, Mark::Outgrown, &mut counters.first_marked);
+                proxy.raise(shape, mark, &mut counters.first_marked);
             }
             proxy.room = store.scale.slack(room_inside(tight, covered));
             // The parts of a shape have no boxes of their own, so any move may bring new ones near something.
-            if parts.convex().is_none() || proxy.is_crowded {
+            if !proxy.is_plain {
                 proxy.room = 0;
                 proxy.raise(shape, Mark::Outgrown, &mut counters.first_marked);
             }
@@ -136,7 +145,7 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
         if ahead > 0 && body.is_awake() {
             self.each_shape(index, |editor, shape| {
                 if editor.arena[editor.physics.proxies][shape as usize].room < ahead {
-                    editor.refit(core::iter::once(shape));
+                    editor.refit(core::iter::once(shape), &mut []);
                 }
             });
         }

@@ -91,7 +91,7 @@ impl Scale {
     /// The tolerances for shapes that hold a ball of this radius.
     #[inline(always)]
     pub(crate) fn tolerance(&self, inner: Length) -> Tolerance {
-        Tolerance { margin: self.margin(), slop: self.slop.min(inner / 8) }
+        Tolerance { margin: self.margin(), slop: self.slop.min(inner / 8), reach: Length::ZERO }
     }
 
     /// The raw speed that closes the margin in a sub-step.

@@ -31,6 +31,8 @@ pub(crate) struct GeometryRecord<H, L> {
 #[derive(PartialOrd, Ord)]
 pub(crate) enum Mark {
     Clean,
+    /// Within a step, a [plain](Proxy::is_plain) shape has a new box, and the old one is known.
+    Drifted,
     /// It may have new neighbours.
     Outgrown,
     /// Its contacts are out of date.
@@ -49,8 +51,9 @@ pub(crate) struct Proxy {
     /// How many shapes and joints the world had made before this one, modulo 2^32.
     pub serial: u32,
     pub mark: Mark,
-    /// Whether it overlaps so many shapes that it was given only some of its pairs.
-    pub is_crowded: bool,
+    /// Whether it was convex and got all of its pairs when it was last looked up. One that overlaps very many
+    /// shapes gets only some.
+    pub is_plain: bool,
 }
 
 impl Proxy {

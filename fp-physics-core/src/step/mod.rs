@@ -61,7 +61,7 @@ struct Context<'a, 'r, const D: usize, S: Dimension<D>> {
 #[derive(Default)]
 struct Pairs<const D: usize, S: Dimension<D>> {
     displacements: Displacements,
-    broad: BroadPhase,
+    broad: BroadPhase<D>,
     narrow: NarrowPhase<D, S>,
     pending: PendingEvents,
 }
@@ -125,7 +125,8 @@ fn stages<const D: usize, S: Dimension<D>>(
     (context.finished)(Stage::Continuous);
 
     preparation.riders.stop(world, paths);
-    integrate_positions(world, paths, &mut pairs.displacements, suspects, context.workers);
+    let moves = (&mut pairs.displacements, &mut pairs.broad.old_boxes);
+    integrate_positions(world, paths, moves, suspects, context.workers);
     joints.finish(world, &mut context.stats);
     (context.finished)(Stage::Advance);
 

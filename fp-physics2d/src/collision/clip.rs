@@ -101,7 +101,7 @@ impl Face {
     }
 }
 
-/// Adds the points that are within the margin, in the order of the normal turned left.
+/// Adds the points that are within the tolerance, in the order of the normal turned left.
 #[inline(always)]
 pub(super) fn fill(
     manifold: &mut Manifold<2>,
@@ -124,13 +124,15 @@ pub(super) fn fill(
     let own_radius = radii[usize::from(face.is_of_second)];
     let mut push = |spot: FacePoint| {
         let gap = spot.height - rounding;
-        if gap <= tolerance.margin {
+        if gap <= tolerance.margin + tolerance.reach {
             manifold.push(face.point(spot.along, own_radius + gap / 2), gap);
         }
     };
     let Some([start, end]) = face.clipped() else { return };
     let overlap = end.along - start.along;
-    if is_sharp && face.only_grazes(overlap, tolerance.slop) {
+    if start.height.min(end.height) - rounding > tolerance.margin
+        || (is_sharp && face.only_grazes(overlap, tolerance.slop))
+    {
         return;
     }
     if overlap * 8 < tolerance.slop {

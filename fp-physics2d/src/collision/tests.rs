@@ -101,7 +101,7 @@ fn distances_and_manifolds_agree_with_the_oracle() {
         let bound = a.collide(
             b,
             &placement,
-            Tolerance { margin: length(0.02), slop: length(slop) },
+            Tolerance { margin: length(0.02), slop: length(slop), reach: Length::ZERO },
             &mut manifold,
         );
         match manifold.deepest() {

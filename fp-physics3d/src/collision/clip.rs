@@ -19,15 +19,15 @@ pub(super) fn clip(polygon: &mut Polygon, slack: Length, excess: impl Fn(Vector)
         // A segment has one edge, and not two.
         let is_edge = index > 0 || corners.len() > 2;
         if is_edge && from_excess.min(to_excess) < -slack && from_excess.max(to_excess) > slack {
-            kept.push(from.lerp(to, from_excess.ratio(from_excess - to_excess)));
+            _ = kept.try_push(from.lerp(to, from_excess.ratio(from_excess - to_excess)));
         }
         if to_excess <= slack {
-            kept.push(to);
+            _ = kept.try_push(to);
         }
         (from, from_excess) = (to, to_excess);
     }
     polygon.clear();
-    polygon.extend_from_slice(&kept);
+    _ = polygon.try_extend_from_slice(&kept);
 }
 
 /// Keeps the part whose shadow along `normal` falls on a face that is counter-clockwise about it.

@@ -50,7 +50,11 @@ pub(super) fn collide(pair: &Pair<'_>, [own, other]: [Vector; 2], patch: &mut Pa
         on_face([own, other], own_axis, frame, patch);
     }
     // Corners can be near with no face over the other.
-    if patch.points.is_empty() && gap < patch.slop { touching::collide(pair, patch) } else { gap }
+    if gap < patch.slop && patch.near_points().next().is_none() {
+        patch.points.clear();
+        return touching::collide(pair, patch);
+    }
+    gap
 }
 
 /// The axis of a box with the widest gap to a box at `centre` that reaches `extents` along them.
@@ -131,9 +135,8 @@ fn on_face([own, other]: [Vector; 2], axis: usize, frame: &Transform, patch: &mu
     let arm = |axis: usize| frame.axes.column(axis) * other[axis];
     let centre = frame.position + signed(arm(facing), (row[facing].0 < 0) == is_low);
     let (u, v) = (arm(j), arm(k));
-    let mut corners =
-        Polygon::from_slice(&[centre + u + v, centre - u + v, centre - u - v, centre + u - v]);
-
+    let mut corners = Polygon::new();
+    corners.extend([centre + u + v, centre - u + v, centre - u - v, centre + u - v]);
     over_face(own, axis, is_low, &mut corners, patch);
 }
 
@@ -168,7 +171,9 @@ pub(super) fn collide_any(pair: &Pair<'_>, half: Vector, patch: &mut Patch) -> L
     if distance > patch.limit {
         return distance;
     }
-    if distance < -patch.slop || point[j].abs() > half[j] || point[k].abs() > half[k] {
+    // A point that is deep in the box must be nearer to this face than to any other.
+    let inset = if distance < -patch.slop { -distance } else { Length::ZERO };
+    if inset > half[axis] || point[j].abs() > half[j] - inset || point[k].abs() > half[k] - inset {
         return touching::collide(pair, patch);
     }
     let mut corners = Polygon::new();

@@ -5,18 +5,18 @@ use crate::{
     number::{Direction, Length, Unit, Vector, other_axes, signed, vector},
     orientation::Transform,
 };
+use arrayvec::ArrayVec;
 use fp_physics_core::foundation;
-use smallvec::SmallVec;
 
 /// A face of more corners than this is thinned out.
-const MAX_CORNERS: usize = 16;
+pub(super) const MAX_CORNERS: usize = 16;
 /// The cosine and sine of 30°: a cylinder's cap stands in as a polygon of twelve corners.
 const TWELFTH: [Unit; 2] = [Unit(929_887_697), Unit::HALF];
 /// A cap that is tilted less than this keeps its corners where they are, and so their impulses.
 const LEVEL: Unit = Unit::per_mille(20);
 
 /// Corners in order. Clipping one face to another can double their number.
-pub(super) type Polygon = SmallVec<[Vector; 2 * MAX_CORNERS]>;
+pub(super) type Polygon = ArrayVec<Vector, { 2 * MAX_CORNERS }>;
 
 /// Adds the corners of the feature, counter-clockwise from outside, and returns a face's normal.
 pub(super) fn facing(
@@ -26,7 +26,7 @@ pub(super) fn facing(
 ) -> Option<Direction> {
     match *core_shape {
         CoreShape::Point(point) => corners.push(point),
-        CoreShape::Segment(ends) => corners.extend_from_slice(&ends),
+        CoreShape::Segment(ends) => corners.extend(ends),
         CoreShape::Cuboid(half) => {
             let axis = most_aligned(toward);
             let ((i, j), is_low) = (other_axes(axis), toward[axis].0 < 0);
@@ -52,7 +52,7 @@ pub(super) fn facing(
         }
         CoreShape::Cylinder { .. } => {
             let foundation::Vector([x, y, z]) = core_shape.support(toward);
-            corners.extend_from_slice(&[vector(x, y, z), vector(x, -y, z)]);
+            corners.extend([vector(x, y, z), vector(x, -y, z)]);
         }
         CoreShape::Hull(hull) => {
             let face = hull.facing(toward);
@@ -65,7 +65,7 @@ pub(super) fn facing(
             let (normal, [a, b, c]) =
                 (triangle.normal().unwrap_or(Direction::UP), triangle.corners);
             let is_back = normal.dot(toward).0 < 0;
-            corners.extend_from_slice(&if is_back { [a, c, b] } else { [a, b, c] });
+            corners.extend(if is_back { [a, c, b] } else { [a, b, c] });
             return Some(signed(normal, is_back));
         }
     }

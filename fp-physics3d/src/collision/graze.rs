@@ -22,10 +22,10 @@ pub(super) fn only_grazes(pair: &Pair<'_>, patch: &Patch) -> bool {
     let hair = patch.slop / 2;
     let passes = |face: Direction, offset: Length| {
         face.dot(patch.normal) < BESIDE
-            && patch.points.iter().all(|(point, _)| point.along(face) > offset - hair)
+            && patch.near_points().all(|point| point.along(face) > offset - hair)
             && slides_over(pair, face, hair)
     };
-    let point = patch.points[0].0;
+    let Some(point) = patch.near_points().next() else { return false };
     match *pair.first {
         CoreShape::Cuboid(half) => (0..3).any(|axis| {
             point[axis].abs() > half[axis] - hair

@@ -11,6 +11,7 @@ mod epa;
 mod feature;
 mod gjk;
 mod graze;
+mod hulls;
 mod pair;
 mod patch;
 mod simplex;
@@ -19,6 +20,9 @@ mod surface;
 mod tests;
 mod touching;
 mod triangle_edges;
+mod triangles;
+
+pub(crate) use triangles::triangle_collider;
 
 use crate::{
     geometry::{CoreShape, Part},
@@ -59,7 +63,8 @@ pub(crate) fn separation(
     })
 }
 
-/// Fills the manifold, or returns a lower bound on the distance.
+/// Fills the manifold, or returns a lower bound on the distance. For a triangle, a bound beyond the margin
+/// comes with its separating axis, as the manifold's normal.
 #[inline]
 pub(crate) fn manifold(
     first: &Part<'_>,
@@ -68,7 +73,9 @@ pub(crate) fn manifold(
     tolerance: Tolerance,
     manifold: &mut Manifold,
 ) -> Length {
-    let is_swapped = is_out_of_order(first, second);
+    let is_first_large = hulls::dwarfs(first, second);
+    let is_second_large = hulls::dwarfs(second, first);
+    let is_swapped = is_second_large || (!is_first_large && is_out_of_order(first, second));
     let (first, second, seen) =
         if is_swapped { (second, first, &frame.inverse()) } else { (first, second, frame) };
     let pair = Pair { first: &first.core_shape, second: &second.core_shape, frame: seen };
@@ -79,11 +86,16 @@ pub(crate) fn manifold(
         (&CoreShape::Cuboid(a), &CoreShape::Cuboid(b)) if radii == Length::ZERO => {
             cuboids::collide(&pair, [a, b], &mut patch)
         }
+        (CoreShape::Hull(hull), _) if is_first_large || is_second_large => {
+            hulls::collide_any(&pair, hull, &mut patch)
+        }
         (_, CoreShape::Point(_)) => touching::collide(&pair, &mut patch),
         (&CoreShape::Cuboid(half), _) => cuboids::collide_any(&pair, half, &mut patch),
         _ => touching::collide(&pair, &mut patch),
     };
-    if patch.points.is_empty() || (radii == Length::ZERO && graze::only_grazes(&pair, &patch)) {
+    if patch.near_points().next().is_none()
+        || (radii == Length::ZERO && graze::only_grazes(&pair, &patch))
+    {
         manifold.normal = patch.normal;
         return (bound - radii).max(Length::ZERO);
     }

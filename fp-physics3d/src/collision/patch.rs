@@ -1,8 +1,9 @@
 //! The points where two core shapes touch, and the choice of four of them.
 
+use super::feature::MAX_CORNERS;
 use crate::number::{Approach, Direction, Length, Separation, Unit, Vector};
+use arrayvec::ArrayVec;
 use fp_physics_core::{foundation, geometry::Tolerance};
-use smallvec::SmallVec;
 
 /// A direction that no edge is likely to be square to.
 const ASKEW: Direction =
@@ -13,18 +14,27 @@ pub(super) struct Patch {
     /// From the first to the second.
     pub normal: Direction,
     /// Each on the first, with the distance to the second along the normal.
-    pub points: SmallVec<[(Vector, Length); 32]>,
+    pub points: ArrayVec<(Vector, Length), { 2 * MAX_CORNERS + 2 }>,
     /// The sum of the two radii.
     pub radii: Length,
     /// Core shapes farther apart than this get no points.
     pub limit: Length,
     pub slop: Length,
+    /// How much further apart the other points of shapes that touch may be.
+    reach: Length,
 }
 
 impl Patch {
     #[inline(always)]
-    pub(super) fn new(radii: Length, Tolerance { margin, slop }: Tolerance) -> Self {
-        Self { normal: Direction::UP, points: SmallVec::new(), radii, limit: radii + margin, slop }
+    pub(super) fn new(radii: Length, Tolerance { margin, slop, reach }: Tolerance) -> Self {
+        Self {
+            normal: Direction::UP,
+            points: ArrayVec::new(),
+            radii,
+            limit: radii + margin,
+            slop,
+            reach,
+        }
     }
 
     /// What it needs of a search for the nearest points.
@@ -42,9 +52,15 @@ impl Patch {
     /// Adds a point, if it is near enough.
     #[inline(always)]
     pub(super) fn add(&mut self, point: Vector, gap: Length) {
-        if gap <= self.limit {
-            self.points.push((point, gap));
+        if gap <= self.limit + self.reach {
+            _ = self.points.try_push((point, gap));
         }
+    }
+
+    /// The points that are within the limit.
+    #[inline(always)]
+    pub(super) fn near_points(&self) -> impl Iterator<Item = Vector> {
+        self.points.iter().filter(|it| it.1 <= self.limit).map(|it| it.0)
     }
 
     /// Adds the nearest point of all, unless another stands for it.
@@ -62,6 +78,9 @@ impl Patch {
     /// Depths within the slop do not count: a choice that changed as a stack swayed would feed the sway.
     #[inline(always)]
     pub(super) fn reduce(&mut self) {
+        if self.points.len() > 4 && self.reach > Length::ZERO && self.near_points().count() >= 4 {
+            self.points.retain(|it| it.1 <= self.limit);
+        }
         if self.points.len() > 4 {
             self.choose_four();
         }

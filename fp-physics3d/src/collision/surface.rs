@@ -14,9 +14,12 @@ use crate::{
     geometry::{CoreShape, Triangle},
     number::{Approach, Direction, Length, Separation, Unit, Vector},
 };
+use fp_physics_core::foundation::wide;
 
 /// The cosine of 1/1000 radian: a normal this near the face's counts as the face's.
 const ALIGNED: Unit = Unit(Unit::ONE.0 - 537);
+/// A surface that bends less than this is flat.
+const FLAT: Unit = Unit::per_mille(1);
 /// How far past a right angle from the face's an edge's normal may be.
 const BEHIND: Unit = Unit::per_mille(-2);
 
@@ -44,9 +47,18 @@ pub(super) fn collide(pair: &Pair<'_>, triangle: &Triangle<'_>, patch: &mut Patc
             patch.include(&Separation { distance: gap, normal: face, point: lowest - face * gap });
         }
     };
-    if is_above && gap > -patch.slop {
+    if is_above && (gap > -patch.slop || is_far_inside(triangle, face, lowest, -gap)) {
         from_face(patch);
         return gap;
+    }
+    let margin = patch.limit - patch.radii;
+    // No edge stands out of flat ground. Only a deep point needs a search, to tell how it got there.
+    if triangle.bend().is_some_and(|it| it < FLAT) {
+        from_face(patch);
+        if patch.points.iter().all(|it| it.1 >= patch.radii - margin) {
+            return gap;
+        }
+        patch.points.clear();
     }
 
     let nearest @ Separation { distance, normal, point } = pair.nearest(&patch.approach());
@@ -68,7 +80,7 @@ pub(super) fn collide(pair: &Pair<'_>, triangle: &Triangle<'_>, patch: &mut Patc
     // A shape that leans on a wall may reach a hair over the floor above it, far below that
     // floor's plane. So a deep point counts only if the shape gets there through this triangle.
     from_face(patch);
-    let shallow = distance.min(Length::ZERO) - (patch.limit - patch.radii);
+    let shallow = distance.min(Length::ZERO) - margin;
     patch.points.retain(|&mut (point, gap)| {
         let through = height(centre).ratio(height(centre) - gap);
         gap >= shallow || is_over(triangle, face, centre.lerp(point + face * gap, through))
@@ -90,6 +102,15 @@ pub(super) fn from_plane(
     let is_decided = approach.is_clear(distance, normal)
         || (distance >= Length::ZERO && is_over(triangle, normal, lowest));
     is_decided.then(|| Separation { distance, normal, point: lowest - normal * distance })
+}
+
+/// Whether a point's shadow is at least `inset` inside each edge.
+fn is_far_inside(triangle: &Triangle<'_>, face: Direction, point: Vector, inset: Length) -> bool {
+    let [a, b, c] = triangle.corners;
+    [(a, b), (b, c), (c, a)].into_iter().all(|(from, to)| {
+        (from - point).dot_wide((to - from).moment(face))
+            >= wide(inset.0, (to - from).length_bound().0)
+    })
 }
 
 /// Whether a point's shadow falls on the triangle.

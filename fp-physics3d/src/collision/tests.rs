@@ -13,8 +13,11 @@ use fp_physics_core::geometry::{Convex, Form, Geometry, Orientation, Solid, Tole
 use glam::DVec3;
 use std::{vec, vec::Vec};
 
-const TOLERANCE: Tolerance =
-    Tolerance { margin: Length((1 << 32) / 50), slop: Length((1 << 32) / 200) };
+const TOLERANCE: Tolerance = Tolerance {
+    margin: Length((1 << 32) / 50),
+    slop: Length((1 << 32) / 200),
+    reach: Length::ZERO,
+};
 const KINDS: usize = 7;
 
 fn shape(random: &mut Random, kind: usize, scale: f64) -> Baked {

@@ -65,7 +65,9 @@ fn between_features(pair: &Pair<'_>, nearest: &Separation, patch: &mut Patch) {
             }
         }
         let (reference, incident) = if is_second { (&second, &first) } else { (&first, &second) };
-        on_face(reference, face, &mut Polygon::from_slice(incident), is_second, patch);
+        let mut clipped = Polygon::new();
+        clipped.clone_from(incident);
+        on_face(reference, face, &mut clipped, is_second, patch);
         if patch.points.len() > 1 {
             return;
         }
@@ -115,7 +117,8 @@ fn along_edges(edge: [Vector; 2], other: [Vector; 2], radius: Length, patch: &mu
     if line.dot(patch.normal).abs() > SKEW || !span.moment(line).is_within(span.max_abs() * SKEW) {
         return;
     }
-    let mut ends = Polygon::from_slice(&other);
+    let mut ends = Polygon::new();
+    ends.extend(other);
     clip(&mut ends, patch.slack(), |end| (edge[0] - end).along(line));
     clip(&mut ends, patch.slack(), |end| (end - edge[1]).along(line));
     let [start, end] = ends[..] else { return };

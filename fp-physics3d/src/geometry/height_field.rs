@@ -1,7 +1,7 @@
 //! Grids of heights. Cell `c` holds triangles `2c` and `2c + 1`, and cells run along x, then z.
 
 use super::Head;
-use crate::number::{Aabb, Length, Vector, signed, vector};
+use crate::number::{Aabb, Length, Unit, Vector, signed, vector};
 use core::ops::Range;
 use fp_physics_core::{foundation::Sweep, geometry::Orientation};
 
@@ -78,6 +78,33 @@ impl HeightField<'_> {
     pub(super) fn corners(self, triangle: u32) -> [Vector; 3] {
         let [a, b, c] = self.nodes(triangle);
         [self.vertex(a), self.vertex(b), self.vertex(c)]
+    }
+
+    /// See [`Triangle::bend`](super::Triangle::bend): the most that a slope in the cells around differs from
+    /// the triangle's. It is 1 at the rim.
+    pub(super) fn bend(self, triangle: u32) -> Unit {
+        let (cell, columns) = (triangle as usize / 2, self.head.columns as usize);
+        let (column, row) = (cell % (columns - 1), cell / (columns - 1));
+        let is_inside = column > 0 && column + 2 < columns && row > 0;
+        let line = |step: usize| {
+            self.heights.get((row + step - 1) * columns + column - 1..)?.first_chunk::<4>()
+        };
+        let Some([Some(a), Some(b), Some(c), Some(d)]) =
+            is_inside.then(|| [line(0), line(1), line(2), line(3)])
+        else {
+            return Unit::ONE;
+        };
+        let [along_x, along_z] = match triangle % 2 {
+            0 => [b[2] - b[1], c[1] - b[1]],
+            _ => [c[2] - c[1], c[2] - b[2]],
+        };
+        let (lines, mut change) = ([a, b, c, d], Vector::ZERO);
+        for (across, step) in (0..4).flat_map(|it| [(it, 0), (it, 1), (it, 2)]) {
+            let x = lines[across][step + 1] - lines[across][step] - along_x;
+            let z = lines[step + 1][across] - lines[step][across] - along_z;
+            change = change.max(vector(x.abs(), Length::ZERO, z.abs()));
+        }
+        change.length_bound().ratio(self.cell())
     }
 
     /// Whether a vertex that shares an edge with this corner passes the test.

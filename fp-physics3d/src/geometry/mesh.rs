@@ -1,6 +1,6 @@
 //! Static triangle meshes.
 
-use crate::number::{Aabb, Direction, Length, Vector, triangle_normal};
+use crate::number::{Aabb, Direction, Length, Unit, Vector, triangle_normal};
 use alloc::{vec, vec::Vec};
 use fp_physics_core::{Error, foundation::require};
 use fp_spatial::StaticBvh;
@@ -20,6 +20,8 @@ struct Face {
     normal: Direction,
     /// For the edge that starts at each corner, the far vertex of the triangle across it.
     across: [u32; 3],
+    /// See [`Triangle::bend`](super::Triangle::bend). It is 1 at the rim.
+    bend: Unit,
 }
 
 /// Triangles in their body's frame, with how they join.
@@ -86,10 +88,38 @@ impl Mesh {
                 [only] => only[2],
                 _ => NOT_ONE,
             });
-            Face { corners, normal, across }
+            Face { corners, normal, across, bend: Unit::ONE }
         };
         mesh.faces = triangles.into_iter().zip(normals).map(face).collect();
+        mesh.measure_bends();
         Ok(mesh)
+    }
+
+    fn measure_bends(&mut self) {
+        let as_vector = |normal: Direction| Vector::from_fn(|axis| Length::ONE * normal[axis]);
+        // By vertex, a box around the normals there. At the rim it holds every direction.
+        let any = Aabb::centred(Vector::ZERO, Vector::splat(Length::ONE));
+        let mut normals: Vec<Option<Aabb>> = vec![None; self.vertices.len()];
+        for face in self.faces.iter().filter(|it| it.normal != Direction::default()) {
+            for corner in 0..3 {
+                let is_rim =
+                    [corner, (corner + 2) % 3].iter().any(|&it| face.across[it] == NOT_ONE);
+                let own = if is_rim { any } else { Aabb::point(as_vector(face.normal)) };
+                let around = &mut normals[face.corners[corner] as usize];
+                *around = Some(around.map_or(own, |it| it.union(own)));
+            }
+        }
+        for face in &mut self.faces {
+            let own = as_vector(face.normal);
+            let around = face.corners.iter().map(|&it| normals[it as usize].unwrap_or(any));
+            let bends = around.map(|it| (it.max - own).max(own - it.min).length_bound());
+            face.bend = bends.max().unwrap_or_default().ratio(Length::ONE);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn bend(&self, triangle: u32) -> Unit {
+        self.faces[triangle as usize].bend
     }
 
     pub(super) fn triangle_count(&self) -> u32 {

@@ -20,7 +20,7 @@ mod triangle;
 pub(crate) use baked::Baked;
 pub(crate) use core_shape::{CoreShape, outward};
 pub(crate) use head::Head;
-pub(crate) use hull::Hull;
+pub(crate) use hull::{Face, Hull};
 pub(crate) use part::Part;
 pub(crate) use polytope::{Flat, Polytope};
 pub(crate) use solid::Borrowed;

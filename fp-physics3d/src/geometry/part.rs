@@ -136,15 +136,6 @@ impl Convex<3, Quaternion> for Part<'_> {
         self.in_body(self.core_shape.support(own)).along(direction) + self.radius
     }
 
-    #[inline(always)]
-    fn is_under(self, direction: Direction, level: Length) -> bool {
-        let CoreShape::Triangle(Triangle { corners, .. }) = self.core_shape else {
-            return self.extent(direction) < level;
-        };
-        let [a, b, c] = corners;
-        a.along(direction).max(b.along(direction)).max(c.along(direction)) < level - self.radius
-    }
-
     #[inline]
     fn front(self) -> Option<(Vector, Direction)> {
         let CoreShape::Triangle(triangle @ Triangle { corners, .. }) = self.core_shape else {
@@ -167,6 +158,15 @@ impl Convex<3, Quaternion> for Part<'_> {
             manifold.place(frame);
         }
         bound
+    }
+
+    #[inline(always)]
+    fn triangle_collider(
+        self,
+        placement: Placement,
+        tolerance: Tolerance,
+    ) -> impl FnMut(Self, &mut Manifold) {
+        collision::triangle_collider(self, Transform::new(&self.located(&placement)), tolerance)
     }
 
     fn separation(self, other: Self, other_placement: &Placement) -> Separation {

@@ -1,7 +1,7 @@
 //! One triangle of a mesh or a height field.
 
 use super::{height_field::HeightField, mesh::Mesh};
-use crate::number::{Direction, Length, Vector, triangle_normal};
+use crate::number::{Direction, Length, Unit, Vector, triangle_normal};
 
 /// A normal may lean this far into a neighbour, as a slope: 1/512.
 const LEAN: i64 = 512;
@@ -19,6 +19,8 @@ pub(crate) struct Triangle<'a> {
     pub corners: [Vector; 3],
     surface: Surface<'a>,
     index: u32,
+    /// Zero until it is kept.
+    normal: Direction,
 }
 
 impl<'a> Triangle<'a> {
@@ -28,7 +30,7 @@ impl<'a> Triangle<'a> {
             Surface::Mesh(mesh) => mesh.corners(index),
             Surface::HeightField(field) => field.corners(index),
         };
-        Self { corners, surface, index }
+        Self { corners, surface, index, normal: Direction::default() }
     }
 
     /// `None` if it has no area.
@@ -36,8 +38,26 @@ impl<'a> Triangle<'a> {
     pub(crate) fn normal(&self) -> Option<Direction> {
         match self.surface {
             Surface::Mesh(mesh) => mesh.normal(self.index),
+            Surface::HeightField(_) if self.normal != Direction::default() => Some(self.normal),
             Surface::HeightField(_) => triangle_normal(self.corners),
         }
+    }
+
+    /// The [`normal`](Self::normal), which later calls need not work out again.
+    #[inline]
+    pub(crate) fn keep_normal(&mut self) -> Option<Direction> {
+        self.normal().inspect(|&normal| self.normal = normal)
+    }
+
+    /// A bound on how far the unit normal of any triangle that shares a corner is from its own. `None`
+    /// at the rim of the surface, and past a quarter.
+    #[inline]
+    pub(crate) fn bend(&self) -> Option<Unit> {
+        let bend = match self.surface {
+            Surface::Mesh(mesh) => mesh.bend(self.index),
+            Surface::HeightField(field) => field.bend(self.index),
+        };
+        Some(bend).filter(|&it| it <= Unit::per_mille(250))
     }
 
     /// Whether the whole surface, and not just this triangle, can push along `normal` at `point`,

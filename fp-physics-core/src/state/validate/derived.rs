@@ -60,7 +60,9 @@ fn check_proxies<const D: usize, S: Dimension<D>>(
         && tree.places.len() == count
         && tree.is_valid(layer)
         && (0..count as u32).all(|shape| tree.contains(shape) == layer(shape).is_some())
-        && proxies.iter().all(|proxy| (0..=FAR).contains(&proxy.room));
+        && proxies
+            .iter()
+            .all(|proxy| (0..=FAR).contains(&proxy.room) && proxy.mark != Mark::Drifted);
     require(is_valid, "the broad phase does not match the shapes")?;
 
     let (mut seen, mut next) = (vec![false; count], store.view.get(physics.counters).first_marked);
