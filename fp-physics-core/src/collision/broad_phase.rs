@@ -11,9 +11,9 @@ use super::{
     surface::is_surface,
 };
 use crate::{
-    foundation::{Aabb, Bvh, Layer, NONE, Search, Workers},
+    foundation::{Aabb, Bvh, Layer, NONE, Search, Selection, Workers},
     geometry::{Dimension, Solid},
-    state::{BodyKind, Editor, Mark, Pair, Proxy, StepStats, Store, creation_order, flag, retain},
+    state::{BodyKind, Editor, Mark, Pair, Proxy, StepStats, Store, creation_order, flag},
 };
 use alloc::vec::Vec;
 use fp_spatial::QuantisedAabb;
@@ -39,6 +39,8 @@ pub(crate) struct BroadPhase<const D: usize> {
     search: Search,
     /// An open-addressed table of indices into `wanted`.
     table: Vec<u32>,
+    /// The existing pairs that have a marked shape.
+    doubted: Selection,
 }
 
 pub(crate) fn update_pairs<const D: usize, S: Dimension<D>>(
@@ -263,29 +265,41 @@ fn drop_unwanted<const D: usize, S: Dimension<D>>(
     pending: &mut PendingEvents,
 ) {
     let physics = world.physics;
-    let ((mut contacts, active, near, counters), rest) =
+    let ((mut contacts, mut active, near, counters), rest) =
         world.arena.lend((physics.contacts, physics.active, physics.near, physics.counters));
     let (proxies, tree) = (rest.get(physics.proxies), physics.tree(rest));
+    let is_marked = |&Pair { shapes: [a, b], .. }: &Pair| {
+        (proxies[a as usize].mark != Mark::Clean) | (proxies[b as usize].mark != Mark::Clean)
+    };
+    let (mut doubted, count) = (core::mem::take(&mut scratch.doubted), counters.active as usize);
 
-    counters.retain_active(
-        active,
-        #[inline(always)]
-        |index, first_free| {
-            let contact = &contacts[index as usize];
-            let is_kept = scratch.keeps(&contact.pair, proxies, tree);
-            if !is_kept {
-                pending.change(&contact.pair, contact.flags & flag::EVENTS != 0, false);
-                free_contact(&mut contacts[index as usize], index, first_free);
-            }
-            is_kept
-        },
-    );
-    let kept = retain(near, |pair| {
-        let is_kept = scratch.keeps(pair, proxies, tree);
-        pending.change(pair, pair.is_inside() && !is_kept, false);
-        is_kept
-    });
-    physics.near.truncate(world.arena, kept as usize);
+    let mut is_any_freed = false;
+    for &place in
+        doubted.of(active.iter().take(count), |&it| is_marked(&contacts[it as usize].pair))
+    {
+        let index = active[place as usize];
+        let contact = &contacts[index as usize];
+        if !scratch.keeps(&contact.pair, proxies, tree) {
+            pending.change(&contact.pair, contact.flags & flag::EVENTS != 0, false);
+            free_contact(&mut contacts[index as usize], index, &mut counters.first_free_contact);
+            (active[place as usize], is_any_freed) = (NONE, true);
+        }
+    }
+    if is_any_freed {
+        counters.retain_active(active, |index| index != NONE);
+    }
+
+    let mut kept = near.len();
+    for &place in doubted.of(near.iter(), is_marked).iter().rev() {
+        let pair = &near[place as usize];
+        if !scratch.keeps(pair, proxies, tree) {
+            pending.change(pair, pair.is_inside(), false);
+            kept -= 1;
+            near[place as usize] = near[kept];
+        }
+    }
+    physics.near.truncate(world.arena, kept);
+    scratch.doubted = doubted;
 }
 
 #[cfg(all(test, feature = "rayon"))]

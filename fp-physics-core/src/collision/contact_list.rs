@@ -74,7 +74,7 @@ pub(crate) fn end_contacts<const D: usize, S: Dimension<D>>(
             apart.extend(Some(contact.pair).filter(|it| !it.is_selected()));
             free_contact(contact, index, &mut counters.first_free_contact);
         }
-        counters.retain_active(active, |index, _| index != NONE);
+        counters.retain_active(active, |index| index != NONE);
     }
     if !apart.is_empty() && physics.near.extend_from_slice(world.arena, apart).is_err() {
         for pair in &*apart {

@@ -11,7 +11,7 @@ use super::{
     surface::Surfaces,
 };
 use crate::{
-    foundation::{NONE, Workers},
+    foundation::{NONE, Selection, Workers},
     geometry::Dimension,
     state::{ContactOf, Editor, Pair, Proxy, StepStats, Store, digest, flag, mix},
 };
@@ -43,6 +43,7 @@ impl<const D: usize, S: Dimension<D>> Job<D, S> {
 }
 
 pub(crate) struct NarrowPhase<const D: usize, S: Dimension<D>> {
+    due: Selection,
     jobs: Vec<Job<D, S>>,
     surfaces: Surfaces<D, S>,
     pub changes: Changes<D, S>,
@@ -50,14 +51,15 @@ pub(crate) struct NarrowPhase<const D: usize, S: Dimension<D>> {
 
 impl<const D: usize, S: Dimension<D>> Default for NarrowPhase<D, S> {
     fn default() -> Self {
-        Self { jobs: Vec::new(), surfaces: Surfaces::default(), changes: Changes::default() }
+        let (due, jobs, surfaces, changes) = Default::default();
+        Self { due, jobs, surfaces, changes }
     }
 }
 
 /// `fresh` are the pairs that the broad phase has just found. Returns whether it woke any body.
 pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    (NarrowPhase { jobs, surfaces, changes }, fresh): (&mut NarrowPhase<D, S>, &mut Vec<Pair>),
+    (NarrowPhase { due, jobs, surfaces, changes }, fresh): (&mut NarrowPhase<D, S>, &mut Vec<Pair>),
     (displacements, pending): (&Displacements, &mut PendingEvents),
     (workers, mut reuse): (&Workers, CollisionReuse<'_, D, S>),
     stats: &mut StepStats,
@@ -76,10 +78,8 @@ pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
     let near_count = near.len() as u32;
     for (pairs, start) in [(near, 0), (&mut fresh[..], near_count)] {
         for (round, first) in pairs.chunks_mut(ROUND).zip((start..).step_by(ROUND)) {
-            for (pair, place) in round.iter_mut().zip(first..) {
-                if !is_due(pair) {
-                    continue;
-                }
+            for &offset in due.of(round.iter_mut(), is_due) {
+                let (pair, place) = (&mut round[offset as usize], first + offset);
                 if D == 3 && pair.is_surface() {
                     surfaces.add(&store, pair);
                 } else {
@@ -105,12 +105,9 @@ pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
     let lists = (active, &mut contacts, proxies);
     surfaces.update(&store, lists, (changes, displacements, pending), (workers, &mut reuse), stats);
     for (round, first) in active.chunks(ROUND).zip((0..).step_by(ROUND)) {
-        for (&index, place) in round.iter().zip(first..) {
-            let contact = &mut contacts[index as usize];
-            if is_due(&mut contact.pair) {
-                jobs.push(Job::new(*contact, place));
-            }
-        }
+        let offsets = due.of(round.iter(), |&index| is_due(&mut contacts[index as usize].pair));
+        let job = |&it: &u32| Job::new(contacts[round[it as usize] as usize], first + it);
+        jobs.extend(offsets.iter().map(job));
         for Job { contact, place, touches, .. } in
             compare((&store, proxies), jobs, false, (workers, &mut reuse), stats)
         {

@@ -14,7 +14,7 @@ use super::{
     time_of_impact::{Moving, approach, time_of_impact},
 };
 use crate::{
-    foundation::{Aabb, Length, Unit},
+    foundation::{Aabb, Length, Selection, Unit},
     geometry::{Convex, Dimension, Manifold, Material, Orientation, PlacementOf, Separation},
     state::{BodyKind, BodyOf, Editor, Pair, Physics, Store, digest, mix, swept_aabb, tight_aabb},
 };
@@ -59,12 +59,13 @@ pub(crate) struct Speculation<const D: usize, S: Dimension<D>> {
     /// The pairs of a continuous sensor and a shape that may cross it.
     pub sensed: Vec<Pair>,
     sleepers: Vec<u32>,
+    closing: Selection,
 }
 
 /// Returns whether it woke a body that is about to be hit.
 pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    Speculation { meetings, sensed, sleepers }: &mut Speculation<D, S>,
+    Speculation { meetings, sensed, sleepers, closing }: &mut Speculation<D, S>,
     displacements: &mut Displacements,
     mut reuse: CollisionReuse<'_, D, S>,
 ) -> bool {
@@ -83,10 +84,8 @@ pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
         return false;
     }
     let proxies = store.view.get(physics.proxies);
-    for pair in near {
-        if displacements.between::<D>(pair.shapes) <= pair.slack {
-            continue;
-        }
+    let closing = closing.of(near.iter(), |it| displacements.between::<D>(it.shapes) > it.slack);
+    for pair in closing.iter().map(|&place| &near[place as usize]) {
         let mut sweep = |meetings: &mut Vec<_>| {
             if D == 3 && pair.is_surface() {
                 meet_surface(physics, &store, pair, displacements, meetings);

@@ -143,7 +143,7 @@ fn put_to_sleep<const D: usize, S: Dimension<D>>(
     let (mut bodies, shapes) = (bodies.into_tracked_slots(), rest.get(it.shapes).slots());
     let owners = |pair: [u32; 2]| pair.map(|shape| shapes[shape as usize].body as usize);
 
-    counters.retain_active(active, |index, _| {
+    counters.retain_active(active, |index| {
         let contact = &mut contacts[index as usize];
         let owner = owners(contact.pair.shapes)
             .into_iter()

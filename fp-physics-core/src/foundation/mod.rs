@@ -8,6 +8,7 @@ mod ids;
 mod lanes;
 mod memo;
 mod number;
+mod selection;
 mod task_pool;
 
 pub use bvh::Sweep;
@@ -22,4 +23,5 @@ pub use number::{
     Aabb, Coefficient, Direction, Length, Mass, SoftFloat, Speed, Unit, Vector, narrow,
     round_shift, round_wide, spin_axes, wide,
 };
+pub(crate) use selection::Selection;
 pub(crate) use task_pool::{TaskPool, Workers};

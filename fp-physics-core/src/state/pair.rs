@@ -137,19 +137,17 @@ impl Counters {
         core::mem::replace(&mut self.next_serial, next) as u32
     }
 
-    /// Keeps the active contacts that `keep` accepts, in their order. It is given each one's index,
-    /// and the head of the free list.
+    /// Keeps the active contacts that `keep` accepts, in their order. It is given each one's index.
     #[inline(always)]
     pub(crate) fn retain_active(
         &mut self,
         mut active: TrackedSlice<'_, u32>,
-        mut keep: impl FnMut(u32, &mut u32) -> bool,
+        mut keep: impl FnMut(u32) -> bool,
     ) {
-        let (sorted, all, free) =
-            (self.sorted as usize, self.active as usize, &mut self.first_free_contact);
+        let (sorted, all) = (self.sorted as usize, self.active as usize);
         let active = &mut active[..all];
-        self.sorted = retain(&mut active[..sorted], |&index| keep(index, free));
-        let unsorted = retain(&mut active[sorted..all], |&index| keep(index, free));
+        self.sorted = retain(&mut active[..sorted], |&index| keep(index));
+        let unsorted = retain(&mut active[sorted..all], |&index| keep(index));
         active.copy_within(sorted..sorted + unsorted as usize, self.sorted as usize);
         self.active = self.sorted + unsorted;
     }

@@ -8,6 +8,7 @@ use crate::{
     geometry::Polygon,
     orientation::{UnitComplex, left},
 };
+use core::hint::select_unpredictable;
 use fp_physics_core::{
     foundation::{Direction, Length, Unit, Vector},
     geometry::{Orientation, Placement},
@@ -35,14 +36,13 @@ impl Rectangle {
         let (along, across) = (offset.along(self.axis), offset.along(left(self.axis)));
         let ahead = along.abs() - self.half[0] - other.half.along(Direction([cosine, sine]));
         let beside = across.abs() - self.half[1] - other.half.along(Direction([sine, cosine]));
-        let (axis, half, side) = match ahead >= beside {
-            true => (self.axis, self.half, along),
-            false => (left(self.axis), Vector([self.half[1], self.half[0]]), across),
-        };
-        (
-            Self { axis: if side < Length::ZERO { -axis } else { axis }, half, ..self },
-            ahead.max(beside),
-        )
+        let (axis, half, side) = select_unpredictable(
+            ahead >= beside,
+            (self.axis, self.half, along),
+            (left(self.axis), Vector([self.half[1], self.half[0]]), across),
+        );
+        let axis = select_unpredictable(side < Length::ZERO, -axis, axis);
+        (Self { axis, half, ..self }, ahead.max(beside))
     }
 
     /// The face that the axis points out of, with the edge of `other` that is turned most toward it.
@@ -56,11 +56,12 @@ impl Rectangle {
         if other.half != Vector::ZERO {
             // The edge's normal in the face's terms: it points `down`, and leans `on` along the face.
             let (up, on) = (other.axis.dot(normal), other.axis.dot(tangent));
-            let (up, on, depth, width) = match up.abs() >= on.abs() {
-                true => (up, on, other.half[0], other.half[1]),
-                false => (-on, up, other.half[1], other.half[0]),
-            };
-            let (down, on) = if up > Unit::ZERO { (up, -on) } else { (-up, on) };
+            let (up, on, depth, width) = select_unpredictable(
+                up.abs() >= on.abs(),
+                (up, on, other.half[0], other.half[1]),
+                (-on, up, other.half[1], other.half[0]),
+            );
+            let (down, on) = (up.abs(), select_unpredictable(up > Unit::ZERO, -on, on));
             let middle = FacePoint {
                 along: incident[0].along + depth * on,
                 height: incident[0].height - depth * down,

@@ -156,6 +156,11 @@ impl ContactRows<3, Quaternion> for Rows {
     }
 
     #[inline]
+    fn load(&self) -> i64 {
+        self.impulses.iter().map(|it| i64::from(it.0)).sum()
+    }
+
+    #[inline]
     fn release(&mut self) {
         (self.impulses, self.friction_impulses) = ([Speed::ZERO; 4], [Speed::ZERO; 3]);
     }

@@ -99,10 +99,12 @@ impl HeightField<'_> {
             _ => [c[2] - c[1], c[2] - b[2]],
         };
         let (lines, mut change) = ([a, b, c, d], Vector::ZERO);
-        for (across, step) in (0..4).flat_map(|it| [(it, 0), (it, 1), (it, 2)]) {
-            let x = lines[across][step + 1] - lines[across][step] - along_x;
-            let z = lines[step + 1][across] - lines[step][across] - along_z;
-            change = change.max(vector(x.abs(), Length::ZERO, z.abs()));
+        for across in 0..4 {
+            for step in 0..3 {
+                let x = lines[across][step + 1] - lines[across][step] - along_x;
+                let z = lines[step + 1][across] - lines[step][across] - along_z;
+                change = change.max(vector(x.abs(), Length::ZERO, z.abs()));
+            }
         }
         change.length_bound().ratio(self.cell())
     }

@@ -122,6 +122,15 @@ impl Mesh {
         self.faces[triangle as usize].bend
     }
 
+    pub(super) fn near(&self, bounds: Aabb, visit: &mut dyn FnMut(u32)) {
+        self.tree.overlapping_in_batches(bounds.quantised(), |triangles| {
+            // Read ahead together, they wait for memory once and not in turn.
+            let corners = triangles.iter().map(|&it| self.corners(it));
+            core::hint::black_box(corners.fold(0, |all, [a, b, c]| all | a[0].0 | b[1].0 | c[2].0));
+            triangles.iter().copied().for_each(&mut *visit);
+        });
+    }
+
     pub(super) fn triangle_count(&self) -> u32 {
         self.faces.len() as u32
     }

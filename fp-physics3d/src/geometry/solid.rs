@@ -113,7 +113,7 @@ impl<'a> Solid<3, Quaternion> for Borrowed<'a> {
     #[inline]
     fn parts_near(self, bounds: Aabb, visit: &mut dyn FnMut(u32)) {
         match self.surface() {
-            Some(Surface::Mesh(mesh)) => mesh.tree.overlapping(bounds.quantised(), visit),
+            Some(Surface::Mesh(mesh)) => mesh.near(bounds, visit),
             Some(Surface::HeightField(field)) => field.near(bounds, visit),
             None => visit(0),
         }

@@ -9,6 +9,7 @@ mod joints;
 mod laws;
 mod meshes;
 mod restitution;
+mod rolling;
 mod run;
 mod seams;
 mod stacks;

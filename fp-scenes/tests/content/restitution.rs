@@ -227,3 +227,49 @@ fn a_heavy_body_that_pins_a_light_one_to_a_wall_does_not_bounce_off() {
         }
     }
 }
+
+/// Each ball hands on (1 + e) / 2 of its speed.
+#[test]
+fn a_blow_runs_through_a_row_of_balls_and_only_the_last_leaves() {
+    let cases = [1.0, 0.95].into_iter().flat_map(|e| [0.0, 0.001].map(|gap| (e, gap)));
+    for ((restitution, gap), speed) in cases.flat_map(|it| [2.0, 9.0].map(|speed| (it, speed))) {
+        for mut draft in drafts() {
+            draft.set_gravity(0.0);
+            let shape = bouncy(ball(0.05), restitution);
+            let mut row = vec![draft.launch([-0.53, 0.0, 0.0], [speed, 0.0, 0.0], shape.clone())];
+            let place = |index: u32| [f64::from(index) * (0.1 + gap), 0.0, 0.0];
+            row.extend((0..4).map(|it| draft.add(place(it), shape.clone())));
+            let mut run = Run::new(&draft);
+            let last = run.wait(0.5).body(row[4]).velocity[0];
+            assert_near(last, speed * (0.5 + restitution / 2.0).powi(4), 0.03 * speed, &draft);
+            for &ball in &row[..4] {
+                assert_near(run.body(ball).velocity[0], 0.0, 0.03 * speed, &draft);
+            }
+        }
+    }
+}
+
+/// The cue ball stops at the apex, which then meets two balls at 30° and so goes back at a fifth of the speed.
+/// The cue ball takes that over. Had the rack been one lump, it would go back at over half.
+#[test]
+fn a_pool_break_is_symmetric_and_keeps_its_energy() {
+    const RADIUS: f64 = 0.0286;
+    for mut draft in drafts() {
+        draft.set_gravity(0.0);
+        let cue = draft.launch([-0.5, 0.0, 0.0], [8.0, 0.0, 0.0], elastic(ball(RADIUS)));
+        let mut add_row = |row: u32| -> Vec<_> {
+            let x = f64::from(row) * 3f64.sqrt() * RADIUS;
+            let y = |place: u32| (2.0 * f64::from(place) - f64::from(row)) * RADIUS;
+            (0..=row).map(|it| draft.add([x, y(it), 0.0], elastic(ball(RADIUS)))).collect()
+        };
+        let rows: Vec<_> = (0..5).map(&mut add_row).collect();
+        let mut run = Run::new(&draft);
+        let energy = run.energy();
+        assert_near(run.wait(0.3).energy(), energy, 0.03 * energy, &draft);
+        assert_near(run.body(cue).velocity[0], -1.6, 0.25, &draft);
+        for (&left, &right) in rows.iter().flat_map(|row| row.iter().zip(row.iter().rev())) {
+            let [left, right] = [left, right].map(|it| run.body(it).velocity);
+            assert_near((left[0] - right[0]).hypot(left[1] + right[1]), 0.0, 0.08, &draft);
+        }
+    }
+}
