@@ -15,7 +15,7 @@ use super::{
 use crate::{
     foundation::{Aabb, Direction, Layer, Length, Speed, Unit, Vector},
     geometry::{Convex, Dimension, Orientation, Placement},
-    state::{BodyKind, Editor, Pair, PairOrder, Physics, StepStats, Store},
+    state::{BodyKind, Editor, Pair, PairOrder, Physics, StepStats, Store, raw_vector},
 };
 
 /// A body that still meets something after so many bends is in a wedge, and stays where it is.
@@ -183,7 +183,7 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
 
 /// Takes away the part of a velocity that goes against a normal.
 fn stop_along<const D: usize>(velocity: &mut [Speed; D], normal: Direction<D>) {
-    let raw = Vector::<D>::from_fn(|axis| Length(velocity[axis].0.into()));
+    let raw = raw_vector(*velocity);
     let stopped = raw - normal * raw.along(normal).min(Length::ZERO);
     *velocity = stopped.0.map(|it| Speed::clamped(it.0));
 }

@@ -97,7 +97,7 @@ pub(crate) fn update_contact<const D: usize, S: Dimension<D>>(
         return false;
     }
     let mut manifold = Manifold::default();
-    let reach = || turning_margin(store, [a, b]);
+    let reach = || reach_ahead(store, [a, b]);
     let distance = collide(store, ([a, b], [&a.pose, &b.pose]), &parts, reach, &mut manifold);
     if manifold.points().is_empty() {
         pair.slack = scale.slack(distance - scale.margin());
@@ -130,21 +130,21 @@ fn is_passing_ball<const D: usize, S: Dimension<D>>(
     store.scale.is_continuous && sideways > least
 }
 
-/// How much further the points of a contact must reach: the far end of a plank that is slapping down
-/// needs its point before it arrives.
+/// How much further the points of a contact must reach. The far end of a plank that is slapping down needs its
+/// point before it arrives, and so does the far edge of a box that lands a little askew.
 #[inline]
-pub(super) fn turning_margin<const D: usize, S: Dimension<D>>(
+pub(super) fn reach_ahead<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     bodies @ [a, b]: [&BodyOf<D, S>; 2],
 ) -> Length {
-    if bodies.iter().any(|it| store.mass_properties(it).is_ball()) {
+    let is_ball = |body| store.mass_properties(body).is_ball();
+    if is_ball(a) || is_ball(b) || !(store.is_swift(a) || store.is_swift(b)) {
         return Length::ZERO;
     }
-    let turning =
-        |body| if store.is_swift(body) { store.turning_ahead(body) } else { Length::ZERO };
-    Some(turning(a) + turning(b))
-        .filter(|&it| is_fast(it, inner_radius(store, bodies)))
-        .unwrap_or_default()
+    let turning = Some(store.turning_ahead(a) + store.turning_ahead(b))
+        .filter(|&it| is_fast(it, inner_radius(store, bodies)));
+    let closing = Some(store.closing_ahead(bodies)).filter(|&it| it > store.scale.margin());
+    turning.unwrap_or_default() + closing.unwrap_or_default()
 }
 
 /// Gives a contact the slack, the rows and the flags of a manifold that has points.

@@ -46,7 +46,11 @@ impl<const D: usize, S: Dimension<D>> Meeting<D, S> {
     ) -> Option<Self> {
         let bodies = store.owners(pair.shapes);
         let mut manifold = Manifold::default();
-        let reach = || store.turning_ahead(bodies[0]) + store.turning_ahead(bodies[1]);
+        let reach = || {
+            store.closing_ahead(bodies)
+                + store.turning_ahead(bodies[0])
+                + store.turning_ahead(bodies[1])
+        };
         collide(store, (bodies, poses.each_ref()), &store.parts_of(&pair), reach, &mut manifold);
         (!manifold.points().is_empty()).then_some(Self { pair, fraction, manifold, poses })
     }

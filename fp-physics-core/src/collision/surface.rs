@@ -6,7 +6,7 @@ use super::{
     contact_list::Changes,
     displacements::Displacements,
     events::PendingEvents,
-    manifold::{inner_radius, set_manifold, turning_margin},
+    manifold::{inner_radius, reach_ahead, set_manifold},
     reduction::{Reduction, Touch},
     reuse::CollisionReuse,
 };
@@ -273,7 +273,7 @@ impl<const D: usize, S: Dimension<D>> Share<D, S> {
         let (bodies @ [a, b], convex) =
             (store.owners(pair.shapes), store.part(pair.shapes[1], 0).convex);
         let mut tolerance = store.scale.tolerance(inner_radius(store, bodies));
-        tolerance.reach = turning_margin(store, bodies);
+        tolerance.reach = reach_ahead(store, bodies);
         let bounds = convex.bounds(&b.pose).grown(tolerance.margin);
         let mut collide = convex.triangle_collider(a.pose.locate(&b.pose), tolerance);
         let mut manifold = Manifold::default();

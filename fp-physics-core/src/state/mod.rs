@@ -52,4 +52,6 @@ pub use stats::{Stage, StepStats};
 pub(crate) use store::{Store, are_masses_unequal, shape_list, share};
 pub use vehicle::Controls;
 pub(crate) use vehicle::{MAX_WHEELS, VehicleRecord, WheelRecord};
-pub(crate) use velocity::{angular_velocity_in, clamped_velocity, speed_bound, swing_of, to_spin};
+pub(crate) use velocity::{
+    angular_velocity_in, clamped_velocity, raw_vector, speed_bound, swing_of, to_spin,
+};

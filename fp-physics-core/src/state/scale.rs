@@ -106,6 +106,12 @@ impl Scale {
         self.gravity.iter().map(|it| i64::from(it.0).abs()).sum()
     }
 
+    /// A raw impulse that bears nothing: 6 mm/s, or a seventh of the weight with the default settings.
+    #[inline]
+    pub(crate) fn faint_load(&self) -> i64 {
+        i64::from(self.context.max_push.0) / 512
+    }
+
     /// About how far a contact gives under one body's weight.
     #[inline]
     pub(crate) fn sag(&self) -> Length {

@@ -103,6 +103,17 @@ impl<const D: usize, S: Dimension<D>> Store<'_, D, S> {
         })
     }
 
+    /// The most that two centres will close by then.
+    #[inline]
+    pub(crate) fn closing_ahead(&self, [a, b]: [&BodyOf<D, S>; 2]) -> Length {
+        let raw = |body: &BodyOf<D, S>| {
+            if body.frozen { Vector::ZERO } else { raw_vector(body.velocity) }
+        };
+        (raw(b) - raw(a)).length_bound()
+            * i64::from(self.scale.sub_steps)
+            * self.scale.length_per_speed
+    }
+
     /// The angles that it will turn by then, about its principal axes.
     #[inline]
     pub(crate) fn turn_ahead(&self, body: &BodyOf<D, S>) -> Vector<D> {
@@ -130,6 +141,12 @@ impl<const D: usize, S: Dimension<D>> Store<'_, D, S> {
         let reach = self.mass_properties(body).core_reach;
         if reach == Length::ZERO { reach } else { self.turn_ahead(body).arc(reach).min(reach * 4) }
     }
+}
+
+/// Raw speeds as a vector, for its arithmetic.
+#[inline(always)]
+pub(crate) fn raw_vector<const D: usize>(speeds: [Speed; D]) -> Vector<D> {
+    Vector::from_fn(|axis| Length(speeds[axis].0.into()))
 }
 
 /// The motion of a ball that is fixed in a body, at `arm` from its centre of mass, as the body turns:

@@ -74,3 +74,20 @@ fn columns_that_are_built_with_gaps_settle_upright() {
         }
     }
 }
+
+/// Each lands a little askew, on one that has just been stopped. Box2D's and Box3D's stand.
+#[test]
+fn columns_that_are_built_with_gaps_and_offsets_stand() {
+    for (gap, offset) in [(0.05, 0.03), (0.1, 0.01), (0.2, 0.1)] {
+        for (seed, mut draft) in (0..2).flat_map(|seed| drafts().map(|it| (seed, it))) {
+            let mut dice = Dice::new(seed);
+            draft.add_floor();
+            let mut add = |level: u32| {
+                let y = 0.5 + gap + f64::from(level) * (1.0 + gap);
+                draft.add([dice.around(offset), y, dice.around(offset)], draft.cube(0.5))
+            };
+            let top = (0..30).map(&mut add).last().unwrap();
+            assert_near(Run::new(&draft).wait(10.0).body(top).position[1], 29.5, 0.5, &draft);
+        }
+    }
+}

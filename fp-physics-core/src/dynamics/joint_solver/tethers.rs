@@ -9,7 +9,7 @@ use crate::{
     collision::{Path, Paths},
     foundation::{Length, Speed, Unit, Vector},
     geometry::{Dimension, Orientation},
-    state::{BodyRecord, Editor, JointOf, Store, clamped_offset},
+    state::{BodyRecord, Editor, JointOf, Store, clamped_offset, raw_vector},
 };
 use alloc::vec::Vec;
 
@@ -57,7 +57,8 @@ impl<const D: usize> Joints<D> {
                 && tethers.is_torn[mechanisms.root(slot) as usize]
             {
                 let anchor = store.body(joint.bodies[side]);
-                let velocity = if anchor.frozen { Vector::ZERO } else { raw(anchor.velocity) };
+                let velocity =
+                    if anchor.frozen { Vector::ZERO } else { raw_vector(anchor.velocity) };
                 tethers.pull(store, (joint, 1 - side), (gap, velocity), paths);
             }
         }
@@ -114,7 +115,7 @@ impl<const D: usize> Tethers<D> {
         };
         if let Some(outward) = free(outward).direction().filter(|_| excess > Length::ZERO) {
             let path = &mut paths[slot];
-            let velocity = raw(path.speeds.velocity);
+            let velocity = raw_vector(path.speeds.velocity);
             let leaving = (velocity - anchor_velocity).along(outward).max(Length::ZERO);
             path.speeds.velocity = (velocity - outward * leaving).0.map(|it| Speed::clamped(it.0));
             // No further than the fastest body goes in a tick, as after a teleport.
@@ -127,8 +128,4 @@ impl<const D: usize> Tethers<D> {
 
 fn is_pulled<const D: usize, O: Orientation<D>>(body: &BodyRecord<D, O>) -> bool {
     body.is_movable() && body.is_awake()
-}
-
-fn raw<const D: usize>(velocity: [Speed; D]) -> Vector<D> {
-    Vector(velocity.map(|it| Length(it.0.into())))
 }
