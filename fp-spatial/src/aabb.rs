@@ -1,6 +1,6 @@
 //! Axis-aligned bounding boxes (AABB) in 32-bit coordinates.
 
-use core::array;
+use core::{array, ops::Range};
 use fp_arena::state;
 
 /// A box of whole grid cells.
@@ -28,9 +28,13 @@ impl<const D: usize> QuantisedAabb<D> {
     /// Whether the two share a cell.
     #[inline(always)]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (0..D).fold(true, |all, axis| {
-            all & (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis])
-        })
+        // In this order, four comparisons become one vector instruction.
+        let is_past = |a: &Self, b: &Self, axes: Range<usize>| {
+            axes.fold(false, |any, axis| any | (a.min[axis] > b.max[axis]))
+        };
+        let is_apart =
+            |axes: Range<usize>| is_past(self, other, axes.clone()) | is_past(other, self, axes);
+        !(is_apart(0..D.min(2)) | is_apart(2..D))
     }
 
     /// Whether every cell of `other` is in this one.

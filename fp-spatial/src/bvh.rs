@@ -1,6 +1,6 @@
 //! A bounding volume hierarchy (BVH) that is built once, by median splits.
 
-use crate::{BvhNode, LEAF, QuantisedAabb, node::NO_CHILD, search};
+use crate::{BvhNode, LEAF, QuantisedAabb, search};
 use alloc::{vec, vec::Vec};
 use smallvec::SmallVec;
 
@@ -72,29 +72,6 @@ impl<const D: usize> StaticBvh<D> {
         self.search(|it| it.overlaps(&bounds), visit);
     }
 
-    /// The same in another order, and the first many at once. It goes breadth first and without branches, so
-    /// that the cache misses of a large tree overlap.
-    #[inline]
-    pub fn overlapping_in_batches(&self, bounds: QuantisedAabb<D>, mut visit: impl FnMut(&[u32])) {
-        const ROOM: usize = 128;
-        let (mut nodes, mut items) = ([0; ROOM], [0; ROOM]);
-        let (mut read, mut queued, mut found) = (0, 1, 0);
-        while read < queued && queued.max(found) + 2 <= ROOM {
-            let BvhNode { boxes, children, .. } = &self.nodes[nodes[read] as usize];
-            for (&child, cells) in children.iter().zip(boxes) {
-                (nodes[queued], items[found]) = (child, child & !LEAF);
-                let overlaps = cells.overlaps(&bounds) & (child != NO_CHILD);
-                queued += usize::from(overlaps & (child & LEAF == 0));
-                found += usize::from(overlaps & (child & LEAF != 0));
-            }
-            read += 1;
-        }
-        visit(&items[..found]);
-        for &node in &nodes[read..queued] {
-            search(&self.nodes, node, |it| it.overlaps(&bounds), |item| visit(&[item]));
-        }
-    }
-
     /// Visits items, near ones first by the `distance` of their boxes. `visit` returns the greatest
     /// distance that is still of interest.
     pub fn nearest(
@@ -147,7 +124,9 @@ mod tests {
             tree.overlapping(query, |item| found.push(item as usize));
             found.sort_unstable();
             let mut batched = Vec::new();
-            tree.overlapping_in_batches(query, |items| batched.extend_from_slice(items));
+            crate::search_in_batches(tree.nodes(), &query, |items| {
+                batched.extend_from_slice(items)
+            });
             batched.sort_unstable();
             assert!(batched.iter().map(|&it| it as usize).eq(found.iter().copied()));
             assert!(found.into_iter().eq((0..count).filter(|&it| boxes[it].overlaps(&query))));

@@ -16,5 +16,5 @@ pub use {
     aabb::QuantisedAabb,
     bvh::StaticBvh,
     ears::{FlatCorners, clip_ears},
-    node::{BvhNode, LEAF, NO_CHILD, search},
+    node::{BvhNode, LEAF, NO_CHILD, search, search_in_batches},
 };

@@ -61,3 +61,31 @@ pub fn search<const D: usize>(
         next = popped;
     }
 }
+
+/// Visits the items below node 0 whose boxes overlap `bounds`, and the first many of them at once. It goes
+/// breadth first and writes every child down, moving on only past those that overlap. So it has no branch that
+/// is hard to predict, and its cache misses overlap.
+#[inline]
+pub fn search_in_batches<const D: usize>(
+    nodes: &[BvhNode<D>],
+    bounds: &QuantisedAabb<D>,
+    mut visit: impl FnMut(&[u32]),
+) {
+    const ROOM: usize = 128;
+    let (mut queue, mut items) = ([0; ROOM], [0; ROOM]);
+    let (mut read, mut queued, mut found) = (0, 1, 0);
+    while read < queued && queued < ROOM - 2 && found < ROOM - 2 {
+        let BvhNode { boxes, children, .. } = &nodes[queue[read] as usize];
+        for (&child, cells) in children.iter().zip(boxes) {
+            (queue[queued], items[found]) = (child, child & !LEAF);
+            let overlaps = usize::from(cells.overlaps(bounds) & (child != NO_CHILD));
+            let is_item = overlaps & usize::from(child & LEAF != 0);
+            (queued, found) = (queued + overlaps - is_item, found + is_item);
+        }
+        read += 1;
+    }
+    visit(&items[..found]);
+    for &node in &queue[read..queued] {
+        search(nodes, node, |it| it.overlaps(bounds), |item| visit(&[item]));
+    }
+}

@@ -11,7 +11,7 @@ use super::{
     surface::is_surface,
 };
 use crate::{
-    foundation::{Aabb, Bvh, Layer, NONE, Search, Selection, Workers},
+    foundation::{Aabb, Bvh, Layer, NONE, Selection, Workers},
     geometry::{Dimension, Solid},
     state::{BodyKind, Editor, Mark, Pair, Proxy, StepStats, Store, creation_order, flag},
 };
@@ -35,8 +35,7 @@ pub(crate) struct BroadPhase<const D: usize> {
     /// are then removed, which leaves the fresh ones for the narrow phase.
     pub wanted: Vec<Pair>,
     /// What each share of a divided search found.
-    shares: Vec<(Vec<Pair>, Search)>,
-    search: Search,
+    shares: Vec<Vec<Pair>>,
     /// An open-addressed table of indices into `wanted`.
     table: Vec<u32>,
     /// The existing pairs that have a marked shape.
@@ -66,17 +65,17 @@ pub(crate) fn update_pairs<const D: usize, S: Dimension<D>>(
         next = proxies[next as usize].next_marked;
     }
     let old_boxes = core::mem::take(&mut scratch.old_boxes);
-    let search = |shapes: &[u32], most: usize, found: &mut Vec<Pair>, search: &mut Search| {
+    let search = |shapes: &[u32], most: usize, found: &mut Vec<Pair>| {
         for &shape in shapes {
             if tree.contains(shape) && found.len() < most {
                 let first = found.len();
-                find_pairs(&store, (tree, search), (proxies, &old_boxes), shape, found);
+                find_pairs(&store, tree, (proxies, &old_boxes), shape, found);
                 thin_out(&store, proxies, shape, found, first);
             }
         }
     };
     if !scratch.search_together(workers, &search) {
-        search(&scratch.marked, MAX_PAIRS, &mut scratch.wanted, &mut scratch.search);
+        search(&scratch.marked, MAX_PAIRS, &mut scratch.wanted);
     }
     scratch.old_boxes = old_boxes;
     scratch.index();
@@ -108,75 +107,79 @@ pub(crate) fn update_pairs<const D: usize, S: Dimension<D>>(
 
 fn find_pairs<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
-    (tree, search): (Bvh<'_, D>, &mut Search),
+    tree: Bvh<'_, D>,
     (proxies, old_boxes): (&[Proxy], &[QuantisedAabb<D>]),
     shape: u32,
     wanted: &mut Vec<Pair>,
 ) {
-    let record = store.shape(shape);
-    let (parts, material) = (store.parts(record), store.material(record));
-    let is_convex = parts.convex().is_some();
-    let layer = (store.body(record.body).kind == BodyKind::Static).then_some(Layer::Moving);
+    let layer = (store.owner(shape).kind == BodyKind::Static).then_some(Layer::Moving);
     let old_box = |shape: u32| match proxies[shape as usize] {
         Proxy { is_plain: true, mark: Mark::Clean, .. } => Some(tree.aabb(shape)),
         Proxy { mark: Mark::Drifted, .. } => old_boxes.get(shape as usize),
         _ => None,
     };
     let own_old_box = old_box(shape);
-    for &other in tree.collect(layer, tree.aabb(shape), search) {
-        if own_old_box.is_some_and(|own| old_box(other).is_some_and(|it| it.overlaps(own))) {
-            continue;
-        }
-        // Of two marked shapes, the older finds the pair.
-        let is_older = creation_order(proxies, shape) < creation_order(proxies, other);
-        if !is_older && proxies[other as usize].mark != Mark::Clean {
-            continue;
-        }
-        let other_record = store.shape(other);
-        let (other_parts, other_material) =
-            (store.parts(other_record), store.material(other_record));
-        let is_sensed =
-            (material.sensor || other_material.sensor) && record.body != other_record.body;
-        if !is_sensed && !store.may_collide(record.body, other_record.body) {
-            continue;
-        }
-        let (own, theirs) = ((shape, parts, material), (other, other_parts, other_material));
-        let ((a, parts_a, material_a), (b, _, material_b)) =
-            match (is_convex, other_parts.convex().is_some()) {
-                (true, true) => {
-                    if material.filter.meets(other_material.filter) {
-                        let shapes = if is_older { [shape, other] } else { [other, shape] };
-                        wanted.push(Pair { shapes, part: 0, slack: -1 });
-                    }
-                    continue;
-                }
-                (false, true) => (own, theirs),
-                (true, false) => (theirs, own),
-                (false, false) => continue,
-            };
-        // The parts have no margin of their own.
-        let bounds = Aabb::from_quantised(tree.aabb(b)).grown(store.scale.margin() / 2);
-        let mut has_surface = false;
-        parts_a.solids_near(&store.owner(a).pose, bounds, |solid, bounds| {
-            let material_a = solid.material.unwrap_or(material_a);
-            let is_surface = is_surface::<D, S>(solid.parts, [material_a, material_b]);
-            if !material_a.filter.meets(material_b.filter) {
-                return;
+    tree.near_in_batches(layer, tree.aabb(shape), |others| {
+        for &other in others {
+            if own_old_box.is_some_and(|own| old_box(other).is_some_and(|it| it.overlaps(own))) {
+                continue;
             }
-            if is_surface {
-                has_surface = has_surface || solid.parts.has_part_near(bounds);
-            } else {
-                solid.parts.parts_near(bounds, &mut |part| {
-                    wanted.push(Pair { shapes: [a, b], part: solid.first + part, slack: -1 });
-                });
+            // Of two marked shapes, the older finds the pair.
+            let is_older = creation_order(proxies, shape) < creation_order(proxies, other);
+            if is_older || proxies[other as usize].mark == Mark::Clean {
+                add_pairs(
+                    store,
+                    tree,
+                    if is_older { [shape, other] } else { [other, shape] },
+                    wanted,
+                );
             }
-        });
-        wanted.extend(has_surface.then_some(Pair {
-            shapes: [a, b],
-            part: Pair::SURFACE,
-            slack: -1,
-        }));
+        }
+    });
+}
+
+/// Adds the pairs of two shapes whose boxes overlap. The older comes first.
+fn add_pairs<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    tree: Bvh<'_, D>,
+    shapes: [u32; 2],
+    wanted: &mut Vec<Pair>,
+) {
+    let [older, newer] = [store.shape(shapes[0]), store.shape(shapes[1])];
+    let materials = [store.material(older), store.material(newer)];
+    let is_sensed = materials.iter().any(|it| it.sensor) && older.body != newer.body;
+    if !is_sensed && !store.may_collide(older.body, newer.body) {
+        return;
     }
+    let parts = [store.parts(older), store.parts(newer)];
+    let side = match [parts[0].convex().is_some(), parts[1].convex().is_some()] {
+        [true, true] => {
+            let meets = materials[0].filter.meets(materials[1].filter);
+            return wanted.extend(meets.then_some(Pair { shapes, part: 0, slack: -1 }));
+        }
+        [false, false] => return,
+        [is_first_convex, _] => usize::from(is_first_convex),
+    };
+    let (a, b, parts_a) = (shapes[side], shapes[1 - side], parts[side]);
+    let (material_a, material_b) = (materials[side], materials[1 - side]);
+    // The parts have no margin of their own.
+    let bounds = Aabb::from_quantised(tree.aabb(b)).grown(store.scale.margin() / 2);
+    let mut has_surface = false;
+    parts_a.solids_near(&store.owner(a).pose, bounds, |solid, bounds| {
+        let material_a = solid.material.unwrap_or(material_a);
+        let is_surface = is_surface::<D, S>(solid.parts, [material_a, material_b]);
+        if !material_a.filter.meets(material_b.filter) {
+            return;
+        }
+        if is_surface {
+            has_surface = has_surface || solid.parts.has_part_near(bounds);
+        } else {
+            solid.parts.parts_near(bounds, &mut |part| {
+                wanted.push(Pair { shapes: [a, b], part: solid.first + part, slack: -1 });
+            });
+        }
+    });
+    wanted.extend(has_surface.then_some(Pair { shapes: [a, b], part: Pair::SURFACE, slack: -1 }));
 }
 
 impl<const D: usize> BroadPhase<D> {
@@ -185,7 +188,7 @@ impl<const D: usize> BroadPhase<D> {
     fn search_together(
         &mut self,
         workers: &Workers,
-        search: &(impl Fn(&[u32], usize, &mut Vec<Pair>, &mut Search) + Sync),
+        search: &(impl Fn(&[u32], usize, &mut Vec<Pair>) + Sync),
     ) -> bool {
         let Self { marked, wanted, shares, .. } = self;
         let count = (marked.len() / MIN_PER_THREAD).min(MAX_SHARES);
@@ -196,13 +199,12 @@ impl<const D: usize> BroadPhase<D> {
         shares.resize_with(MAX_SHARES, Default::default);
         let shares = &mut shares[..count];
         workers.split(shares, 1, &|first, shares| {
-            for ((found, scratch), shapes) in shares.iter_mut().zip(marked.chunks(size).skip(first))
-            {
-                search(shapes, most, found, scratch);
+            for (found, shapes) in shares.iter_mut().zip(marked.chunks(size).skip(first)) {
+                search(shapes, most, found);
             }
         });
-        let is_whole = shares.iter().all(|(found, _)| found.len() < most);
-        for (found, _) in shares {
+        let is_whole = shares.iter().all(|found| found.len() < most);
+        for found in shares {
             if is_whole {
                 wanted.extend_from_slice(found);
             }
@@ -317,12 +319,11 @@ mod tests {
         let workers = reserve.activate(3, 1000);
         for count in [64, 65, 1000, 2049, 5000] {
             scratch.marked = (0..count).rev().collect();
-            let one_is_crowded =
-                |shapes: &[u32], most: usize, found: &mut Vec<Pair>, _: &mut Search| {
-                    found.resize(if shapes.contains(&7) { most } else { 1 }, pair(0));
-                };
+            let one_is_crowded = |shapes: &[u32], most: usize, found: &mut Vec<Pair>| {
+                found.resize(if shapes.contains(&7) { most } else { 1 }, pair(0));
+            };
             assert!(!scratch.search_together(&workers, &one_is_crowded));
-            let one_each = |shapes: &[u32], _: usize, found: &mut Vec<Pair>, _: &mut Search| {
+            let one_each = |shapes: &[u32], _: usize, found: &mut Vec<Pair>| {
                 found.extend(shapes.iter().copied().map(pair));
             };
             assert!(scratch.search_together(&workers, &one_each));

@@ -12,7 +12,7 @@ mod selection;
 mod task_pool;
 
 pub use bvh::Sweep;
-pub(crate) use bvh::{Bvh, BvhMut, Layer, Search};
+pub(crate) use bvh::{Bvh, BvhMut, Layer};
 pub(crate) use cpu::{MAX_THREADS, simd_within, threads_within};
 pub use error::{Error, count_in, in_range, require};
 pub(crate) use ids::NONE;

@@ -3,7 +3,7 @@
 use crate::number::{Aabb, Direction, Length, Unit, Vector, triangle_normal};
 use alloc::{vec, vec::Vec};
 use fp_physics_core::{Error, foundation::require};
-use fp_spatial::StaticBvh;
+use fp_spatial::{StaticBvh, search_in_batches};
 
 /// The most triangles, and the most vertices, in a mesh or a height field.
 pub(super) const MAX_TRIANGLES: usize = 1 << 24;
@@ -123,7 +123,7 @@ impl Mesh {
     }
 
     pub(super) fn near(&self, bounds: Aabb, visit: &mut dyn FnMut(u32)) {
-        self.tree.overlapping_in_batches(bounds.quantised(), |triangles| {
+        search_in_batches(self.tree.nodes(), &bounds.quantised(), |triangles| {
             // Read ahead together, they wait for memory once and not in turn.
             let corners = triangles.iter().map(|&it| self.corners(it));
             core::hint::black_box(corners.fold(0, |all, [a, b, c]| all | a[0].0 | b[1].0 | c[2].0));

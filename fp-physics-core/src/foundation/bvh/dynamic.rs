@@ -8,9 +8,9 @@ use super::{
     sweep::{Sweep, search_along},
 };
 use crate::foundation::ids::NONE;
-use alloc::{vec, vec::Vec};
+use alloc::vec;
 use fp_arena::TrackedSlice;
-use fp_spatial::{BvhNode, LEAF, QuantisedAabb, search};
+use fp_spatial::{BvhNode, LEAF, QuantisedAabb, search, search_in_batches};
 
 /// Static shapes are kept apart, so that moving ones never disturb their half of the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,13 +22,6 @@ pub(crate) enum Layer {
 #[inline(always)]
 fn split(place: u32) -> (usize, usize) {
     ((place / 2) as usize, (place % 2) as usize)
-}
-
-/// Working memory of [`Bvh::collect`]. Both lists have the same length.
-#[derive(Default)]
-pub(crate) struct Search {
-    nodes: Vec<u32>,
-    items: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -69,35 +62,17 @@ impl<'a, const D: usize> Bvh<'a, D> {
         }
     }
 
-    /// The items that [`near`](Self::near) visits, in another order. It goes breadth first and writes every
-    /// child down, moving on only past those that overlap. So it has no branch that is hard to predict.
+    /// The same in another order, and faster where there are many.
     #[inline]
-    pub(crate) fn collect<'s>(
+    pub(crate) fn near_in_batches(
         self,
         layer: Option<Layer>,
         cells: &QuantisedAabb<D>,
-        Search { nodes, items }: &'s mut Search,
-    ) -> &'s [u32] {
-        let (mut read, mut queued, mut found, mut next) = (0, 0, 0, 0);
-        let mut is_open =
-            [Layer::Static, Layer::Moving].map(|it| layer.is_none_or(|only| only == it));
-        loop {
-            if queued.max(found) + 2 > nodes.len() {
-                nodes.resize(2 * nodes.len() + 64, 0);
-                items.resize(nodes.len(), 0);
-            }
-            let node = &self.nodes[next as usize];
-            for side in [0, 1] {
-                let (child, overlaps) =
-                    (node.children[side], is_open[side] & node.boxes[side].overlaps(cells));
-                (nodes[queued], items[found]) = (child, child & !LEAF);
-                queued += usize::from(overlaps & (child & LEAF == 0));
-                found += usize::from(overlaps & (child & LEAF != 0));
-            }
-            if read == queued {
-                return &items[..found];
-            }
-            (next, read, is_open) = (nodes[read], read + 1, [true; 2]);
+        mut visit: impl FnMut(&[u32]),
+    ) {
+        match layer {
+            Some(_) => self.near(layer, cells, |item| visit(&[item])),
+            None => search_in_batches(self.nodes, cells, visit),
         }
     }
 
@@ -310,6 +285,7 @@ impl<const D: usize> BvhMut<'_, D> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use alloc::vec::Vec;
     use fp_math::Rng;
 
     #[test]
@@ -337,8 +313,8 @@ mod tests {
             found.sort_unstable();
             let overlaps = |&item: &usize| boxes[item].is_some_and(|it| it.overlaps(&cells));
             assert_eq!(found, (0..ITEMS).filter(overlaps).collect::<Vec<_>>());
-            let mut collected =
-                tree.as_ref().collect(None, &cells, &mut Search::default()).to_vec();
+            let mut collected = Vec::new();
+            tree.as_ref().near_in_batches(None, &cells, |items| collected.extend_from_slice(items));
             collected.sort_unstable();
             assert!(collected.iter().map(|&it| it as usize).eq(found));
             assert!(tree.as_ref().is_valid(|item| Some(layer(item))));

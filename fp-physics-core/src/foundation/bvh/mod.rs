@@ -4,5 +4,5 @@ mod dynamic;
 mod quantised_aabb;
 mod sweep;
 
-pub(crate) use dynamic::{Bvh, BvhMut, Layer, Search};
+pub(crate) use dynamic::{Bvh, BvhMut, Layer};
 pub use sweep::Sweep;
