@@ -332,3 +332,40 @@ fn a_flat_surface_pushes_only_along_its_normal() {
         );
     }
 }
+
+#[test]
+fn a_collider_of_many_triangles_passes_over_none_that_touches() {
+    let (mut random, mut touched) = (Random::new(14), 0);
+    for round in 0..60 {
+        let relief = [0.0, 0.005, 0.03, 0.3][round % 4];
+        let heights = (0..81).map(|_| length(random.between(-relief, relief))).collect();
+        let field = Form::HeightField { columns: 9, cell: length(0.3), heights, editable: false };
+        let field = baked(field, Length::ZERO, Placement::at(point(-1.2, 0.0, -1.2)));
+        let corners = |index| match field.solid().part(index).core_shape {
+            CoreShape::Triangle(triangle) => triangle.corners,
+            _ => unreachable!(),
+        };
+        let mesh = Form::Mesh {
+            vertices: (0..128).flat_map(corners).collect(),
+            triangles: (0..128).map(|it| [3 * it, 3 * it + 1, 3 * it + 2]).collect(),
+        };
+        let surfaces = [baked(mesh, Length::ZERO, Placement::IDENTITY), field.clone()];
+        for trial in 0..36 {
+            let (surface, shape) =
+                (surfaces[trial % 2].solid(), shape(&mut random, 1 + trial / 2 % 6, 0.5));
+            let mut placement =
+                Placement { position: random.vector(1.2), rotation: rotation(&mut random) };
+            let part = shape.solid().part(0);
+            placement.position[1] += length(Model::new(part, &placement).height(DVec3::NEG_Y));
+            let mut collide = part.triangle_collider(placement, TOLERANCE);
+            for index in 0..128 {
+                let (mut alone, mut among) = (Manifold::default(), Manifold::default());
+                surface.part(index).collide(part, &placement, TOLERANCE, &mut alone);
+                collide(surface.part(index), &mut among);
+                assert_eq!(alone.points().len(), among.points().len(), "{round} {trial} {index}");
+                touched += usize::from(!alone.points().is_empty());
+            }
+        }
+    }
+    assert!(touched > 2000, "{touched}");
+}

@@ -74,7 +74,7 @@ pub(super) struct Projection<const D: usize> {
 }
 
 impl<const D: usize> Joints<D> {
-    /// Bends the paths of the mechanisms that were hit hard, whirl or were put back out of the ground.
+    /// Bends the paths of the mechanisms that were hit hard, whirl, have opened or were put back out of the ground.
     /// They become the ones to guard; returns whether there are any.
     pub(crate) fn project<S: Dimension<D>>(
         &mut self,
@@ -92,10 +92,17 @@ impl<const D: usize> Joints<D> {
             speed_bound(&body.velocity, &body.spin).max(speed_bound(&end.velocity, &end.spin))
                 > i64::from(store.scale.context.max_push.0)
         };
+        let wide = store.scale.gap_per_length.scale(2 * slop.0);
+        let opened = (self.order.iter().zip(&self.solved))
+            .filter(|(_, solved)| i64::from(solved.strain()) > wide)
+            .flat_map(|(&(_, joint), _)| store.joint(joint).bodies.map(|it| store.body(it)))
+            .filter(|body| body.is_movable() && body.is_awake())
+            .map(|body| body.slot)
+            .filter(is_fast);
         let strained = (self.violent.iter().copied().filter(is_fast))
             .chain(guarded.drain(..).filter(|&slot| paths[slot as usize].is_blocked))
             .filter(|&slot| paths[slot as usize].travel > slop);
-        let mut disturbed = (self.hard_hit.iter().copied().chain(strained))
+        let mut disturbed = (self.hard_hit.iter().copied().chain(strained).chain(opened))
             .filter(|&slot| store.body(awake[slot as usize]).first_joint != NONE)
             .peekable();
         if disturbed.peek().is_none() {

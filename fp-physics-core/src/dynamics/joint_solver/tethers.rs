@@ -15,16 +15,20 @@ use alloc::vec::Vec;
 
 /// The gap is what so many times the fastest push covers in a sub-step: 20 cm with the default settings.
 const GAP_PUSHES: i32 = 16;
+/// It is so many times wider in a mechanism with a loop, where drawing bodies back opens the joint that closes it.
+const LOOP_FACTOR: i64 = 4;
 
 /// Working memory.
 #[derive(Default)]
 pub(super) struct Tethers<const D: usize> {
     /// By root, whether a joint of the mechanism is open by more than the gap.
     is_torn: Vec<bool>,
+    /// By root, how many more joints than bodies it has. Each closes a loop.
+    loops: Vec<i32>,
     /// By slot.
     is_reached: Vec<bool>,
-    /// The bodies that have been reached, each with the raw velocity of its anchor.
-    reached: Vec<(u32, Vector<D>)>,
+    /// The bodies that have been reached, each with its mechanism's gap and the raw velocity of its anchor.
+    reached: Vec<(u32, (Length, Vector<D>))>,
 }
 
 impl<const D: usize> Joints<D> {
@@ -50,6 +54,11 @@ impl<const D: usize> Joints<D> {
             tethers.is_torn[mechanisms.root(slot) as usize] = true;
         }
 
+        (0..slots as u32).for_each(|slot| tethers.loops[mechanisms.root(slot) as usize] -= 1);
+        for slot in order.iter().filter_map(|it| movable_slot(store.joint(it.1))) {
+            tethers.loops[mechanisms.root(slot) as usize] += 1;
+        }
+
         let gap = Length(store.scale.length_per_speed.scale(most.into()));
         for joint in order.iter().map(|it| store.joint(it.1)) {
             let anchor = (0..2).find(|&side| !store.body(joint.bodies[side]).is_movable());
@@ -59,13 +68,15 @@ impl<const D: usize> Joints<D> {
                 let anchor = store.body(joint.bodies[side]);
                 let velocity =
                     if anchor.frozen { Vector::ZERO } else { raw_vector(anchor.velocity) };
+                let has_loop = tethers.loops[mechanisms.root(slot) as usize] > 0;
+                let gap = if has_loop { gap * LOOP_FACTOR } else { gap };
                 tethers.pull(store, (joint, 1 - side), (gap, velocity), paths);
             }
         }
         let mut next = 0;
-        while let Some(&(body, velocity)) = tethers.reached.get(next) {
+        while let Some(&(body, tether)) = tethers.reached.get(next) {
             for (joint, side) in store.joints_of(store.body(body)) {
-                tethers.pull(store, (store.joint(joint), 1 - side), (gap, velocity), paths);
+                tethers.pull(store, (store.joint(joint), 1 - side), tether, paths);
             }
             next += 1;
         }
@@ -80,6 +91,8 @@ impl<const D: usize> Tethers<D> {
             marks.clear();
             marks.resize(slots, false);
         }
+        self.loops.clear();
+        self.loops.resize(slots, 0);
         self.reached.clear();
     }
 
@@ -104,7 +117,7 @@ impl<const D: usize> Tethers<D> {
         let frame = ends[0].rotation.compose(joint.frames[0].rotation);
         let Some(allowed) = Allowed::of(store.options(joint), frame) else { return };
         self.is_reached[slot] = true;
-        self.reached.push((joint.bodies[side], anchor_velocity));
+        self.reached.push((joint.bodies[side], (gap, anchor_velocity)));
 
         let [first, second] = [0, 1].map(|it| ends[it].apply(joint.frames[it].position));
         let error = allowed.error(clamped_offset(first, second));
