@@ -23,6 +23,10 @@ impl<const D: usize, S: Dimension<D>> CollisionResults<D, S> {
         self.meetings.len() + self.contacts.len() + self.apart.len()
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        self.meetings.bytes() + self.contacts.bytes() + self.apart.bytes()
+    }
+
     pub(crate) fn prefetch(&self) {
         self.meetings.prefetch();
         self.contacts.prefetch();

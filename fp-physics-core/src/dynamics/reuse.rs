@@ -50,6 +50,10 @@ impl<const D: usize> IslandResults<D> {
         self.bodies.len() + self.contacts.len() + self.joints.len()
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        self.bodies.bytes() + self.contacts.bytes() + self.joints.bytes()
+    }
+
     pub(crate) fn prefetch(&self) {
         self.bodies.prefetch();
         self.contacts.prefetch();

@@ -34,6 +34,13 @@ impl<T> Memo<T> {
         self.entries.len()
     }
 
+    /// The memory that it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        self.buckets.capacity() * size_of::<u32>()
+            + self.entries.capacity() * size_of::<Entry>()
+            + self.results.capacity() * size_of::<T>()
+    }
+
     pub(crate) fn clear(&mut self) {
         if !self.entries.is_empty() {
             self.buckets.fill(0);
@@ -129,6 +136,17 @@ impl<T: Default> History<T> {
         let (owner, kept) = &mut self.ticks[(tick % u64::from(length)) as usize];
         (kept, owner.replace(tick) == Some(tick))
     }
+
+    /// Frees the oldest ticks until the rest take at most `budget`.
+    pub(crate) fn trim(&mut self, budget: usize, bytes: impl Fn(&T) -> usize) {
+        let mut total: usize = self.ticks.iter().map(|it| bytes(&it.1)).sum();
+        while total > budget
+            && let Some((_, oldest)) =
+                self.ticks.iter_mut().filter(|it| bytes(&it.1) > 0).min_by_key(|it| it.0)
+        {
+            total -= bytes(&core::mem::take(oldest));
+        }
+    }
 }
 
 #[cfg(test)]
@@ -153,5 +171,16 @@ mod tests {
             }
             assert_eq!(memo.len(), map.len());
         }
+    }
+
+    #[test]
+    fn a_history_over_its_budget_loses_its_oldest_ticks() {
+        let mut history = History::<Vec<u8>>::default();
+        for tick in 0..20 {
+            *history.claim(tick, 8).0 = alloc::vec![0; 100];
+            history.trim(350, Vec::capacity);
+        }
+        let held: Vec<_> = (12..20).filter(|&it| !history.claim(it, 8).0.is_empty()).collect();
+        assert_eq!(held, [17, 18, 19]);
     }
 }

@@ -356,7 +356,8 @@ fn a_collider_of_many_triangles_passes_over_none_that_touches() {
             let mut placement =
                 Placement { position: random.vector(1.2), rotation: rotation(&mut random) };
             let part = shape.solid().part(0);
-            placement.position[1] += length(Model::new(part, &placement).height(DVec3::NEG_Y));
+            let below = Model::new(part, &placement).height(DVec3::NEG_Y);
+            placement.position[1] += length(below);
             let mut collide = part.triangle_collider(placement, TOLERANCE);
             for index in 0..128 {
                 let (mut alone, mut among) = (Manifold::default(), Manifold::default());
