@@ -11,12 +11,15 @@ use super::{
     setup::GAIN_BITS,
 };
 use crate::{
-    foundation::{Lanes, Unit},
+    foundation::{Lanes, Speed, Unit},
     state::JointKind,
 };
 
 /// In thousandths, the part of its error that a servo makes up in a sub-step.
 const SERVO_GAIN: i64 = 282;
+/// The fastest that a limit pushes back: 3 solver units a second, as a contact does. Where a blow has left a loop
+/// with limits that it cannot meet, they must give, or they would tear its joints open.
+const MAX_LIMIT_PUSH: i32 = 3 << Speed::BITS;
 /// Three rows that turn, the twist and the swing.
 const MAX_DRIVES: usize = 5;
 
@@ -153,15 +156,16 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
     ) {
         let (drive, parts) = (&mut self.drives[index - layout.locks], layout.rows[index].1);
         drive.allowed = [L::splat(-BOUND), L::splat(BOUND)];
+        let max_push = L::splat(MAX_LIMIT_PUSH);
         // A gap may close in one sub-step. Past a limit, only a part of the error is corrected.
         if parts & part::LIMITS != 0 {
             let low = mul(self.limits[0] - row.position, row.gain, GAIN_BITS);
-            drive.allowed[0] = low.min(softness.correction(low));
+            drive.allowed[0] = low.min(softness.correction(low).min(max_push));
         }
         if parts & PARTS[LIMIT] != 0 {
             let limit = self.limits[if parts & part::LIMITS != 0 { 1 } else { 2 }];
             let high = mul(limit - row.position, row.gain, GAIN_BITS);
-            drive.allowed[1] = high.max(softness.correction(high));
+            drive.allowed[1] = high.max(softness.correction(high).max(L::zero() - max_push));
         }
         if layout.kind == JointKind::Target {
             // Its spring is for the body's whole mass, wherever that is held.
