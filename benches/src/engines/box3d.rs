@@ -6,7 +6,7 @@
 
 use super::{Engine, STEERING, plain};
 use crate::workload::Throw;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use boxddd_sys::ffi::*;
 use fp_math::{Fp, Quat, Vec3};
 use fp_scenes::{Form, JointKind, Motion, Scene, SceneBody, SceneJoint, SceneShape};
@@ -34,10 +34,27 @@ fn quaternion(rotation: Quat) -> b3Quat {
     b3Quat { v: b3Vec3 { x, y, z }, s }
 }
 
+/// Box3D has a limit on a hull's edges.
+fn is_accepted(shape: &SceneShape) -> bool {
+    let Form::Convex(points) = &shape.form else { return true };
+    let points: Vec<_> = points.iter().map(|&it| vector(shape.offset + it)).collect();
+    // SAFETY: See the module.
+    unsafe {
+        let hull = b3CreateHull(points.as_ptr(), points.len() as i32, points.len() as i32);
+        if !hull.is_null() {
+            b3DestroyHull(hull);
+        }
+        !hull.is_null()
+    }
+}
+
 impl Box3d {
     /// The scene at tick 0.
     pub fn new(scene: &Scene) -> Result<Self> {
         plain::check(scene)?;
+        for (index, body) in scene.bodies.iter().enumerate() {
+            ensure!(body.shapes.iter().all(is_accepted), "body {index}: Box3D refuses its hull");
+        }
         // SAFETY: See the module.
         let world = unsafe {
             let (gravity, sleep) = (vector(scene.gravity), scene.sleep);

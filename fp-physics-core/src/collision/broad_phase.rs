@@ -13,7 +13,9 @@ use super::{
 use crate::{
     foundation::{Aabb, Bvh, Layer, NONE, Selection, Workers},
     geometry::{Dimension, Solid},
-    state::{BodyKind, Editor, Mark, Pair, Proxy, StepStats, Store, creation_order, flag},
+    state::{
+        BodyKind, Editor, Mark, Pair, Proxy, StepStats, Store, arriving_aabb, creation_order, flag,
+    },
 };
 use alloc::vec::Vec;
 use fp_spatial::QuantisedAabb;
@@ -164,6 +166,7 @@ fn add_pairs<const D: usize, S: Dimension<D>>(
     let (material_a, material_b) = (materials[side], materials[1 - side]);
     // The parts have no margin of their own.
     let bounds = Aabb::from_quantised(tree.aabb(b)).grown(store.scale.margin() / 2);
+    let bounds = arriving_aabb(store, store.owner(a), bounds);
     let mut has_surface = false;
     parts_a.solids_near(&store.owner(a).pose, bounds, |solid, bounds| {
         let material_a = solid.material.unwrap_or(material_a);

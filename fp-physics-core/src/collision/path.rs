@@ -91,16 +91,21 @@ impl<const D: usize> Path<D> {
         let (properties, mut path) = (store.mass_properties(body), Self::default());
         if body.is_awake() {
             path.shift = store.shift_ahead(body);
-            path.turn = store.world_turn_ahead(body);
-            path.measure::<S>(properties);
+            path.set_turn::<S>(store.turn_ahead(body), body.pose.rotation, properties);
         }
         path
     }
 
+    /// Once the shift is set. `turn` is about the principal axes.
     #[inline(always)]
-    fn measure<S: Dimension<D>>(&mut self, properties: &MassPropertiesOf<D, S>) {
-        (self.turning, self.rolling) =
-            (self.turn.arc(properties.core_reach), self.turn.arc(properties.reach));
+    fn set_turn<S: Dimension<D>>(
+        &mut self,
+        turn: Vector<D>,
+        rotation: S::Orientation,
+        properties: &MassPropertiesOf<D, S>,
+    ) {
+        self.turn = properties.world_axes(rotation).rotate_angular(turn);
+        (self.turning, self.rolling) = (properties.turning(turn), self.turn.arc(properties.reach));
         self.travel = self.shift.length_bound() + self.turning;
     }
 
@@ -149,12 +154,11 @@ impl<const D: usize> Path<D> {
         }
         let mut path = Self {
             shift: Vector::from_fn(|axis| Length(scale.length_per_speed.scale(sums[axis]))),
-            turn: properties.world_axes(body.pose.rotation).rotate_angular(turn),
             first_shape: body.first_shape,
             speeds: Speeds { velocity: body.velocity, spin: body.spin },
             ..Self::default()
         };
-        path.measure::<S>(properties);
+        path.set_turn::<S>(turn, body.pose.rotation, properties);
         if body.is_movable() {
             path.speeds.velocity = array::from_fn(|axis| {
                 Speed(if settings.locks.holds_axis(axis) { 0 } else { motion[axis] })

@@ -16,7 +16,10 @@ use super::{
 use crate::{
     foundation::{Aabb, Length, Selection, Unit},
     geometry::{Convex, Dimension, Manifold, Material, Orientation, PlacementOf, Separation},
-    state::{BodyKind, BodyOf, Editor, Pair, Physics, Store, digest, mix, swept_aabb, tight_aabb},
+    state::{
+        BodyKind, BodyOf, Editor, Pair, Physics, Store, arriving_aabb, digest, mix, swept_aabb,
+        tight_aabb,
+    },
 };
 use alloc::vec::Vec;
 
@@ -227,7 +230,11 @@ fn meet_surface<const D: usize, S: Dimension<D>>(
         return;
     }
     let bounds = match a.is_awake() {
-        true => Aabb::from_quantised(physics.tree(store.view).aabb(pair.shapes[1])),
+        true => arriving_aabb(
+            store,
+            a,
+            Aabb::from_quantised(physics.tree(store.view).aabb(pair.shapes[1])),
+        ),
         false => swept_aabb(store, b, tight_aabb(store.parts(shape), &b.pose, store.scale)).0,
     };
     let sorted = SortedContacts::of(physics, store);

@@ -8,9 +8,8 @@ use super::{
 };
 use crate::{
     collision::Meeting,
-    foundation::Direction,
     geometry::{ContactRows, Dimension},
-    state::{BodyKind, ContactOf, Pair, Store, flag},
+    state::{BodyKind, ContactOf, Store, flag},
 };
 use alloc::vec::Vec;
 
@@ -33,7 +32,8 @@ pub(crate) struct Ground<const D: usize> {
     /// Those that count as bullets in this tick: they touch a kinematic body that turns too far for
     /// the contact to follow.
     pub as_bullets: Vec<u32>,
-    /// Those at a kinematic chain, mesh or height field, which has no inside to push them back out of.
+    /// Those at a kinematic chain, mesh or height field, which has no inside to push them back out of, and those
+    /// that are about to hit any kinematic shape.
     pub on_kinematic: Vec<u32>,
 }
 
@@ -55,7 +55,13 @@ impl<const D: usize> Ground<D> {
         contact: &ContactOf<D, S>,
         edge: Edge,
     ) {
-        self.add(store, contact.pair, &edge, contact.rows.normal());
+        self.seams.add(store, contact.pair, &edge, contact.rows.normal());
+        let first = contact.pair.shapes[0];
+        if store.owner(first).kind == BodyKind::Kinematic
+            && store.parts(store.shape(first)).convex().is_none()
+        {
+            self.on_kinematic.push(edge.movable_slots()[0]);
+        }
         self.counts[edge.movable_slots()[0] as usize] += 1;
         self.contacts.push(edge);
     }
@@ -67,24 +73,11 @@ impl<const D: usize> Ground<D> {
         meeting: &Meeting<D, S>,
         edge: Edge,
     ) {
-        self.add(store, meeting.pair, &edge, meeting.manifold.normal);
-        self.meetings.push(edge);
-    }
-
-    #[inline(always)]
-    fn add<S: Dimension<D>>(
-        &mut self,
-        store: &Store<'_, D, S>,
-        pair: Pair,
-        edge: &Edge,
-        normal: Direction<D>,
-    ) {
-        self.seams.add(store, pair, edge, normal);
-        if store.owner(pair.shapes[0]).kind == BodyKind::Kinematic
-            && store.parts(store.shape(pair.shapes[0])).convex().is_none()
-        {
+        self.seams.add(store, meeting.pair, &edge, meeting.manifold.normal);
+        if store.owners(meeting.pair.shapes).iter().any(|it| it.kind == BodyKind::Kinematic) {
             self.on_kinematic.push(edge.movable_slots()[0]);
         }
+        self.meetings.push(edge);
     }
 
     /// Gives the solver those that no seam hides.

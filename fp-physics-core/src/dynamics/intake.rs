@@ -365,16 +365,16 @@ fn roll<const D: usize, S: Dimension<D>>(
     contact: &ContactOf<D, S>,
     edge: &Edge,
 ) -> Option<RollingResistance<D>> {
-    let load = contact.rows.load();
     let [a, b] = store.parts_of(&contact.pair);
     let resistance = a.material.rolling_resistance.max(b.material.rolling_resistance);
+    if resistance == Fp::ZERO {
+        return None;
+    }
     let bodies = store.owners(contact.pair.shapes);
     // The radius of what rolls: the smaller of the movable shapes.
     let radii = [a, b].into_iter().zip(bodies).filter(|(_, body)| body.is_movable());
     let radius = radii.map(|(part, _)| part.convex.rolling_radius()).min()?;
     let sides = bodies.map(|body| store.side(body, body.pose.position));
-    let limit = (load * resistance.raw()) >> 16;
-    (limit > 0).then(|| {
-        RollingResistance::new(edge, &sides, contact.rows.share(), radius, (limit, contact.rolling))
-    })
+    let strength = (resistance, contact.rows.load(), contact.rolling);
+    Some(RollingResistance::new(edge, &sides, contact.rows.share(), radius, strength))
 }

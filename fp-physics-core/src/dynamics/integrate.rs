@@ -92,7 +92,7 @@ fn note_displacements<const D: usize, S: Dimension<D>>(
             let mut turning = if D == 2 { path.turning } else { path.rolling };
             // The shapes of a long body that rolls or pivots move far less than its ends might.
             if shapes[path.first_shape as usize].next != NONE
-                && path.turning * 8 > scale.slop
+                && turning * 8 > scale.slop
                 && !path.is_bent
                 && let Some(convex) = store.parts(store.shape(shape)).convex()
             {

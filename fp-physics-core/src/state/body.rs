@@ -1,7 +1,9 @@
 //! A body's records.
 
 use crate::{
-    foundation::{BodyId, Error, Length, NONE, SoftFloat, Speed, Unit, Vector, in_range, require},
+    foundation::{
+        BodyId, Error, Length, NONE, SoftFloat, Speed, Unit, Vector, in_range, require, round_wide,
+    },
     geometry::{Orientation, Placement, Precession},
 };
 use core::ops::BitOr;
@@ -222,6 +224,8 @@ pub(crate) struct MassProperties<const D: usize, O> {
     pub reach: Length,
     /// The same without the shapes' rounding.
     pub core_reach: Length,
+    /// In 3D, the same from each principal axis. A log that rolls moves its outline far less than one that topples.
+    pub axis_reaches: [Length; D],
     /// Each of its shapes holds a ball of about this radius.
     pub inner: Length,
 }
@@ -237,6 +241,14 @@ impl<const D: usize, O: Orientation<D>> MassProperties<D, O> {
     #[inline(always)]
     pub(crate) fn is_ball(&self) -> bool {
         self.core_reach == Length::ZERO && self.reach > Length::ZERO
+    }
+
+    /// The most that a turn about the principal axes moves its outline.
+    #[inline(always)]
+    pub(crate) fn turning(&self, turn: Vector<D>) -> Length {
+        let whole = turn.arc(self.core_reach);
+        let by_axis = Vector::from_fn(|axis| turn[axis].abs()).dot_wide(Vector(self.axis_reaches));
+        if D == 2 { whole } else { whole.min(Length(round_wide(by_axis, Length::BITS))) }
     }
 
     /// From the body's origin to its centre of mass, in world axes.

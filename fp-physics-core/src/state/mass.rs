@@ -8,8 +8,10 @@ use super::{
     store::Store,
 };
 use crate::{
-    foundation::{Aabb, Error, Length, Mass, SoftFloat, Speed, Unit, Vector, require, spin_axes},
-    geometry::{Convex, Dimension, MassData, Orientation, Parts},
+    foundation::{
+        Aabb, Direction, Error, Length, Mass, SoftFloat, Speed, Unit, Vector, require, spin_axes,
+    },
+    geometry::{Convex, ConvexOf, Dimension, MassData, Orientation, Parts},
 };
 use core::array;
 use fp_arena::State;
@@ -59,6 +61,12 @@ pub(crate) fn compute_mass_properties<'a, const D: usize, S: Dimension<D>>(
             ),
         };
         properties.core_reach = properties.core_reach.max(reach);
+        if D == 3 {
+            let own = parts
+                .convex()
+                .map_or(Vector::splat(reach), |it| axis_reaches::<D, S>(it, &properties));
+            properties.axis_reaches = Vector(properties.axis_reaches).max(own).0;
+        }
         properties.reach = properties.reach.max(reach + rounding);
         // A shape with no inside, such as a segment, cannot be sunk into.
         let inner = if inner > Length::ZERO { inner.max(scale.slop / 10) } else { scale.slop * 8 };
@@ -96,6 +104,23 @@ pub(crate) fn compute_mass_properties<'a, const D: usize, S: Dimension<D>>(
     let sub_steps = SoftFloat::from_int(scale.sub_steps.into());
     properties.precession = S::precession(properties.turn_per_spin.map(|it| it * sub_steps));
     Ok(properties)
+}
+
+/// A bound on how far a part reaches from each principal axis, without its rounding.
+fn axis_reaches<const D: usize, S: Dimension<D>>(
+    convex: ConvexOf<'_, D, S>,
+    properties: &MassPropertiesOf<D, S>,
+) -> Vector<D> {
+    let extents = Vector::<D>::from_fn(|axis| {
+        let axis = properties.axes.rotate_direction(Direction::axis(axis));
+        let centre = properties.centre.along(axis);
+        (convex.extent(axis) - centre).max(convex.extent(-axis) + centre) - convex.rounding()
+    });
+    Vector::from_fn(|axis| {
+        let mut across = extents;
+        across[axis] = Length::ZERO;
+        across.length()
+    })
 }
 
 /// Sets the mass, centre and axes, and returns the radii of gyration; zero where there are none.

@@ -92,6 +92,23 @@ fn turned_aabb<const D: usize, S: Dimension<D>>(
     (turned.union(tight).swept(shift), shift)
 }
 
+/// A box around the points of a body that may be in `bounds` at some time in the next tick.
+#[inline(always)]
+pub(crate) fn arriving_aabb<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    body: &BodyOf<D, S>,
+    bounds: Aabb<D>,
+) -> Aabb<D> {
+    if !body.is_awake() || !store.is_swift(body) {
+        return bounds;
+    }
+    let bounds = bounds.swept(-store.shift_ahead(body));
+    let arm = (bounds.centre() - store.centre(body)).length_bound()
+        + bounds.half_extents().length_bound();
+    let reach = store.mass_properties(body).core_reach;
+    bounds.grown(store.turn_ahead(body).arc(arm.min(reach)).min(reach * 2))
+}
+
 impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
     /// Gives new boxes to those of these moving shapes that would leave theirs in the next tick. By shape,
     /// `old_boxes` gets the old boxes of those that [drift](Mark::Drifted). If it is empty, none does.

@@ -138,8 +138,11 @@ impl<const D: usize, S: Dimension<D>> Store<'_, D, S> {
     /// The most that this turn moves its outline.
     #[inline]
     pub(crate) fn turning_ahead(&self, body: &BodyOf<D, S>) -> Length {
-        let reach = self.mass_properties(body).core_reach;
-        if reach == Length::ZERO { reach } else { self.turn_ahead(body).arc(reach).min(reach * 4) }
+        let properties = self.mass_properties(body);
+        match properties.core_reach {
+            Length::ZERO => Length::ZERO,
+            reach => properties.turning(self.turn_ahead(body)).min(reach * 4),
+        }
     }
 }
 

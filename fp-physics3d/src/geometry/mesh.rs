@@ -1,5 +1,6 @@
 //! Static triangle meshes.
 
+use super::t_junctions::bridging_edges;
 use crate::number::{Aabb, Direction, Length, Unit, Vector, triangle_normal};
 use alloc::{vec, vec::Vec};
 use fp_physics_core::{Error, foundation::require};
@@ -30,7 +31,7 @@ pub(crate) struct Mesh {
     vertices: Vec<Vector>,
     /// In the user's order.
     faces: Vec<Face>,
-    /// Each triangle's edges as `[from, to, opposite]`, sorted.
+    /// Each triangle's edges as `[from, to, opposite]`, and those that bridge T-junctions, sorted.
     edges: Vec<[u32; 3]>,
     /// Where each vertex's edges start.
     first_edges: Vec<u32>,
@@ -68,14 +69,12 @@ impl Mesh {
             .zip(&normals)
             .filter(|it| *it.1 != Direction::default())
             .map(|it| it.0);
-        let mut edges: Vec<_> =
+        let edges: Vec<_> =
             with_area.flat_map(|&[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]).collect();
         require(!edges.is_empty(), "a mesh needs a triangle with area")?;
-        edges.sort_unstable();
-        let start = |vertex: u32| edges.partition_point(|edge| edge[0] < vertex) as u32;
         let boxes = triangles.iter().map(|it| Aabb::around(corners(it)).grown(radius));
         let mut mesh = Self {
-            first_edges: (0..=count as u32).map(start).collect(),
+            first_edges: Vec::new(),
             bounds: Aabb::around(triangles.iter().flat_map(corners)).grown(radius),
             tree: StaticBvh::new(boxes.map(Aabb::quantised)),
             faces: Vec::new(),
@@ -83,16 +82,36 @@ impl Mesh {
             vertices,
             radius,
         };
-        let face = |(corners, normal): ([u32; 3], Direction)| {
-            let across = [0, 1, 2].map(|corner| match mesh.edges_across(corners, corner) {
-                [only] => only[2],
-                _ => NOT_ONE,
-            });
-            Face { corners, normal, across, bend: Unit::ONE }
-        };
+        let face =
+            |(corners, normal)| Face { corners, normal, across: [NOT_ONE; 3], bend: Unit::ONE };
         mesh.faces = triangles.into_iter().zip(normals).map(face).collect();
+        mesh.join_faces();
         mesh.measure_bends();
+        let is_rim = |&[from, to, opposite]: &[u32; 3]| {
+            mesh.edges_across([from, to, opposite], 0).is_empty()
+        };
+        let rims: Vec<_> = mesh.edges.iter().copied().filter(is_rim).collect();
+        let bridging = bridging_edges(&mesh.vertices, &rims);
+        if !bridging.is_empty() {
+            mesh.edges.extend(bridging);
+            mesh.join_faces();
+        }
         Ok(mesh)
+    }
+
+    /// Sorts the edges, and finds what is across each of a face's.
+    fn join_faces(&mut self) {
+        self.edges.sort_unstable();
+        let start = |vertex: u32| self.edges.partition_point(|edge| edge[0] < vertex) as u32;
+        self.first_edges = (0..=self.vertices.len() as u32).map(start).collect();
+        for index in 0..self.faces.len() {
+            let corners = self.faces[index].corners;
+            self.faces[index].across =
+                [0, 1, 2].map(|corner| match self.edges_across(corners, corner) {
+                    [only] => only[2],
+                    _ => NOT_ONE,
+                });
+        }
     }
 
     fn measure_bends(&mut self) {

@@ -13,6 +13,7 @@ mod part;
 mod polytope;
 mod primitive;
 mod solid;
+mod t_junctions;
 #[cfg(test)]
 mod tests;
 mod triangle;

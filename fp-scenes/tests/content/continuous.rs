@@ -160,3 +160,28 @@ fn a_thin_flipper_meets_a_ball_at_any_phase() {
         }
     }
 }
+
+#[test]
+fn a_kinematic_mesh_or_chain_sweeps_up_what_is_in_its_way() {
+    for (speed, phase) in
+        [6.0, 10.0, 40.0].into_iter().flat_map(|it| (0..10).map(move |phase| (it, phase)))
+    {
+        for (is_turning, mut draft) in
+            [false, true].into_iter().flat_map(|it| drafts().map(|draft| (it, draft)))
+        {
+            draft.set_gravity(0.0);
+            let sheet =
+                draft.add([0.0; 3], draft.surface(&[[0.0, 0.0], [4.0, 0.0], [9.0, 0.0]], 1.0));
+            let rate = speed / 5.0;
+            let motion = match (is_turning, draft.is_3d()) {
+                (false, _) => json!({ "velocity": draft.vector([0.0, speed, 0.0]) }),
+                (true, false) => json!({ "angular_velocity": rate }),
+                (true, true) => json!({ "angular_velocity": [0.0, 0.0, rate] }),
+            };
+            draft.set(sheet, with(motion, json!({ "type": "kinematic" })));
+            let body = draft.add([5.0, 1.0 + f64::from(phase) * speed / 600.0, 0.1], ball(0.05));
+            let top = Run::new(&draft).peak(0.5, |run| run.body(body).speed());
+            assert!(top > 0.95 * speed, "{top} m/s: {}", draft.file);
+        }
+    }
+}

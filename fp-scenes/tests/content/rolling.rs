@@ -29,3 +29,26 @@ fn a_ball_stays_on_a_slope_under_its_resistance_and_rolls_down_a_steeper_one() {
         }
     }
 }
+
+/// It slows at `resistance × g / (1 + gyration² / radius²)`, though it may be on a new part in every tick.
+#[test]
+fn a_ball_rolls_as_far_over_a_fine_mesh_or_chain_as_over_a_floor() {
+    for (cell, mut draft) in
+        [1.0, 0.25, 0.05].into_iter().flat_map(|cell| drafts().map(|it| (cell, it)))
+    {
+        let points: Vec<_> =
+            (-9..(25.0 / cell) as i32).map(|it| [f64::from(it) * cell, 0.0]).collect();
+        draft.add_static([0.0; 3], draft.surface(&points, 1.0));
+        let shape = with(ball(0.25), json!({ "rolling_resistance": 0.1 }));
+        let body = draft.launch([0.0, 0.25, 0.0], [5.0, 0.0, 0.0], shape);
+        let spin = if draft.is_3d() { json!([0, 0, -20]) } else { json!(-20) };
+        draft.set(body, json!({ "angular_velocity": spin }));
+        let distance = 12.5 * if draft.is_3d() { 1.4 } else { 1.5 };
+        assert_near(
+            Run::new(&draft).wait(10.0).body(body).position[0],
+            distance,
+            0.05 * distance,
+            &draft,
+        );
+    }
+}

@@ -102,3 +102,37 @@ fn a_real_step_still_stops_a_crate() {
         );
     }
 }
+
+/// Strips of the floor are cut into different numbers of cells, so their vertices lie on each other's edges.
+#[test]
+fn shapes_slide_over_the_t_junctions_of_a_mesh() {
+    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    for (strip, cells) in (0..).map(f64::from).zip([1, 4, 3, 7, 2, 1, 5].repeat(2)) {
+        let first = vertices.len();
+        for z in (0..=cells).map(|it| 4.0 * it as f64 / cells as f64 - 2.0) {
+            vertices.extend([[strip - 1.0, 0.0, z], [strip, 0.0, z]]);
+        }
+        let quads = (0..cells).map(|it| first + 2 * it);
+        triangles.extend(quads.flat_map(|it| [[it, it + 2, it + 1], [it + 1, it + 2, it + 3]]));
+    }
+    let mut floor = Draft::new(3);
+    floor.add_static(
+        [0.0; 3],
+        json!({ "type": "mesh", "vertices": vertices, "triangles": triangles }),
+    );
+    let cylinder = json!({ "type": "cylinder", "half_height": 0.3, "radius": 0.4 });
+    for shape in [floor.cube(0.3), ball(0.3), cylinder] {
+        for (speed, z) in [(2.0, 0.0), (2.0, 0.61), (12.0, 0.0), (12.0, -0.3)] {
+            let mut draft = floor.clone();
+            let body = draft.launch([-0.5, 0.3, z], [speed, 0.0, 0.0], slippery(shape.clone()));
+            let mut run = Run::new(&draft);
+            assert_near(
+                run.peak(12.0 / speed, |run| run.body(body).position[1]),
+                0.3,
+                0.002,
+                &draft,
+            );
+            assert_near(run.body(body).velocity[0], speed, speed / 100.0, &draft);
+        }
+    }
+}

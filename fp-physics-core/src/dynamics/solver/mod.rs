@@ -29,7 +29,7 @@ pub(crate) use velocities::Velocities;
 use super::joint_solver::{JointBatches, Joints, available_energy};
 use crate::{
     foundation::{Kernel, Lanes, Portable, Quad, Workers},
-    geometry::Dimension,
+    geometry::{ContactRows, Dimension},
     state::{ContactOf, Editor, Scale, Store},
 };
 use alloc::{boxed::Box, vec::Vec};
@@ -260,7 +260,14 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
         if is_done {
             contacts!(|it, _| it.store(contacts.reborrow(), workers));
             joints!(|it, _| it.store(joints));
-            rolls.iter().for_each(|roll| contacts[roll.contact as usize].rolling = roll.stored());
+            for roll in rolls {
+                let contact = &mut contacts[roll.contact as usize];
+                roll.make_up(
+                    contact.rows.load() * i64::from(scale.sub_steps),
+                    &mut bodies.velocities,
+                );
+                contact.rolling = roll.stored();
+            }
         }
         solver.batches = Some(batches);
         is_done

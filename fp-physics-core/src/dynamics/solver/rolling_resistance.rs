@@ -1,5 +1,6 @@
 //! Rolling resistance: a torque against the bodies' relative turning, of at most
-//! `resistance × radius × load`. The load is the normal impulse that the step began with.
+//! `resistance × radius × load`. The load is the normal impulse that the step began with. A contact that
+//! had none, as on each new triangle of a mesh, makes up for it when the step ends.
 //!
 //! It is warm started from tick to tick. Built up afresh in each, it would shake what it holds still.
 
@@ -11,6 +12,7 @@ use crate::{
     },
     geometry::{ContactBody, Orientation},
 };
+use fp_math::Fp;
 
 /// What a contact stores for an impulse at the limit.
 const FULL: i64 = i8::MAX as i64;
@@ -30,6 +32,7 @@ pub(crate) struct RollingResistance<const D: usize> {
     /// Raw speeds.
     impulses: Vector<D>,
     limit: Length,
+    resistance: Fp,
 }
 
 impl<const D: usize> RollingResistance<D> {
@@ -38,7 +41,7 @@ impl<const D: usize> RollingResistance<D> {
         sides: &[ContactBody<D, O>; 2],
         share: Unit,
         radius: Length,
-        (limit, stored): (i64, [i8; 3]),
+        (resistance, load, stored): (Fp, i64, [i8; 3]),
     ) -> Self {
         let shares = [-i64::from(share.0), (Unit::ONE - share).0.into()];
         let (mut jacobians, mut response) = ([[[Coefficient::ZERO; D]; D]; 2], 0);
@@ -59,7 +62,7 @@ impl<const D: usize> RollingResistance<D> {
             }
             response += wide(longest * longest, shares[side].abs());
         }
-        let limit = Length(limit.min(Speed::IMPULSE_LIMIT.0.into()));
+        let limit = limit(resistance, load);
         Self {
             contact: edge.item,
             slots: edge.slots(),
@@ -71,6 +74,15 @@ impl<const D: usize> RollingResistance<D> {
                 false => Length::ZERO,
             }),
             limit,
+            resistance,
+        }
+    }
+
+    /// After the last sub-step, with the sum of the loads in all of them.
+    pub(super) fn make_up(&mut self, load: i64, velocities: &mut Velocities<D>) {
+        if self.limit == Length::ZERO {
+            self.limit = limit(self.resistance, load);
+            self.solve(velocities);
         }
     }
 
@@ -103,6 +115,9 @@ impl<const D: usize> RollingResistance<D> {
     }
 
     pub(super) fn solve(&mut self, velocities: &mut Velocities<D>) {
+        if self.limit == Length::ZERO {
+            return;
+        }
         let spins = [&velocities.words(self.slots[0])[D..], &velocities.words(self.slots[1])[D..]];
         let mut wanted = self.impulses;
         for axis in 0..spin_axes(D) {
@@ -120,4 +135,9 @@ impl<const D: usize> RollingResistance<D> {
         let change = wanted - core::mem::replace(&mut self.impulses, wanted);
         self.apply(velocities, change);
     }
+}
+
+/// Both raw.
+fn limit(resistance: Fp, load: i64) -> Length {
+    Length(((load * resistance.raw()) >> 16).min(Speed::IMPULSE_LIMIT.0.into()))
 }
