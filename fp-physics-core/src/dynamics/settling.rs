@@ -16,8 +16,8 @@ const LOADED: u8 = 3;
 const STIFFENED_SECONDS: u32 = 4;
 /// The strain from which a stiffened joint is given half of that time to close further: 1.3 mm.
 const STILL_OPEN: u8 = 6;
-/// The strain from which one pass converges so slowly that it may keep a mechanism swaying: 8 mm.
-const SWAYING: u8 = 6;
+/// The strain from which one pass converges so slowly that it may keep a mechanism swaying: 2 mm.
+const SWAYING: u8 = 4;
 
 /// What an island's jointed bodies say about it.
 #[derive(Clone, Copy, Default)]
