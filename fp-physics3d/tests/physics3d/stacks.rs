@@ -127,5 +127,10 @@ fn a_heap_of_every_shape_settles_without_overlap() {
     let ids = shower(&mut world, 90, 3, Vec3::ZERO);
     world.run(1200);
     assert!(world.is_at_rest());
-    assert!(ids.iter().all(|&id| world.position(id).y > 0.1));
+    // A hull's origin may be near the face that it lies on, so its corners are what tells.
+    for body in ids.into_iter().map(|id| world.body(id).unwrap()) {
+        let triangles =
+            body.shapes().flat_map(|id| world.shape(id).unwrap().triangles(body.pose()));
+        assert!(triangles.flatten().all(|corner| corner.y > fp!(-0.005)));
+    }
 }
