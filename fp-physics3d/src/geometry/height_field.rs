@@ -86,11 +86,11 @@ impl HeightField<'_> {
         let (cell, columns) = (triangle as usize / 2, self.head.columns as usize);
         let (column, row) = (cell % (columns - 1), cell / (columns - 1));
         let is_inside = column > 0 && column + 2 < columns && row > 0;
-        let line = |step: usize| {
+        let row_at = |step: usize| {
             self.heights.get((row + step - 1) * columns + column - 1..)?.first_chunk::<4>()
         };
         let Some([Some(a), Some(b), Some(c), Some(d)]) =
-            is_inside.then(|| [line(0), line(1), line(2), line(3)])
+            is_inside.then(|| [row_at(0), row_at(1), row_at(2), row_at(3)])
         else {
             return Unit::ONE;
         };
@@ -99,9 +99,9 @@ impl HeightField<'_> {
             _ => [c[2] - c[1], c[2] - b[2]],
         };
         let (lines, mut change) = ([a, b, c, d], Vector::ZERO);
-        for across in 0..4 {
+        for (across, line) in lines.iter().enumerate() {
             for step in 0..3 {
-                let x = lines[across][step + 1] - lines[across][step] - along_x;
+                let x = line[step + 1] - line[step] - along_x;
                 let z = lines[step + 1][across] - lines[step][across] - along_z;
                 change = change.max(vector(x.abs(), Length::ZERO, z.abs()));
             }
