@@ -105,6 +105,8 @@ impl<T> Memo<T> {
         }
         if let Err(place) = self.find(key) {
             let start = self.results.len() as u32;
+            grow_gently(&mut self.results);
+            grow_gently(&mut self.entries);
             self.results.extend(results);
             self.entries.push(Entry { key, start, len: self.results.len() as u32 - start });
             self.link(place, self.entries.len() - 1);
@@ -119,6 +121,14 @@ impl<T> Memo<T> {
                 self.link(place, index);
             }
         }
+    }
+}
+
+/// Doubling would leave a third of a history's memory unused.
+#[inline(always)]
+fn grow_gently<T>(list: &mut Vec<T>) {
+    if list.len() == list.capacity() {
+        list.reserve_exact(list.len() / 8 + 16);
     }
 }
 
@@ -137,14 +147,26 @@ impl<T: Default> History<T> {
         (kept, owner.replace(tick) == Some(tick))
     }
 
-    /// Frees the oldest ticks until the rest take at most `budget`.
-    pub(crate) fn trim(&mut self, budget: usize, bytes: impl Fn(&T) -> usize) {
+    /// Frees the oldest ticks until the rest take at most `budget`. The coming `tick`, if it is new, takes over the oldest's
+    /// memory if new memory would not fit, so that a full history allocates nothing.
+    pub(crate) fn trim(&mut self, budget: usize, tick: u64, bytes: impl Fn(&T) -> usize) {
         let mut total: usize = self.ticks.iter().map(|it| bytes(&it.1)).sum();
         while total > budget
             && let Some((_, oldest)) =
                 self.ticks.iter_mut().filter(|it| bytes(&it.1) > 0).min_by_key(|it| it.0)
         {
             total -= bytes(&core::mem::take(oldest));
+        }
+        let Some(next) = tick.checked_rem(self.ticks.len() as u64).map(|it| it as usize) else {
+            return;
+        };
+        let held = (0..self.ticks.len()).filter(|&it| bytes(&self.ticks[it].1) > 0);
+        if self.ticks[next].0.is_none_or(|it| it < tick)
+            && bytes(&self.ticks[next].1) == 0
+            && let Some(oldest) = held.min_by_key(|&it| self.ticks[it].0)
+            && total + bytes(&self.ticks[oldest].1) > budget
+        {
+            self.ticks[next] = (None, core::mem::take(&mut self.ticks[oldest].1));
         }
     }
 }
@@ -177,10 +199,12 @@ mod tests {
     fn a_history_over_its_budget_loses_its_oldest_ticks() {
         let mut history = History::<Vec<u8>>::default();
         for tick in 0..20 {
-            *history.claim(tick, 8).0 = alloc::vec![0; 100];
-            history.trim(350, Vec::capacity);
+            let (kept, _) = history.claim(tick, 8);
+            assert_eq!(kept.is_empty(), tick < 3, "a full history hands its memory on");
+            *kept = alloc::vec![0; 100];
+            history.trim(350, tick + 1, Vec::capacity);
         }
-        let held: Vec<_> = (12..20).filter(|&it| !history.claim(it, 8).0.is_empty()).collect();
-        assert_eq!(held, [17, 18, 19]);
+        assert_eq!(history.ticks.iter().map(|it| it.1.capacity()).sum::<usize>(), 300);
+        assert!([18, 19].into_iter().all(|it| history.claim(it, 8).0.len() == 100));
     }
 }

@@ -81,8 +81,8 @@ impl<const D: usize, S: Dimension<D>> Cache<D, S> {
         if ticks > 0 {
             // No more than a snapshot for each tick, and nothing in a pause.
             let each = if self.back_off.is_paused() { 0 } else { world.arena.state_bytes().len() };
-            self.history
-                .trim(each.saturating_mul(ticks), |it| it.collisions.bytes() + it.islands.bytes());
+            let bytes = |it: &TickResults<D, S>| it.collisions.bytes() + it.islands.bytes();
+            self.history.trim(each.saturating_mul(ticks), world.arena[world.physics.tick], bytes);
             let has_many_joints = 2 * world.store().joints.len() >= needed as usize;
             self.back_off.count_step([needed, reused], D == 3 || has_many_joints);
         }
