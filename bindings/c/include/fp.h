@@ -6,6 +6,8 @@
 /// - A function that can fail returns an `FpStatus`, and `fp_last_error` has the cause.
 /// - A handle is a number. One that is stale or of another kind is refused. Any thread may use it;
 ///   a call that would change an object that is in use fails, and never waits.
+/// - An id, such as `FpBodyId`, is state, with the same bits on every peer. So it does not tell
+///   which arena it is of, and in another it may name something else.
 /// - A struct that starts with `size` is filled by its `_init` function before you change it. One
 ///   that is written for you comes with its `sizeof`. Later versions add fields to both kinds.
 /// - A list is written to a buffer of `capacity` items, and `count` gets its whole length. If that
@@ -47,6 +49,9 @@ typedef Fp FpOptional;
 /// The version of this header. A later library has all that an earlier header declares.
 #define FP_API_VERSION 1
 
+/// The most bytes in a packet.
+#define FP_MAX_PACKET_SIZE 1200
+
 /// The most bytes in an input.
 #define FP_MAX_INPUT_SIZE 64
 
@@ -57,10 +62,10 @@ typedef Fp FpOptional;
 #define FP_MAX_MESSAGE_SIZE 1024
 
 /// The peer that a client's packets go to and come from.
-#define FP_PEER_AUTHORITY 4294967295
+#define FP_PEER_AUTHORITY 4294967295U
 
 /// In the peers of a mesh, a seat that this machine plays.
-#define FP_PEER_LOCAL 4294967294
+#define FP_PEER_LOCAL 4294967294U
 
 /// How a call went. One that is refused changes nothing.
 typedef uint32_t FpStatus;
@@ -462,7 +467,7 @@ typedef struct FpPool {
 } FpPool;
 
 /// Names a record of a pool, or with 0 none. Like every id it can be kept in the state, rolls back
-/// with it, and is stale once what it names is removed.
+/// with it, and is stale once what it names is removed. It does not tell which pool it is of.
 typedef struct FpRecordId {
     uint64_t bits;
 } FpRecordId;
@@ -497,7 +502,7 @@ typedef struct FpQueryFilter {
 } FpQueryFilter;
 
 /// What the driver of a vehicle does.
-typedef struct FpControls {
+typedef struct FpVehicleControls {
     /// Its `sizeof`, which its `_init` function sets.
     uint32_t size;
     /// From -1, in reverse, to 1.
@@ -508,7 +513,7 @@ typedef struct FpControls {
     Fp brake;
     /// Whether the wheels that do not steer are locked.
     bool handbrake;
-} FpControls;
+} FpVehicleControls;
 
 /// A prepared hull, chain, mesh or the like, which any number of shapes and arenas can share.
 typedef struct FpGeometry2 {
@@ -787,7 +792,8 @@ typedef struct FpJointDef2 {
     FpOptional rest;
     /// Gives it a motor that keeps up this speed.
     FpOptional motor_speed;
-    /// The greatest force or torque of its motor, or of a target joint.
+    /// The greatest force or torque of its motor, or of a target joint. The default is 0, with which
+    /// they do nothing.
     Fp max_force;
     /// It breaks when the force on it passes this.
     FpOptional breaking_force;
@@ -910,11 +916,11 @@ typedef struct FpWheelInfo2 {
     bool skidding;
 } FpWheelInfo2;
 
-/// How a world is set up. The defaults suit a game in metres at 60 ticks a second.
+/// How a world is set up. The defaults suit a game in metres.
 typedef struct FpWorldDef2 {
     /// Its `sizeof`, which its `_init` function sets.
     uint32_t size;
-    /// Ticks a second, from 10 to 240. The default is 60.
+    /// Steps a second, from 10 to 240. The default, 0, is the session's rate, or without one 60.
     uint32_t tick_rate;
     /// In length units, up to 1,000 m/s^2 on each axis. The default is 10 down y.
     FpVec2 gravity;
@@ -1177,7 +1183,8 @@ typedef struct FpJointDef3 {
     FpOptional rest;
     /// Gives it a motor that keeps up this speed.
     FpOptional motor_speed;
-    /// The greatest force or torque of its motor, or of a target joint.
+    /// The greatest force or torque of its motor, or of a target joint. The default is 0, with which
+    /// they do nothing.
     Fp max_force;
     /// It breaks when the force on it passes this.
     FpOptional breaking_force;
@@ -1300,11 +1307,11 @@ typedef struct FpWheelInfo3 {
     bool skidding;
 } FpWheelInfo3;
 
-/// How a world is set up. The defaults suit a game in metres at 60 ticks a second.
+/// How a world is set up. The defaults suit a game in metres.
 typedef struct FpWorldDef3 {
     /// Its `sizeof`, which its `_init` function sets.
     uint32_t size;
-    /// Ticks a second, from 10 to 240. The default is 60.
+    /// Steps a second, from 10 to 240. The default, 0, is the session's rate, or without one 60.
     uint32_t tick_rate;
     /// In length units, up to 1,000 m/s^2 on each axis. The default is 10 down y.
     FpVec3 gravity;
@@ -1326,7 +1333,7 @@ typedef struct FpWorldDef3 {
 typedef struct FpNavDef {
     /// Its `sizeof`, which its `_init` function sets.
     uint32_t size;
-    /// Steps a second, from 1 to 1,000. The default is 60.
+    /// Steps a second, from 1 to 1,000. The default, 0, is the session's rate, or without one 60.
     uint32_t tick_rate;
     /// The polygons that all searches together may visit in a tick. The default is 16,384.
     uint32_t step_budget;
@@ -1567,7 +1574,8 @@ typedef void (*FpReleaseCallback)(void *instance);
 typedef struct FpGameDef {
     /// Its `sizeof`, which its `_init` function sets.
     uint32_t size;
-    /// Raise it whenever the same inputs would give another state. Peers must agree on it.
+    /// Raise it whenever the same inputs would give another state. Peers must agree on it. The
+    /// default is 1.
     uint32_t version;
     /// Names the game in handshakes and replays, in at most 255 bytes.
     const char *name;
@@ -1721,7 +1729,7 @@ typedef struct FpServerInfo {
     uint16_t port;
 } FpServerInfo;
 
-/// A session at one moment. It is all zeros for the client of a server that has no match yet.
+/// A session at one moment. It is all zeros while the client of a server waits for its match.
 typedef struct FpSessionInfo {
     /// Where it is in its life.
     FpPhase phase;
@@ -1781,8 +1789,8 @@ uint32_t fp_api_version(void);
 /// Rises whenever the same inputs would give other bits than before. Peers must agree on it.
 uint32_t fp_simulation_version(void);
 
-/// Why this thread's last call failed, in UTF-8. It is never null, and lasts until the thread's
-/// next call that returns a status.
+/// The cause of this thread's latest failure, in UTF-8. It is never null, and lasts until the
+/// thread's next call that returns a status.
 const char *fp_last_error(void);
 
 /// How many handles are alive in the process. It is 0 once everything has been destroyed.
@@ -2135,7 +2143,7 @@ FpStatus fp_value_set(FpArena arena, FpValue value, const void *data, size_t siz
 FpStatus fp_query_filter_init(FpQueryFilter *def, size_t size);
 
 /// Fills in the defaults.
-FpStatus fp_controls_init(FpControls *def, size_t size);
+FpStatus fp_vehicle_controls_init(FpVehicleControls *def, size_t size);
 
 /// A line, which is solid from both sides and has no mass.
 FpStatus fp2_geometry_segment(FpVec2 start, FpVec2 end, FpGeometry2 *geometry);
@@ -2340,6 +2348,9 @@ FpStatus fp2_get_joints(FpArena arena,
 /// Removes a joint, and wakes its bodies.
 FpStatus fp2_joint_remove(FpArena arena, FpJointId joint);
 
+/// Whether the id names a joint. One that has broken is gone.
+FpStatus fp2_joint_exists(FpArena arena, FpJointId joint, bool *exists);
+
 /// Reads a joint.
 FpStatus fp2_joint_get_info(FpArena arena,
                             FpJointId joint,
@@ -2465,6 +2476,9 @@ FpStatus fp2_shape_def_init(FpShapeDef2 *def, size_t size);
 /// Takes a shape off its body.
 FpStatus fp2_shape_remove(FpArena arena, FpShapeId shape);
 
+/// Whether the id names a shape.
+FpStatus fp2_shape_exists(FpArena arena, FpShapeId shape, bool *exists);
+
 /// Reads a shape.
 FpStatus fp2_shape_get_info(FpArena arena,
                             FpShapeId shape,
@@ -2511,7 +2525,7 @@ FpStatus fp2_body_remove_vehicle(FpArena arena, FpBodyId body);
 /// Sets a vehicle's controls, for this step and those after it. A change wakes it.
 FpStatus fp2_body_drive(FpArena arena,
                         FpBodyId body,
-                        const FpControls *controls);
+                        const FpVehicleControls *controls);
 
 /// The wheels of a vehicle, in the order in which they were given.
 FpStatus fp2_body_get_wheels(FpArena arena,
@@ -2529,7 +2543,8 @@ FpStatus fp2_world_def_init(FpWorldDef2 *def, size_t size);
 FpStatus fp2_install(FpArena arena, const FpWorldDef2 *def);
 
 /// Adds a scene's bodies and joints, and gives the bodies' ids in the order of the file. An arena
-/// with no world gets one with the scene's settings. If the ids do not fit, nothing is added.
+/// with no world gets one with the scene's settings and tick rate. If the ids do not fit, nothing
+/// is added.
 FpStatus fp2_add_scene(FpArena arena,
                        FpScene scene,
                        FpBodyId *bodies,
@@ -2764,6 +2779,9 @@ FpStatus fp3_get_joints(FpArena arena,
 /// Removes a joint, and wakes its bodies.
 FpStatus fp3_joint_remove(FpArena arena, FpJointId joint);
 
+/// Whether the id names a joint. One that has broken is gone.
+FpStatus fp3_joint_exists(FpArena arena, FpJointId joint, bool *exists);
+
 /// Reads a joint.
 FpStatus fp3_joint_get_info(FpArena arena,
                             FpJointId joint,
@@ -2889,6 +2907,9 @@ FpStatus fp3_shape_def_init(FpShapeDef3 *def, size_t size);
 /// Takes a shape off its body.
 FpStatus fp3_shape_remove(FpArena arena, FpShapeId shape);
 
+/// Whether the id names a shape.
+FpStatus fp3_shape_exists(FpArena arena, FpShapeId shape, bool *exists);
+
 /// Reads a shape.
 FpStatus fp3_shape_get_info(FpArena arena,
                             FpShapeId shape,
@@ -2935,7 +2956,7 @@ FpStatus fp3_body_remove_vehicle(FpArena arena, FpBodyId body);
 /// Sets a vehicle's controls, for this step and those after it. A change wakes it.
 FpStatus fp3_body_drive(FpArena arena,
                         FpBodyId body,
-                        const FpControls *controls);
+                        const FpVehicleControls *controls);
 
 /// The wheels of a vehicle, in the order in which they were given.
 FpStatus fp3_body_get_wheels(FpArena arena,
@@ -2953,7 +2974,8 @@ FpStatus fp3_world_def_init(FpWorldDef3 *def, size_t size);
 FpStatus fp3_install(FpArena arena, const FpWorldDef3 *def);
 
 /// Adds a scene's bodies and joints, and gives the bodies' ids in the order of the file. An arena
-/// with no world gets one with the scene's settings. If the ids do not fit, nothing is added.
+/// with no world gets one with the scene's settings and tick rate. If the ids do not fit, nothing
+/// is added.
 FpStatus fp3_add_scene(FpArena arena,
                        FpScene scene,
                        FpBodyId *bodies,
@@ -3015,6 +3037,12 @@ FpStatus fp_nav_add_agent(FpArena arena,
 
 /// Removes an agent.
 FpStatus fp_nav_remove_agent(FpArena arena, FpNav nav, FpAgentId agent);
+
+/// Whether the id names an agent.
+FpStatus fp_nav_contains_agent(FpArena arena,
+                               FpNav nav,
+                               FpAgentId agent,
+                               bool *found);
 
 /// Changes an agent's definition. It keeps its place and its goal.
 FpStatus fp_nav_set_agent(FpArena arena,
@@ -3217,8 +3245,8 @@ FpStatus fp_session_destroy(FpSession session);
 FpStatus fp_connect_def_init(FpConnectDef *def, size_t size);
 
 /// Starts to connect to a match server over QUIC, on a thread of its own. The server chooses the
-/// setup, and the game starts in a later update. An update that fails with a network error is
-/// final.
+/// setup, and the game starts in a later update. An update that fails with a network error
+/// closes the session.
 /// `settings` may be null, for the defaults.
 FpStatus fp_session_connect(const FpGameDef *game,
                             const FpConnectDef *def,
@@ -3241,7 +3269,8 @@ FpStatus fp_session_update(FpSession session,
                            void *context);
 
 /// Plays one tick of a sync test or a replay, and drops the events of the step before. Past the end
-/// it does nothing. A replay needs no `controls`.
+/// it does nothing, and a sync test that has failed gives its error again. A replay needs no
+/// `controls`.
 FpStatus fp_session_step(FpSession session, FpControlsCallback controls, void *context);
 
 /// Takes a replay forward or back to a tick, from the nearest keyframe.
@@ -3272,10 +3301,10 @@ FpStatus fp_session_poll_packet(FpSession session, FpPacket *packet, size_t size
 
 /// Lets a peer connect to an authority and play `seats`, which has a bit for each; with none it
 /// watches. Whoever held one of them is removed.
-FpStatus fp_session_admit(FpSession session, uint32_t peer, uint64_t seats);
+FpStatus fp_session_admit_peer(FpSession session, uint32_t peer, uint64_t seats);
 
 /// Ends a peer's admission to an authority, and frees its seats.
-FpStatus fp_session_remove(FpSession session, uint32_t peer);
+FpStatus fp_session_remove_peer(FpSession session, uint32_t peer);
 
 /// Takes what has been recorded since the last call. Append it to a file, which can be played at
 /// any length. If it does not fit, it stays.
@@ -3287,7 +3316,7 @@ FpStatus fp_session_take_replay(FpSession session,
 /// Takes the next event. Poll them all after each update or step.
 FpStatus fp_session_poll_event(FpSession session, FpEvent *event, size_t size);
 
-/// Fills in the defaults, which are all zero.
+/// Fills in the defaults.
 FpStatus fp_game_def_init(FpGameDef *def, size_t size);
 
 /// Fills in the defaults.
@@ -3300,7 +3329,8 @@ FpStatus fp_server_start(const FpGameDef *game,
                          const FpSettings *settings,
                          FpServer *server);
 
-/// Stops the matches and tells the clients, which blocks briefly. No callback runs afterwards.
+/// Stops the matches and tells the clients, which blocks briefly. No callback runs afterwards, and
+/// none may call this.
 FpStatus fp_server_destroy(FpServer server);
 
 /// Reads a server's port and counters.
@@ -3320,54 +3350,54 @@ FpStatus fp_settings_init(FpSettings *def, size_t size);
 
 /// Starts a match with every seat on this machine, no input delay and no network.
 /// `settings` may be null, for the defaults.
-FpStatus fp_session_local(const FpGameDef *game,
-                          const FpSetup *setup,
-                          const FpSettings *settings,
-                          FpSession *session);
+FpStatus fp_session_start_local(const FpGameDef *game,
+                                const FpSetup *setup,
+                                const FpSettings *settings,
+                                FpSession *session);
 
 /// Starts a peer-to-peer match over your own transport. `peers` has, for each seat, `FP_PEER_LOCAL`
 /// or a number of your choice for the machine that plays it.
 /// `settings` may be null, for the defaults.
-FpStatus fp_session_mesh(const FpGameDef *game,
-                         const FpSetup *setup,
-                         const uint32_t *peers,
-                         size_t count,
-                         const FpSettings *settings,
-                         FpSession *session);
+FpStatus fp_session_start_mesh(const FpGameDef *game,
+                               const FpSetup *setup,
+                               const uint32_t *peers,
+                               size_t count,
+                               const FpSettings *settings,
+                               FpSession *session);
 
 /// Starts the client of an authority over your own transport. `seats` has a bit for each seat that
 /// it was admitted to; with none it is a spectator. It may join at any time, and reconnects by
 /// itself.
 /// `settings` may be null, for the defaults.
-FpStatus fp_session_client(const FpGameDef *game,
-                           const FpSetup *setup,
-                           uint64_t seats,
-                           const FpSettings *settings,
-                           FpSession *session);
+FpStatus fp_session_start_client(const FpGameDef *game,
+                                 const FpSetup *setup,
+                                 uint64_t seats,
+                                 const FpSettings *settings,
+                                 FpSession *session);
 
 /// Starts the authority of a match over your own transport: it puts the inputs in order and fills
 /// in for late ones. Unless it is a `relay` it also runs the game, and repairs a client that
 /// desyncs.
 /// `settings` may be null, for the defaults.
-FpStatus fp_session_authority(const FpGameDef *game,
-                              const FpSetup *setup,
-                              bool relay,
-                              const FpSettings *settings,
-                              FpSession *session);
+FpStatus fp_session_start_authority(const FpGameDef *game,
+                                    const FpSetup *setup,
+                                    bool relay,
+                                    const FpSettings *settings,
+                                    FpSession *session);
 
 /// Starts a local match in which every step rolls back `depth` ticks, from 1 to 120, and fails with
 /// the fields that come out differently. It finds what a game keeps outside its arena.
-FpStatus fp_session_sync_test(const FpGameDef *game,
-                              const FpSetup *setup,
-                              uint32_t depth,
-                              FpSession *session);
+FpStatus fp_session_start_sync_test(const FpGameDef *game,
+                                    const FpSetup *setup,
+                                    uint32_t depth,
+                                    FpSession *session);
 
 /// Starts to play a replay file. On the build that recorded it, each recorded hash is checked. On
 /// another, the state returns to the recorded one at each keyframe.
-FpStatus fp_session_replay(const FpGameDef *game,
-                           const uint8_t *bytes,
-                           size_t count,
-                           FpSession *session);
+FpStatus fp_session_start_replay(const FpGameDef *game,
+                                 const uint8_t *bytes,
+                                 size_t count,
+                                 FpSession *session);
 
 /// How many ticks came before this one.
 FpStatus fp_tick_get_number(FpTick tick, uint32_t *number);
@@ -3376,7 +3406,7 @@ FpStatus fp_tick_get_number(FpTick tick, uint32_t *number);
 FpStatus fp_tick_get_players(FpTick tick, uint32_t *players);
 
 /// Whether a player is in a seat. If not, the game can play it with a bot.
-FpStatus fp_tick_get_status(FpTick tick, uint32_t seat, FpSeatStatus *status);
+FpStatus fp_tick_get_seat_status(FpTick tick, uint32_t seat, FpSeatStatus *status);
 
 /// Copies a seat's input out.
 FpStatus fp_tick_get_input(FpTick tick, uint32_t seat, void *input, size_t size);

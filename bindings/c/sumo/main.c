@@ -53,7 +53,7 @@ static FpStatus run(FILE *replay) {
     settings.record = true;
 
     FpSession session;
-    TRY(fp_session_local(&SUMO, &setup, &settings, &session));
+    TRY(fp_session_start_local(&SUMO, &setup, &settings, &session));
     TRY(play(session));
     static uint8_t bytes[1 << 16];
     size_t count;

@@ -8,8 +8,8 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_NO_SYSTEM_FROM_IMPORTED ON)
 add_compile_options(-g -Wall -Wextra -Wpedantic -Wconversion -Werror)
 
-add_executable(tests main.c math.c misuse.c navigation.c navigation_parity.c network.c physics.c
-                     physics_parity.c session.c state.c vehicles.c ../sumo/sumo.c)
+add_executable(tests main.c game.c math.c misuse.c navigation.c navigation_parity.c network.c
+                     physics.c physics_parity.c session.c state.c vehicles.c ../sumo/sumo.c)
 target_link_libraries(tests fp::fp)
 
 add_executable(sumo ../sumo/main.c ../sumo/sumo.c)

@@ -43,6 +43,7 @@ void test_vectors(FILE *vectors);
 void test_state(void);
 void test_physics(void);
 void test_navigation(void);
+void test_game(void);
 void test_sessions(void);
 void test_network(void);
 void test_misuse(void);

@@ -73,6 +73,7 @@ int main(int argc, char **argv) {
     run(test_state);
     run(test_physics);
     run(test_navigation);
+    run(test_game);
     run(test_sessions);
     run(test_misuse);
     return EXIT_SUCCESS;

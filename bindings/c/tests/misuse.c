@@ -20,7 +20,8 @@ static void bad_pointers_sizes_and_handles_are_refused(void) {
     FAILS(fp2_add_body(snapshot, &def, NULL, 0, &body), READ_ONLY, "only be read");
     FAILS(fp2_get_poses(arena, &body, SIZE_MAX, &info.pose), INVALID, "2 GiB");
     FAILS(fp2_body_get_info(arena, (FpBodyId){0}, &info, 8), INVALID, "size of `info` is 8");
-    FAILS(fp2_body_get_info(arena, (FpBodyId){0}, &info, sizeof info), STALE, "stale");
+    FAILS(fp2_body_get_info(arena, (FpBodyId){0}, &info, sizeof info), STALE, "id is 0");
+    FAILS(fp2_body_wake(arena, (FpBodyId){7}), STALE, "id 0v7 is stale");
     def.kind = 7;
     FAILS(fp2_add_body(arena, &def, NULL, 0, &body), INVALID, "7 is no FpBodyKind");
     def.kind = FP_BODY_KIND_DYNAMIC;
@@ -96,16 +97,17 @@ static void callbacks_cannot_reenter_or_keep_their_handles(void) {
     Probe probe = {.start_status = FP_STATUS_INVALID};
     DEF(FpGameDef, game, fp_game_def_init);
     DEF(FpSetup, setup, fp_setup_init);
+    CHECK(game.version == SUMO.version);
     game.name = "probe";
     game.input = &FP_BOOL;
     game.context = &probe;
     game.start = start;
     game.release = release;
-    FAILS(fp_session_local(&game, &setup, NULL, &probe.session), NULL, "`tick`");
+    FAILS(fp_session_start_local(&game, &setup, NULL, &probe.session), NULL, "`tick`");
     game.tick = run_tick;
-    FAILS(fp_session_local(&game, &setup, NULL, &probe.session), CALLBACK, "start callback");
+    FAILS(fp_session_start_local(&game, &setup, NULL, &probe.session), CALLBACK, "start callback");
     probe.start_status = FP_STATUS_OK;
-    OK(fp_session_local(&game, &setup, NULL, &probe.session));
+    OK(fp_session_start_local(&game, &setup, NULL, &probe.session));
     probe.view = view_of(probe.session, FP_VIEW_PREDICTED);
 
     FAILS(fp_session_update(probe.session, 0, NULL, NULL), NULL, "`controls`");

@@ -61,8 +61,44 @@ static void a_path_and_an_agent_go_round_the_wall(void) {
     OK(fp_nav_get_agents(arena, nav, &info, sizeof info, 1, &count));
     CHECK(info.agent.bits == agent.bits && info.status == FP_AGENT_STATUS_ARRIVED);
     CHECK(fp_vec3_distance(info.position, to) < FP(0.1));
+    bool existed, exists;
+    OK(fp_nav_contains_agent(arena, nav, agent, &existed));
     OK(fp_nav_remove_agent(arena, nav, agent));
+    OK(fp_nav_contains_agent(arena, nav, agent, &exists));
+    CHECK(existed && !exists);
     FAILS(fp_nav_get_agent(arena, nav, agent, &info, sizeof info), STALE, "no such agent");
+    OK(fp_arena_destroy(arena));
+}
+
+static FpAgentInfo walk(FpArena arena, FpNav nav, FpAgentId agent, int ticks) {
+    FpAgentInfo info;
+    while (ticks-- > 0) {
+        OK(fp_nav_step(arena, nav));
+    }
+    OK(fp_nav_get_agent(arena, nav, agent, &info, sizeof info));
+    return info;
+}
+
+static void an_agent_waits_on_a_manual_link_until_it_is_finished(void) {
+    FpArena arena;
+    FpNav nav = install(&arena, bake_room());
+    DEF(FpLinkDef, def, fp_link_def_init);
+    def.traversal = FP_TRAVERSAL_MANUAL;
+    def.start = V3(3, 0, 1);
+    def.end = V3(7, 0, 1);
+    FpLinkId link;
+    FpAgentId agent;
+    OK(fp_nav_add_link(arena, nav, &def, &link));
+    OK(fp_nav_add_agent(arena, nav, V3(2, 0, 1), NULL, &agent));
+    OK(fp_nav_set_goal(arena, nav, agent, V3(9, 0, 1)));
+    FAILS(fp_nav_finish_link(arena, nav, agent), INVALID, "not on a link");
+
+    FpAgentInfo info = walk(arena, nav, agent, 200);
+    CHECK(info.status == FP_AGENT_STATUS_CROSSING && info.link.bits == link.bits);
+    CHECK(info.position.x < FP(4));
+    OK(fp_nav_finish_link(arena, nav, agent));
+    info = walk(arena, nav, agent, 1);
+    CHECK(fp_vec3_distance(info.position, def.end) < FP(0.1) && info.link.bits == 0);
     OK(fp_arena_destroy(arena));
 }
 
@@ -85,5 +121,6 @@ static void a_baked_floor_keeps_the_radius_from_its_edge(void) {
 
 void test_navigation(void) {
     a_path_and_an_agent_go_round_the_wall();
+    an_agent_waits_on_a_manual_link_until_it_is_finished();
     a_baked_floor_keeps_the_radius_from_its_edge();
 }

@@ -145,7 +145,11 @@ static void a_joint_bears_the_weight(void) {
 
     size_t count;
     FAILS(fp2_joint_set_limits(yard.arena, joint, FP(1), FP_UNSET), INVALID, "both limits");
+    bool existed, exists;
+    OK(fp2_joint_exists(yard.arena, joint, &existed));
     OK(fp2_joint_remove(yard.arena, joint));
+    OK(fp2_joint_exists(yard.arena, joint, &exists));
+    CHECK(existed && !exists);
     OK(fp2_get_joints(yard.arena, NULL, 0, &count));
     CHECK(count == 0);
     OK(fp_arena_destroy(yard.arena));
@@ -181,9 +185,32 @@ static void a_character_walks_on_a_chain_up_to_a_wall(void) {
     OK(fp_arena_destroy(yard.arena));
 }
 
+static void a_segment_stops_a_ray_from_both_sides_until_it_is_removed(void) {
+    Yard yard = load_yard();
+    DEF(FpShapeDef2, def, fp2_shape_def_init);
+    def.kind = FP_SHAPE_KIND_GEOMETRY;
+    FpShapeId shape;
+    OK(fp2_geometry_segment(V2(9, 1), V2(9, 4), &def.geometry));
+    OK(fp2_body_add_shape(yard.arena, yard.ground, &def, &shape));
+    OK(fp2_geometry_destroy(def.geometry));
+
+    FpHit2 left, right;
+    OK(fp2_cast_ray(yard.arena, V2(7, 2), V2(9, 0), NULL, &left, sizeof left));
+    OK(fp2_cast_ray(yard.arena, V2(12, 2), V2(-9, 0), NULL, &right, sizeof right));
+    CHECK(is_near(left.distance, FP(2), CENTIMETRE) && is_near(right.distance, FP(3), CENTIMETRE));
+
+    bool existed, exists;
+    OK(fp2_shape_exists(yard.arena, left.shape, &existed));
+    OK(fp2_shape_remove(yard.arena, shape));
+    OK(fp2_shape_exists(yard.arena, left.shape, &exists));
+    CHECK(existed && !exists);
+    OK(fp_arena_destroy(yard.arena));
+}
+
 void test_physics(void) {
     a_ball_falls_hits_and_rests();
     queries_find_the_distances_of_the_scene();
     a_joint_bears_the_weight();
+    a_segment_stops_a_ray_from_both_sides_until_it_is_removed();
     a_character_walks_on_a_chain_up_to_a_wall();
 }

@@ -8,7 +8,7 @@
 // Delays every packet, and loses every fifth. A machine's peer number is its index.
 typedef struct {
     struct {
-        uint8_t bytes[1200];
+        uint8_t bytes[FP_MAX_PACKET_SIZE];
         size_t count;
         uint32_t from, to;
     } packets[DELAY_FRAMES][32];
@@ -92,9 +92,10 @@ static void a_mesh_stays_in_sync_and_its_replay_seeks(void) {
     settings.record = true;
     settings.keyframe_interval = 60;
     Match match = {.count = 2, .authority = FP_PEER_AUTHORITY};
-    OK(fp_session_mesh(&SUMO, &setup, (uint32_t[]){FP_PEER_LOCAL, 1}, 2, &settings,
-                       &match.sessions[0]));
-    OK(fp_session_mesh(&SUMO, &setup, (uint32_t[]){0, FP_PEER_LOCAL}, 2, NULL, &match.sessions[1]));
+    OK(fp_session_start_mesh(&SUMO, &setup, (uint32_t[]){FP_PEER_LOCAL, 1}, 2, &settings,
+                             &match.sessions[0]));
+    OK(fp_session_start_mesh(&SUMO, &setup, (uint32_t[]){0, FP_PEER_LOCAL}, 2, NULL,
+                             &match.sessions[1]));
     OK(fp_session_command(match.sessions[1], 1, &V2(0, 0), sizeof(FpVec2)));
     play(&match);
     CHECK(match.desync[0] == 0 && info_of(match.sessions[1]).local_seats == 2);
@@ -106,7 +107,7 @@ static void a_mesh_stays_in_sync_and_its_replay_seeks(void) {
     destroy(&match);
 
     FpSession replay;
-    OK(fp_session_replay(&SUMO, file, count, &replay));
+    OK(fp_session_start_replay(&SUMO, file, count, &replay));
     FpArena state = view_of(replay, FP_VIEW_PREDICTED);
     uint64_t middle = 0;
     while (!info_of(replay).done) {
@@ -150,11 +151,11 @@ static void an_authority_repairs_a_client_and_the_report_names_the_field(void) {
     cheat.tick = tick_that_cheats;
 
     Match match = {.count = 3, .authority = 2};
-    OK(fp_session_client(&honest, &setup, 1, NULL, &match.sessions[0]));
-    OK(fp_session_client(&cheat, &setup, 2, NULL, &match.sessions[1]));
-    OK(fp_session_authority(&honest, &setup, false, NULL, &match.sessions[2]));
-    OK(fp_session_admit(match.sessions[2], 0, 1));
-    OK(fp_session_admit(match.sessions[2], 1, 2));
+    OK(fp_session_start_client(&honest, &setup, 1, NULL, &match.sessions[0]));
+    OK(fp_session_start_client(&cheat, &setup, 2, NULL, &match.sessions[1]));
+    OK(fp_session_start_authority(&honest, &setup, false, NULL, &match.sessions[2]));
+    OK(fp_session_admit_peer(match.sessions[2], 0, 1));
+    OK(fp_session_admit_peer(match.sessions[2], 1, 2));
     play(&match);
     CHECK(strstr(match.desync, "score: 20 != 0") != NULL);
     destroy(&match);
@@ -163,7 +164,7 @@ static void an_authority_repairs_a_client_and_the_report_names_the_field(void) {
 static void the_sync_test_passes_sumo_and_finds_state_outside_the_arena(void) {
     FpSetup setup = sumo_setup(2);
     FpSession test;
-    OK(fp_session_sync_test(&SUMO, &setup, 2, &test));
+    OK(fp_session_start_sync_test(&SUMO, &setup, 2, &test));
     while (!info_of(test).done) {
         OK(fp_session_step(test, sumo_controls, NULL));
     }
@@ -173,9 +174,10 @@ static void the_sync_test_passes_sumo_and_finds_state_outside_the_arena(void) {
     FpGameDef leaky = SUMO;
     leaky.start = start_with_score;
     leaky.tick = tick_that_counts_outside;
-    OK(fp_session_sync_test(&leaky, &setup, 2, &test));
+    OK(fp_session_start_sync_test(&leaky, &setup, 2, &test));
     FAILS(fp_session_step(test, sumo_controls, NULL), DESYNC, "score: 1 != 2");
-    CHECK(info_of(test).phase == FP_PHASE_CLOSED);
+    CHECK(info_of(test).phase == FP_PHASE_CLOSED && info_of(test).done);
+    FAILS(fp_session_step(test, sumo_controls, NULL), DESYNC, "score: 1 != 2");
     OK(fp_session_destroy(test));
 }
 

@@ -56,7 +56,7 @@ uint64_t build_vehicles(void) {
     FpBodyId plain = add_car(arena, V3(0, 1, 0), NULL), tuned = add_car_with_every_option(arena);
     OK(fp3_body_remove_vehicle(arena, add_car(arena, V3(0, 1, -9), NULL)));
 
-    DEF(FpControls, controls, fp_controls_init);
+    DEF(FpVehicleControls, controls, fp_vehicle_controls_init);
     controls.throttle = FP(1);
     OK(fp3_body_drive(arena, plain, &controls));
     controls.steering = FP(0.5);

@@ -44,6 +44,12 @@ namespace Tests
             });
         }
 
+        public static void AVectorIsShortenedAndMovedAlongItsLine()
+        {
+            var v = new Vec3(4, 6, 12);
+            Check.Equal((v / 2, v / 2, v), (v.ClampLengthMax(7), Vec3.Zero.Lerp(v, Fp.Half), Vec3.Zero.MoveTowards(v, 15)));
+        }
+
         public static void RandomNumbersAreRusts() => Compare("rng", 3, n =>
         {
             var rng = new Rng((ulong)n[0].Raw);
@@ -53,6 +59,7 @@ namespace Tests
         public static void TextGoesBothWays()
         {
             Check.Equal("(-9.81, 0.5)", new Vec2(Fp.Parse("-9.81"), Fp.FromRatio(1, 2)).ToString());
+            Check.Equal("3.14 3.14159 2 unset", FormattableString.Invariant($"{Fp.Pi:F2} {Fp.Pi} {(OptionalFp)2} {OptionalFp.Unset}"));
             Check.Fails(Status.Invalid, "','", () => Fp.Parse("1,5"));
             Check.Throws<ArgumentException>("zero", () => Fp.Parse("1\0"));
         }

@@ -1,7 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Linq;
-using System.Threading;
 using FpSim;
 using Samples;
 
@@ -11,7 +9,6 @@ namespace Tests
     {
         private static readonly TimeSpan Frame = TimeSpan.FromTicks(166_670);
         private static readonly Controls<Pad> Script = Pad.Scripted;
-        private static readonly Settings Patient = Settings.Default.WithTimeoutMs(60_000).WithConnectTimeoutMs(60_000);
 
         public static void AMeshStaysInSyncWithNoGarbageAndItsReplayPlays()
         {
@@ -47,7 +44,7 @@ namespace Tests
 
             Play(200);
             Check.Equal((Phase.Finished, a.Confirmed.GetHash()), (b.GetInfo().Phase, b.Confirmed.GetHash()));
-            using var replay = Sumo.Type.PlayReplay(a.TakeReplay());
+            using var replay = Sumo.Type.StartReplay(a.TakeReplay());
             replay.Seek(500);
             while (!replay.GetInfo().Done) replay.Step();
             Check.Equal(a.Game.Players.Get(a.Confirmed, 1).falls, replay.Game.Players.Get(replay.Confirmed, 1).falls);
@@ -60,7 +57,7 @@ namespace Tests
             var type = Sumo.TypeWith((arena, setup) => new Hooked(arena, setup, (_, tick) => sources.Add(tick.GetCommand(1, out Vec2 _))));
             using var authority = Sumo.Type.StartAuthority(Match(), relay: true);
             using var client = type.StartClient(Match(), 0b01);
-            authority.Admit(5, 0b01);
+            authority.AdmitPeer(5, 0b01);
             authority.Command(1, Vec2.Zero);
             for (int frame = 0; frame < 200; frame++)
             {
@@ -72,7 +69,7 @@ namespace Tests
             Check.That(sources.Contains(CommandSource.Authority) && client.GetConnection(Peer.Authority).Connected, "it came");
 
             Check.Fails(Status.Invalid, "input_delay is 61", () => client.SetInputDelay(61));
-            authority.Remove(5);
+            authority.RemovePeer(5);
             while (authority.PollPacket(out _, out var bytes)) client.Receive(Peer.Authority, bytes, Frame * 200);
             string reason = "";
             while (client.PollEvent(out var it)) reason += it.Text;
@@ -120,52 +117,64 @@ namespace Tests
             Check.Fails(Status.Broken, "only be destroyed", () => session.Update(Frame * 41, Script));
         }
 
-        public static void AServerRunsTheGameOnItsOwnThread()
+        public static void AValueOfAnotherTypeIsRefusedThoughItHasTheSameSize()
         {
-            using var server = Sumo.Type.StartServer(ShortMatches(), Patient);
-            using var client = Connect(server);
-            var kinds = PlayOut(client);
-            Check.That(kinds.Last() == EventKind.Finished && !kinds.Contains(EventKind.Desync), "it finished in sync");
-            Check.That(server.Fault == null && client.GetToken().StartsWith(client.GetCode(), StringComparison.Ordinal), "it had a place");
-        }
-
-        public static void AnExceptionOnAServerEndsOnlyItsOwnMatch()
-        {
-            int ticks = 0;
-            var type = Sumo.TypeWith((arena, setup) => new Hooked(arena, setup, (_, _) =>
+            Check.Throws<ArgumentException>("configuration is UInt32, not Single", () => Sumo.Type.StartLocal(new Setup(1).SetConfig(1f)));
+            Check.Throws<ArgumentException>("configuration is UInt32, not none", () => Sumo.Type.StartServer(new ServerOptions()));
+            var type = Sumo.TypeWith((arena, setup) =>
             {
-                if (++ticks == 1) throw new FormatException();
-            }));
-            using var server = type.StartServer(ShortMatches(), Patient);
-            using (var first = Connect(server))
-            {
-                while (server.Fault == null)
+                Check.Throws<ArgumentException>("is UInt32, not Int32", () => setup.GetConfig<int>());
+                return new Hooked(arena, setup, (_, tick) =>
                 {
-                    // The server may already have dismissed it.
-                    try { first.Update(TimeSpan.Zero, Script); }
-                    catch (FpException lost) when (lost.Status == Status.Network) { }
-                    Thread.Sleep(Frame);
-                }
-            }
-            using var second = Connect(server);
-            Check.That(server.Fault is FormatException && PlayOut(second).Last() == EventKind.Finished, "the next match finished");
+                    Check.Throws<ArgumentException>("input is Pad, not ThreeBytes", () => tick.GetInput<ThreeBytes>(0));
+                    Check.Throws<ArgumentException>("command is Vec2, not Rot2", () => tick.GetCommand(0, out Rot2 _));
+                    Check.Throws<ArgumentException>("event is UInt32, not Single", () => tick.EmitConfirmed(1f));
+                    Check.Throws<ArgumentException>("event is UInt32, not Single", () => tick.EmitPredicted(0, 1f));
+                    Check.Throws<ArgumentException>("outcome is UInt32, not Int32", () => tick.Finish(1));
+                    tick.Finish(1u);
+                });
+            });
+            using var session = type.StartSyncTest(Match(), 1);
+            Check.Throws<ArgumentException>("command is Vec2, not Rot2", () => session.Command(0, Rot2.Identity));
+            Check.Throws<ArgumentException>("input is Pad, not ThreeBytes", () => session.Step<ThreeBytes>(_ => default));
+            session.Step(Script);
+            Check.That(session.PollEvent(out var finished) && finished.GetData<uint>() == 1, "it has the outcome");
+            Check.Throws<ArgumentException>("outcome is UInt32, not Single", () => finished.GetData<float>());
         }
 
-        private static ServerOptions ShortMatches() => new ServerOptions { Teams = 1, TeamSize = 1, Ticks = 30 }.SetConfig(2u);
-
-        private static Session<Sumo> Connect(Server server) =>
-            Sumo.Type.Connect(new ConnectOptions($"127.0.0.1:{server.GetInfo().Port}") { Fingerprint = server.GetFingerprint() }, Patient);
-
-        private static List<EventKind> PlayOut(Session client)
+        public static void ControlsCanReadTheGameAndADisposedSessionSaysSo()
         {
-            var kinds = new List<EventKind>();
-            while (!client.GetInfo().Done)
+            Check.Throws<InvalidOperationException>("returned null", () => Sumo.TypeWith((_, _) => null!).StartLocal(Match()));
+            int players = 0;
+            using var session = Sumo.Type.StartSyncTest(Match(), 1);
+            session.Step<Pad>(prompt =>
             {
-                client.Update(TimeSpan.Zero, Script);
-                while (client.PollEvent(out var it)) kinds.Add(it.Kind);
-                Thread.Sleep(Frame);
+                players = session.Game.Players.GetCount(prompt.Arena);
+                return default;
+            });
+            Check.Equal(2, players);
+            session.Dispose();
+            Check.Throws<ObjectDisposedException>("Session", () => session.Step(Script));
+            Check.Throws<ObjectDisposedException>("Session", () => session.GetInfo());
+        }
+
+        public static void APeerThatLeavesIsGoneAtOnce()
+        {
+            var statuses = new HashSet<SeatStatus>();
+            var type = Sumo.TypeWith((arena, setup) => new Hooked(arena, setup, (_, tick) => statuses.Add(tick.GetSeatStatus(1))));
+            using var a = type.StartMesh(Match(), new[] { Peer.Local, 1u }, Settings.Default.WithTimeoutMs(60_000));
+            using var b = Sumo.Type.StartMesh(Match(), new[] { 0u, Peer.Local });
+            for (int frame = 0; frame < 90; frame++)
+            {
+                if (frame == 30) b.SetInputDelay(5);
+                if (frame == 60) b.Leave();
+                a.Update(Frame * frame, Script);
+                b.Update(Frame * frame, Script);
+                while (a.PollPacket(out _, out var bytes)) b.Receive(0, bytes, Frame * frame);
+                while (b.PollPacket(out _, out var bytes)) a.Receive(1, bytes, Frame * frame);
             }
-            return kinds;
+            Check.That(statuses.SetEquals(new[] { SeatStatus.Playing, SeatStatus.Disconnected }), "the tick saw it go");
+            Check.Equal((Phase.Running, Phase.Closed, 5u), (a.GetInfo().Phase, b.GetInfo().Phase, b.GetInfo().InputDelay));
         }
 
         private static Setup Match() => new Setup(2) { Seed = 7 }.SetConfig(4u);
@@ -175,17 +184,9 @@ namespace Tests
             public int Hits;
         }
 
-        private sealed class Hooked : Sumo
+        private unsafe struct ThreeBytes
         {
-            private readonly Action<Arena, Tick> _hook;
-
-            public Hooked(Arena arena, Setup setup, Action<Arena, Tick> hook) : base(arena, setup) => _hook = hook;
-
-            public override void Tick(Arena arena, Tick tick)
-            {
-                _hook(arena, tick);
-                base.Tick(arena, tick);
-            }
+            public fixed byte Bytes[3];
         }
     }
 }

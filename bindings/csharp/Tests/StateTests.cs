@@ -67,7 +67,7 @@ namespace Tests
             Check.Equal((list.GetCount(arena), 8), (list.GetAll(arena, ref numbers).Length, numbers[7]));
             Check.That(!pool.Contains(arena, gone), "the record is gone");
             Check.Fails(Status.Stale, gone.ToString(), () => pool.Get(arena, gone));
-            Check.Throws<ArgumentOutOfRangeException>("negative", () => list.Get(arena, -1));
+            Check.Equal("index", Check.Throws<ArgumentOutOfRangeException>("negative", () => list.Get(arena, -1)).ParamName);
         }
 
         public static void ASavedWorldLoadsAndADisposedArenaThrows()

@@ -16,7 +16,7 @@ namespace Tests
             world.Install();
             var corners = new[] { new Vec3(-9, 0, -9), new Vec3(-9, 0, 9), new Vec3(9, 0, 9), new Vec3(9, 0, -9) };
             using var floor = Geometry3.Mesh(corners, new uint[] { 0, 1, 2, 0, 2, 3 });
-            var ground = world.AddBody(BodyDef3.Static, ShapeDef3.Of(floor));
+            var ground = world.AddBody(BodyDef3.Static, ShapeDef3.Of(floor).WithFilter(new Filter(layers: 2)));
             var def = BodyDef3.Dynamic.WithPosition(new Vec3(1, 6, 2)).WithMass(3);
             var ball = world.Body(world.AddBody(def, ShapeDef3.Ball(1).WithContactEvents(true)));
             ball.SetLocks(new Locks { X = true });
@@ -35,6 +35,7 @@ namespace Tests
 
             var (from, down, hits) = (new Vec3(1, 5, 2), new Vec3(0, -9, 0), Array.Empty<Hit3>());
             Check.Equal(2, world.CastRayAll(from, down, ref hits).Length);
+            Check.Equal(ball.Id, world.CastShape(ShapeDef3.Ball(1), new Pose3(from, Quat.Identity), down).Body);
             Check.Equal(ground, world.CastRay(from, down, QueryFilter.Default.WithExcluded(ball.Id)).Body);
             Check.Throws<ArgumentException>("1 of 2", () => world.GetPoses(new[] { ground, ball.Id }, new Pose3[1]));
             Check.Fails(Status.Invalid, "not initialised", () => world.AddBody(new BodyDef3(), ShapeDef3.Ball(1)));
@@ -51,7 +52,7 @@ namespace Tests
             var car = world.Body(world.AddBody(BodyDef2.Dynamic.WithPosition(new Vec2(0, 2)), ShapeDef2.Box(new Vec2(3, 1))));
             var wheel = WheelDef2.Default.WithRadius(1);
             car.AddVehicle(new[] { wheel.WithHub(new Vec2(2, -1)), wheel.WithHub(new Vec2(-2, -1)) }, VehicleDef2.Default.WithAcceleration(3));
-            car.Drive(Controls.Default.WithThrottle(1));
+            car.Drive(VehicleControls.Default.WithThrottle(1));
             for (int tick = 0; tick < 120; tick++) world.Step();
 
             // Less 0.15 m/s² of rolling resistance.
@@ -59,7 +60,7 @@ namespace Tests
             var wheels = Array.Empty<WheelInfo2>();
             Check.Near(1, car.GetWheels(ref wheels)[1].Pose.Position.Y, Centimetre);
             car.RemoveVehicle();
-            Check.Fails(Status.Invalid, "not a vehicle", () => car.Drive(Controls.Default));
+            Check.Fails(Status.Invalid, "not a vehicle", () => car.Drive(VehicleControls.Default));
         }
 
         public static void ASceneGivesItsBodiesAndItsUserData()

@@ -15,7 +15,7 @@ pub(crate) use handle::Handle;
 pub(crate) use input::{Context, In, Optional, Text};
 pub(crate) use output::{Each, InOut, Out};
 pub(crate) use pointer::{Capacity, Count, Growable, Size};
-pub(crate) use status::{Error, FpStatus, Result, call_back, guard};
+pub(crate) use status::{Error, FpStatus, Result, as_callback, call_back, guard, is_in_callback};
 
 /// The version of this header. A later library has all that an earlier header declares.
 const FP_API_VERSION: u32 = 1;

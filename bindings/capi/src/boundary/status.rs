@@ -1,6 +1,13 @@
 //! Errors as a code and a message, and the guard that keeps panics inside.
 
-use core::{any::Any, cell::RefCell, ffi::c_char, fmt::Display, panic::AssertUnwindSafe};
+use core::{
+    any::Any,
+    cell::{Cell, RefCell},
+    ffi::c_char,
+    fmt::Display,
+    panic::AssertUnwindSafe,
+};
+use fp_arena::Id;
 use std::{ffi::CString, panic::catch_unwind};
 
 enumeration! {
@@ -33,7 +40,7 @@ enumeration! {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Error {
     pub(crate) status: FpStatus,
     message: String,
@@ -49,6 +56,14 @@ impl Error {
 
     pub(crate) fn invalid(cause: impl Display) -> Self {
         Self::new(FpStatus::Invalid, cause)
+    }
+
+    /// For an id that names nothing. The caller's 0 has become the dangling id by now.
+    pub(crate) fn stale(kind: &str, bits: u64) -> Self {
+        match Id::<()>::from_bits(bits).filter(|&id| id != Id::DANGLING) {
+            Some(id) => Self::new(FpStatus::Stale, format_args!("the {kind} id {id} is stale")),
+            None => Self::new(FpStatus::Stale, format_args!("the {kind} id is 0, which is none")),
+        }
     }
 
     fn from_panic(payload: Box<dyn Any + Send>) -> Self {
@@ -91,7 +106,9 @@ impl From<fp_physics2d::Error> for Error {
         use fp_physics2d::Error::{Arena, StaleBody, StaleJoint, StaleShape};
         match error {
             Arena(error) => error.into(),
-            StaleBody(_) | StaleShape(_) | StaleJoint(_) => Self::new(FpStatus::Stale, error),
+            StaleBody(id) => Self::stale("body", id.to_bits()),
+            StaleShape(id) => Self::stale("shape", id.to_bits()),
+            StaleJoint(id) => Self::stale("joint", id.to_bits()),
             _ => Self::invalid(error),
         }
     }
@@ -134,6 +151,7 @@ impl From<fp_net::Error> for Error {
 
 thread_local! {
     static LAST_ERROR: RefCell<Option<CString>> = const { RefCell::new(None) };
+    static IS_IN_CALLBACK: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Replaces the thread's message. A thread that is ending has none, and may still make calls.
@@ -157,10 +175,22 @@ fn report(Error { status, message }: Error) -> FpStatus {
     status
 }
 
+/// Runs the caller's code, which does not unwind.
+pub(crate) fn as_callback<R>(callback: impl FnOnce() -> R) -> R {
+    let outer = IS_IN_CALLBACK.replace(true);
+    let result = callback();
+    IS_IN_CALLBACK.set(outer);
+    result
+}
+
+pub(crate) fn is_in_callback() -> bool {
+    IS_IN_CALLBACK.get()
+}
+
 /// Runs the callback of this name. If it fails, the error has that of its last refused call.
 pub(crate) fn call_back(name: &str, callback: impl FnOnce() -> FpStatus) -> Result {
     replace_last_error(None);
-    let FpStatus(code) = callback();
+    let FpStatus(code) = as_callback(callback);
     let cause = || replace_last_error(None).map(|it| format!(": {}", it.to_string_lossy()));
     ensure!(
         code == 0,
@@ -171,8 +201,8 @@ pub(crate) fn call_back(name: &str, callback: impl FnOnce() -> FpStatus) -> Resu
     Ok(())
 }
 
-/// Why this thread's last call failed, in UTF-8. It is never null, and lasts until the thread's
-/// next call that returns a status.
+/// The cause of this thread's latest failure, in UTF-8. It is never null, and lasts until the
+/// thread's next call that returns a status.
 #[unsafe(no_mangle)]
 extern "C" fn fp_last_error() -> *const c_char {
     let last = LAST_ERROR.try_with(|last| last.borrow().as_ref().map(|it| it.as_ptr()));

@@ -204,6 +204,18 @@ extern "C" fn fp_nav_remove_agent(arena: FpArena, nav: FpNav, agent: FpAgentId) 
     nav.edit(arena, |nav, arena| Ok(nav.remove_agent(arena, agent.into())?))
 }
 
+/// Whether the id names an agent.
+#[unsafe(no_mangle)]
+extern "C" fn fp_nav_contains_agent(
+    arena: FpArena,
+    nav: FpNav,
+    agent: FpAgentId,
+    found: Out<bool>,
+) -> FpStatus {
+    let look = || nav.view(arena, |nav, view| Ok(nav.agent(&view, agent.into()).is_ok()));
+    guard(|| found.fill("found", look))
+}
+
 /// Changes an agent's definition. It keeps its place and its goal.
 #[unsafe(no_mangle)]
 extern "C" fn fp_nav_set_agent(

@@ -9,7 +9,7 @@ mod query;
 use crate::{
     boundary::{FpStatus, Growable, Handle, Optional, Out, Result, Size, Text, guard},
     math::FpOptional,
-    state::{FpArena, key_of},
+    state::{FpArena, Parts, key_of},
 };
 use fp_arena::{Arena, View};
 use fp_nav::{CrowdSettings, Navigation};
@@ -48,7 +48,7 @@ impl FpNav {
 #[repr(C)]
 struct FpNavDef {
     size: u32,
-    /// Steps a second, from 1 to 1,000. The default is 60.
+    /// Steps a second, from 1 to 1,000. The default, 0, is the session's rate, or without one 60.
     tick_rate: u32,
     /// The polygons that all searches together may visit in a tick. The default is 16,384.
     step_budget: u32,
@@ -65,7 +65,17 @@ impl Growable for FpNavDef {}
 impl Default for FpNavDef {
     fn default() -> Self {
         let (horizon, patience) = Default::default();
-        Self { size: 0, tick_rate: 60, step_budget: 16_384, carve_budget: 0, horizon, patience }
+        Self { size: 0, tick_rate: 0, step_budget: 16_384, carve_budget: 0, horizon, patience }
+    }
+}
+
+impl FpNavDef {
+    fn settings(&self, parts: &Parts) -> CrowdSettings {
+        let settings = CrowdSettings::new(parts.tick_rate(self.tick_rate))
+            .step_budget(self.step_budget)
+            .carve_budget(self.carve_budget);
+        let settings = self.horizon.apply(settings, CrowdSettings::horizon);
+        self.patience.apply(settings, CrowdSettings::patience)
     }
 }
 
@@ -87,14 +97,9 @@ extern "C" fn fp_arena_add_nav(
     guard(|| {
         let (name, def, mesh) =
             (name.get("name")?, def.def("def")?, mesh.read(|it| Ok(it.clone()))?);
-        let settings = CrowdSettings::new(def.tick_rate)
-            .step_budget(def.step_budget)
-            .carve_budget(def.carve_budget);
-        let settings = def.horizon.apply(settings, CrowdSettings::horizon);
-        let settings = def.patience.apply(settings, CrowdSettings::patience);
         nav.fill("nav", || {
             arena.set_up(|arena, parts| {
-                let navigation = Navigation::install(arena, name, mesh, settings)?;
+                let navigation = Navigation::install(arena, name, mesh, def.settings(parts))?;
                 Ok(FpNav { key: parts.navigations.insert(key_of(name, "navigation"), navigation) })
             })
         })

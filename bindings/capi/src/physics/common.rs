@@ -234,7 +234,7 @@ impl Optional<FpQueryFilter> {
 /// What the driver of a vehicle does.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
-pub(super) struct FpControls {
+pub(super) struct FpVehicleControls {
     size: u32,
     /// From -1, in reverse, to 1.
     throttle: Fp,
@@ -246,16 +246,18 @@ pub(super) struct FpControls {
     handbrake: bool,
 }
 
-impl Growable for FpControls {}
+impl Growable for FpVehicleControls {}
 
-impl From<FpControls> for Controls {
-    fn from(FpControls { throttle, steering, brake, handbrake, .. }: FpControls) -> Self {
+impl From<FpVehicleControls> for Controls {
+    fn from(
+        FpVehicleControls { throttle, steering, brake, handbrake, .. }: FpVehicleControls,
+    ) -> Self {
         Self::default().throttle(throttle).steering(steering).brake(brake).handbrake(handbrake)
     }
 }
 
 /// Fills in the defaults.
 #[unsafe(no_mangle)]
-extern "C" fn fp_controls_init(def: Out<FpControls>, size: Size) -> FpStatus {
+extern "C" fn fp_vehicle_controls_init(def: Out<FpVehicleControls>, size: Size) -> FpStatus {
     def.init(size)
 }

@@ -136,8 +136,8 @@ extern "C" fn fp_connect_def_init(def: Out<FpConnectDef>, size: Size) -> FpStatu
 }
 
 /// Starts to connect to a match server over QUIC, on a thread of its own. The server chooses the
-/// setup, and the game starts in a later update. An update that fails with a network error is
-/// final.
+/// setup, and the game starts in a later update. An update that fails with a network error
+/// closes the session.
 #[unsafe(no_mangle)]
 extern "C" fn fp_session_connect(
     game: In<FpGameDef>,

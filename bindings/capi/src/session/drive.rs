@@ -8,13 +8,18 @@ use super::{
 };
 use crate::{
     boundary::{
-        Capacity, Context, Count, FpStatus, Growable, Handle, In, Out, Result, Size, call_back,
-        guard,
+        Capacity, Context, Count, Error, FpStatus, Growable, Handle, In, Out, Result, Size,
+        call_back, guard,
     },
     state::FpArena,
 };
 use core::{ffi::c_void, time::Duration};
 use fp_rollback::{PeerId, Prompt};
+
+/// The most bytes in a packet.
+const FP_MAX_PACKET_SIZE: usize = 1200;
+
+const _: () = assert!(FP_MAX_PACKET_SIZE == fp_rollback::MAX_PACKET_BYTES);
 
 /// A request for a local player's next input. Each answer is used for exactly one tick.
 #[repr(C)]
@@ -108,17 +113,21 @@ extern "C" fn fp_session_update(
                 (Controls::new(object, controls, context)?, Duration::from_micros(now_us));
             match &mut object.driver {
                 Driver::Peer(session) => session.update(now, |prompt| controls.answer(prompt)),
-                Driver::Connected(client) => client.update(|prompt| controls.answer(prompt))?,
+                Driver::Connected(client) => {
+                    let updated = client.update(|prompt| controls.answer(prompt));
+                    object.failure = updated.err().map(Error::from);
+                }
                 Driver::Authority(authority) => authority.update(now),
                 other => return Err(other.cannot("update: step it")),
             }
-            controls.result
+            object.failure.clone().map_or(controls.result, Err)
         })
     })
 }
 
 /// Plays one tick of a sync test or a replay, and drops the events of the step before. Past the end
-/// it does nothing. A replay needs no `controls`.
+/// it does nothing, and a sync test that has failed gives its error again. A replay needs no
+/// `controls`.
 #[unsafe(no_mangle)]
 extern "C" fn fp_session_step(
     session: FpSession,
@@ -128,14 +137,13 @@ extern "C" fn fp_session_step(
     guard(|| {
         session.write(|object| {
             let mut controls = Controls::new(object, controls, context)?;
-            let SessionObject { driver, events, game, .. } = object;
+            let SessionObject { driver, failure, events, game, .. } = object;
             events.stepped.clear();
             match driver {
-                Driver::SyncTest { test, .. } if test.ending().is_some() => {}
-                Driver::SyncTest { test, tick, has_failed, .. } => {
+                Driver::SyncTest { test, .. } if test.ending().is_some() || failure.is_some() => {}
+                Driver::SyncTest { test, tick, .. } => {
                     *tick += 1;
-                    test.step(|prompt| controls.answer(prompt))
-                        .inspect_err(|_| *has_failed = true)?;
+                    *failure = test.step(|prompt| controls.answer(prompt)).err().map(Error::from);
                     events.stepped.extend(test.ending().map(|it| Notice::finished(it, game)));
                 }
                 Driver::Replay(playing) => playing.with_dependent_mut(|replay, playback| {
@@ -153,7 +161,7 @@ extern "C" fn fp_session_step(
                 })?,
                 other => return Err(other.cannot("step: update it")),
             }
-            controls.result
+            failure.clone().map_or(controls.result, Err)
         })
     })
 }
@@ -256,7 +264,7 @@ extern "C" fn fp_session_poll_packet(
 /// Lets a peer connect to an authority and play `seats`, which has a bit for each; with none it
 /// watches. Whoever held one of them is removed.
 #[unsafe(no_mangle)]
-extern "C" fn fp_session_admit(session: FpSession, peer: u32, seats: u64) -> FpStatus {
+extern "C" fn fp_session_admit_peer(session: FpSession, peer: u32, seats: u64) -> FpStatus {
     guard(|| {
         session.write(|object| match &mut object.driver {
             Driver::Authority(authority) => Ok(authority.admit(PeerId(peer), &seats_in(seats))?),
@@ -267,7 +275,7 @@ extern "C" fn fp_session_admit(session: FpSession, peer: u32, seats: u64) -> FpS
 
 /// Ends a peer's admission to an authority, and frees its seats.
 #[unsafe(no_mangle)]
-extern "C" fn fp_session_remove(session: FpSession, peer: u32) -> FpStatus {
+extern "C" fn fp_session_remove_peer(session: FpSession, peer: u32) -> FpStatus {
     guard(|| {
         session.write(|object| {
             let Driver::Authority(authority) = &mut object.driver else {

@@ -14,7 +14,6 @@ pub(super) enum Driver {
         test: Box<SyncTest<ForeignGame>>,
         setup: Box<Setup<Message>>,
         tick: u32,
-        has_failed: bool,
     },
     Replay(Playing),
 }

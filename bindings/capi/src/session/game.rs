@@ -2,7 +2,9 @@
 
 use super::{settings::FpSetup, tick::FpTick};
 use crate::{
-    boundary::{Context, Error, FpStatus, Growable, In, Out, Result, Size, Text, call_back},
+    boundary::{
+        Context, Error, FpStatus, Growable, In, Out, Result, Size, Text, as_callback, call_back,
+    },
     state::{FpArena, FpType, Parts, Stage},
 };
 use core::ffi::c_void;
@@ -48,11 +50,12 @@ type FpReleaseCallback = Option<extern "C" fn(instance: Context)>;
 ///
 /// Callbacks run inside your calls, on your thread; those of a server run on its own. No exception
 /// or long jump may leave one.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct FpGameDef {
     size: u32,
-    /// Raise it whenever the same inputs would give another state. Peers must agree on it.
+    /// Raise it whenever the same inputs would give another state. Peers must agree on it. The
+    /// default is 1.
     version: u32,
     /// Names the game in handshakes and replays, in at most 255 bytes.
     name: Text,
@@ -78,7 +81,27 @@ pub(super) struct FpGameDef {
 
 impl Growable for FpGameDef {}
 
-/// Fills in the defaults, which are all zero.
+impl Default for FpGameDef {
+    fn default() -> Self {
+        let [input, command, config, outcome] = [In::default(); 4];
+        Self {
+            size: 0,
+            version: ForeignGame::VERSION,
+            name: Text::default(),
+            input,
+            command,
+            config,
+            outcome,
+            event_size: 0,
+            context: Context::default(),
+            start: None,
+            tick: None,
+            release: None,
+        }
+    }
+}
+
+/// Fills in the defaults.
 #[unsafe(no_mangle)]
 extern "C" fn fp_game_def_init(def: Out<FpGameDef>, size: Size) -> FpStatus {
     def.init(size)
@@ -199,8 +222,9 @@ impl Game for ForeignGame {
     fn start(arena: &mut Arena, setup: &Setup<Message>) -> Result<Self, StartError> {
         let game = Arc::clone(&*arena.resource::<Arc<GameType>>(RESOURCE)?);
         let config = Aligned(setup.config);
+        let (mut instance, mut parts) =
+            (Context::default(), Parts::of_session(setup.tick_rate).into());
         let setup = FpSetup::describe(setup, &config.0[..game.config.size()]);
-        let (mut instance, mut parts) = Default::default();
         FpArena::lend(arena, &mut parts, Stage::Start, |arena| {
             let (setup, instance) = (In::lend(&setup), Out::lend(&mut instance));
             call_back("start", || (game.start)(game.context, arena, setup, instance))
@@ -223,6 +247,6 @@ impl Game for ForeignGame {
 
 impl Drop for ForeignGame {
     fn drop(&mut self) {
-        self.game.release.iter().for_each(|release| release(self.instance));
+        self.game.release.iter().for_each(|release| as_callback(|| release(self.instance)));
     }
 }

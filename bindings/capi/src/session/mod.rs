@@ -12,7 +12,7 @@ mod tick;
 mod view;
 
 use crate::{
-    boundary::{FpStatus, Handle, Out, Result, guard},
+    boundary::{Error, FpStatus, Handle, Out, Result, guard},
     state::FpArena,
 };
 use driver::Driver;
@@ -35,6 +35,8 @@ pub(crate) struct SessionObject {
     game: Arc<GameType>,
     /// Whether any seat is played here.
     has_players: bool,
+    /// What ended a sync test, or a connection to a server.
+    failure: Option<Error>,
     events: Events,
     /// What the caller was last given a pointer to.
     packet: Vec<u8>,
@@ -55,9 +57,17 @@ impl Out<FpSession> {
         guard(|| {
             self.fill("session", || {
                 let (game, driver, has_players) = make()?;
-                let (events, packet, replay, views) = Default::default();
-                let object =
-                    SessionObject { driver, game, has_players, events, packet, replay, views };
+                let (failure, events, packet, replay, views) = Default::default();
+                let object = SessionObject {
+                    driver,
+                    game,
+                    has_players,
+                    failure,
+                    events,
+                    packet,
+                    replay,
+                    views,
+                };
                 Ok(FpSession::create(object))
             })
         })

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::boundary::{
     Capacity, Count, Error, FpStatus, Growable, Handle, In, Optional, Out, Result, Size, Text,
-    guard,
+    guard, is_in_callback,
 };
 use core::ffi::{c_char, c_void};
 use fp_net::{Certificate, Lineup, Server, ServerSettings, matchmaking::Rules};
@@ -140,10 +140,17 @@ extern "C" fn fp_server_start(
     })
 }
 
-/// Stops the matches and tells the clients, which blocks briefly. No callback runs afterwards.
+/// Stops the matches and tells the clients, which blocks briefly. No callback runs afterwards, and
+/// none may call this.
 #[unsafe(no_mangle)]
 extern "C" fn fp_server_destroy(server: FpServer) -> FpStatus {
-    guard(|| server.destroy())
+    guard(|| {
+        server.destroy_if(|_| {
+            // It waits for its callbacks to end, and this may be one of them.
+            ensure!(!is_in_callback(), Busy, "a callback cannot destroy a server");
+            Ok(())
+        })
+    })
 }
 
 /// Reads a server's port and counters.

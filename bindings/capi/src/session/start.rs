@@ -18,7 +18,7 @@ const _: () = assert!(FP_PEER_AUTHORITY == PeerId::AUTHORITY.0);
 
 /// Starts a match with every seat on this machine, no input delay and no network.
 #[unsafe(no_mangle)]
-extern "C" fn fp_session_local(
+extern "C" fn fp_session_start_local(
     game: In<FpGameDef>,
     setup: In<FpSetup>,
     settings: Optional<FpSettings>,
@@ -34,7 +34,7 @@ extern "C" fn fp_session_local(
 /// Starts a peer-to-peer match over your own transport. `peers` has, for each seat, `FP_PEER_LOCAL`
 /// or a number of your choice for the machine that plays it.
 #[unsafe(no_mangle)]
-extern "C" fn fp_session_mesh(
+extern "C" fn fp_session_start_mesh(
     game: In<FpGameDef>,
     setup: In<FpSetup>,
     peers: In<u32>,
@@ -63,7 +63,7 @@ extern "C" fn fp_session_mesh(
 /// it was admitted to; with none it is a spectator. It may join at any time, and reconnects by
 /// itself.
 #[unsafe(no_mangle)]
-extern "C" fn fp_session_client(
+extern "C" fn fp_session_start_client(
     game: In<FpGameDef>,
     setup: In<FpSetup>,
     seats: u64,
@@ -85,7 +85,7 @@ extern "C" fn fp_session_client(
 /// in for late ones. Unless it is a `relay` it also runs the game, and repairs a client that
 /// desyncs.
 #[unsafe(no_mangle)]
-extern "C" fn fp_session_authority(
+extern "C" fn fp_session_start_authority(
     game: In<FpGameDef>,
     setup: In<FpSetup>,
     relay: bool,
@@ -103,7 +103,7 @@ extern "C" fn fp_session_authority(
 /// Starts a local match in which every step rolls back `depth` ticks, from 1 to 120, and fails with
 /// the fields that come out differently. It finds what a game keeps outside its arena.
 #[unsafe(no_mangle)]
-extern "C" fn fp_session_sync_test(
+extern "C" fn fp_session_start_sync_test(
     game: In<FpGameDef>,
     setup: In<FpSetup>,
     depth: u32,
@@ -113,14 +113,14 @@ extern "C" fn fp_session_sync_test(
         let game = GameType::new(game)?;
         let setup = setup.setup(&game)?;
         let test = SyncTest::with_resources(setup, depth, &game.resources())?.into();
-        Ok((game, Driver::SyncTest { test, setup: setup.into(), tick: 0, has_failed: false }, true))
+        Ok((game, Driver::SyncTest { test, setup: setup.into(), tick: 0 }, true))
     })
 }
 
 /// Starts to play a replay file. On the build that recorded it, each recorded hash is checked. On
 /// another, the state returns to the recorded one at each keyframe.
 #[unsafe(no_mangle)]
-extern "C" fn fp_session_replay(
+extern "C" fn fp_session_start_replay(
     game: In<FpGameDef>,
     bytes: In<u8>,
     count: Count,

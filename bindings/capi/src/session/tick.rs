@@ -113,7 +113,11 @@ extern "C" fn fp_tick_get_players(tick: FpTick, players: Out<u32>) -> FpStatus {
 
 /// Whether a player is in a seat. If not, the game can play it with a bot.
 #[unsafe(no_mangle)]
-extern "C" fn fp_tick_get_status(tick: FpTick, seat: u32, status: Out<FpSeatStatus>) -> FpStatus {
+extern "C" fn fp_tick_get_seat_status(
+    tick: FpTick,
+    seat: u32,
+    status: Out<FpSeatStatus>,
+) -> FpStatus {
     tick.read_seat(seat, |tick, seat, _| status.fill("status", || Ok(tick.status(seat).into())))
 }
 

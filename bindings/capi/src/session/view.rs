@@ -87,7 +87,7 @@ enumeration! {
     }
 }
 
-/// A session at one moment. It is all zeros for the client of a server that has no match yet.
+/// A session at one moment. It is all zeros while the client of a server waits for its match.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 struct FpSessionInfo {
@@ -162,7 +162,15 @@ impl FpSessionInfo {
         }
     }
 
-    fn new(driver: &Driver) -> Self {
+    fn new(session: &SessionObject) -> Self {
+        let info = Self::of_driver(&session.driver);
+        match session.failure {
+            Some(_) => Self { phase: FpPhase::Closed, done: true, ..info },
+            None => info,
+        }
+    }
+
+    fn of_driver(driver: &Driver) -> Self {
         match driver {
             Driver::Authority(it) => {
                 let info = Self::at(it.setup(), it.tick(), it.ending().is_some());
@@ -174,10 +182,9 @@ impl FpSessionInfo {
                     ..info
                 }
             }
-            Driver::SyncTest { test, setup, tick, has_failed } => {
+            Driver::SyncTest { test, setup, tick } => {
                 let info = Self::at(setup, *tick, test.ending().is_some());
-                let phase = if *has_failed { FpPhase::Closed } else { info.phase };
-                Self { phase, local_seats: u64::MAX >> (64 - setup.players), ..info }
+                Self { local_seats: u64::MAX >> (64 - setup.players), ..info }
             }
             Driver::Replay(playing) => {
                 let (ticks, it) = (playing.borrow_owner().ticks(), playing.borrow_dependent());
@@ -259,9 +266,7 @@ extern "C" fn fp_session_get_info(
     info: Out<FpSessionInfo>,
     size: Size,
 ) -> FpStatus {
-    guard(|| {
-        info.fill_sized("info", size, || session.read(|it| Ok(FpSessionInfo::new(&it.driver))))
-    })
+    guard(|| info.fill_sized("info", size, || session.read(|it| Ok(FpSessionInfo::new(it)))))
 }
 
 /// Measures the connection to a peer, or to `FP_PEER_AUTHORITY`.

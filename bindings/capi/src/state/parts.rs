@@ -8,12 +8,25 @@ use std::collections::BTreeMap;
 /// The Rust handles of an arena's regions. Its snapshots and views share them.
 #[derive(Clone, Default)]
 pub(crate) struct Parts {
+    /// `None` in an arena of the caller's own.
+    session_tick_rate: Option<u32>,
     pub(crate) physics: Physics,
     pub(crate) navigations: Keyed<fp_nav::Navigation>,
     pub(super) values: Keyed<DynamicValue>,
     /// Each with the size of an element.
     pub(super) lists: Keyed<(DynamicList, usize)>,
     pub(super) pools: Keyed<(DynamicPool, usize)>,
+}
+
+impl Parts {
+    pub(crate) fn of_session(tick_rate: u32) -> Self {
+        Self { session_tick_rate: Some(tick_rate), ..Self::default() }
+    }
+
+    /// The rate of a world or a navigation whose definition has `given`.
+    pub(crate) fn tick_rate(&self, given: u32) -> u32 {
+        if given == 0 { self.session_tick_rate.unwrap_or(60) } else { given }
+    }
 }
 
 #[derive(Clone, Default)]

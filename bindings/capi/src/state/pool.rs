@@ -14,7 +14,7 @@ struct FpPool {
 }
 
 /// Names a record of a pool, or with 0 none. Like every id it can be kept in the state, rolls back
-/// with it, and is stale once what it names is removed.
+/// with it, and is stale once what it names is removed. It does not tell which pool it is of.
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct FpRecordId {
@@ -25,7 +25,7 @@ id!(FpRecordId, Id<()>);
 
 impl FpRecordId {
     fn stale(self) -> Error {
-        Error::new(FpStatus::Stale, format_args!("the record id {} is stale", Id::from(self)))
+        Error::stale("record", self.bits)
     }
 
     fn stale_unless(self, is_live: bool) -> Result {

@@ -47,18 +47,13 @@ namespace FpSim
             if (length < needed) throw new ArgumentException($"It holds {length} of {needed} items.", name);
         }
 
-        internal static uint Unsigned(int number) =>
-            number >= 0 ? (uint)number : throw new ArgumentOutOfRangeException(nameof(number), number, "It is negative.");
+        internal static uint Unsigned(int number, string name) =>
+            number >= 0 ? (uint)number : throw new ArgumentOutOfRangeException(name, number, "It is negative.");
 
         internal static uint Milliseconds(TimeSpan time) => checked((uint)time.TotalMilliseconds);
 
         internal static ulong Microseconds(TimeSpan now) =>
             now.Ticks >= 0 ? (ulong)now.Ticks / 10 : throw new ArgumentOutOfRangeException(nameof(now), "It is negative.");
-
-        internal static T Read<T>(ReadOnlySpan<byte> bytes) where T : unmanaged =>
-            bytes.Length == sizeof(T)
-                ? MemoryMarshal.Read<T>(bytes)
-                : throw new InvalidOperationException($"The value takes {bytes.Length} bytes, so it is no {typeof(T).Name}.");
 
         internal static byte ToByte(this bool value) => value ? (byte)1 : (byte)0;
 

@@ -150,7 +150,7 @@ impl Method {
             }
             "bool" => (format!("bool {name}"), format!("{name}.ToByte()")),
             "usize" | "u32" if name != "peer" => {
-                (format!("int {name}"), format!("Interop.Unsigned({name})"))
+                (format!("int {name}"), format!("Interop.Unsigned({name}, nameof({name}))"))
             }
             _ => match name.strip_suffix("Us") {
                 Some(name) => (format!("TimeSpan {name}"), format!("Interop.Microseconds({name})")),

@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 use syn::{Attribute, FnArg, ItemFn, Type};
 
 /// Types that have no pointer, but that the package wraps.
-const WRAPPED: [&str; 6] = ["FpList", "FpPool", "FpServer", "FpSession", "FpTypeKind", "FpValue"];
+const WRAPPED: [&str; 7] =
+    ["FpList", "FpPool", "FpServer", "FpSession", "FpTick", "FpTypeKind", "FpValue"];
 
 pub(super) struct Names {
     /// The types that users never see.

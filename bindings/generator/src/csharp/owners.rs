@@ -24,6 +24,8 @@ pub(super) enum Kind {
     Math,
     /// A struct that pairs an arena with something in it.
     Accessor,
+    /// A struct with a handle among its fields.
+    Wrapper,
     Class,
     Static,
 }
@@ -32,7 +34,7 @@ impl Owner {
     fn new(prefix: &str, name: &str, kind: Kind) -> Self {
         let supplies = match kind {
             Kind::Handle | Kind::Math => vec![(format!("Fp{name}"), "this")],
-            Kind::Class => vec![(format!("Fp{name}"), "Handle")],
+            Kind::Wrapper | Kind::Class => vec![(format!("Fp{name}"), "Handle")],
             Kind::Accessor => vec![("FpArena".into(), "_arena")],
             Kind::Static => Vec::new(),
         };
@@ -83,7 +85,7 @@ fn owners() -> Vec<Owner> {
         Owner::new("fp_scene_", "Scene", Kind::Handle),
         Owner::new("fp_nav_mesh_", "NavMesh", Kind::Handle),
         Owner::accessor("fp_nav_", "Navigation", Some("Nav")),
-        Owner::new("fp_tick_", "Tick", Kind::Handle),
+        Owner::new("fp_tick_", "Tick", Kind::Wrapper),
         Owner::new("fp_session_", "Session", Kind::Class),
         Owner::new("fp_server_", "Server", Kind::Class),
     ];

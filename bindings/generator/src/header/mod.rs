@@ -37,6 +37,9 @@ fn tidy(header: &str) -> String {
             let variants: Vec<_> = variants.take_while(|line| *line != "};").collect();
             tidied += &format!("typedef uint32_t {name};\nenum {{\n{}\n}};\n", variants.join("\n"));
             lines.find(|line| line.is_empty());
+        } else if line.starts_with("#define FP_PEER_") {
+            // Without a suffix it is a `long`, which C++ does not narrow in braces.
+            tidied += &format!("{line}U");
         } else if line.starts_with("typedef struct") || is_pointer_field {
             tidied += line;
         } else {

@@ -6,6 +6,8 @@
 /// - A function that can fail returns an `FpStatus`, and `fp_last_error` has the cause.
 /// - A handle is a number. One that is stale or of another kind is refused. Any thread may use it;
 ///   a call that would change an object that is in use fails, and never waits.
+/// - An id, such as `FpBodyId`, is state, with the same bits on every peer. So it does not tell
+///   which arena it is of, and in another it may name something else.
 /// - A struct that starts with `size` is filled by its `_init` function before you change it. One
 ///   that is written for you comes with its `sizeof`. Later versions add fields to both kinds.
 /// - A list is written to a buffer of `capacity` items, and `count` gets its whole length. If that

@@ -43,7 +43,8 @@ struct FpJointDefN {
     rest: FpOptional,
     /// Gives it a motor that keeps up this speed.
     motor_speed: FpOptional,
-    /// The greatest force or torque of its motor, or of a target joint.
+    /// The greatest force or torque of its motor, or of a target joint. The default is 0, with which
+    /// they do nothing.
     max_force: Fp,
     /// It breaks when the force on it passes this.
     breaking_force: FpOptional,
@@ -166,6 +167,12 @@ extern "C" fn fpN_get_joints(
 #[unsafe(export_name = symbol!("joint_remove"))]
 extern "C" fn fpN_joint_remove(arena: FpArena, joint: FpJointId) -> FpStatus {
     guard(|| edit(arena, |mut world| Ok(world.remove_joint(joint.into())?)))
+}
+
+/// Whether the id names a joint. One that has broken is gone.
+#[unsafe(export_name = symbol!("joint_exists"))]
+extern "C" fn fpN_joint_exists(arena: FpArena, joint: FpJointId, exists: Out<bool>) -> FpStatus {
+    guard(|| exists.fill("exists", || read(arena, |world| Ok(world.joint(joint.into()).is_ok()))))
 }
 
 /// Reads a joint.

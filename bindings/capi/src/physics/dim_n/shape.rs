@@ -148,6 +148,12 @@ extern "C" fn fpN_shape_remove(arena: FpArena, shape: FpShapeId) -> FpStatus {
     guard(|| edit(arena, |mut world| Ok(world.remove_shape(shape.into())?)))
 }
 
+/// Whether the id names a shape.
+#[unsafe(export_name = symbol!("shape_exists"))]
+extern "C" fn fpN_shape_exists(arena: FpArena, shape: FpShapeId, exists: Out<bool>) -> FpStatus {
+    guard(|| exists.fill("exists", || read(arena, |world| Ok(world.shape(shape.into()).is_ok()))))
+}
+
 /// Reads a shape.
 #[unsafe(export_name = symbol!("shape_get_info"))]
 extern "C" fn fpN_shape_get_info(

@@ -4,7 +4,7 @@ use super::{FpPoseN, FpVecN, edit, engine, read};
 use crate::{
     boundary::{Capacity, Count, FpStatus, Growable, In, Optional, Out, Result, Size, guard},
     math::FpOptional,
-    physics::common::{FpBodyId, FpControls, FpShapeId},
+    physics::common::{FpBodyId, FpShapeId, FpVehicleControls},
     state::FpArena,
 };
 use engine::{Vehicle, Wheel, WheelState};
@@ -172,7 +172,11 @@ extern "C" fn fpN_body_remove_vehicle(arena: FpArena, body: FpBodyId) -> FpStatu
 
 /// Sets a vehicle's controls, for this step and those after it. A change wakes it.
 #[unsafe(export_name = symbol!("body_drive"))]
-extern "C" fn fpN_body_drive(arena: FpArena, body: FpBodyId, controls: In<FpControls>) -> FpStatus {
+extern "C" fn fpN_body_drive(
+    arena: FpArena,
+    body: FpBodyId,
+    controls: In<FpVehicleControls>,
+) -> FpStatus {
     guard(|| {
         let controls = controls.def("controls")?.into();
         edit(arena, |mut world| Ok(world.drive(body.into(), controls)?))

@@ -1,6 +1,6 @@
 //! The world as a whole.
 
-use super::{FpVecN, InstalledN, edit, engine, physics, read};
+use super::{FpVecN, InstalledN, edit, engine, read};
 use crate::{
     boundary::{Capacity, Count, FpStatus, Growable, Handle, Optional, Out, Size, guard},
     physics::{common::FpBodyId, scene::FpScene},
@@ -9,12 +9,12 @@ use crate::{
 use engine::Settings;
 use fp_math::Fp;
 
-/// How a world is set up. The defaults suit a game in metres at 60 ticks a second.
+/// How a world is set up. The defaults suit a game in metres.
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct FpWorldDefN {
     size: u32,
-    /// Ticks a second, from 10 to 240. The default is 60.
+    /// Steps a second, from 10 to 240. The default, 0, is the session's rate, or without one 60.
     tick_rate: u32,
     /// In length units, up to 1,000 m/s^2 on each axis. The default is 10 down y.
     gravity: FpVecN,
@@ -38,7 +38,7 @@ impl Default for FpWorldDefN {
     fn default() -> Self {
         Self {
             size: 0,
-            tick_rate: 60,
+            tick_rate: 0,
             gravity: FpVecN::NEG_Y * Fp::from_int(10),
             units_per_metre: Fp::ONE,
             bounce_threshold: Fp::ONE,
@@ -62,7 +62,6 @@ extern "C" fn fpN_install(arena: FpArena, def: Optional<FpWorldDefN>) -> FpStatu
     guard(|| {
         let def = def.def("def")?;
         let settings = Settings::default()
-            .tick_rate(def.tick_rate)
             .gravity(def.gravity)
             .units_per_metre(def.units_per_metre)
             .bounce_threshold(def.bounce_threshold)
@@ -76,6 +75,7 @@ extern "C" fn fpN_install(arena: FpArena, def: Optional<FpWorldDefN>) -> FpStatu
                 Invalid,
                 "the arena has a world already"
             );
+            let settings = settings.tick_rate(parts.tick_rate(def.tick_rate));
             parts.physics = InstalledN(engine::Physics::install(arena, settings)?);
             Ok(())
         })
@@ -83,7 +83,8 @@ extern "C" fn fpN_install(arena: FpArena, def: Optional<FpWorldDefN>) -> FpStatu
 }
 
 /// Adds a scene's bodies and joints, and gives the bodies' ids in the order of the file. An arena
-/// with no world gets one with the scene's settings. If the ids do not fit, nothing is added.
+/// with no world gets one with the scene's settings and tick rate. If the ids do not fit, nothing
+/// is added.
 #[unsafe(export_name = symbol!("add_scene"))]
 extern "C" fn fpN_add_scene(
     arena: FpArena,
@@ -96,13 +97,13 @@ extern "C" fn fpN_add_scene(
         let bodies = bodies.list("bodies", capacity, count)?;
         let built = scene.read(|scene| {
             bodies.reserve(scene.bodies.len())?;
+            if arena.view(|_, parts| Ok(!matches!(parts.physics, Physics::None)))? {
+                return edit(arena, |mut world| Ok(scene.add_to(&mut world)?));
+            }
             arena.set_up(|arena, parts| {
-                if matches!(parts.physics, Physics::None) {
-                    let (physics, built) = scene.install(arena)?;
-                    parts.physics = InstalledN(physics);
-                    return Ok(built);
-                }
-                Ok(scene.add_to(&mut physics(parts)?.world(arena))?)
+                let (physics, built) = scene.install(arena)?;
+                parts.physics = InstalledN(physics);
+                Ok(built)
             })
         })?;
         bodies.fill(built.bodies.into_iter().map(FpBodyId::from))

@@ -56,7 +56,7 @@ namespace FpSim
             {
                 fixed (byte* items = buffer)
                 {
-                    var status = Native.fp_arena_diff(this, other, Interop.Unsigned(limit), items, Interop.Capacity(buffer), &count);
+                    var status = Native.fp_arena_diff(this, other, Interop.Unsigned(limit, nameof(limit)), items, Interop.Capacity(buffer), &count);
                     if (status.Fits(ref buffer, count)) return Interop.Decode(items);
                 }
             }
@@ -168,7 +168,7 @@ namespace FpSim
             {
                 fixed (byte* items = buffer)
                 {
-                    var status = Native.fp_scene_get_body_user(this, Interop.Unsigned(index), items, Interop.Capacity(buffer), &count);
+                    var status = Native.fp_scene_get_body_user(this, Interop.Unsigned(index, nameof(index)), items, Interop.Capacity(buffer), &count);
                     if (status.Fits(ref buffer, count)) return Interop.Decode(items);
                 }
             }
@@ -209,7 +209,7 @@ namespace FpSim
             NavMesh result;
             fixed (byte* cellsPointer = &MemoryMarshal.GetReference(cells))
             {
-                Native.fp_nav_mesh_bake_grid(cellsPointer, (nuint)cells.Length, Interop.Unsigned(columns), origin, cellSize, agentRadius, &result).Check();
+                Native.fp_nav_mesh_bake_grid(cellsPointer, (nuint)cells.Length, Interop.Unsigned(columns, nameof(columns)), origin, cellSize, agentRadius, &result).Check();
                 return result;
             }
         }
@@ -262,6 +262,14 @@ namespace FpSim
         public void RemoveAgent(AgentId agent)
         {
             Native.fp_nav_remove_agent(_arena, Id, agent).Check();
+        }
+
+        /// <summary>Whether the id names an agent.</summary>
+        public bool ContainsAgent(AgentId agent)
+        {
+            byte result;
+            Native.fp_nav_contains_agent(_arena, Id, agent, &result).Check();
+            return result != 0;
         }
 
         /// <summary>Changes an agent's definition. It keeps its place and its goal.</summary>
@@ -469,7 +477,7 @@ namespace FpSim
         public int GetNumber()
         {
             uint result;
-            Native.fp_tick_get_number(this, &result).Check();
+            Native.fp_tick_get_number(Handle, &result).Check();
             return (int)result;
         }
 
@@ -477,15 +485,15 @@ namespace FpSim
         public int GetPlayers()
         {
             uint result;
-            Native.fp_tick_get_players(this, &result).Check();
+            Native.fp_tick_get_players(Handle, &result).Check();
             return (int)result;
         }
 
         /// <summary>Whether a player is in a seat. If not, the game can play it with a bot.</summary>
-        public SeatStatus GetStatus(int seat)
+        public SeatStatus GetSeatStatus(int seat)
         {
             SeatStatus result;
-            Native.fp_tick_get_status(this, Interop.Unsigned(seat), &result).Check();
+            Native.fp_tick_get_seat_status(Handle, Interop.Unsigned(seat, nameof(seat)), &result).Check();
             return result;
         }
     }
@@ -525,13 +533,13 @@ namespace FpSim
         /// <summary>Takes a replay forward or back to a tick, from the nearest keyframe.</summary>
         public void Seek(int tick)
         {
-            Native.fp_session_seek(Handle, Interop.Unsigned(tick)).Check(_callbacks);
+            Native.fp_session_seek(Handle, Interop.Unsigned(tick, nameof(tick))).Check(_callbacks);
         }
 
         /// <summary>Changes the input delay. No input is lost or doubled.</summary>
         public void SetInputDelay(int ticks)
         {
-            Native.fp_session_set_input_delay(Handle, Interop.Unsigned(ticks)).Check(_callbacks);
+            Native.fp_session_set_input_delay(Handle, Interop.Unsigned(ticks, nameof(ticks))).Check(_callbacks);
         }
 
         /// <summary>Leaves the match, so that the others need not wait for a time-out. Send the last packets.</summary>
@@ -551,15 +559,15 @@ namespace FpSim
 
         /// <summary>Lets a peer connect to an authority and play <c>seats</c>, which has a bit for each; with none it
         /// watches. Whoever held one of them is removed.</summary>
-        public void Admit(uint peer, ulong seats)
+        public void AdmitPeer(uint peer, ulong seats)
         {
-            Native.fp_session_admit(Handle, peer, seats).Check(_callbacks);
+            Native.fp_session_admit_peer(Handle, peer, seats).Check(_callbacks);
         }
 
         /// <summary>Ends a peer's admission to an authority, and frees its seats.</summary>
-        public void Remove(uint peer)
+        public void RemovePeer(uint peer)
         {
-            Native.fp_session_remove(Handle, peer).Check(_callbacks);
+            Native.fp_session_remove_peer(Handle, peer).Check(_callbacks);
         }
 
         /// <summary>Takes what has been recorded since the last call. Append it to a file, which can be played at
@@ -1067,7 +1075,7 @@ namespace FpSim
         }
 
         /// <summary>Sets a vehicle's controls, for this step and those after it. A change wakes it.</summary>
-        public void Drive(Controls controls)
+        public void Drive(VehicleControls controls)
         {
             Native.fp2_body_drive(_arena, Id, &controls).Check();
         }
@@ -1101,6 +1109,14 @@ namespace FpSim
         public void Remove()
         {
             Native.fp2_shape_remove(_arena, Id).Check();
+        }
+
+        /// <summary>Whether the id names a shape.</summary>
+        public bool Exists()
+        {
+            byte result;
+            Native.fp2_shape_exists(_arena, Id, &result).Check();
+            return result != 0;
         }
 
         /// <summary>Reads a shape.</summary>
@@ -1156,6 +1172,14 @@ namespace FpSim
         public void Remove()
         {
             Native.fp2_joint_remove(_arena, Id).Check();
+        }
+
+        /// <summary>Whether the id names a joint. One that has broken is gone.</summary>
+        public bool Exists()
+        {
+            byte result;
+            Native.fp2_joint_exists(_arena, Id, &result).Check();
+            return result != 0;
         }
 
         /// <summary>Reads a joint.</summary>
@@ -1436,7 +1460,8 @@ namespace FpSim
         }
 
         /// <summary>Adds a scene's bodies and joints, and gives the bodies' ids in the order of the file. An arena
-        /// with no world gets one with the scene's settings. If the ids do not fit, nothing is added.</summary>
+        /// with no world gets one with the scene's settings and tick rate. If the ids do not fit, nothing
+        /// is added.</summary>
         public Span<BodyId> AddScene(Scene scene, ref BodyId[] buffer)
         {
             nuint count;
@@ -1501,7 +1526,7 @@ namespace FpSim
             Geometry3 result;
             fixed (Fp* heightsPointer = &MemoryMarshal.GetReference(heights))
             {
-                Native.fp3_geometry_height_field(heightsPointer, (nuint)heights.Length, Interop.Unsigned(columns), cell, &result).Check();
+                Native.fp3_geometry_height_field(heightsPointer, (nuint)heights.Length, Interop.Unsigned(columns, nameof(columns)), cell, &result).Check();
                 return result;
             }
         }
@@ -1759,7 +1784,7 @@ namespace FpSim
         }
 
         /// <summary>Sets a vehicle's controls, for this step and those after it. A change wakes it.</summary>
-        public void Drive(Controls controls)
+        public void Drive(VehicleControls controls)
         {
             Native.fp3_body_drive(_arena, Id, &controls).Check();
         }
@@ -1793,6 +1818,14 @@ namespace FpSim
         public void Remove()
         {
             Native.fp3_shape_remove(_arena, Id).Check();
+        }
+
+        /// <summary>Whether the id names a shape.</summary>
+        public bool Exists()
+        {
+            byte result;
+            Native.fp3_shape_exists(_arena, Id, &result).Check();
+            return result != 0;
         }
 
         /// <summary>Reads a shape.</summary>
@@ -1854,6 +1887,14 @@ namespace FpSim
         public void Remove()
         {
             Native.fp3_joint_remove(_arena, Id).Check();
+        }
+
+        /// <summary>Whether the id names a joint. One that has broken is gone.</summary>
+        public bool Exists()
+        {
+            byte result;
+            Native.fp3_joint_exists(_arena, Id, &result).Check();
+            return result != 0;
         }
 
         /// <summary>Reads a joint.</summary>
@@ -2134,7 +2175,8 @@ namespace FpSim
         }
 
         /// <summary>Adds a scene's bodies and joints, and gives the bodies' ids in the order of the file. An arena
-        /// with no world gets one with the scene's settings. If the ids do not fit, nothing is added.</summary>
+        /// with no world gets one with the scene's settings and tick rate. If the ids do not fit, nothing
+        /// is added.</summary>
         public Span<BodyId> AddScene(Scene scene, ref BodyId[] buffer)
         {
             nuint count;

@@ -15,6 +15,8 @@ namespace FpSim
 
         internal const uint FP_API_VERSION = 1;
 
+        internal const int FP_MAX_PACKET_SIZE = 1200;
+
         internal const int FP_MAX_INPUT_SIZE = 64;
 
         internal const int FP_MAX_EVENT_SIZE = 256;
@@ -323,7 +325,7 @@ namespace FpSim
         internal static extern Status fp_query_filter_init(QueryFilter* def, nuint size);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_controls_init(Controls* def, nuint size);
+        internal static extern Status fp_vehicle_controls_init(VehicleControls* def, nuint size);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp2_geometry_segment(Vec2 start, Vec2 end, Geometry2* geometry);
@@ -467,6 +469,9 @@ namespace FpSim
         internal static extern Status fp2_joint_remove(Arena arena, JointId joint);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp2_joint_exists(Arena arena, JointId joint, byte* exists);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp2_joint_get_info(Arena arena, JointId joint, JointInfo2* info, nuint size);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -521,6 +526,9 @@ namespace FpSim
         internal static extern Status fp2_shape_remove(Arena arena, ShapeId shape);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp2_shape_exists(Arena arena, ShapeId shape, byte* exists);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp2_shape_get_info(Arena arena, ShapeId shape, ShapeInfo2* info, nuint size);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -551,7 +559,7 @@ namespace FpSim
         internal static extern Status fp2_body_remove_vehicle(Arena arena, BodyId body);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp2_body_drive(Arena arena, BodyId body, Controls* controls);
+        internal static extern Status fp2_body_drive(Arena arena, BodyId body, VehicleControls* controls);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp2_body_get_wheels(Arena arena, BodyId body, WheelInfo2* wheels, nuint size, nuint capacity, nuint* count);
@@ -722,6 +730,9 @@ namespace FpSim
         internal static extern Status fp3_joint_remove(Arena arena, JointId joint);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp3_joint_exists(Arena arena, JointId joint, byte* exists);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp3_joint_get_info(Arena arena, JointId joint, JointInfo3* info, nuint size);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -776,6 +787,9 @@ namespace FpSim
         internal static extern Status fp3_shape_remove(Arena arena, ShapeId shape);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp3_shape_exists(Arena arena, ShapeId shape, byte* exists);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp3_shape_get_info(Arena arena, ShapeId shape, ShapeInfo3* info, nuint size);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -806,7 +820,7 @@ namespace FpSim
         internal static extern Status fp3_body_remove_vehicle(Arena arena, BodyId body);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp3_body_drive(Arena arena, BodyId body, Controls* controls);
+        internal static extern Status fp3_body_drive(Arena arena, BodyId body, VehicleControls* controls);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp3_body_get_wheels(Arena arena, BodyId body, WheelInfo3* wheels, nuint size, nuint capacity, nuint* count);
@@ -861,6 +875,9 @@ namespace FpSim
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp_nav_remove_agent(Arena arena, Nav nav, AgentId agent);
+
+        [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status fp_nav_contains_agent(Arena arena, Nav nav, AgentId agent, byte* found);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp_nav_set_agent(Arena arena, Nav nav, AgentId agent, AgentDef* def);
@@ -1001,10 +1018,10 @@ namespace FpSim
         internal static extern Status fp_session_poll_packet(NativeSession session, NativePacket* packet, nuint size);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_session_admit(NativeSession session, uint peer, ulong seats);
+        internal static extern Status fp_session_admit_peer(NativeSession session, uint peer, ulong seats);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_session_remove(NativeSession session, uint peer);
+        internal static extern Status fp_session_remove_peer(NativeSession session, uint peer);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp_session_take_replay(NativeSession session, byte* bytes, nuint capacity, nuint* count);
@@ -1037,46 +1054,46 @@ namespace FpSim
         internal static extern Status fp_settings_init(Settings* def, nuint size);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_session_local(NativeGameDef* game, NativeSetup* setup, Settings* settings, NativeSession* session);
+        internal static extern Status fp_session_start_local(NativeGameDef* game, NativeSetup* setup, Settings* settings, NativeSession* session);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_session_mesh(NativeGameDef* game, NativeSetup* setup, uint* peers, nuint count, Settings* settings, NativeSession* session);
+        internal static extern Status fp_session_start_mesh(NativeGameDef* game, NativeSetup* setup, uint* peers, nuint count, Settings* settings, NativeSession* session);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_session_client(NativeGameDef* game, NativeSetup* setup, ulong seats, Settings* settings, NativeSession* session);
+        internal static extern Status fp_session_start_client(NativeGameDef* game, NativeSetup* setup, ulong seats, Settings* settings, NativeSession* session);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_session_authority(NativeGameDef* game, NativeSetup* setup, byte relay, Settings* settings, NativeSession* session);
+        internal static extern Status fp_session_start_authority(NativeGameDef* game, NativeSetup* setup, byte relay, Settings* settings, NativeSession* session);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_session_sync_test(NativeGameDef* game, NativeSetup* setup, uint depth, NativeSession* session);
+        internal static extern Status fp_session_start_sync_test(NativeGameDef* game, NativeSetup* setup, uint depth, NativeSession* session);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_session_replay(NativeGameDef* game, byte* bytes, nuint count, NativeSession* session);
+        internal static extern Status fp_session_start_replay(NativeGameDef* game, byte* bytes, nuint count, NativeSession* session);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_tick_get_number(Tick tick, uint* number);
+        internal static extern Status fp_tick_get_number(NativeTick tick, uint* number);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_tick_get_players(Tick tick, uint* players);
+        internal static extern Status fp_tick_get_players(NativeTick tick, uint* players);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_tick_get_status(Tick tick, uint seat, SeatStatus* status);
+        internal static extern Status fp_tick_get_seat_status(NativeTick tick, uint seat, SeatStatus* status);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_tick_get_input(Tick tick, uint seat, void* input, nuint size);
+        internal static extern Status fp_tick_get_input(NativeTick tick, uint seat, void* input, nuint size);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_tick_get_command(Tick tick, uint seat, void* command, nuint size, CommandSource* source);
+        internal static extern Status fp_tick_get_command(NativeTick tick, uint seat, void* command, nuint size, CommandSource* source);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_tick_emit_predicted(Tick tick, ulong id, void* @event, nuint size);
+        internal static extern Status fp_tick_emit_predicted(NativeTick tick, ulong id, void* @event, nuint size);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_tick_emit_confirmed(Tick tick, void* @event, nuint size);
+        internal static extern Status fp_tick_emit_confirmed(NativeTick tick, void* @event, nuint size);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status fp_tick_finish(Tick tick, void* outcome, nuint size);
+        internal static extern Status fp_tick_finish(NativeTick tick, void* outcome, nuint size);
 
         [DllImport(Name, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status fp_session_get_view(NativeSession session, View view, Arena* arena);

@@ -391,7 +391,7 @@ namespace FpSim
     }
 
     /// <summary>Names a record of a pool, or with 0 none. Like every id it can be kept in the state, rolls back
-    /// with it, and is stale once what it names is removed.</summary>
+    /// with it, and is stale once what it names is removed. It does not tell which pool it is of.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public readonly struct RecordId : IEquatable<RecordId>, IId
     {
@@ -693,7 +693,7 @@ namespace FpSim
 
     /// <summary>What the driver of a vehicle does.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Controls
+    public unsafe partial struct VehicleControls
     {
         private uint _size;
 
@@ -712,27 +712,27 @@ namespace FpSim
         public bool Handbrake { readonly get => _handbrake != 0; set => _handbrake = value.ToByte(); }
 
         /// <summary>The defaults. Start from these: one made with <c>new</c> is refused.</summary>
-        public static Controls Default
+        public static VehicleControls Default
         {
             get
             {
-                Controls def;
-                Native.fp_controls_init(&def, (nuint)sizeof(Controls)).Check();
+                VehicleControls def;
+                Native.fp_vehicle_controls_init(&def, (nuint)sizeof(VehicleControls)).Check();
                 return def;
             }
         }
 
         /// <inheritdoc cref="Throttle"/>
-        public readonly Controls WithThrottle(Fp value) { var copy = this; copy.Throttle = value; return copy; }
+        public readonly VehicleControls WithThrottle(Fp value) { var copy = this; copy.Throttle = value; return copy; }
 
         /// <inheritdoc cref="Steering"/>
-        public readonly Controls WithSteering(Fp value) { var copy = this; copy.Steering = value; return copy; }
+        public readonly VehicleControls WithSteering(Fp value) { var copy = this; copy.Steering = value; return copy; }
 
         /// <inheritdoc cref="Brake"/>
-        public readonly Controls WithBrake(Fp value) { var copy = this; copy.Brake = value; return copy; }
+        public readonly VehicleControls WithBrake(Fp value) { var copy = this; copy.Brake = value; return copy; }
 
         /// <inheritdoc cref="Handbrake"/>
-        public readonly Controls WithHandbrake(bool value) { var copy = this; copy.Handbrake = value; return copy; }
+        public readonly VehicleControls WithHandbrake(bool value) { var copy = this; copy.Handbrake = value; return copy; }
     }
 
     /// <summary>A position and a rotation. A body's own has more bits, so writing back what was read moves it by
@@ -1128,7 +1128,8 @@ namespace FpSim
         /// <summary>Gives it a motor that keeps up this speed.</summary>
         public OptionalFp MotorSpeed;
 
-        /// <summary>The greatest force or torque of its motor, or of a target joint.</summary>
+        /// <summary>The greatest force or torque of its motor, or of a target joint. The default is 0, with which
+        /// they do nothing.</summary>
         public Fp MaxForce;
 
         /// <summary>It breaks when the force on it passes this.</summary>
@@ -1582,13 +1583,13 @@ namespace FpSim
         public bool Skidding { readonly get => _skidding != 0; set => _skidding = value.ToByte(); }
     }
 
-    /// <summary>How a world is set up. The defaults suit a game in metres at 60 ticks a second.</summary>
+    /// <summary>How a world is set up. The defaults suit a game in metres.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WorldDef2
     {
         private uint _size;
 
-        /// <summary>Ticks a second, from 10 to 240. The default is 60.</summary>
+        /// <summary>Steps a second, from 10 to 240. The default, 0, is the session's rate, or without one 60.</summary>
         public uint TickRate;
 
         /// <summary>In length units, up to 1,000 m/s^2 on each axis. The default is 10 down y.</summary>
@@ -2045,7 +2046,8 @@ namespace FpSim
         /// <summary>Gives it a motor that keeps up this speed.</summary>
         public OptionalFp MotorSpeed;
 
-        /// <summary>The greatest force or torque of its motor, or of a target joint.</summary>
+        /// <summary>The greatest force or torque of its motor, or of a target joint. The default is 0, with which
+        /// they do nothing.</summary>
         public Fp MaxForce;
 
         /// <summary>It breaks when the force on it passes this.</summary>
@@ -2499,13 +2501,13 @@ namespace FpSim
         public bool Skidding { readonly get => _skidding != 0; set => _skidding = value.ToByte(); }
     }
 
-    /// <summary>How a world is set up. The defaults suit a game in metres at 60 ticks a second.</summary>
+    /// <summary>How a world is set up. The defaults suit a game in metres.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WorldDef3
     {
         private uint _size;
 
-        /// <summary>Ticks a second, from 10 to 240. The default is 60.</summary>
+        /// <summary>Steps a second, from 10 to 240. The default, 0, is the session's rate, or without one 60.</summary>
         public uint TickRate;
 
         /// <summary>In length units, up to 1,000 m/s^2 on each axis. The default is 10 down y.</summary>
@@ -2590,7 +2592,7 @@ namespace FpSim
     {
         private uint _size;
 
-        /// <summary>Steps a second, from 1 to 1,000. The default is 60.</summary>
+        /// <summary>Steps a second, from 1 to 1,000. The default, 0, is the session's rate, or without one 60.</summary>
         public uint TickRate;
 
         /// <summary>The polygons that all searches together may visit in a tick. The default is 16,384.</summary>
@@ -3196,7 +3198,8 @@ namespace FpSim
     {
         private uint _size;
 
-        /// <summary>Raise it whenever the same inputs would give another state. Peers must agree on it.</summary>
+        /// <summary>Raise it whenever the same inputs would give another state. Peers must agree on it. The
+        /// default is 1.</summary>
         public uint Version;
 
         /// <summary>Names the game in handshakes and replays, in at most 255 bytes.</summary>
@@ -3455,12 +3458,12 @@ namespace FpSim
     /// <summary>The inputs of one tick, and the way out for its events. Nothing here tells a prediction from the
     /// real thing, so a game cannot come to depend on that.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public readonly partial struct Tick
+    internal readonly partial struct NativeTick
     {
         private readonly ulong _handle;
     }
 
-    /// <summary>A session at one moment. It is all zeros for the client of a server that has no match yet.</summary>
+    /// <summary>A session at one moment. It is all zeros while the client of a server waits for its match.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SessionInfo
     {

@@ -7,7 +7,7 @@ namespace FpSim
     /// A Q48.16 fixed-point number: steps of 1/65,536 up to about 1.4e14 either way. Arithmetic rounds to nearest
     /// with ties away from zero, and saturates on overflow and division by zero.
     /// </summary>
-    public readonly partial struct Fp : IEquatable<Fp>, IComparable<Fp>
+    public readonly partial struct Fp : IEquatable<Fp>, IComparable<Fp>, IFormattable
     {
         private const int FractionBits = 16;
         private const long RawOne = 1L << FractionBits;
@@ -134,6 +134,10 @@ namespace FpSim
 
         /// <summary>The shortest decimal that parses back to the same bits, in every culture.</summary>
         public override string ToString() => Format(this);
+
+        /// <summary>With a format, such as <c>F2</c>, the same as a <c>decimal</c>'s. Without one, as <see cref="ToString()"/>.</summary>
+        public string ToString(string? format, IFormatProvider? formatProvider) =>
+            string.IsNullOrEmpty(format) ? Format(this) : ((decimal)Raw / RawOne).ToString(format, formatProvider);
 
         /// <summary>Whether the raw value is a signed integer of so many bits.</summary>
         private static bool FitsBits(Fp x, int bits) => x.Raw >> (bits - 1) == x.Raw >> 63;

@@ -2,7 +2,7 @@
 
 namespace FpSim
 {
-    /// <summary>An <see cref="Fp"/> that may be unset. Assign it a number, or <see cref="Unset"/>.</summary>
+    /// <summary>An <see cref="Fp"/> that may be unset. Assign it a number, or <see cref="Unset"/>. Its <c>default</c> is 0.</summary>
     public readonly struct OptionalFp
     {
         private readonly long _raw;
@@ -20,5 +20,8 @@ namespace FpSim
 
         /// <summary>A whole number that is set.</summary>
         public static implicit operator OptionalFp(int value) => (Fp)value;
+
+        /// <summary>The number, or <c>unset</c>.</summary>
+        public override string ToString() => Value?.ToString() ?? "unset";
     }
 }

@@ -3,6 +3,12 @@ using System;
 
 namespace FpSim
 {
+    public partial struct Pose2
+    {
+        /// <summary>A pose from its parts.</summary>
+        public Pose2(Vec2 position, Rot2 rotation) => (Position, Rotation) = (position, rotation);
+    }
+
     public partial struct BodyDef2
     {
         /// <summary>A body that nothing moves.</summary>

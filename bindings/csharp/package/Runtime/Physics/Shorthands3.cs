@@ -3,6 +3,12 @@ using System;
 
 namespace FpSim
 {
+    public partial struct Pose3
+    {
+        /// <summary>A pose from its parts.</summary>
+        public Pose3(Vec3 position, Quat rotation) => (Position, Rotation) = (position, rotation);
+    }
+
     public partial struct BodyDef3
     {
         /// <summary>A body that nothing moves.</summary>

@@ -27,9 +27,9 @@ namespace FpSim
         private GCHandle _self;
         private Exception? _fault;
 
-        internal Callbacks(Func<Arena, Setup, IGame> start)
+        internal Callbacks(Func<Arena, Setup, IGame> start, DeclaredTypes types)
         {
-            _start = start;
+            (_start, Types) = (start, types);
             _self = GCHandle.Alloc(this);
         }
 
@@ -37,7 +37,7 @@ namespace FpSim
         private delegate Status StartFunction(IntPtr context, Arena arena, NativeSetup* setup, IntPtr* instance);
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-        private delegate Status TickFunction(IntPtr instance, Arena arena, Tick tick);
+        private delegate Status TickFunction(IntPtr instance, Arena arena, NativeTick tick);
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         private delegate void ReleaseFunction(IntPtr instance);
@@ -46,6 +46,13 @@ namespace FpSim
         private delegate Status ControlsFunction(IntPtr context, NativePrompt* prompt, void* input);
 
         internal IntPtr Context => GCHandle.ToIntPtr(_self);
+
+        internal bool IsFree => !_self.IsAllocated;
+
+        internal DeclaredTypes Types { get; }
+
+        /// <summary>A session's game, once it is known. The session cannot be asked for it during a prompt.</summary>
+        internal IGame? Game { get; set; }
 
         /// <summary>Answers the prompts of the running update.</summary>
         internal InputWriter? Writer { get; set; }
@@ -80,7 +87,8 @@ namespace FpSim
             var callbacks = Target<Callbacks>(context);
             try
             {
-                var game = callbacks._start(arena, new Setup(*setup));
+                var game = callbacks._start(arena, new Setup(*setup, callbacks.Types.Config))
+                    ?? throw new InvalidOperationException("The game's start returned null.");
                 *instance = GCHandle.ToIntPtr(GCHandle.Alloc(new Instance(game, callbacks)));
                 return Status.Ok;
             }
@@ -91,12 +99,12 @@ namespace FpSim
         }
 
         [MonoPInvokeCallback(typeof(TickFunction))]
-        private static Status OnTick(IntPtr instance, Arena arena, Tick tick)
+        private static Status OnTick(IntPtr instance, Arena arena, NativeTick tick)
         {
             var started = Target<Instance>(instance);
             try
             {
-                started.Game.Tick(arena, tick);
+                started.Game.Tick(arena, new Tick(tick, started.Callbacks.Types));
                 return Status.Ok;
             }
             catch (Exception fault)
@@ -114,6 +122,7 @@ namespace FpSim
             var callbacks = Target<Callbacks>(context);
             try
             {
+                callbacks.Game ??= GameOf(prompt->Instance);
                 callbacks.Writer!.Write(new Prompt(*prompt), input);
                 return Status.Ok;
             }

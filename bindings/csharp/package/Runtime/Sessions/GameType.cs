@@ -9,7 +9,7 @@ namespace FpSim
         private readonly string _name;
         private readonly uint _version;
         private readonly Func<Arena, Setup, TGame> _start;
-        private readonly StateType? _input, _command, _config, _outcome, _event;
+        private readonly DeclaredTypes _types;
 
         /// <summary>Describes a game. Leave out each type that it has no need of.</summary>
         /// <param name="name">Names the game in handshakes and replays.</param>
@@ -24,16 +24,16 @@ namespace FpSim
             string name, Func<Arena, Setup, TGame> start, StateType? input = null, StateType? command = null,
             StateType? config = null, StateType? outcome = null, StateType? events = null, int version = 1)
         {
-            (_name, _version) = (name, Interop.Unsigned(version));
+            (_name, _version) = (name, Interop.Unsigned(version, nameof(version)));
             _start = start ?? throw new ArgumentNullException(nameof(start));
-            (_input, _command, _config, _outcome, _event) = (input, command, config, outcome, events);
+            _types = new DeclaredTypes(input, command, config, outcome, events);
         }
 
         private delegate Status Starter(NativeGameDef* game, NativeSetup* setup, Settings* settings, Pins pins, NativeSession* session);
 
         /// <summary>Starts a match with every seat on this machine, no input delay and no network.</summary>
         public Session<TGame> StartLocal(Setup setup, Settings? settings = null) =>
-            Start(setup, settings, (game, match, own, _, session) => Native.fp_session_local(game, match, own, session));
+            Start(setup, settings, (game, match, own, _, session) => Native.fp_session_start_local(game, match, own, session));
 
         /// <summary>
         /// Starts a peer-to-peer match over your own transport. For each seat, <paramref name="peers"/> has
@@ -42,7 +42,7 @@ namespace FpSim
         public Session<TGame> StartMesh(Setup setup, uint[] peers, Settings? settings = null) =>
             Start(setup, settings, (game, match, own, _, session) =>
             {
-                fixed (uint* first = peers) return Native.fp_session_mesh(game, match, first, Interop.Capacity(peers), own, session);
+                fixed (uint* first = peers) return Native.fp_session_start_mesh(game, match, first, Interop.Capacity(peers), own, session);
             });
 
         /// <summary>
@@ -50,25 +50,28 @@ namespace FpSim
         /// that it was admitted to; with none it is a spectator.
         /// </summary>
         public Session<TGame> StartClient(Setup setup, ulong seats, Settings? settings = null) =>
-            Start(setup, settings, (game, match, own, _, session) => Native.fp_session_client(game, match, seats, own, session));
+            Start(setup, settings, (game, match, own, _, session) => Native.fp_session_start_client(game, match, seats, own, session));
 
         /// <summary>
         /// Starts the authority of a match over your own transport. Unless it is a relay it also runs the game, and
         /// repairs a client that desyncs.
         /// </summary>
         public Session<TGame> StartAuthority(Setup setup, bool relay = false, Settings? settings = null) =>
-            Start(setup, settings, (game, match, own, _, session) => Native.fp_session_authority(game, match, relay.ToByte(), own, session));
+            Start(setup, settings, (game, match, own, _, session) =>
+                Native.fp_session_start_authority(game, match, relay.ToByte(), own, session));
 
         /// <summary>
         /// Starts a local match in which every step rolls back 1 to 120 ticks, and throws with the fields that come out
         /// differently. It finds what a game keeps outside its arena.
         /// </summary>
         public Session<TGame> StartSyncTest(Setup setup, int depth) =>
-            Start(setup, null, (game, match, _, _, session) => Native.fp_session_sync_test(game, match, Interop.Unsigned(depth), session));
+            Start(setup, null, (game, match, _, _, session) =>
+                Native.fp_session_start_sync_test(game, match, Interop.Unsigned(depth, nameof(depth)), session));
 
         /// <summary>Starts to play a replay file.</summary>
-        public Session<TGame> PlayReplay(byte[] file) =>
-            Start(null, null, (game, _, _, pins, session) => Native.fp_session_replay(game, pins.Add(file), Interop.Capacity(file), session));
+        public Session<TGame> StartReplay(byte[] file) =>
+            Start(null, null, (game, _, _, pins, session) =>
+                Native.fp_session_start_replay(game, pins.Add(file), Interop.Capacity(file), session));
 
         /// <summary>Starts to connect to a match server. It chooses the setup, and the game starts in a later update.</summary>
         public Session<TGame> Connect(ConnectOptions options, Settings? settings = null) =>
@@ -82,8 +85,8 @@ namespace FpSim
         public Server StartServer(ServerOptions options, Settings? settings = null)
         {
             using var pins = new Pins();
-            var (def, own) = (options.ToNative(pins), settings ?? Settings.Default);
-            var callbacks = new Callbacks(_start);
+            var (def, own) = (options.ToNative(_types.Config, pins), settings ?? Settings.Default);
+            var callbacks = new Callbacks(_start, _types);
             try
             {
                 var game = ToNative(callbacks, pins);
@@ -98,19 +101,17 @@ namespace FpSim
             }
         }
 
-        private static NativeType* Description(StateType? type) => type == null ? null : type.Description;
-
         private Session<TGame> Start(Setup? setup, Settings? settings, Starter start)
         {
             using var pins = new Pins();
-            var (match, own) = (setup?.ToNative(pins) ?? default, settings ?? Settings.Default);
-            var callbacks = new Callbacks(_start);
+            var (match, own) = (setup?.ToNative(_types.Config, pins) ?? default, settings ?? Settings.Default);
+            var callbacks = new Callbacks(_start, _types);
             try
             {
                 var game = ToNative(callbacks, pins);
                 NativeSession session;
                 start(&game, setup == null ? null : &match, &own, pins, &session).Check(callbacks);
-                return new Session<TGame>(session, callbacks, _input?.Size ?? 0);
+                return new Session<TGame>(session, callbacks);
             }
             catch
             {
@@ -124,11 +125,11 @@ namespace FpSim
             var game = NativeGameDef.Default;
             game.Name = pins.Add(_name);
             game.Version = _version;
-            game.Input = Description(_input);
-            game.Command = Description(_command);
-            game.Config = Description(_config);
-            game.Outcome = Description(_outcome);
-            game.EventSize = (uint)(_event?.Size ?? 0);
+            game.Input = _types.Input.Description;
+            game.Command = _types.Command.Description;
+            game.Config = _types.Config.Description;
+            game.Outcome = _types.Outcome.Description;
+            game.EventSize = (uint)_types.Event.Size;
             (game.Context, game.Start, game.Tick, game.Release) = (callbacks.Context, Callbacks.Start, Callbacks.Tick, Callbacks.Release);
             return game;
         }

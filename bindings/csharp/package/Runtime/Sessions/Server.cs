@@ -6,19 +6,20 @@ namespace FpSim
     /// <summary>Runs matches of one game over QUIC, on a thread of its own. It admits everybody.</summary>
     public sealed partial class Server : IDisposable
     {
+        private readonly NativeServer _handle;
         private readonly Callbacks _callbacks;
 
-        internal Server(NativeServer handle, Callbacks callbacks) => (Handle, _callbacks) = (handle, callbacks);
+        internal Server(NativeServer handle, Callbacks callbacks) => (_handle, _callbacks) = (handle, callbacks);
 
         /// <summary>The first exception that the game has thrown here. It ended only its own match.</summary>
         public Exception? Fault => _callbacks.Fault;
 
-        private NativeServer Handle { get; }
+        private NativeServer Handle => _callbacks.IsFree ? throw new ObjectDisposedException(nameof(Server)) : _handle;
 
         /// <summary>Stops the matches and tells the clients, which blocks briefly.</summary>
         public void Dispose()
         {
-            Native.fp_server_destroy(Handle).CheckUnlessStale();
+            Native.fp_server_destroy(_handle).CheckUnlessStale();
             _callbacks.Free();
         }
     }
@@ -26,7 +27,7 @@ namespace FpSim
     /// <summary>What a server is started with.</summary>
     public sealed unsafe class ServerOptions
     {
-        private byte[] _config = Array.Empty<byte>();
+        private Config _config;
 
         /// <summary>Two teams of two, on a free port of loopback.</summary>
         public ServerOptions()
@@ -69,21 +70,21 @@ namespace FpSim
         /// <summary>Sets the configuration of every match, and returns these options.</summary>
         public ServerOptions SetConfig<T>(T config) where T : unmanaged
         {
-            _config = new ReadOnlySpan<byte>(&config, sizeof(T)).ToArray();
+            _config = Config.Of(config);
             return this;
         }
 
-        internal NativeServerDef ToNative(Pins pins)
+        internal NativeServerDef ToNative(Declared config, Pins pins)
         {
             var def = NativeServerDef.Default;
-            (def.Teams, def.TeamSize) = (Interop.Unsigned(Teams), Interop.Unsigned(TeamSize));
-            (def.TickRate, def.Ticks) = (Interop.Unsigned(TickRate), Interop.Unsigned(Ticks));
-            (def.MaxWaitMs, def.Relay, def.ConfigSize) = (Interop.Milliseconds(MaxWait), Relay, (nuint)_config.Length);
+            (def.Teams, def.TeamSize) = (Interop.Unsigned(Teams, nameof(Teams)), Interop.Unsigned(TeamSize, nameof(TeamSize)));
+            (def.TickRate, def.Ticks) = (Interop.Unsigned(TickRate, nameof(TickRate)), Interop.Unsigned(Ticks, nameof(Ticks)));
+            (def.MaxWaitMs, def.Relay, def.ConfigSize) = (Interop.Milliseconds(MaxWait), Relay, _config.Size);
             def.Listen = pins.Add(Listen);
             def.Certificate = pins.Add(Certificate);
             def.Key = pins.Add(Key);
             def.Replays = pins.Add(Replays);
-            def.Config = pins.Add(_config);
+            def.Config = _config.ToNative(config, pins);
             return def;
         }
     }

@@ -19,15 +19,13 @@ namespace FpSim
     /// </summary>
     public abstract unsafe partial class Session : IDisposable
     {
-        private const int MaxPacketBytes = 1200;
-
+        private readonly NativeSession _handle;
         private readonly Callbacks _callbacks;
-        private readonly int _inputSize;
-        private readonly byte[] _packet = new byte[MaxPacketBytes];
+        private readonly byte[] _packet = new byte[Native.FP_MAX_PACKET_SIZE];
 
-        private protected Session(NativeSession handle, Callbacks callbacks, int inputSize)
+        private protected Session(NativeSession handle, Callbacks callbacks)
         {
-            (Handle, _callbacks, _inputSize) = (handle, callbacks, inputSize);
+            (_handle, _callbacks) = (handle, callbacks);
             (Predicted, Previous, Confirmed) = (GetView(View.Predicted), GetView(View.Previous), GetView(View.Confirmed));
         }
 
@@ -40,7 +38,18 @@ namespace FpSim
         /// <inheritdoc cref="View.Confirmed"/>
         public Arena Confirmed { get; }
 
-        private protected NativeSession Handle { get; }
+        private protected IGame StartedGame
+        {
+            get
+            {
+                if (_callbacks.Game != null) return _callbacks.Game;
+                IntPtr instance;
+                Native.fp_session_get_instance(Handle, &instance).Check();
+                return _callbacks.Game = Callbacks.GameOf(instance);
+            }
+        }
+
+        private NativeSession Handle => _callbacks.IsFree ? throw new ObjectDisposedException(nameof(Session)) : _handle;
 
         /// <summary>
         /// Brings the match up to <paramref name="now"/>, measured from any one moment. <paramref name="controls"/> is
@@ -63,14 +72,14 @@ namespace FpSim
 
         /// <summary>Queues the command of a local seat, or an authority's for any seat. It takes effect exactly once.</summary>
         public void Command<T>(int seat, T command) where T : unmanaged =>
-            Native.fp_session_command(Handle, Interop.Unsigned(seat), &command, (nuint)sizeof(T)).Check();
+            Native.fp_session_command(Handle, Interop.Unsigned(seat, nameof(seat)), &command, _callbacks.Types.Command.SizeOf<T>()).Check();
 
         /// <summary>Takes the next event, if there is one. Poll them all after each update or step.</summary>
         public bool PollEvent(out SessionEvent happened)
         {
             NativeEvent polled;
             Native.fp_session_poll_event(Handle, &polled, (nuint)sizeof(NativeEvent)).Check();
-            happened = new SessionEvent(polled);
+            happened = new SessionEvent(polled, _callbacks.Types);
             return polled.Kind != EventKind.None;
         }
 
@@ -88,7 +97,7 @@ namespace FpSim
         /// <summary>Frees the session and its views. One that is connected to a server leaves its match.</summary>
         public void Dispose()
         {
-            Native.fp_session_destroy(Handle).CheckUnlessStale();
+            Native.fp_session_destroy(_handle).CheckUnlessStale();
             _callbacks.Free();
             GC.SuppressFinalize(this);
         }
@@ -96,8 +105,8 @@ namespace FpSim
         private IntPtr Use<TInput>(Controls<TInput> controls) where TInput : unmanaged
         {
             if (controls == null) throw new ArgumentNullException(nameof(controls));
-            if (sizeof(TInput) != _inputSize) throw new ArgumentException($"{typeof(TInput).Name} is not the game's type of input.", nameof(controls));
-            // This throws for a session that is disposed or in a callback, before its controls are replaced.
+            _callbacks.Types.Input.Require(typeof(TInput));
+            // This throws for a session that is in a callback, before its controls are replaced.
             GetInfo();
             var writer = _callbacks.Writer as InputWriter<TInput> ?? new InputWriter<TInput>();
             (writer.Controls, _callbacks.Writer) = (controls, writer);
@@ -106,24 +115,13 @@ namespace FpSim
     }
 
     /// <summary>A <see cref="Session"/> that gives access to its game.</summary>
-    public sealed unsafe class Session<TGame> : Session where TGame : class, IGame
+    public sealed class Session<TGame> : Session where TGame : class, IGame
     {
-        private TGame? _game;
-
-        internal Session(NativeSession handle, Callbacks callbacks, int inputSize) : base(handle, callbacks, inputSize)
+        internal Session(NativeSession handle, Callbacks callbacks) : base(handle, callbacks)
         {
         }
 
         /// <summary>The game, whose handles read any of the views. The client of a server has one once it has a match.</summary>
-        public TGame Game
-        {
-            get
-            {
-                if (_game != null) return _game;
-                IntPtr instance;
-                Native.fp_session_get_instance(Handle, &instance).Check();
-                return _game = (TGame)Callbacks.GameOf(instance);
-            }
-        }
+        public TGame Game => (TGame)StartedGame;
     }
 }

@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Runtime.InteropServices;
 
 namespace FpSim
 {
@@ -7,11 +8,12 @@ namespace FpSim
     public unsafe struct SessionEvent
     {
         private readonly NativeEvent _event;
+        private readonly Declared _declared;
         private fixed byte _data[Native.FP_MAX_MESSAGE_SIZE];
 
-        internal SessionEvent(in NativeEvent polled)
+        internal SessionEvent(in NativeEvent polled, DeclaredTypes types)
         {
-            _event = polled;
+            (_event, _declared) = (polled, polled.Kind == EventKind.Finished ? types.Outcome : types.Event);
             Text = Interop.Decode(polled.Text);
             fixed (byte* data = _data) Buffer.MemoryCopy(polled.Data, data, Native.FP_MAX_MESSAGE_SIZE, (long)polled.DataSize);
         }
@@ -46,10 +48,11 @@ namespace FpSim
         /// <summary>Whether it has an event of the game's or an outcome.</summary>
         public readonly bool HasData => _event.DataSize > 0;
 
-        /// <summary>The game's event or outcome.</summary>
+        /// <summary>The game's event or outcome. A match that ran out of time has none.</summary>
         public readonly T GetData<T>() where T : unmanaged
         {
-            fixed (byte* data = _data) return Interop.Read<T>(new ReadOnlySpan<byte>(data, (int)_event.DataSize));
+            if (!HasData) throw new InvalidOperationException($"This {Kind} event has no data.");
+            fixed (byte* data = _data) return MemoryMarshal.Read<T>(new ReadOnlySpan<byte>(data, (int)_declared.SizeOf<T>()));
         }
     }
 }

@@ -1,20 +1,19 @@
 #nullable enable
-using System;
 
 namespace FpSim
 {
     /// <summary>Everything that decides a match, apart from the inputs. A handshake refuses a peer with another.</summary>
     public sealed unsafe class Setup
     {
-        private byte[] _config;
+        private Config _config;
 
         /// <summary>A match for 1 to 64 seats.</summary>
-        public Setup(int players) : this(NativeSetup.Default) => Players = players;
+        public Setup(int players) : this(NativeSetup.Default, default) => Players = players;
 
-        internal Setup(in NativeSetup setup)
+        internal Setup(in NativeSetup setup, Declared config)
         {
             (Players, TickRate, Ticks, Seed) = ((int)setup.Players, (int)setup.TickRate, (int)setup.Ticks, setup.Seed);
-            _config = new ReadOnlySpan<byte>(setup.Config, (int)setup.ConfigSize).ToArray();
+            _config = new Config(setup.Config, (int)setup.ConfigSize, config.Type);
         }
 
         /// <summary>The number of seats.</summary>
@@ -32,20 +31,20 @@ namespace FpSim
         /// <summary>Sets the game's own choices, and returns this setup.</summary>
         public Setup SetConfig<T>(T config) where T : unmanaged
         {
-            _config = new ReadOnlySpan<byte>(&config, sizeof(T)).ToArray();
+            _config = Config.Of(config);
             return this;
         }
 
         /// <summary>The game's own choices.</summary>
-        public T GetConfig<T>() where T : unmanaged => Interop.Read<T>(_config);
+        public T GetConfig<T>() where T : unmanaged => _config.Get<T>();
 
-        internal NativeSetup ToNative(Pins pins)
+        internal NativeSetup ToNative(Declared config, Pins pins)
         {
             var setup = NativeSetup.Default;
-            (setup.Players, setup.Seed) = (Interop.Unsigned(Players), Seed);
-            (setup.TickRate, setup.Ticks) = (Interop.Unsigned(TickRate), Interop.Unsigned(Ticks));
-            setup.Config = pins.Add(_config);
-            setup.ConfigSize = (nuint)_config.Length;
+            (setup.Players, setup.Seed) = (Interop.Unsigned(Players, nameof(Players)), Seed);
+            (setup.TickRate, setup.Ticks) = (Interop.Unsigned(TickRate, nameof(TickRate)), Interop.Unsigned(Ticks, nameof(Ticks)));
+            setup.Config = _config.ToNative(config, pins);
+            setup.ConfigSize = _config.Size;
             return setup;
         }
     }

@@ -22,7 +22,7 @@ namespace FpSim
         public T Get(Arena arena, int index)
         {
             T item;
-            Native.fp_list_get(arena, _list, Interop.Unsigned(index), &item, (nuint)sizeof(T)).Check();
+            Native.fp_list_get(arena, _list, Interop.Unsigned(index, nameof(index)), &item, (nuint)sizeof(T)).Check();
             return item;
         }
 
@@ -42,15 +42,17 @@ namespace FpSim
 
         /// <summary>Replaces one element.</summary>
         public void Set(Arena arena, int index, T item) =>
-            Native.fp_list_set(arena, _list, Interop.Unsigned(index), &item, (nuint)sizeof(T)).Check();
+            Native.fp_list_set(arena, _list, Interop.Unsigned(index, nameof(index)), &item, (nuint)sizeof(T)).Check();
 
         /// <summary>Appends an element.</summary>
         public void Add(Arena arena, T item) => Native.fp_list_add(arena, _list, &item, (nuint)sizeof(T)).Check();
 
         /// <summary>Removes an element, and keeps the order of the others.</summary>
-        public void RemoveAt(Arena arena, int index) => Native.fp_list_remove(arena, _list, Interop.Unsigned(index)).Check();
+        public void RemoveAt(Arena arena, int index) =>
+            Native.fp_list_remove(arena, _list, Interop.Unsigned(index, nameof(index))).Check();
 
         /// <summary>Keeps only the first elements.</summary>
-        public void Truncate(Arena arena, int count) => Native.fp_list_truncate(arena, _list, Interop.Unsigned(count)).Check();
+        public void Truncate(Arena arena, int count) =>
+            Native.fp_list_truncate(arena, _list, Interop.Unsigned(count, nameof(count))).Check();
     }
 }

@@ -53,7 +53,16 @@ namespace FpSim
             _alignment = alignment;
         }
 
+        private StateType(StateType layout, Type type)
+        {
+            Description = layout.Description;
+            (_alignment, Type) = (layout._alignment, type);
+        }
+
         internal NativeType* Description { get; }
+
+        /// <summary>What it was asked for. Several types may share a description.</summary>
+        internal Type? Type { get; }
 
         internal int Size => (int)Description->Size;
 
@@ -63,7 +72,8 @@ namespace FpSim
         {
             StateType type;
             lock (Known) type = Describe(typeof(T), typeof(T).Name);
-            return type.Size == sizeof(T) ? type : throw Refusal(typeof(T).Name, "is not laid out as its fields suggest");
+            if (type.Size != sizeof(T)) throw Refusal(typeof(T).Name, "is not laid out as its fields suggest");
+            return new StateType(type, typeof(T));
         }
 
         /// <summary>A description is made once for each type, and stays for the life of the program.</summary>
@@ -79,7 +89,7 @@ namespace FpSim
             if (!type.IsValueType) throw Refusal(path, "is a reference or a pointer");
             if (typeof(IId).IsAssignableFrom(type)) return Known[type] = new StateType(NativeTypeKind.Id, 8);
             if (type.IsEnum) return Known[type] = DescribeEnum(type);
-            if (type.Assembly == typeof(int).Assembly) throw Refusal(path, $"is a {type.Name}, whose bytes depend on the runtime");
+            if (type.Assembly == typeof(int).Assembly) throw Refusal(path, $"has the type {type.Name}, whose bytes depend on the runtime");
             if (type.Assembly == typeof(Fp).Assembly && type.GetField("_handle", AnyField) != null)
             {
                 throw Refusal(path, "is a handle; keep that in the game's object");
