@@ -2543,8 +2543,8 @@ FpStatus fp2_world_def_init(FpWorldDef2 *def, size_t size);
 FpStatus fp2_install(FpArena arena, const FpWorldDef2 *def);
 
 /// Adds a scene's bodies and joints, and gives the bodies' ids in the order of the file. An arena
-/// with no world gets one with the scene's settings and tick rate. If the ids do not fit, nothing
-/// is added.
+/// with no world gets one with the scene's settings, whose tick rate must be the session's. If the
+/// ids do not fit, nothing is added.
 FpStatus fp2_add_scene(FpArena arena,
                        FpScene scene,
                        FpBodyId *bodies,
@@ -2974,8 +2974,8 @@ FpStatus fp3_world_def_init(FpWorldDef3 *def, size_t size);
 FpStatus fp3_install(FpArena arena, const FpWorldDef3 *def);
 
 /// Adds a scene's bodies and joints, and gives the bodies' ids in the order of the file. An arena
-/// with no world gets one with the scene's settings and tick rate. If the ids do not fit, nothing
-/// is added.
+/// with no world gets one with the scene's settings, whose tick rate must be the session's. If the
+/// ids do not fit, nothing is added.
 FpStatus fp3_add_scene(FpArena arena,
                        FpScene scene,
                        FpBodyId *bodies,
@@ -3286,7 +3286,8 @@ FpStatus fp_session_command(FpSession session,
 /// Changes the input delay. No input is lost or doubled.
 FpStatus fp_session_set_input_delay(FpSession session, uint32_t ticks);
 
-/// Leaves the match, so that the others need not wait for a time-out. Send the last packets.
+/// Leaves the match, so that the others need not wait for a time-out. Send the last packets. The
+/// replay gets its last ticks, which is all that this does in an authority.
 FpStatus fp_session_leave(FpSession session);
 
 /// Takes in a packet from your transport. One that is damaged or unwanted is counted and dropped.

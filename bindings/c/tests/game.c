@@ -12,9 +12,13 @@ typedef struct {
 } Field;
 
 static FpStatus start(void *context, FpArena arena, const FpSetup *setup, void **instance) {
-    (void)setup;
     Field *field = *instance = context;
     FpNavMesh mesh;
+    FpBodyId body;
+    size_t count;
+    if (setup->tick_rate != 60) {
+        FAILS(fp2_add_scene(arena, field->scene, &body, 1, &count), INVALID, "tick rate is 60");
+    }
     OK(fp2_install(arena, NULL));
     OK(fp_nav_mesh_bake_grid((uint8_t[]){1}, 1, 1, V2(0, 0), FP(20), 0, &mesh));
     OK(fp_arena_add_nav(arena, "land", mesh, NULL, &field->nav));

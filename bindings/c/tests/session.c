@@ -177,6 +177,7 @@ static void the_sync_test_passes_sumo_and_finds_state_outside_the_arena(void) {
     OK(fp_session_start_sync_test(&leaky, &setup, 2, &test));
     FAILS(fp_session_step(test, sumo_controls, NULL), DESYNC, "score: 1 != 2");
     CHECK(info_of(test).phase == FP_PHASE_CLOSED && info_of(test).done);
+    CHECK(next_event(test).kind == FP_EVENT_KIND_NONE);
     FAILS(fp_session_step(test, sumo_controls, NULL), DESYNC, "score: 1 != 2");
     OK(fp_session_destroy(test));
 }

@@ -48,7 +48,8 @@ namespace Tests
         public static void AServersOwnTickCannotDisposeIt()
         {
             var servers = new List<Server>();
-            var type = Sumo.TypeWith((arena, setup) => new Hooked(arena, setup, (_, _) => Check.Fails(Status.Busy, "callback", servers[0].Dispose)));
+            var type = Sumo.TypeWith((arena, setup) =>
+                new Hooked(arena, setup, (_, _) => Check.Fails(Status.Busy, "callback", servers[0].Dispose)));
             using var server = type.StartServer(ShortMatches(), Patient);
             servers.Add(server);
             using var client = Connect(server);

@@ -51,11 +51,11 @@ namespace Tests
             Check.Equal(a.Confirmed.GetHash(), replay.Confirmed.GetHash());
         }
 
-        public static void AClientOfAnAuthorityGetsItsCommand()
+        public static void AnAuthorityCommandsRemovesAndRecords()
         {
             var sources = new HashSet<CommandSource>();
             var type = Sumo.TypeWith((arena, setup) => new Hooked(arena, setup, (_, tick) => sources.Add(tick.GetCommand(1, out Vec2 _))));
-            using var authority = Sumo.Type.StartAuthority(Match(), relay: true);
+            using var authority = Sumo.Type.StartAuthority(Match(), relay: true, Settings.Default.WithRecord(true));
             using var client = type.StartClient(Match(), 0b01);
             authority.AdmitPeer(5, 0b01);
             authority.Command(1, Vec2.Zero);
@@ -74,6 +74,10 @@ namespace Tests
             string reason = "";
             while (client.PollEvent(out var it)) reason += it.Text;
             Check.Equal((Phase.Closed, "the player was removed from the match"), (client.GetInfo().Phase, reason));
+
+            authority.Leave();
+            using var replay = Sumo.Type.StartReplay(authority.TakeReplay());
+            Check.Equal(authority.GetInfo().ConfirmedTick, replay.GetInfo().Ticks);
         }
 
         public static void TheSyncTestNamesAFieldThatDependsOnMoreThanTheArena()

@@ -45,8 +45,35 @@ namespace Tests
             Check.Throws<NotSupportedException>("DateTime", () => StateType.Of<Holder<DateTime>>());
             Check.Throws<NotSupportedException>("handle", () => StateType.Of<Holder<StateValue<int>>>());
             Check.Throws<NotSupportedException>("layout of its own", () => StateType.Of<Holder<Packed>>());
-            Check.Throws<NotSupportedException>("not laid out", () => StateType.Of<Oversized>());
+            Check.Throws<NotSupportedException>("Value cannot be state: it has a size of its own", () => StateType.Of<Holder<Oversized>>());
         }
+
+#if NET8_0_OR_GREATER
+        public static void AnInlineArrayKeepsEveryElement()
+        {
+            using var arena = Arena.Create();
+            var bag = arena.AddValue<Bag>("bag");
+            using var before = arena.Snapshot();
+            var full = default(Bag);
+            MemoryMarshal.CreateSpan(ref full.Slots.First, 3)[2] = Keys.Blue;
+            bag.Set(arena, full);
+            Check.Equal("bag.Slots[2]: 0 != 2\n", before.Diff(arena, 10));
+            Check.Throws<NotSupportedException>("must be a field", () => StateType.Of<Slots>());
+        }
+
+        [System.Runtime.CompilerServices.InlineArray(3)]
+        private struct Slots
+        {
+            public Keys First;
+        }
+
+        // It would take as many bytes with one slot.
+        private struct Bag
+        {
+            public Slots Slots;
+            public int Gold;
+        }
+#endif
 
         public static void BuffersGrowToWhatAPoolOrAListHolds()
         {

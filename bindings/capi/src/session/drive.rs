@@ -140,11 +140,12 @@ extern "C" fn fp_session_step(
             let SessionObject { driver, failure, events, game, .. } = object;
             events.stepped.clear();
             match driver {
-                Driver::SyncTest { test, .. } if test.ending().is_some() || failure.is_some() => {}
+                Driver::SyncTest { test, .. } if test.ending().is_some() => {}
                 Driver::SyncTest { test, tick, .. } => {
                     *tick += 1;
                     *failure = test.step(|prompt| controls.answer(prompt)).err().map(Error::from);
-                    events.stepped.extend(test.ending().map(|it| Notice::finished(it, game)));
+                    let ending = test.ending().filter(|_| failure.is_none());
+                    events.stepped.extend(ending.map(|it| Notice::finished(it, game)));
                 }
                 Driver::Replay(playing) => playing.with_dependent_mut(|replay, playback| {
                     let tick = playback.tick();
@@ -206,10 +207,19 @@ extern "C" fn fp_session_set_input_delay(session: FpSession, ticks: u32) -> FpSt
     })
 }
 
-/// Leaves the match, so that the others need not wait for a time-out. Send the last packets.
+/// Leaves the match, so that the others need not wait for a time-out. Send the last packets. The
+/// replay gets its last ticks, which is all that this does in an authority.
 #[unsafe(no_mangle)]
 extern "C" fn fp_session_leave(session: FpSession) -> FpStatus {
-    guard(|| session.write(|it| it.driver.session_for("leave").map(|session| session.leave())))
+    guard(|| {
+        session.write(|object| {
+            match &mut object.driver {
+                Driver::Authority(authority) => authority.flush_replay(),
+                other => other.session_for("leave")?.leave(),
+            }
+            Ok(())
+        })
+    })
 }
 
 /// Takes in a packet from your transport. One that is damaged or unwanted is counted and dropped.

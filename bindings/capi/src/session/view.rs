@@ -164,7 +164,10 @@ impl FpSessionInfo {
 
     fn new(session: &SessionObject) -> Self {
         let info = Self::of_driver(&session.driver);
+        let has_finished =
+            session.driver.session().is_some_and(|it| *it.phase() == Phase::Finished);
         match session.failure {
+            Some(_) if has_finished => Self { done: true, ..info },
             Some(_) => Self { phase: FpPhase::Closed, done: true, ..info },
             None => info,
         }

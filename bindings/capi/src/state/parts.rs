@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 #[derive(Clone, Default)]
 pub(crate) struct Parts {
     /// `None` in an arena of the caller's own.
-    session_tick_rate: Option<u32>,
+    pub(crate) session_tick_rate: Option<u32>,
     pub(crate) physics: Physics,
     pub(crate) navigations: Keyed<fp_nav::Navigation>,
     pub(super) values: Keyed<DynamicValue>,

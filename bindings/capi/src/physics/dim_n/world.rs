@@ -83,8 +83,8 @@ extern "C" fn fpN_install(arena: FpArena, def: Optional<FpWorldDefN>) -> FpStatu
 }
 
 /// Adds a scene's bodies and joints, and gives the bodies' ids in the order of the file. An arena
-/// with no world gets one with the scene's settings and tick rate. If the ids do not fit, nothing
-/// is added.
+/// with no world gets one with the scene's settings, whose tick rate must be the session's. If the
+/// ids do not fit, nothing is added.
 #[unsafe(export_name = symbol!("add_scene"))]
 extern "C" fn fpN_add_scene(
     arena: FpArena,
@@ -101,6 +101,13 @@ extern "C" fn fpN_add_scene(
                 return edit(arena, |mut world| Ok(scene.add_to(&mut world)?));
             }
             arena.set_up(|arena, parts| {
+                let (own, session) = (scene.tick_rate, parts.session_tick_rate);
+                let session = session.unwrap_or(own);
+                ensure!(
+                    own == session,
+                    Invalid,
+                    "the scene's tick rate is {own}, not the session's {session}: install a world first"
+                );
                 let (physics, built) = scene.install(arena)?;
                 parts.physics = InstalledN(physics);
                 Ok(built)

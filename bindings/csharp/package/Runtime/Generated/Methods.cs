@@ -542,7 +542,8 @@ namespace FpSim
             Native.fp_session_set_input_delay(Handle, Interop.Unsigned(ticks, nameof(ticks))).Check(_callbacks);
         }
 
-        /// <summary>Leaves the match, so that the others need not wait for a time-out. Send the last packets.</summary>
+        /// <summary>Leaves the match, so that the others need not wait for a time-out. Send the last packets. The
+        /// replay gets its last ticks, which is all that this does in an authority.</summary>
         public void Leave()
         {
             Native.fp_session_leave(Handle).Check(_callbacks);
@@ -1460,8 +1461,8 @@ namespace FpSim
         }
 
         /// <summary>Adds a scene's bodies and joints, and gives the bodies' ids in the order of the file. An arena
-        /// with no world gets one with the scene's settings and tick rate. If the ids do not fit, nothing
-        /// is added.</summary>
+        /// with no world gets one with the scene's settings, whose tick rate must be the session's. If the
+        /// ids do not fit, nothing is added.</summary>
         public Span<BodyId> AddScene(Scene scene, ref BodyId[] buffer)
         {
             nuint count;
@@ -2175,8 +2176,8 @@ namespace FpSim
         }
 
         /// <summary>Adds a scene's bodies and joints, and gives the bodies' ids in the order of the file. An arena
-        /// with no world gets one with the scene's settings and tick rate. If the ids do not fit, nothing
-        /// is added.</summary>
+        /// with no world gets one with the scene's settings, whose tick rate must be the session's. If the
+        /// ids do not fit, nothing is added.</summary>
         public Span<BodyId> AddScene(Scene scene, ref BodyId[] buffer)
         {
             nuint count;

@@ -46,7 +46,8 @@ namespace FpSim
             def.Fingerprint = pins.Add(Fingerprint);
             def.Code = pins.Add(Code);
             def.Credentials = pins.Add(Credentials);
-            (def.Join, def.Seats, def.PartySize) = (Join, Interop.Unsigned(Seats, nameof(Seats)), Interop.Unsigned(PartySize, nameof(PartySize)));
+            (def.Join, def.Seats) = (Join, Interop.Unsigned(Seats, nameof(Seats)));
+            def.PartySize = Interop.Unsigned(PartySize, nameof(PartySize));
             def.SimulatedRoundTripMs = Interop.Milliseconds(SimulatedRoundTrip);
             def.SimulatedJitterMs = Interop.Milliseconds(SimulatedJitter);
             def.SimulatedLoss = Fp.FromDouble(SimulatedLoss);

@@ -15,7 +15,8 @@ namespace FpSim
 
     /// <summary>
     /// The field names and layout of a type of state: integers, <c>bool</c>, enums, <see cref="Fp"/>, vectors, rotations,
-    /// ids, fixed buffers, and structs of those. Floats, pointers and handles differ between machines, so they are refused.
+    /// ids, fixed buffers, inline arrays, and structs of those. Floats, pointers and handles differ between machines, so they
+    /// are refused.
     /// </summary>
     public sealed unsafe class StateType
     {
@@ -122,6 +123,7 @@ namespace FpSim
             var members = type.GetFields(AnyField).OrderBy(field => field.MetadataToken).ToArray();
             if (members.Length == 0) throw Refusal(path, "has no fields");
             if (!type.IsLayoutSequential || type.StructLayoutAttribute?.Pack is > 0 and < 8) throw Refusal(path, "has a layout of its own");
+            if (InlineLength(type) > 0) throw Refusal(path, "is an inline array, which must be a field of a struct");
 
             var fields = new NativeField[members.Length];
             int end = 0, widest = 1;
@@ -129,22 +131,37 @@ namespace FpSim
             {
                 // The field behind a property is named "<Name>k__BackingField".
                 string name = members[i].Name.TrimStart('<').Split('>')[0];
-                var buffer = members[i].GetCustomAttribute<FixedBufferAttribute>();
-                var element = Describe(buffer?.ElementType ?? members[i].FieldType, $"{path}.{name}");
-                int offset = RoundUp(end, element._alignment), size = element.Size * (buffer?.Length ?? 1);
+                var (elementType, length) = ElementsOf(members[i]);
+                var element = Describe(elementType, $"{path}.{name}");
+                int offset = RoundUp(end, element._alignment), size = element.Size * Math.Max(length, 1);
                 fields[i] = new NativeField
                 {
                     Name = Pin(Interop.Encode(name)!),
                     Offset = (uint)offset,
                     Size = (uint)size,
-                    Length = (uint)(buffer?.Length ?? 0),
+                    Length = (uint)length,
                     Element = element.Description,
                 };
                 (end, widest) = (offset + size, Math.Max(widest, element._alignment));
             }
-            var description = new NativeType { Size = (uint)RoundUp(end, widest), Count = (uint)fields.Length, Fields = Pin(fields) };
+            end = RoundUp(end, widest);
+            if (type.StructLayoutAttribute?.Size > end) throw Refusal(path, "has a size of its own");
+            var description = new NativeType { Size = (uint)end, Count = (uint)fields.Length, Fields = Pin(fields) };
             return new StateType(description, widest);
         }
+
+        /// <summary>The length is 0 for a field that is no array.</summary>
+        private static (Type Type, int Length) ElementsOf(FieldInfo field)
+        {
+            if (field.GetCustomAttribute<FixedBufferAttribute>() is { } buffer) return (buffer.ElementType, buffer.Length);
+            int length = InlineLength(field.FieldType);
+            return (length > 0 ? field.FieldType.GetFields(AnyField)[0].FieldType : field.FieldType, length);
+        }
+
+        /// <summary>The attribute is newer than this package's framework, so it is found by name.</summary>
+        private static int InlineLength(Type type) => type.GetCustomAttributes(false)
+            .Where(it => it.GetType().FullName == "System.Runtime.CompilerServices.InlineArrayAttribute")
+            .Sum(it => (int)it.GetType().GetProperty("Length")!.GetValue(it)!);
 
         private static int RoundUp(int offset, int alignment) => (offset + alignment - 1) / alignment * alignment;
     }
