@@ -58,6 +58,7 @@ impl Riders {
                 self.lent.push(index);
             }
         }
+        self.carried.sort_unstable();
     }
 
     /// Whether a pair is of a character and its carrier.

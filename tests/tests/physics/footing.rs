@@ -107,6 +107,30 @@ fn a_runner_keeps_to_the_ground_over_a_crest_but_not_over_a_cliff() {
 }
 
 #[test]
+fn no_rider_stops_his_truck_in_whichever_order_they_boarded() {
+    for order in [[0, 1, 2, 3], [3, 2, 1, 0], [2, 0, 3, 1]] {
+        let mut world = World::default();
+        let convoy = [0, 100, 200, 300].map(|x| {
+            let truck = Body::dynamic().at(xy(x, -0.3)).shapes([slab(2.1, 0.3), slab(0.05, 0.5).at(xy(1, 0.8))]).gravity_scale(Fp::ZERO);
+            let truck = truck.mass(Mass::from_kg(fp!(1200))).locks(Locks::Y | Locks::ROTATION);
+            let rider = Body::kinematic().at(xy(x, 0.92)).shape(Shape::capsule(fp!(0.5), fp!(0.4)));
+            [truck, rider].map(|it| world.add_body(it).unwrap())
+        });
+        for tick in 0..120 {
+            // They walk to the tailboard, and at last hop and fall behind.
+            let pace = if tick < 114 { xy(2, -1) } else { xy(-10, 1) };
+            for [truck, rider] in order.map(|it: usize| convoy[it]) {
+                world.body_mut(truck).unwrap().apply_force(xy(-12000, 0)).unwrap();
+                world.move_character(rider, &Mover::default(), pace).unwrap();
+            }
+            world.step();
+        }
+        // 10 m/s² for two seconds.
+        convoy.into_iter().for_each(|[truck, _]| assert_near(velocity(&world, truck).x, -20, 0.05));
+    }
+}
+
+#[test]
 fn a_rider_does_not_stop_the_truck_that_carries_him() {
     for (pace, jumps) in [(-2, false), (2, false), (0, true)] {
         let mut walker = Walker::new(capsule(), [slab(900, 1).at(xy(0, -1.6)).friction(Fp::ZERO)]);
