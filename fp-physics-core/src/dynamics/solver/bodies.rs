@@ -172,12 +172,13 @@ impl<const D: usize> SolverBodies<D> {
         }
         pass(&mut self.velocities, &mut self.moved);
         if is_needed {
-            let limit = 2 * Speed::LIMIT.0;
+            // A captured variable would keep the loop from being vectorised.
+            const LIMIT: i32 = 2 * Speed::LIMIT.0;
             combine::<L, _>(
                 workers,
                 &mut self.contact_changes.quads,
                 &self.velocities.quads,
-                |contact_changes, after| (contact_changes + after).min(limit).max(-limit),
+                |contact_changes, after| (contact_changes + after).clamp(-LIMIT, LIMIT),
             );
         }
     }
