@@ -273,15 +273,14 @@ fn drop_unwanted<const D: usize, S: Dimension<D>>(
     let ((mut contacts, mut active, near, counters), rest) =
         world.arena.lend((physics.contacts, physics.active, physics.near, physics.counters));
     let (proxies, tree) = (rest.get(physics.proxies), physics.tree(rest));
-    let is_marked = |&Pair { shapes: [a, b], .. }: &Pair| {
+    let is_marked = move |&Pair { shapes: [a, b], .. }: &Pair| {
         (proxies[a as usize].mark != Mark::Clean) | (proxies[b as usize].mark != Mark::Clean)
     };
     let (mut doubted, count) = (core::mem::take(&mut scratch.doubted), counters.active as usize);
 
     let mut is_any_freed = false;
-    for &place in
-        doubted.of(active.iter().take(count), |&it| is_marked(&contacts[it as usize].pair))
-    {
+    let all = &contacts[..];
+    for &place in doubted.of(active[..count].iter(), move |&it| is_marked(&all[it as usize].pair)) {
         let index = active[place as usize];
         let contact = &contacts[index as usize];
         if !scratch.keeps(&contact.pair, proxies, tree) {

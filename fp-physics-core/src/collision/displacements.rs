@@ -24,7 +24,10 @@ impl Displacement {
         let mut parts = [0, 0, 0, scale.travel(turning)];
         for axis in 0..D {
             // At most 500 solver units a second, for a tenth of a second.
-            parts[axis] = (16 * i64::from(velocity[axis].0) / i64::from(scale.tick_rate)) as Travel;
+            // Without its sign, since a division branches on whether the number fits 32 bits.
+            let speed = velocity[axis].0;
+            let far = 16 * u64::from(speed.unsigned_abs()) / u64::from(scale.tick_rate);
+            parts[axis] = (far as Travel).wrapping_mul(speed.signum());
         }
         let is_near = parts[..D].iter().all(|it| it.abs() <= 4 << 24);
         if is_near { Self(parts) } else { Self::FAR }
@@ -62,10 +65,18 @@ impl Displacements {
 
     /// How far one has moved as the other sees it: shapes that fall together keep their contact.
     #[inline(always)]
-    pub(crate) fn between<const D: usize>(&self, [a, b]: [u32; 2]) -> Travel {
-        let (Displacement(a), Displacement(b)) =
-            (&self.by_shape[a as usize], &self.by_shape[b as usize]);
-        (0..D).map(|axis| (a[axis] - b[axis]).abs()).sum::<Travel>() + a[3] + b[3]
+    pub(crate) fn between<const D: usize>(&self, shapes: [u32; 2]) -> Travel {
+        self.measure::<D>()(shapes)
+    }
+
+    /// [`between`](Self::between) for a loop, which then keeps the list in registers.
+    #[inline(always)]
+    pub(crate) fn measure<const D: usize>(&self) -> impl Fn([u32; 2]) -> Travel + Copy {
+        let by_shape = &self.by_shape[..];
+        move |[a, b]| {
+            let (Displacement(a), Displacement(b)) = (&by_shape[a as usize], &by_shape[b as usize]);
+            (0..D).map(|axis| (a[axis] - b[axis]).abs()).sum::<Travel>() + a[3] + b[3]
+        }
     }
 
     /// The same as a shift of the second in the world and a bound on the turning, unless it is far.

@@ -25,5 +25,5 @@ pub(crate) use hook::{ContactOverrides, Hook};
 pub(crate) use manifold::manifold_of;
 pub(crate) use narrow_phase::{NarrowPhase, update_contacts};
 pub(crate) use path::{Path, Paths};
-pub(crate) use reuse::{CollisionResults, CollisionReuse};
+pub(crate) use reuse::{CollisionResults, CollisionReuse, FinalContacts, KeptContact, Progress};
 pub(crate) use speculative::{Meeting, Speculation, sense_crossings, speculate};

@@ -7,13 +7,13 @@ use super::{
     displacements::Displacements,
     events::PendingEvents,
     manifold::update_contact,
-    reuse::CollisionReuse,
+    reuse::{CollisionReuse, FinalContacts, Progress},
     surface::Surfaces,
 };
 use crate::{
-    foundation::{NONE, Selection, Workers},
+    foundation::{NONE, Runs, Selection, Workers},
     geometry::Dimension,
-    state::{ContactOf, Editor, Pair, Proxy, StepStats, Store, digest, flag, mix},
+    state::{ContactOf, Editor, Pair, Proxy, StepStats, Store, flag, mix},
 };
 use alloc::vec::Vec;
 use fp_arena::State;
@@ -30,15 +30,17 @@ struct Job<const D: usize, S: Dimension<D>> {
     place: u32,
     /// What the comparison found.
     touches: bool,
-    /// Whether that is taken from an earlier run of the tick, and if not, the key to keep it under.
+    /// Whether that is taken from an earlier run of the tick.
     is_reused: bool,
+    /// Whether it is kept with its island's results. If not, it is kept under a key of its own.
+    is_final: bool,
     key: u64,
 }
 
 impl<const D: usize, S: Dimension<D>> Job<D, S> {
     #[inline(always)]
     fn new(contact: ContactOf<D, S>, place: u32) -> Self {
-        Self { contact, place, touches: false, is_reused: false, key: 0 }
+        Self { contact, place, touches: false, is_reused: false, is_final: false, key: 0 }
     }
 }
 
@@ -61,7 +63,8 @@ pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
     (NarrowPhase { due, jobs, surfaces, changes }, fresh): (&mut NarrowPhase<D, S>, &mut Vec<Pair>),
     (displacements, pending): (&Displacements, &mut PendingEvents),
-    (workers, mut reuse): (&Workers, CollisionReuse<'_, D, S>),
+    workers: &Workers,
+    (mut reuse, mut finals): (CollisionReuse<'_, D, S>, FinalContacts<'_, D, S>),
     stats: &mut StepStats,
 ) -> bool {
     let physics = world.physics;
@@ -69,8 +72,10 @@ pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
     let ((mut contacts, near), rest) = world.arena.lend((physics.contacts, physics.near));
     let (store, proxies) = (physics.store(rest), rest.get(physics.proxies));
     reuse.iter_mut().for_each(|(digests, _)| digests.renew(&store));
-    let is_due = |pair: &mut Pair| {
-        pair.slack -= displacements.between::<D>(pair.shapes);
+    // Most edits move nothing.
+    let (between, is_still) = (displacements.measure::<D>(), displacements.is_empty());
+    let is_due = move |pair: &mut Pair| {
+        pair.slack -= between(pair.shapes);
         pair.slack < 0
     };
 
@@ -78,7 +83,11 @@ pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
     let near_count = near.len() as u32;
     for (pairs, start) in [(near, 0), (&mut fresh[..], near_count)] {
         for (round, first) in pairs.chunks_mut(ROUND).zip((start..).step_by(ROUND)) {
-            for &offset in due.of(round.iter_mut(), is_due) {
+            let offsets = match is_still {
+                true => due.of(round.iter(), |pair| pair.slack < 0),
+                false => due.of(round.iter_mut(), is_due),
+            };
+            for &offset in offsets {
                 let (pair, place) = (&mut round[offset as usize], first + offset);
                 if D == 3 && pair.is_surface() {
                     surfaces.add(&store, pair);
@@ -105,18 +114,46 @@ pub(crate) fn update_contacts<const D: usize, S: Dimension<D>>(
     let lists = (active, &mut contacts, proxies);
     surfaces.update(&store, lists, (changes, displacements, pending), (workers, &mut reuse), stats);
     for (round, first) in active.chunks(ROUND).zip((0..).step_by(ROUND)) {
-        let offsets = due.of(round.iter(), |&index| is_due(&mut contacts[index as usize].pair));
-        let job = |&it: &u32| Job::new(contacts[round[it as usize] as usize], first + it);
-        jobs.extend(offsets.iter().map(job));
+        let offsets = if is_still && finals.contacts.is_empty() {
+            let contacts = &contacts[..];
+            due.of(round.iter(), move |&index| contacts[index as usize].pair.slack < 0)
+        } else if finals.contacts.is_empty() {
+            due.of(round.iter(), |&index| is_due(&mut contacts[index as usize].pair))
+        } else {
+            due.of(round.iter(), |&index| match finals.get(index) {
+                Some(kept) if kept.progress != Progress::Awaited => {
+                    // The statistics are those of a full run. One that has ended is a job with nothing to compute.
+                    stats.collisions += u32::from(kept.progress == Progress::Renewed);
+                    kept.progress == Progress::Ended
+                }
+                kept => {
+                    let pair = &mut contacts[index as usize].pair;
+                    let is_due = is_due(pair);
+                    if let Some(kept) = kept.filter(|_| !is_due) {
+                        (kept.contact.pair, kept.progress) = (*pair, Progress::Skipped);
+                    }
+                    is_due
+                }
+            })
+        };
+        jobs.extend(offsets.iter().map(|&offset| {
+            let index = round[offset as usize];
+            let progress = finals.get(index).map(|it| it.progress);
+            let (is_final, is_reused) = (progress.is_some(), progress == Some(Progress::Ended));
+            Job { is_final, is_reused, ..Job::new(contacts[index as usize], first + offset) }
+        }));
         for Job { contact, place, touches, .. } in
             compare((&store, proxies), jobs, false, (workers, &mut reuse), stats)
         {
-            let old = &mut contacts[active[*place as usize] as usize];
-            pending.change(
-                &old.pair,
-                old.flags & flag::EVENTS != 0,
-                *touches && contact.flags & flag::EVENTS != 0,
-            );
+            let index = active[*place as usize];
+            let old = &mut contacts[index as usize];
+            let [had_events, has_events] = [&*old, contact].map(|it| it.flags & flag::EVENTS != 0);
+            pending.change(&old.pair, had_events, *touches && has_events);
+            // A reused contact is in place before this, so a change of that flag would go unseen.
+            if let Some(kept) = finals.get(index).filter(|_| had_events == has_events) {
+                let progress = if *touches { Progress::Renewed } else { Progress::Ended };
+                (kept.contact, kept.progress) = (*contact, progress);
+            }
             *old = *contact;
             if !touches {
                 changes.ended.push(*place);
@@ -138,15 +175,16 @@ fn compare<'a, const D: usize, S: Dimension<D>>(
     stats: &mut StepStats,
 ) -> &'a [Job<D, S>] {
     stats.collisions += jobs.len() as u32;
-    if let Some((digests, results)) = reuse {
-        for job in jobs.iter_mut() {
+    // In 2D, shapes that were apart are compared sooner than they are looked up.
+    let mut reuse = reuse.as_mut().filter(|_| D == 3 || !are_new);
+    if let Some((digests, Runs { earlier, .. })) = &mut reuse {
+        for job in jobs.iter_mut().filter(|job| !job.is_final) {
             let pair = job.contact.pair;
             let shapes = digests.pair(world, pair.shapes);
-            job.key =
-                if are_new { mix(shapes, pair.part.into()) } else { digest(shapes, &job.contact) };
-            if let Some(apart) = results.apart.get_one(job.key) {
+            job.key = if are_new { mix(shapes, &pair.part) } else { mix(shapes, &job.contact) };
+            if let Some(apart) = earlier.apart.get_one(job.key) {
                 (job.contact.pair, job.is_reused) = (*apart, true);
-            } else if let Some(contact) = results.contacts.get_one(job.key) {
+            } else if let Some(contact) = earlier.contacts.get_one(job.key) {
                 (job.contact, job.touches, job.is_reused) = (*contact, true, true);
             }
         }
@@ -156,11 +194,11 @@ fn compare<'a, const D: usize, S: Dimension<D>>(
             job.touches = update_contact(store, &mut job.contact, are_new);
         }
     });
-    if let Some((_, results)) = reuse {
-        for Job { contact, touches, key, .. } in jobs.iter().filter(|job| !job.is_reused) {
+    if let Some((_, Runs { now, .. })) = reuse {
+        for Job { contact, touches, key, .. } in jobs.iter().filter(|job| !job.is_final) {
             match touches {
-                true => results.contacts.insert(*key, [*contact]),
-                false => results.apart.insert(*key, [contact.pair]),
+                true => now.contacts.insert(*key, [*contact]),
+                false => now.apart.insert(*key, [contact.pair]),
             }
         }
     }

@@ -14,10 +14,10 @@ use super::{
     time_of_impact::{Moving, approach, time_of_impact},
 };
 use crate::{
-    foundation::{Aabb, Length, Selection, Unit},
+    foundation::{Aabb, Length, Runs, Selection, Unit},
     geometry::{Convex, Dimension, Manifold, Material, Orientation, PlacementOf, Separation},
     state::{
-        BodyKind, BodyOf, Editor, Pair, Physics, Store, arriving_aabb, digest, mix, swept_aabb,
+        BodyKind, BodyOf, Digests, Editor, Pair, Physics, Store, arriving_aabb, mix, swept_aabb,
         tight_aabb,
     },
 };
@@ -66,13 +66,13 @@ pub(crate) struct Speculation<const D: usize, S: Dimension<D>> {
     /// The pairs of a continuous sensor and a shape that may cross it.
     pub sensed: Vec<Pair>,
     sleepers: Vec<u32>,
-    closing: Selection,
+    selection: Selection,
 }
 
 /// Returns whether it woke a body that is about to be hit.
 pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    Speculation { meetings, sensed, sleepers, closing }: &mut Speculation<D, S>,
+    Speculation { meetings, sensed, sleepers, selection }: &mut Speculation<D, S>,
     displacements: &mut Displacements,
     mut reuse: CollisionReuse<'_, D, S>,
 ) -> bool {
@@ -84,39 +84,31 @@ pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
         return false;
     }
     let awake = &store.view.get(physics.awake)[..store.view.get(physics.counters).awake as usize];
-    for body in awake.iter().map(|&index| store.body(index)).filter(|it| store.is_swift(it)) {
-        displace(&store, body, displacements);
+    for &slot in selection.of(awake.iter(), |&index| store.is_swift(store.body(index))) {
+        displace(&store, store.body(awake[slot as usize]), displacements);
     }
     if displacements.is_empty() {
         return false;
     }
     let proxies = store.view.get(physics.proxies);
-    let closing = closing.of(near.iter(), |it| displacements.between::<D>(it.shapes) > it.slack);
+    let between = displacements.measure::<D>();
+    let closing = selection.of(near.iter(), move |it| between(it.shapes) > it.slack);
     for pair in closing.iter().map(|&place| &near[place as usize]) {
-        let mut sweep = |meetings: &mut Vec<_>| {
-            if D == 3 && pair.is_surface() {
-                meet_surface(physics, &store, pair, displacements, meetings);
-            } else {
-                meet(&store, pair, displacements, (meetings, sensed));
-            }
-        };
-        let Some((digests, results)) = reuse.as_mut().filter(|_| !is_sensed(&store, pair)) else {
-            sweep(meetings);
-            continue;
-        };
-        let mut key = mix(digests.pair((&store, proxies), pair.shapes), pair.part.into());
+        let key =
+            |digests: &mut Digests| mix(digests.pair((&store, proxies), pair.shapes), &pair.part);
         if D == 3 && pair.is_surface() {
-            key = digest(key, physics.tree(store.view).aabb(pair.shapes[1]));
-            key = SortedContacts::of(physics, &store)
-                .between(pair)
-                .fold(key, |key, it| mix(key, it.pair.part.into()));
-        }
-        if let Some(known) = results.meetings.get(key) {
-            meetings.extend_from_slice(known);
-        } else {
-            let first = meetings.len();
-            sweep(meetings);
-            results.meetings.insert(key, meetings[first..].iter().copied());
+            let key = |digests: &mut Digests| {
+                let key = mix(key(digests), physics.tree(store.view).aabb(pair.shapes[1]));
+                let sorted = SortedContacts::of(physics, &store);
+                sorted.between(pair).fold(key, |key, it| mix(key, &it.pair.part))
+            };
+            reuse_or_sweep(&mut reuse, key, meetings, |meetings| {
+                meet_surface(physics, &store, pair, displacements, meetings);
+            });
+        } else if let Some(start) = may_meet(&store, pair, displacements, sensed) {
+            reuse_or_sweep(&mut reuse, key, meetings, |meetings| {
+                meetings.extend(meeting(&store, pair, start));
+            });
         }
     }
     displacements.clear();
@@ -128,10 +120,21 @@ pub(crate) fn speculate<const D: usize, S: Dimension<D>>(
     sleepers.drain(..).map(|body| world.wake(body)).count() > 0
 }
 
-/// Whether either part is a sensor.
+/// Adds what a sweep finds, or found under the same key in the tick's last run.
 #[inline(always)]
-fn is_sensed<const D: usize, S: Dimension<D>>(store: &Store<'_, D, S>, pair: &Pair) -> bool {
-    !pair.is_surface() && store.materials_of(pair).iter().any(|it| it.sensor)
+fn reuse_or_sweep<const D: usize, S: Dimension<D>>(
+    reuse: &mut CollisionReuse<'_, D, S>,
+    key: impl FnOnce(&mut Digests) -> u64,
+    meetings: &mut Vec<Meeting<D, S>>,
+    sweep: impl FnOnce(&mut Vec<Meeting<D, S>>),
+) {
+    let Some((digests, Runs { earlier, now })) = reuse else { return sweep(meetings) };
+    let (key, first) = (key(digests), meetings.len());
+    match earlier.meetings.get(key) {
+        Some(known) => meetings.extend_from_slice(known),
+        None => sweep(meetings),
+    }
+    now.meetings.insert(key, meetings[first..].iter().copied());
 }
 
 /// Notes where a body's shapes are about to go.
@@ -156,37 +159,34 @@ fn displace<const D: usize, S: Dimension<D>>(
     }
 }
 
-/// Sweeps a pair, if it is worth that. One with a continuous sensor joins `sensed` instead.
+/// Whether a pair is worth a sweep, and if so, its separation if that is known. One with a continuous sensor joins
+/// `sensed` instead.
 #[inline(never)]
-fn meet<const D: usize, S: Dimension<D>>(
+fn may_meet<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     pair: &Pair,
     displacements: &Displacements,
-    (meetings, sensed): (&mut Vec<Meeting<D, S>>, &mut Vec<Pair>),
-) {
+    sensed: &mut Vec<Pair>,
+) -> Option<Option<Separation<D>>> {
     let (scale, materials) = (store.scale, store.materials_of(pair));
     if materials.iter().any(|it| it.sensor) {
         let is_sensed = materials.iter().any(|it| it.sensor && it.continuous) && !pair.is_inside();
         sensed.extend(is_sensed.then_some(*pair));
-        return;
+        return None;
     }
     let bodies @ [a, b] = store.owners(pair.shapes);
     if !needs_sweep(store, pair, displacements, is_bouncy(materials)) {
-        return;
+        return None;
     }
-    let mut start = None;
     if let Some((shift, turning)) = displacements.relative(pair.shapes, scale) {
         // The displacement of a slow body was left out.
         let is_slow = |body: &BodyOf<D, S>| body.is_awake() && !store.is_swift(body);
         let slow = if is_slow(a) || is_slow(b) { scale.margin() / 2 } else { Length::ZERO };
         let ([first, second], depth) = (store.parts_of(pair), depth(store, bodies, materials));
         let approach = approach(a.pose.rotation, (shift, turning + slow), depth);
-        start = first.convex.approach(second.convex, &a.pose.locate(&b.pose), &approach);
-        if start.is_none() {
-            return;
-        }
+        return first.convex.approach(second.convex, &a.pose.locate(&b.pose), &approach).map(Some);
     }
-    meetings.extend(meeting(store, pair, start));
+    Some(None)
 }
 
 /// The depth that an ordinary contact can push out the right way, and soon.
@@ -250,8 +250,11 @@ fn meet_surface<const D: usize, S: Dimension<D>>(
         {
             return;
         }
-        if sorted.find(places.clone(), part).is_none() {
-            meet(store, &Pair { part, ..*pair }, displacements, (meetings, &mut Vec::new()));
+        let pair = &Pair { part, ..*pair };
+        if sorted.find(places.clone(), part).is_none()
+            && let Some(start) = may_meet(store, pair, displacements, &mut Vec::new())
+        {
+            meetings.extend(meeting(store, pair, start));
         }
     });
 }

@@ -16,7 +16,7 @@ use crate::{
         ContactRows, Convex, ConvexOf, Dimension, Manifold, Material, Orientation, Placement,
         Solid, SolidOf,
     },
-    state::{BodyOf, ContactOf, FAR, Pair, Physics, Proxy, StepStats, Store, digest, flag, mix},
+    state::{BodyOf, ContactOf, FAR, Pair, Physics, Proxy, StepStats, Store, flag, mix},
 };
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -115,14 +115,14 @@ struct Share<const D: usize, S: Dimension<D>> {
     selected: Vec<(ContactOf<D, S>, u32)>,
     /// The places of the contacts that are no longer selected.
     ended: Vec<u32>,
-    /// The key of each pair whose result is new and to be kept, and its run of `selected`.
-    computed: Vec<(u64, Range<usize>)>,
+    /// The key of each pair whose result is to be kept, and its run of `selected`.
+    kept: Vec<(u64, Range<usize>)>,
 }
 
 impl<const D: usize, S: Dimension<D>> Default for Share<D, S> {
     fn default() -> Self {
-        let (touches, reduction, selected, ended, computed) = Default::default();
-        Self { touches, reduction, selected, ended, computed }
+        let (touches, reduction, selected, ended, kept) = Default::default();
+        Self { touches, reduction, selected, ended, kept }
     }
 }
 
@@ -162,10 +162,10 @@ impl<const D: usize, S: Dimension<D>> Surfaces<D, S> {
         }
         if let Some((digests, _)) = reuse {
             for (pair, key) in due.iter_mut() {
-                *key = mix(digests.pair((store, proxies), pair.shapes), pair.part.into());
+                *key = mix(digests.pair((store, proxies), pair.shapes), &pair.part);
             }
         }
-        let known = reuse.as_ref().map(|it| &it.1.contacts);
+        let known = reuse.as_ref().map(|it| &it.1.earlier.contacts);
         let most = if workers.is_single_threaded() { 1 } else { MAX_SHARES };
         let count = (due.len() / MIN_PER_THREAD).clamp(1, most);
         shares.resize_with(count.max(shares.len()), Share::default);
@@ -182,9 +182,9 @@ impl<const D: usize, S: Dimension<D>> Surfaces<D, S> {
         let ample = |pair: &Pair| FAR - 1 + displacements.between::<D>(pair.shapes);
         let has_events = |contact: &ContactOf<D, S>| contact.flags & flag::EVENTS != 0;
         for share in shares {
-            if let Some((_, results)) = reuse {
-                for (key, run) in share.computed.drain(..) {
-                    results.contacts.insert(key, share.selected[run].iter().map(|it| it.0));
+            if let Some((_, runs)) = reuse {
+                for (key, run) in share.kept.drain(..) {
+                    runs.now.contacts.insert(key, share.selected[run].iter().map(|it| it.0));
                 }
             }
             for (new, place) in share.selected.drain(..) {
@@ -217,16 +217,15 @@ impl<const D: usize, S: Dimension<D>> Share<D, S> {
         known: Option<&Memo<ContactOf<D, S>>>,
     ) {
         let (places, first) = (sorted.places_of(pair), self.selected.len());
-        let key =
-            known.map(|_| places.clone().fold(*key, |key, place| digest(key, sorted.at(place))));
+        let key = known.map(|_| places.clone().fold(*key, |key, place| mix(key, sorted.at(place))));
         if let Some(contacts) = known.zip(key).and_then(|(known, key)| known.get(key)) {
             let place = |it: &ContactOf<D, S>| sorted.find(places.clone(), it.pair.part());
             self.selected
                 .extend(contacts.iter().map(|it| (*it, place(it).map_or(NONE, |it| it as u32))));
         } else {
             self.select(store, (sorted, places.clone()), pair);
-            self.computed.extend(key.map(|key| (key, first..self.selected.len())));
         }
+        self.kept.extend(key.map(|key| (key, first..self.selected.len())));
         let is_ended = |&place: &usize| {
             sorted.at(place).pair.is_selected()
                 && self.selected[first..].iter().all(|it| it.1 != place as u32)

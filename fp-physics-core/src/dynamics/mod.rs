@@ -15,9 +15,9 @@ mod solver;
 mod tremor;
 
 pub(crate) use intake::report_impacts;
-pub(crate) use integrate::{SuspectProxies, integrate_positions, plan_paths};
+pub(crate) use integrate::{integrate_positions, plan_paths};
 pub(crate) use islands::{Sleep, sleep_islands};
 pub(crate) use joint_solver::{Joints, Reaction, SetupInputs};
 pub(crate) use prepare::{Preparation, prepare_solver};
-pub(crate) use reuse::{IslandKeys, IslandResults};
+pub(crate) use reuse::{Advances, IslandResults, IslandReuse};
 pub(crate) use solver::{AngularJacobian, ScalarRow, Solver, Velocities};

@@ -72,10 +72,11 @@ impl ShapeSlots {
     }
 }
 
+/// If some bodies are reused, `unsolved` has the active contacts of the others.
 pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
     Preparation { slots, ground, riders, elastic, rammed, stale }: &mut Preparation<D>,
-    (meetings, reused): (&[Meeting<D, S>], &Reused),
+    (meetings, reused, unsolved): (&[Meeting<D, S>], &Reused, Option<&[u32]>),
     solver: &mut Solver<D>,
     (pending, hook): (&mut PendingEvents, &mut Hook<'_, D>),
 ) {
@@ -90,7 +91,7 @@ pub(crate) fn prepare_solver<const D: usize, S: Dimension<D>>(
     let is_fast_jointed = &slots.is_fast_jointed;
     let mut intake =
         Intake { store, solver, pending, hook, stale, elastic, rammed, is_fast_jointed };
-    for &index in &store.view.get(physics.active)[..counters.active as usize] {
+    for &index in unsolved.unwrap_or(world.active()) {
         let contact = &contacts[index as usize];
         let edge = slots.edge(index, &contact.pair);
         if !edge.has_immovable_end() {

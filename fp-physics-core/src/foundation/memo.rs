@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+const CACHE_LINE_BYTES: usize = 64;
+
 #[derive(Clone, Copy)]
 struct Entry {
     key: u64,
@@ -11,9 +13,6 @@ struct Entry {
 
 /// An open-addressed table from digests to runs of results. Digests are random already, so their own
 /// bits pick the bucket.
-///
-/// A table has left the cache by the time that its tick comes again. So only the small buckets are read at
-/// random. Entries and results lie in the order of the first run, which is nearly that of the next.
 pub(crate) struct Memo<T> {
     /// A power of two, at most half full. Each is zero, or has one more than an entry's index in the bits that
     /// number the buckets, and its key's above those.
@@ -49,10 +48,19 @@ impl<T> Memo<T> {
         }
     }
 
-    /// Reads the buckets into the cache in order, which is far faster than a miss for each.
-    pub(crate) fn prefetch(&self) {
+    /// Reads it into the cache in order, which is far faster than a miss for each key.
+    pub(crate) fn prefetch(&self)
+    where
+        T: Copy,
+    {
+        fn read<T: Copy>(items: &[T]) {
+            let step = (CACHE_LINE_BYTES / size_of::<T>()).max(1);
+            items.iter().step_by(step).for_each(|&it| _ = core::hint::black_box(it));
+        }
         if !self.entries.is_empty() {
-            core::hint::black_box(self.buckets.iter().step_by(16).fold(0, |all, it| all | it));
+            read(&self.buckets);
+            read(&self.entries);
+            read(&self.results);
         }
     }
 
@@ -132,6 +140,21 @@ fn grow_gently<T>(list: &mut Vec<T>) {
     }
 }
 
+/// Gives a list room for so many items in all, and a little more if it must grow.
+pub(crate) fn make_room<T>(list: &mut Vec<T>, len: usize) {
+    if list.capacity() < len {
+        list.reserve_exact(len + len / 16 - list.len());
+    }
+}
+
+/// The results of two runs of one tick.
+pub(crate) struct Runs<'a, T> {
+    /// Empty if there was none.
+    pub earlier: &'a mut T,
+    /// It gets what is reused as well as what is computed.
+    pub now: &'a mut T,
+}
+
 /// A `T` for each of the last ticks, in a ring.
 #[derive(Default)]
 pub(crate) struct History<T> {
@@ -147,26 +170,19 @@ impl<T: Default> History<T> {
         (kept, owner.replace(tick) == Some(tick))
     }
 
-    /// Frees the oldest ticks until the rest take at most `budget`. The coming `tick`, if it is new, takes over the oldest's
-    /// memory if new memory would not fit, so that a full history allocates nothing.
-    pub(crate) fn trim(&mut self, budget: usize, tick: u64, bytes: impl Fn(&T) -> usize) {
+    /// Frees the oldest ticks until the rest take at most `budget`. If `spare` has no memory it takes that of one, so that
+    /// a full history allocates nothing.
+    pub(crate) fn trim(&mut self, budget: usize, spare: &mut T, bytes: impl Fn(&T) -> usize) {
         let mut total: usize = self.ticks.iter().map(|it| bytes(&it.1)).sum();
         while total > budget
             && let Some((_, oldest)) =
                 self.ticks.iter_mut().filter(|it| bytes(&it.1) > 0).min_by_key(|it| it.0)
         {
-            total -= bytes(&core::mem::take(oldest));
-        }
-        let Some(next) = tick.checked_rem(self.ticks.len() as u64).map(|it| it as usize) else {
-            return;
-        };
-        let held = (0..self.ticks.len()).filter(|&it| bytes(&self.ticks[it].1) > 0);
-        if self.ticks[next].0.is_none_or(|it| it < tick)
-            && bytes(&self.ticks[next].1) == 0
-            && let Some(oldest) = held.min_by_key(|&it| self.ticks[it].0)
-            && total + bytes(&self.ticks[oldest].1) > budget
-        {
-            self.ticks[next] = (None, core::mem::take(&mut self.ticks[oldest].1));
+            let freed = core::mem::take(oldest);
+            total -= bytes(&freed);
+            if bytes(spare) == 0 {
+                *spare = freed;
+            }
         }
     }
 }
@@ -197,14 +213,14 @@ mod tests {
 
     #[test]
     fn a_history_over_its_budget_loses_its_oldest_ticks() {
-        let mut history = History::<Vec<u8>>::default();
+        let (mut history, mut spare) = (History::<Vec<u8>>::default(), Vec::new());
         for tick in 0..20 {
-            let (kept, _) = history.claim(tick, 8);
-            assert_eq!(kept.is_empty(), tick < 3, "a full history hands its memory on");
-            *kept = alloc::vec![0; 100];
-            history.trim(350, tick + 1, Vec::capacity);
+            assert_eq!(spare.is_empty(), tick < 4, "a full history hands its memory on");
+            spare = alloc::vec![0; 100];
+            core::mem::swap(history.claim(tick, 8).0, &mut spare);
+            history.trim(350, &mut spare, Vec::capacity);
         }
         assert_eq!(history.ticks.iter().map(|it| it.1.capacity()).sum::<usize>(), 300);
-        assert!([18, 19].into_iter().all(|it| history.claim(it, 8).0.len() == 100));
+        assert!([17, 18, 19].into_iter().all(|it| history.claim(it, 8).0.len() == 100));
     }
 }

@@ -18,7 +18,7 @@ pub use error::{Error, count_in, in_range, require};
 pub(crate) use ids::NONE;
 pub use ids::{BodyId, BodyTag, JointId, JointTag, ShapeId, ShapeTag};
 pub use lanes::{Kernel, Lanes, Portable, Quad, Simd};
-pub(crate) use memo::{History, Memo};
+pub(crate) use memo::{History, Memo, Runs, make_room};
 pub use number::{
     Aabb, Coefficient, Direction, Length, Mass, SoftFloat, Speed, Unit, Vector, narrow,
     round_shift, round_wide, spin_axes, wide,

@@ -172,7 +172,7 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
 
     /// [`wake_around`](Self::wake_around) for a change to one `region` of a static shape.
     pub(crate) fn wake_within(&mut self, shape: u32, region: Option<Aabb<D>>) {
-        let body = self.store().shape(shape).body;
+        let body = self.arena.get(self.physics.shapes).slots()[shape as usize].body;
         match self.body(body).kind {
             BodyKind::Static => self.wake_sleepers(shape, region, false),
             _ => self.wake(body),

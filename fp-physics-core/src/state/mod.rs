@@ -28,7 +28,7 @@ mod velocity;
 pub(crate) use body::{AppliedForce, BodyRecord, BodySettings, Tremor};
 pub use body::{BodyKind, Locks};
 pub(crate) use character::GroundAnchor;
-pub(crate) use digests::{Digests, mix, packed};
+pub(crate) use digests::{Digests, absorb, finish, mix};
 pub(crate) use editor::Editor;
 pub(crate) use event::{EventKind, EventRecord};
 pub(crate) use interner::{Interner, digest};
@@ -41,7 +41,7 @@ pub(crate) use joint::{
 pub(crate) use mass::{check_mass, compute_mass_properties};
 pub(crate) use mass_update::{refresh_contacts, set_mass_properties, update_inertia};
 pub(crate) use pair::{Contact, Pair, PairOrder, ReportedPair, flag};
-pub(crate) use proxy::{arriving_aabb, swept_aabb, tight_aabb};
+pub(crate) use proxy::{Refit, arriving_aabb, swept_aabb, tight_aabb};
 pub use regions::Physics;
 pub(crate) use regions::{BodyOf, ContactOf, GeometryOf, MassPropertiesOf};
 pub(crate) use retain::retain;

@@ -61,6 +61,12 @@ impl Pair {
         )
     }
 
+    /// Whether both are of the same two parts.
+    #[inline(always)]
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.shapes == other.shapes && self.part() == other.part()
+    }
+
     /// Tells apart the pairs that the broad phase finds. A selected contact has its surface pair's.
     #[inline(always)]
     pub(crate) fn key(&self) -> [u32; 3] {

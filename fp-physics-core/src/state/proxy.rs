@@ -4,13 +4,13 @@ use super::{
     body::BodyKind,
     editor::Editor,
     regions::BodyOf,
-    scale::Scale,
-    shape::Mark,
+    scale::{Scale, Travel},
+    shape::{Mark, Proxy},
     store::Store,
     velocity::{speed_bound, swing_of},
 };
 use crate::{
-    foundation::{Aabb, BvhMut, Layer, Length, Speed, Vector},
+    foundation::{Aabb, Bvh, BvhMut, Layer, Length, Speed, Vector},
     geometry::{Dimension, Parts, PlacementOf},
 };
 use fp_spatial::QuantisedAabb;
@@ -109,41 +109,74 @@ pub(crate) fn arriving_aabb<const D: usize, S: Dimension<D>>(
     bounds.grown(store.turn_ahead(body).arc(arm.min(reach)).min(reach * 2))
 }
 
-impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
-    /// Gives new boxes to those of these moving shapes that would leave theirs in the next tick. By shape,
-    /// `old_boxes` gets the old boxes of those that [drift](Mark::Drifted). If it is empty, none does.
-    pub(crate) fn refit(
-        &mut self,
-        shapes: impl Iterator<Item = u32>,
-        old_boxes: &mut [QuantisedAabb<D>],
-    ) {
-        let physics = self.physics;
-        let ((nodes, places, mut proxies, counters), rest) =
-            self.arena.lend((physics.nodes, physics.places, physics.proxies, physics.counters));
-        let (store, mut tree) = (physics.store(rest), BvhMut { nodes, places });
-        for shape in shapes {
-            let (body, parts, proxy) =
-                (store.owner(shape), store.parts(store.shape(shape)), &mut proxies[shape as usize]);
-            let tight = tight_aabb(parts, &body.pose, store.scale);
-            let (needed, shift) = swept_aabb(&store, body, tight);
-            let mut covered = Aabb::from_quantised(tree.as_ref().aabb(shape));
-            if room_inside(needed, covered) < Length::ZERO {
-                let fat = fat_aabb(needed, Layer::Moving, shift, store.scale);
-                let mut mark = Mark::Outgrown;
-                if let Some(old) = old_boxes.get_mut(shape as usize) {
-                    (*old, mark) = (*tree.as_ref().aabb(shape), Mark::Drifted);
-                }
-                tree.relocate(shape, fat);
-                covered = Aabb::from_quantised(&fat);
-                proxy.raise(shape, mark, &mut counters.first_marked);
-            }
-            proxy.room = store.scale.slack(room_inside(tight, covered));
-            // The parts of a shape have no boxes of their own, so any move may bring new ones near something.
-            if !proxy.is_plain {
-                proxy.room = 0;
-                proxy.raise(shape, Mark::Outgrown, &mut counters.first_marked);
-            }
+/// What a moving shape's proxy needs for the next tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Refit<const D: usize> {
+    room: Travel,
+    /// A new box, if it would leave its own.
+    fat: Option<QuantisedAabb<D>>,
+    /// Whether its bounds were looked at.
+    is_measured: bool,
+}
+
+impl<const D: usize> Refit<D> {
+    /// For a shape that has room enough.
+    #[inline(always)]
+    pub(crate) fn within(room: Travel) -> Self {
+        Self { room, fat: None, is_measured: false }
+    }
+
+    #[inline(never)]
+    pub(crate) fn of<S: Dimension<D>>(
+        store: &Store<'_, D, S>,
+        tree: Bvh<'_, D>,
+        shape: u32,
+    ) -> Self {
+        let body = store.owner(shape);
+        let tight = tight_aabb(store.parts(store.shape(shape)), &body.pose, store.scale);
+        let (needed, shift) = swept_aabb(store, body, tight);
+        let (mut covered, mut fat) = (Aabb::from_quantised(tree.aabb(shape)), None);
+        if room_inside(needed, covered) < Length::ZERO {
+            let cells = fat.insert(fat_aabb(needed, Layer::Moving, shift, store.scale));
+            covered = Aabb::from_quantised(cells);
         }
+        Self { room: store.scale.slack(room_inside(tight, covered)), fat, is_measured: true }
+    }
+
+    /// `old_box`, if given, gets the box that is replaced, and then the shape has only [drifted](Mark::Drifted).
+    #[inline(always)]
+    pub(crate) fn apply(
+        &self,
+        shape: u32,
+        (tree, proxy, first_marked): (&mut BvhMut<'_, D>, &mut Proxy, &mut u32),
+        old_box: Option<&mut QuantisedAabb<D>>,
+    ) {
+        if let Some(fat) = self.fat {
+            let mut mark = Mark::Outgrown;
+            if let Some(old) = old_box {
+                (*old, mark) = (*tree.as_ref().aabb(shape), Mark::Drifted);
+            }
+            tree.relocate(shape, fat);
+            proxy.raise(shape, mark, first_marked);
+        }
+        proxy.room = self.room;
+        // The parts of a shape have no boxes of their own, so any move may bring new ones near something.
+        if !proxy.is_plain && self.is_measured {
+            proxy.room = 0;
+            proxy.raise(shape, Mark::Outgrown, first_marked);
+        }
+    }
+}
+
+impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
+    /// Gives a moving shape a new box if it would leave its own in the next tick.
+    fn refit(&mut self, shape: u32) {
+        let physics = self.physics;
+        let refit = Refit::of(&self.store(), physics.tree(self.arena.view()), shape);
+        let ((nodes, places, mut proxies, counters), _) =
+            self.arena.lend((physics.nodes, physics.places, physics.proxies, physics.counters));
+        let (tree, proxy) = (&mut BvhMut { nodes, places }, &mut proxies[shape as usize]);
+        refit.apply(shape, (tree, proxy, &mut counters.first_marked), None);
     }
 
     /// Sets a body's velocity and spin, and wakes it.
@@ -162,7 +195,7 @@ impl<const D: usize, S: Dimension<D>> Editor<'_, D, S> {
         if ahead > 0 && body.is_awake() {
             self.each_shape(index, |editor, shape| {
                 if editor.arena[editor.physics.proxies][shape as usize].room < ahead {
-                    editor.refit(core::iter::once(shape), &mut []);
+                    editor.refit(shape);
                 }
             });
         }

@@ -6,7 +6,7 @@
 /// Parts of a step's bodies are in so many shares.
 const WHOLE: u32 = 64;
 /// The part that must be reused to break even: where bodies are dear, and where they are plain ones in 2D.
-const BREAK_EVEN: [u32; 2] = [WHOLE / 4, WHOLE * 9 / 16];
+const BREAK_EVEN: [u32; 2] = [WHOLE / 5, WHOLE * 3 / 8];
 /// The steps that reuse may go without earning anything: after a pause, and at most.
 const CREDIT_STEPS: [u32; 2] = [48, 256];
 /// The steps of the first pause, and of the longest.

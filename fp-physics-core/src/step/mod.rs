@@ -13,8 +13,8 @@ use crate::{
         update_contacts, update_pairs,
     },
     dynamics::{
-        IslandKeys, Joints, Preparation, SetupInputs, Sleep, Solver, SuspectProxies,
-        integrate_positions, plan_paths, prepare_solver, report_impacts, sleep_islands,
+        IslandReuse, Joints, Preparation, SetupInputs, Sleep, Solver, integrate_positions,
+        plan_paths, prepare_solver, report_impacts, sleep_islands,
     },
     foundation::{NONE, TaskPool, Workers},
     geometry::Dimension,
@@ -34,14 +34,13 @@ struct Scratch<const D: usize, S: Dimension<D>> {
     speculation: Speculation<D, S>,
     motion: Motion<D, S>,
     pairs: Pairs<D, S>,
-    suspects: SuspectProxies,
     sleep: Sleep,
 }
 
 /// Working memory of the stages that find each body's path.
 #[derive(Default)]
 struct Motion<const D: usize, S: Dimension<D>> {
-    keys: IslandKeys,
+    islands: IslandReuse,
     preparation: Preparation<D>,
     solver: Solver<D>,
     joints: Joints<D>,
@@ -82,14 +81,14 @@ pub(crate) fn step<const D: usize, S: Dimension<D>>(
         stages(world, memory, hook, &mut context);
         context.stats
     };
-    cache.end(world, memory.motion.keys.counts);
+    cache.end(world, memory.motion.islands.counts);
     arena.put_scratch(scratch);
     stats
 }
 
 fn stages<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    Scratch { speculation, motion, pairs, suspects, sleep }: &mut Scratch<D, S>,
+    Scratch { speculation, motion, pairs, sleep }: &mut Scratch<D, S>,
     mut hook: Hook<'_, D>,
     context: &mut Context<'_, '_, D, S>,
 ) {
@@ -100,16 +99,16 @@ fn stages<const D: usize, S: Dimension<D>>(
     context.reuse.renew_digests(world);
     pairs.displacements.cover(world.arena[physics.proxies].len());
     if world.arena[physics.counters].first_marked != NONE {
-        find_contacts(world, pairs, context);
+        find_contacts(world, pairs, None, context);
     }
 
     if speculate(world, speculation, &mut pairs.displacements, context.reuse.collisions()) {
-        find_contacts(world, pairs, context);
+        find_contacts(world, pairs, None, context);
     }
     (context.finished)(Stage::Continuous);
 
     solve(world, motion, &speculation.meetings, (&mut pairs.pending, &mut hook), context);
-    let Motion { preparation, joints, paths, .. } = motion;
+    let Motion { islands, preparation, joints, paths, .. } = motion;
 
     joints.tether(world, paths);
     solve_continuous(world, paths, &mut hook, &mut context.stats);
@@ -126,11 +125,11 @@ fn stages<const D: usize, S: Dimension<D>>(
 
     preparation.riders.stop(world, paths);
     let moves = (&mut pairs.displacements, &mut pairs.broad.old_boxes);
-    integrate_positions(world, paths, moves, suspects, context.workers);
+    integrate_positions(world, (paths, context.reuse.advances(islands)), moves, context.workers);
     joints.finish(world, &mut context.stats);
     (context.finished)(Stage::Advance);
 
-    find_contacts(world, pairs, context);
+    find_contacts(world, pairs, Some(islands), context);
 
     world.arena[physics.tick] = world.arena[physics.tick].wrapping_add(1);
     sleep_islands(world, sleep);
@@ -141,19 +140,21 @@ fn stages<const D: usize, S: Dimension<D>>(
 /// Gives each awake body its path, from the solver or from an earlier run of the tick.
 fn solve<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
-    Motion { keys, preparation, solver, joints, setup_inputs, paths }: &mut Motion<D, S>,
+    Motion { islands, preparation, solver, joints, setup_inputs, paths }: &mut Motion<D, S>,
     meetings: &[Meeting<D, S>],
     (pending, hook): (&mut PendingEvents, &mut Hook<'_, D>),
     Context { workers, reuse, finished, stats }: &mut Context<'_, '_, D, S>,
 ) {
-    match reuse.islands() {
-        Some((digests, results)) => {
-            keys.look_up(world, (meetings, &preparation.riders), (digests, results), paths)
-        }
-        None => keys.clear(world),
-    }
-    prepare_solver(world, preparation, (meetings, &keys.reused), solver, (pending, hook));
-    joints.prepare(world, (&solver.impacts, &keys.reused), setup_inputs);
+    let unsolved = if let Some(results) = reuse.islands() {
+        islands.look_up(world, (meetings, &preparation.riders, hook), results, paths);
+        Some(&islands.unsolved[..])
+    } else {
+        islands.clear(world);
+        None
+    };
+    let given = (meetings, &islands.reused, unsolved);
+    prepare_solver(world, preparation, given, solver, (pending, hook));
+    joints.prepare(world, (&solver.impacts, &islands.reused), setup_inputs);
     solver.impacts.group(world, &preparation.ground.contacts, &joints.is_struck, &solver.bodies);
     finished(Stage::Prepare);
 
@@ -163,19 +164,20 @@ fn solve<const D: usize, S: Dimension<D>>(
     }
     finished(Stage::Solve);
 
-    plan_paths(paths, world, (&solver.bodies, &preparation.ground), (&keys.reused, workers));
+    plan_paths(paths, world, (&solver.bodies, &preparation.ground), (&islands.reused, workers));
     let reused_colours = reuse.islands().map_or(0, |(_, results)| {
-        keys.exchange(world, (&solver.graph, joints), (paths, pending), results)
+        islands.exchange(world, (&solver.graph, joints), (paths, pending), results)
     });
     stats.colours = solver.graph.count_sets(reused_colours);
     finished(Stage::Advance);
 }
 
 /// Goes round again for as long as new contacts wake islands, whose shapes need their pairs back.
-/// Each round wakes at least one, so it ends.
+/// Each round wakes at least one, so it ends. It takes `islands` after the solver.
 fn find_contacts<const D: usize, S: Dimension<D>>(
     world: &mut Editor<'_, D, S>,
     Pairs { displacements, broad, narrow, pending }: &mut Pairs<D, S>,
+    mut islands: Option<&IslandReuse>,
     Context { workers, reuse, finished, stats }: &mut Context<'_, '_, D, S>,
 ) {
     loop {
@@ -185,7 +187,8 @@ fn find_contacts<const D: usize, S: Dimension<D>>(
             world,
             (narrow, &mut broad.wanted),
             (displacements, pending),
-            (workers, reuse.collisions()),
+            workers,
+            reuse.narrow_phase(islands.take()),
             stats,
         );
         displacements.clear();

@@ -18,13 +18,15 @@ struct Match {
     chaos: Chaos,
     characters: [BodyId; PLAYERS],
     ring: SnapshotRing,
+    /// In how many ticks of eight it has a contact hook. With one, less is reused.
+    hooked_eighths: u64,
 }
 
 /// All that a game can learn of a tick.
 #[derive(Debug, PartialEq)]
 struct Observed {
     movements: Vec<Option<Movement>>,
-    hook_calls: Vec<([ShapeId; 2], Vector)>,
+    hook_calls: Vec<([ShapeId; 2], Vector, u64)>,
     stats: StepStats,
     events: Vec<Event>,
 }
@@ -82,7 +84,7 @@ impl Match {
         world.arena_mut().set_reuse_ticks(reuse_ticks);
         let mut ring = SnapshotRing::new(DEPTH as usize + 1);
         ring.save(0, world.arena());
-        Self { world, chaos, characters, ring }
+        Self { world, chaos, characters, ring, hooked_eighths: [0, 1, 8][seed as usize % 3] }
     }
 
     /// Most of these change only what a body is made of, and no pose or velocity.
@@ -124,12 +126,16 @@ impl Match {
             movements.push(self.world.move_character(character, &Mover::default(), velocity).ok());
         }
         let mut hook_calls = Vec::new();
-        let stats = self.world.step_with(|contact| {
-            hook_calls.push((contact.shapes(), contact.normal()));
-            if inputs[0].is_multiple_of(3) {
-                contact.disable();
-            }
-        });
+        let stats = if inputs[0] % 8 < self.hooked_eighths {
+            self.world.step_with(|contact| {
+                hook_calls.push((contact.shapes(), contact.normal(), contact.world().hash()));
+                if inputs[0].is_multiple_of(3) {
+                    contact.disable();
+                }
+            })
+        } else {
+            self.world.step()
+        };
         self.ring.save(number + 1, self.world.arena());
         Observed { movements, hook_calls, stats, events: self.world.events().collect() }
     }
@@ -148,9 +154,10 @@ fn corrections_give_the_states_and_events_of_a_full_run() {
             matches.iter_mut().for_each(|it| it.ring.restore(past, it.world.arena_mut()).unwrap());
             for tick in past..=now {
                 let [full, changed] = matches.each_mut().map(|it| it.tick(tick, inputs[tick as usize]));
+                let [first, second] = matches.each_ref().map(|it| it.world.arena());
+                let differences = || first.view().diff(second, 8).iter().map(|it| format!("\n{it}")).collect::<String>();
+                assert!(first.state_bytes() == second.state_bytes(), "seed {seed}, tick {tick} of {now}: {}", differences());
                 assert_eq!(changed, full, "seed {seed}, tick {tick} of {now}");
-                let [full, changed] = matches.each_ref().map(|it| it.world.arena().state_bytes());
-                assert!(changed == full, "seed {seed}, tick {tick} of {now}");
             }
         }
         let stats = matches[1].world.arena().reuse_stats();

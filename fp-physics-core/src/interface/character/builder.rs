@@ -6,7 +6,7 @@ use crate::{
     },
     geometry::{Components, vector_in},
     interface::space::Space,
-    state::{Scale, digest},
+    state::{Scale, mix},
 };
 use fp_math::{Fp, fp, precise::sin_cos};
 
@@ -70,7 +70,7 @@ impl<const D: usize> MoverSettings<D> {
         } = self;
         let numbers =
             [min_cosine.0.into(), skin.0, step_height.0, snap_distance.0, drop_through.into()];
-        digest(digest(digest(seed, &numbers), &up), &displacement)
+        mix(mix(mix(seed, &numbers), &up), &displacement)
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     foundation::{History, Length, Memo},
     interface::space::Space,
-    state::{digest, mix, packed},
+    state::{absorb, mix},
 };
 
 /// The moves of the last ticks.
@@ -30,7 +30,7 @@ impl<const D: usize> Moves<D> {
             moves.clear();
         }
         // A tick's first move files an empty run under its body, which tells the later runs apart.
-        let name = mix(0, character.body.into());
+        let name = mix(0, &character.body);
         let is_repeat = moves.get(name).is_some();
         moves.insert(name, []);
 
@@ -53,26 +53,23 @@ fn key<const D: usize, S: Space<D>>(
     reach: Length,
 ) -> u64 {
     let (physics, store) = character.world;
-    let own = packed([character.body, store.body(character.body).first_shape]);
-    let mut key =
-        digest(character.settings.digest(digest(mix(0, own), store.scale)), &request.velocity);
-    key = mix(key, request.was_standing.into());
+    let own = [character.body, store.body(character.body).first_shape, request.was_standing.into()];
+    let mut key = mix(character.settings.digest(mix(mix(0, &own), store.scale)), &request.velocity);
     if let Some((body, to)) = &request.carrier {
-        key = digest(mix(key, (*body).into()), to);
+        key = mix(mix(key, body), to);
     }
     // Its own shapes are among these. The sum does not depend on the shape of the tree.
-    physics.tree(store.view).near(None, &character.bounds().grown(reach).quantised(), |index| {
+    let digest = |&index: &u32| {
         let (shape, body) = (store.shape(index), store.owner(index));
-        let name = digest(
-            store.shape_definition(shape) ^ store.body_definition(body).rotate_left(42),
-            &[
-                index,
-                shape.body,
-                shape.next,
-                (body.kind as u32) << 1 | u32::from(body.is_movable()),
-            ],
-        );
-        key = key.wrapping_add(digest(digest(name, &body.pose), &[body.velocity, body.spin]));
+        let definitions =
+            store.shape_definition(shape) ^ store.body_definition(body).rotate_left(42);
+        let kind = (body.kind as u32) << 1 | u32::from(body.is_movable());
+        let name = absorb(definitions, &[index, shape.body, shape.next, kind]);
+        mix(absorb(name, &body.pose), &[body.velocity, body.spin])
+    };
+    let bounds = character.bounds().grown(reach).quantised();
+    physics.tree(store.view).near_in_batches(None, &bounds, |shapes| {
+        key = shapes.iter().map(digest).fold(key, u64::wrapping_add);
     });
     key
 }

@@ -11,7 +11,7 @@ use crate::{
     foundation::{Error, Layer, require},
     geometry::{Parts, TileMap},
     interface::space::Space,
-    state::{Mark, mix, packed},
+    state::{Mark, digest},
 };
 use alloc::vec::Vec;
 use fp_math::{Fp, Vec2};
@@ -110,7 +110,7 @@ impl<S: Space<2, Vector = Vec2>> ShapeMut<'_, 2, S> {
             TileMap::<2, S>::set_kind(part, kind, |it| {
                 elements.into_mut(start + it).expect("the map has the cell")
             });
-            edit = mix(edit, packed([part, kind.into()]));
+            edit = digest(edit, &(u64::from(part) << 32 | u64::from(kind)));
         }
         physics.geometries.note_edit(editor.arena, index, edit);
         // Their pairs are found afresh. Marking the map instead would do that for every body on it.
