@@ -13,9 +13,9 @@ use super::{
     time_of_impact::point_of_impact,
 };
 use crate::{
-    foundation::{Aabb, Direction, Layer, Length, Speed, Unit, Vector},
+    foundation::{Aabb, Direction, Layer, Length, SoftFloat, Speed, Unit, Vector},
     geometry::{Convex, Dimension, Orientation, Placement},
-    state::{BodyKind, Editor, Pair, PairOrder, Physics, StepStats, Store, raw_vector},
+    state::{BodyKind, Editor, Pair, PairOrder, Physics, Scale, StepStats, Store, raw_vector},
 };
 
 /// A body that still meets something after so many bends is in a wedge, and stays where it is.
@@ -70,6 +70,7 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
             path.bend(path.shift + breach.correction, path.turn);
             if let Some(normal) = breach.ground {
                 stop_along(&mut path.speeds.velocity, normal);
+                pay_for_lift(&mut path.speeds.spin, breach.correction, self.store.scale);
             }
             let Some(next) = self.first_breach(index, &path) else { return Some(path) };
             breach = next;
@@ -186,4 +187,17 @@ fn stop_along<const D: usize>(velocity: &mut [Speed; D], normal: Direction<D>) {
     let raw = raw_vector(*velocity);
     let stopped = raw - normal * raw.along(normal).min(Length::ZERO);
     *velocity = stopped.0.map(|it| Speed::clamped(it.0));
+}
+
+/// Takes the energy of a shift against gravity out of a body's spin. Lifted for nothing in each tick, a body
+/// would rock for ever.
+fn pay_for_lift<const D: usize>(spin: &mut [Speed; D], shift: Vector<D>, scale: &Scale) {
+    let raw = |speed: Speed| SoftFloat::from_int(speed.0.into());
+    let gap = |axis: usize| SoftFloat::from_int(scale.gap_per_length.scale(shift[axis].0));
+    let work: SoftFloat = (0..D).map(|axis| gap(axis) * raw(scale.gravity[axis])).sum();
+    let kinetic = spin.iter().map(|&it| raw(it) * raw(it)).sum::<SoftFloat>().shifted(-1);
+    if work < SoftFloat::ZERO && !kinetic.is_zero() {
+        let kept = ((kinetic + work).max(SoftFloat::ZERO) / kinetic).sqrt();
+        *spin = spin.map(|it| Speed::clamped(kept.scale(it.0.into())));
+    }
 }

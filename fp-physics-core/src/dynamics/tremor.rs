@@ -7,7 +7,9 @@ use super::islands::PERIOD;
 use crate::{
     foundation::{Length, NONE},
     geometry::{Dimension, Orientation},
-    state::{BodyKind, BodyOf, Editor, MassPropertiesOf, Scale, Tremor, speed_bound},
+    state::{
+        BodyKind, BodyOf, Editor, MassPropertiesOf, Scale, Tremor, joint_and_side, speed_bound,
+    },
 };
 
 /// How long a body must keep its place.
@@ -31,10 +33,14 @@ pub(super) fn follow_tremors<const D: usize, S: Dimension<D>>(world: &mut Editor
     let ((bodies,), rest) = world.arena.lend((physics.bodies,));
     let (mut bodies, scale) = (bodies.into_tracked_slots(), rest.get(physics.scale));
     let mass_properties = rest.get(physics.mass_properties.entries).slots();
+    let joints = rest.get(physics.joints).slots();
     for &index in &rest.get(physics.awake)[..rest.get(physics.counters).awake as usize] {
         let body = &mut bodies[index as usize];
         let properties = &mass_properties[body.profile as usize].value;
-        let step = step(properties.reach, scale);
+        // A small body on a long arm moves with its mechanism.
+        let (joint, side) = joint_and_side(body.first_joint);
+        let arm = joints.get(joint as usize).map(|it| it.frames[side].position - properties.centre);
+        let step = step(properties.reach.max(arm.unwrap_or_default().max_abs()), scale);
         let travel =
             |speed: i64| Length(scale.length_per_speed.scale(speed * i64::from(scale.sub_steps)));
         let fastest = body.velocity.iter().map(|it| it.0.unsigned_abs()).max().unwrap_or(0);

@@ -53,5 +53,5 @@ pub(crate) use store::{Store, are_masses_unequal, shape_list, share};
 pub use vehicle::Controls;
 pub(crate) use vehicle::{MAX_WHEELS, VehicleRecord, WheelRecord};
 pub(crate) use velocity::{
-    angular_velocity_in, clamped_velocity, raw_vector, speed_bound, swing_of, to_spin,
+    angular_velocity_in, clamped_velocity, raw_vector, raw_velocity, speed_bound, swing_of, to_spin,
 };

@@ -1,7 +1,7 @@
 //! Between a body's stored speeds and velocities in the game's units.
 
 use super::{
-    body::{BodyKind, BodySettings, MassProperties},
+    body::{BodyKind, BodyRecord, BodySettings, MassProperties},
     mass::MAX_ANGULAR_SPEED,
     regions::BodyOf,
     scale::Scale,
@@ -94,6 +94,14 @@ impl<const D: usize, S: Dimension<D>> Store<'_, D, S> {
         !body.frozen && speed_bound(&body.velocity, &body.spin) > i64::from(self.scale.swift.0)
     }
 
+    /// Whether a movable body turns by more than an eighth of a radian in a sub-step.
+    #[inline]
+    pub(crate) fn is_whirling(&self, body: &BodyOf<D, S>) -> bool {
+        let turns = self.mass_properties(body).turn_per_spin.iter().zip(body.spin);
+        let turns = turns.take(spin_axes(D)).map(|(per_spin, spin)| per_spin.scale(spin.0.into()));
+        body.is_movable() && Length(turns.map(i64::abs).sum()) > Length::ONE / 8
+    }
+
     /// How far its centre will move in the next tick, if nothing acts on it.
     #[inline(always)]
     pub(crate) fn shift_ahead(&self, body: &BodyOf<D, S>) -> Vector<D> {
@@ -106,10 +114,7 @@ impl<const D: usize, S: Dimension<D>> Store<'_, D, S> {
     /// The most that two centres will close by then.
     #[inline]
     pub(crate) fn closing_ahead(&self, [a, b]: [&BodyOf<D, S>; 2]) -> Length {
-        let raw = |body: &BodyOf<D, S>| {
-            if body.frozen { Vector::ZERO } else { raw_vector(body.velocity) }
-        };
-        (raw(b) - raw(a)).length_bound()
+        (raw_velocity(b) - raw_velocity(a)).length_bound()
             * i64::from(self.scale.sub_steps)
             * self.scale.length_per_speed
     }
@@ -150,6 +155,12 @@ impl<const D: usize, S: Dimension<D>> Store<'_, D, S> {
 #[inline(always)]
 pub(crate) fn raw_vector<const D: usize>(speeds: [Speed; D]) -> Vector<D> {
     Vector::from_fn(|axis| Length(speeds[axis].0.into()))
+}
+
+/// The raw velocity that a body moves with, which for a frozen one is not the one that it keeps.
+#[inline(always)]
+pub(crate) fn raw_velocity<const D: usize, O>(body: &BodyRecord<D, O>) -> Vector<D> {
+    if body.frozen { Vector::ZERO } else { raw_vector(body.velocity) }
 }
 
 /// The motion of a ball that is fixed in a body, at `arm` from its centre of mass, as the body turns:

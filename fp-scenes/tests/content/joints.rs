@@ -2,6 +2,7 @@
 
 use crate::{
     draft::{Draft, Vector, ball, capsule, drafts, with},
+    generate::Dice,
     run::{Run, assert_near, distance},
 };
 use serde_json::{Value, json};
@@ -136,6 +137,46 @@ fn a_load_that_a_short_chain_cannot_bear_stays_on_it() {
                 assert!(run.energy() < 1125.0, "{}", run.energy());
             });
         }
+    }
+}
+
+/// Each gives 0.07 mm under the weight of the link, and twice that under a load that is let go at once.
+#[test]
+fn a_rope_or_a_limit_bears_a_thousand_times_its_link() {
+    for (is_rope, mut draft) in
+        [true, false].into_iter().flat_map(|it| drafts().map(|draft| (it, draft)))
+    {
+        let [top, link, load] = [0.0, -1.0, -2.0].map(|y| draft.add([0.0, y, 0.0], ball(0.2)));
+        draft.set(top, json!({ "type": "static" }));
+        draft.set(link, json!({ "mass": 1 }));
+        draft.set(load, json!({ "mass": 1000 }));
+        let [above, at, below] = [0.0, -1.0, -2.0].map(|y| draft.vector([0.0, y, 0.0]));
+        let joint = match is_rope {
+            true => json!({ "type": "rope", "anchors": [above, at] }),
+            false => json!({ "type": "prismatic", "anchor": at, "axis": at, "limits": [-1, 0] }),
+        };
+        draft.join([top, link], joint);
+        draft.join([link, load], json!({ "type": "distance", "anchors": [at, below] }));
+        let drop = Run::new(&draft).peak(10.0, |run| -1.0 - run.body(link).position[1]);
+        assert_near(drop, 0.0, 0.14, &draft);
+    }
+}
+
+/// The spring starts at its rest length, so all that it ever holds has come from the rod.
+#[test]
+fn a_rod_that_tumbles_on_a_spring_gains_no_energy() {
+    let mut dice = Dice::new(2);
+    for mut draft in (0..12).flat_map(|_| drafts()) {
+        let top = draft.add_static([0.0, 30.0, 0.0], ball(0.1));
+        let rod = draft.add([1.0, 28.0, 0.0], apart(draft.cuboid([1.0, 0.05, 0.05])));
+        draft.set(rod, with(json!({ "mass": 1 }), dice.spin(&draft, 20.0)));
+        let anchors = [30.0, 28.0].map(|y| draft.vector([0.0, y, 0.0]));
+        let spring = json!({ "hertz": dice.between(0.5, 5.0), "damping_ratio": 0 });
+        draft.join([top, rod], json!({ "type": "distance", "anchors": anchors, "spring": spring }));
+        let mut run = Run::new(&draft);
+        // As the laws allow: 5% of its motion, and a fall of 1 cm.
+        let most = run.energy() + 0.05 * run.body(rod).kinetic_energy() + 0.1;
+        assert!(run.peak(20.0, Run::energy) < most, "{}", draft.file);
     }
 }
 

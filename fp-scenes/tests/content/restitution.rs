@@ -152,6 +152,30 @@ fn equal_elastic_balls_trade_their_speeds() {
     }
 }
 
+/// A rod of 1 m swings down from the level onto a peg. Two thirds of the way along, its hinge feels nothing.
+#[test]
+fn a_hinged_rod_bounces_back_to_e_squared_of_its_height_and_never_higher() {
+    let cases = [0.5, 0.67, 0.95].into_iter().flat_map(|it| [0.5, 0.8, 1.0].map(|e| (it, e)));
+    for ((along, restitution), mut draft) in cases.flat_map(|it| drafts().map(|draft| (it, draft)))
+    {
+        let peg = draft.add_static([-0.13, 0.5 - along, 0.0], ball(0.1));
+        let shape = bouncy(elastic(draft.cuboid([0.5, 0.03, 0.03])), restitution);
+        let rod = draft.add([0.5, 0.5, 0.0], shape);
+        draft.join(
+            [peg, rod],
+            with(draft.pin([0.0, 0.5, 0.0]), json!({ "collide_connected": true })),
+        );
+        let (mut run, expected) = (Run::new(&draft), 0.5 * restitution * restitution);
+        let top = run.wait(0.55).peak(0.8, |run| run.body(rod).position[1]);
+        assert_near(top, expected, 0.03 * expected, &draft);
+        assert!(
+            run.peak(300.0, |run| run.body(rod).position[1]) < 1.03 * expected,
+            "{}",
+            draft.file
+        );
+    }
+}
+
 /// The blow that the first ball takes passes to the wall through contacts, which must not repeat it.
 #[test]
 fn a_ball_pinned_against_another_gains_no_energy() {

@@ -157,9 +157,13 @@ impl Run {
             .sum()
     }
 
-    /// The farthest that a joint's anchors are from where it holds them.
     pub(crate) fn widest_gap(&self) -> f64 {
-        let gaps = self.scene.joints.iter().zip(&self.built.joints).map(|(written, &id)| {
+        self.gaps().fold(0.0, f64::max)
+    }
+
+    /// How far each joint's anchors are from where it holds them.
+    fn gaps(&self) -> impl Iterator<Item = f64> {
+        self.scene.joints.iter().zip(&self.built.joints).map(|(written, &id)| {
             either!(&self.world, world => {
                 let joint = world.joint(id).unwrap();
                 let [a, b] = joint.anchors().map(|it| floats(it.to_array()));
@@ -177,7 +181,6 @@ impl Run {
                     _ => apart,
                 }
             })
-        });
-        gaps.fold(0.0, f64::max)
+        })
     }
 }

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// What a tick leaves of a joint: its impulses, and then its angle, whether its motor is running,
-/// whether it broke, and the speed that would close its worst lock in a sub-step.
+/// whether it broke, and the speed that would close its worst lock, or its rope, in a sub-step.
 pub(super) type Outcome<T> = [[T; 4]; 4];
 
 #[derive(Clone, Copy)]
@@ -107,8 +107,9 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
         for (index, quad) in impulses.iter_mut().enumerate().take(D) {
             *quad = gather!(0.impulses[index]);
         }
-        if layout.has(!part::STRUCK) {
+        if layout.has(!part::CONDITIONS) {
             (self.drives.motor, self.drives.limits) = (gather!(0.motor), gather!(0.limits));
+            self.drives.strongest_push = gather!(0.jacobians[0])[3];
             if layout.has(part::SPRING) {
                 (self.drives.spring, self.drives.rest_rotation) =
                     (gather!(0.spring), LaneRotation(gather!(0.rest_rotation)));
@@ -196,9 +197,9 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
             #[inline(always)]
             |layout| {
                 self.block.factorise(layout, mobilities);
-                let rows = self.block.rows.as_flattened_mut();
+                let rows = self.block.rows.as_flattened();
                 for index in layout.locks..layout.count {
-                    self.drives.place(layout, index, &mut rows[index], &self.block.softness);
+                    self.drives.place(layout, index, &rows[index], &self.block.softness);
                 }
             },
         );
@@ -262,7 +263,7 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
 
     #[inline(always)]
     pub(super) fn outcome(&self) -> Outcome<L> {
-        let (zero, mut outcome) = (L::zero(), [[L::zero(); 4]; 4]);
+        let mut outcome = [[L::zero(); 4]; 4];
         for (stored, row) in outcome
             .as_flattened_mut()
             .iter_mut()
@@ -272,7 +273,7 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
             *stored = row.impulse;
         }
         self.drives.store(&self.layout, outcome.as_flattened_mut());
-        let mut strain = zero;
+        let mut strain = self.drives.stretch(&self.layout);
         for row in self.block.rows.as_flattened().iter().take(self.layout.locks) {
             strain = strain.max(abs(mul(row.position, row.gain, GAIN_BITS)));
         }

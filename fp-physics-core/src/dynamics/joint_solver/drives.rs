@@ -17,8 +17,7 @@ use crate::{
 
 /// In thousandths, the part of its error that a servo makes up in a sub-step.
 const SERVO_GAIN: i64 = 282;
-/// The fastest that a limit pushes back: 3 solver units a second, as a contact does. Where a blow has left a loop
-/// with limits that it cannot meet, they must give, or they would tear its joints open.
+/// The fastest that a limit pushes back: 3 solver units a second, as a contact does. A rope is held like a rod.
 const MAX_LIMIT_PUSH: i32 = 3 << Speed::BITS;
 /// Three rows that turn, the twist and the swing.
 const MAX_DRIVES: usize = 5;
@@ -34,13 +33,19 @@ struct Drive<L> {
     motor_speed: L,
     /// The least and the greatest speed that the limits allow in this sub-step.
     allowed: [L; 2],
+    /// What a limit's push has been cut by. It still counts toward the load that the limit bears.
+    held_back: L,
+    /// The speed that would take the row back within its limits in a sub-step.
+    violation: L,
+    /// The inverse of a spring's pivot, if that is not the row's.
+    spring_inverse: Factor<L>,
 }
 
 const SPRING: usize = 0;
 const MOTOR: usize = 1;
 const LIMIT: usize = 2;
 /// The [`part`]s that have each of those impulses.
-const PARTS: [u8; 3] = [part::SPRING, part::MOTOR, part::LIMITS | part::SWING_LIMIT];
+const PARTS: [u8; 3] = [part::SPRING, part::MOTOR, part::ANY_LIMIT];
 
 /// The options are the quads of a [`JointSetup`](super::setup::JointSetup).
 #[derive(Clone, Copy)]
@@ -49,6 +54,8 @@ pub(super) struct Drives<const D: usize, L> {
     pub motor: [L; 4],
     pub limits: [L; 4],
     pub rest_rotation: LaneRotation<D, L>,
+    /// A limit gives way under more load than this push holds.
+    pub strongest_push: L,
     drives: [Drive<L>; MAX_DRIVES],
 }
 
@@ -56,13 +63,21 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
     #[inline(always)]
     pub(super) fn blank() -> Self {
         let (zero, quad) = (L::zero(), [L::zero(); 4]);
-        let drive =
-            Drive { impulses: [zero; 3], spring_bias: zero, motor_speed: zero, allowed: [zero; 2] };
+        let drive = Drive {
+            impulses: [zero; 3],
+            spring_bias: zero,
+            motor_speed: zero,
+            allowed: [zero; 2],
+            held_back: zero,
+            violation: zero,
+            spring_inverse: Factor { fraction: zero, scale: zero },
+        };
         Self {
             spring: quad,
             motor: quad,
             limits: quad,
             rest_rotation: LaneRotation(quad),
+            strongest_push: zero,
             drives: [drive; MAX_DRIVES],
         }
     }
@@ -151,26 +166,35 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
         &mut self,
         layout: &Layout,
         index: usize,
-        row: &mut JointRow<D, L>,
+        row: &JointRow<D, L>,
         softness: &JointSoftness<L>,
     ) {
         let (drive, parts) = (&mut self.drives[index - layout.locks], layout.rows[index].1);
         drive.allowed = [L::splat(-BOUND), L::splat(BOUND)];
-        let max_push = L::splat(MAX_LIMIT_PUSH);
-        // A gap may close in one sub-step. Past a limit, only a part of the error is corrected.
-        if parts & part::LIMITS != 0 {
-            let low = mul(self.limits[0] - row.position, row.gain, GAIN_BITS);
-            drive.allowed[0] = low.min(softness.correction(low).min(max_push));
+        if parts & part::ANY_LIMIT != 0 {
+            let (zero, is_swing) = (L::zero(), parts & part::LIMITS == 0);
+            let high = self.limits[if is_swing { 2 } else { 1 }];
+            drive.allowed[1] = mul(high - row.position, row.gain, GAIN_BITS);
+            if !is_swing {
+                drive.allowed[0] = mul(self.limits[0] - row.position, row.gain, GAIN_BITS);
+            }
+            // A gap may close in one sub-step. Past a limit, only a part of the error is corrected.
+            let [least, most] = drive.allowed;
+            drive.violation = least.max(zero) + most.min(zero);
+            let wanted = softness.correction(drive.violation);
+            let (strength, push) = match layout.kind {
+                JointKind::Distance => (wanted, wanted),
+                _ => {
+                    let strength = wanted.clamp_to(self.strongest_push);
+                    (strength, strength.clamp_to(L::splat(MAX_LIMIT_PUSH)))
+                }
+            };
+            drive.held_back = strength - push;
+            drive.allowed = [least.min(push.max(zero)), most.max(push.min(zero))];
         }
-        if parts & PARTS[LIMIT] != 0 {
-            let limit = self.limits[if parts & part::LIMITS != 0 { 1 } else { 2 }];
-            let high = mul(limit - row.position, row.gain, GAIN_BITS);
-            drive.allowed[1] = high.max(softness.correction(high).max(L::zero() - max_push));
-        }
-        if layout.kind == JointKind::Target {
-            // Its spring is for the body's whole mass, wherever that is held.
+        if parts & part::SPRING != 0 && layout.springs_whole_mass() {
             let one = L::splat(1 << MATRIX_BITS);
-            row.inverse = Factor::inverse(
+            drive.spring_inverse = Factor::inverse(
                 (one + (row.pivot - one).scale(self.spring[0], UNIT_BITS)).max(one),
             );
         }
@@ -195,9 +219,9 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
                 bounded(speed.scale(keep, UNIT_BITS) + drive.spring_bias),
                 old - old.scale(keep, UNIT_BITS),
             );
-            *spring = bounded(match layout.kind {
-                JointKind::Target => old - row.inverse.apply(excess + decay),
-                _ => old - decay - row.inverse.apply(excess),
+            *spring = bounded(match layout.springs_whole_mass() {
+                true => old - drive.spring_inverse.apply(excess + decay),
+                false => old - decay - row.inverse.apply(excess),
             });
             speed = bounded(speed + mul(row.pivot, *spring - old, MATRIX_BITS));
         }
@@ -221,7 +245,12 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
             let mut impulse = bounded(up.max(zero) + down.min(zero));
             if let Some(keep) = soft_keep {
                 let is_past = zero.less_than(least.max(zero - most));
-                impulse = L::select(is_past, impulse.scale(keep, UNIT_BITS), impulse);
+                if L::any(is_past) {
+                    let soft =
+                        (impulse + row.inverse.apply(drive.held_back)).scale(keep, UNIT_BITS);
+                    let soft = soft.min(impulse.max(zero)).max(impulse.min(zero));
+                    impulse = L::select(is_past, soft, impulse);
+                }
             }
             // What the motor and the limit press on each other with would be let loose when it gave.
             let opposed = motor.max(zero.min(zero - impulse)).min(zero.max(zero - impulse));
@@ -252,6 +281,13 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
             }
         }
         true
+    }
+
+    /// The speed that would take a distance joint back within its limits in a sub-step, or else zero.
+    #[inline(always)]
+    pub(super) fn stretch(&self, layout: &Layout) -> L {
+        let is_rope = layout.kind == JointKind::Distance && layout.has(part::LIMITS);
+        if is_rope { abs(self.drives[0].violation) } else { L::zero() }
     }
 
     /// Nonzero where a motor is at its full speed, and neither stalled nor at a limit.

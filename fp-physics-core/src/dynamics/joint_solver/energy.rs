@@ -20,7 +20,10 @@ pub(crate) fn available_energy<const D: usize, S: Dimension<D>>(
         let rate = (SoftFloat::PI * SoftFloat::from_fp(options.hertz)).shifted(1);
         let (error, is_angular) = spring_error(store, joint);
         let speed = rate * error;
-        energy = energy + (inertia_bound(store, joint, is_angular) * speed * speed).shifted(-1);
+        let stored = (inertia_bound(store, joint, is_angular) * speed * speed).shifted(-1);
+        // It takes a part of a cycle to let go. The factor allows for levers, and for bodies that are under way.
+        let part = (rate / SoftFloat::from_int(scale.tick_rate.into())).shifted(2);
+        energy = energy + stored * part.min(SoftFloat::ONE);
     }
     energy.shifted(2 * (Speed::BITS as i32 - scale.unit_bits as i32))
 }

@@ -40,9 +40,14 @@ pub(super) mod part {
     pub(in super::super) const SWING_LIMIT: u8 = 8;
     pub(in super::super) const SERVO: u8 = 16;
     pub(in super::super) const BREAKING: u8 = 32;
+    pub(in super::super) const ANY_LIMIT: u8 = LIMITS | SWING_LIMIT;
 
     /// Not a part: its mechanism takes a hard blow in this tick, and gets more passes.
-    pub(in super::super) const STRUCK: u8 = 128;
+    pub(in super::super) const STRUCK: u8 = 64;
+    /// Not a part: a body of its mechanism may bounce in this tick.
+    pub(in super::super) const REBOUNDING: u8 = 128;
+    /// Those that last one tick.
+    pub(in super::super) const CONDITIONS: u8 = STRUCK | REBOUNDING;
 }
 
 /// Three locks, three drives and two limits.
@@ -151,6 +156,13 @@ impl Layout {
     #[inline(always)]
     pub(super) fn has(&self, parts: u8) -> bool {
         self.parts & parts != 0
+    }
+
+    /// Whether its spring is tuned to the bodies' whole mass, wherever they are held. The effective mass
+    /// changes as they turn, and a stiffness that followed it would pump energy in.
+    #[inline(always)]
+    pub(super) fn springs_whole_mass(&self) -> bool {
+        matches!(self.kind, JointKind::Target | JointKind::Distance)
     }
 
     /// Whether it keeps count of its angle.

@@ -12,6 +12,7 @@ mod jacobians;
 mod kinematics;
 mod lane_math;
 mod layout;
+mod mechanisms;
 mod passes;
 mod projection;
 mod reaction;
@@ -25,16 +26,15 @@ pub(crate) use reaction::Reaction;
 pub(crate) use setup::SetupInputs;
 
 use super::{
-    disjoint_sets::DisjointSets,
     islands::PERIOD,
     reuse::Reused,
     solver::{ConstraintGraph, Edge, Impacts},
 };
 use crate::{
-    foundation::{Length, NONE, Speed, spin_axes},
+    foundation::{Length, NONE, Speed},
     geometry::Dimension,
     state::{
-        BodyOf, Editor, EventKind, EventRecord, JointKind, JointOf, MAX_ANGLE, StepStats, Store,
+        Editor, EventKind, EventRecord, JointKind, JointOf, MAX_ANGLE, StepStats, Store,
         remove_joint,
     },
 };
@@ -43,21 +43,31 @@ use batch::Outcome;
 use body::{JointBody, still_end};
 use lane_math::ANGLE_BITS;
 use layout::part;
-use projection::Projection;
+use mechanisms::Mechanisms;
+use projection::Pin;
 use setup::{JointSetup, STORED_IMPULSE_SHIFT};
 use tethers::Tethers;
 
-/// The strain from which a joint's mechanism counts as struck: 13 cm with the default settings.
-const STRAINED: u8 = 10;
-/// The strain from which it gets an energy budget. A joint that was struck counts as having it: its
-/// impulses opposed an impact that is gone by the next tick, and would throw the bodies apart.
-const BUDGETED: u8 = STRAINED - 1;
+/// The strain from which a joint's mechanism counts as struck: 3.3 cm with the default settings.
+const STRAINED: u8 = 8;
+/// The strain from which it gets an energy budget in any case.
+const BUDGETED: u8 = 9;
+/// The strain from which a hanging chain counts as struck: 13 cm. Its stretch bears its load, which
+/// stiffer joints would throw up.
+const OVERLOADED: u8 = 10;
+/// The strain from which the limits in a loop give way: 2.2 cm once it is struck. A blow can leave a loop in a pose
+/// from which it cannot close within its limits.
+const JAMMED: u8 = 10;
+/// They then still bear 20 times the weight of the lighter body.
+const MAX_YIELDING: u8 = 96;
 
 /// What the solver leaves of a joint.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct SolvedJoint {
     outcome: Outcome<i32>,
     is_struck: bool,
+    /// Whether its mechanism has a loop and a [`JAMMED`] joint.
+    is_jammed: bool,
     /// Whether both of its bodies were slow.
     is_calm: bool,
     /// Whether it keeps count of its angle.
@@ -65,7 +75,7 @@ pub(crate) struct SolvedJoint {
 }
 
 impl SolvedJoint {
-    /// The raw speed that would close its worst lock in a sub-step.
+    /// The raw speed that would close its worst lock, or its rope, in a sub-step.
     fn strain(&self) -> i32 {
         self.outcome[3][3]
     }
@@ -85,19 +95,26 @@ pub(crate) struct Joints<const D: usize> {
     pub graph: ConstraintGraph,
     /// By slot, whether its mechanism is hit hard, strained or settling. Empty if none is.
     pub is_struck: Vec<bool>,
+    /// By slot, whether a body of its mechanism may bounce. Empty if none may.
+    pub is_rebounding: Vec<bool>,
+    /// The slots of those bodies.
+    bouncing: Vec<u32>,
     /// The slots of the jointed bodies that have an impact, move very fast, or have a joint that is
-    /// [`BUDGETED`] or stiffened.
+    /// [`BUDGETED`] or stiffened, or was struck.
     pub violent: Vec<u32>,
     /// Those of the jointed bodies that are hit hard.
     hard_hit: Vec<u32>,
     /// The slots of the bodies that have a joint that is stiffened before it sleeps.
     settling: Vec<u32>,
-    /// Those of the bodies that have a [`BUDGETED`] joint that is not [`STRAINED`].
+    /// Those of the bodies whose joint is [`BUDGETED`], or was struck. Its impulses may then
+    /// oppose an impact that is gone, and would throw the bodies apart.
     budgeted: Vec<u32>,
+    /// Those of the bodies that have a [`STRAINED`] joint, each with its index.
+    strained: Vec<(u32, u32)>,
     /// Those of the bodies that are damped as limbs.
     pub limbs: Vec<u32>,
-    mechanisms: DisjointSets,
-    projection: Projection<D>,
+    mechanisms: Mechanisms,
+    pins: Vec<Pin<D>>,
     tethers: Tethers<D>,
 }
 
@@ -118,8 +135,9 @@ impl<const D: usize> Joints<D> {
         let is_jointed = |slot: &u32| store.body(awake[*slot as usize]).first_joint != NONE;
         self.hard_hit.clear();
         self.hard_hit.extend(impacts.hard_hit_slots().filter(is_jointed));
+        self.bouncing.extend(impacts.bouncy_slots().filter(is_jointed));
         self.find(&store, awake, reused);
-        self.find_struck(&store, awake.len());
+        self.find_conditions(&store, awake.len());
         self.violent.append(&mut self.budgeted);
         self.violent.append(&mut self.settling);
         self.violent.extend(impacts.edges().flat_map(|it| it.0.movable_slots()).filter(is_jointed));
@@ -148,10 +166,16 @@ impl<const D: usize> Joints<D> {
                 // Both, since which has the lower slot depends on other islands.
                 self.violent.extend(bodies.iter().filter_map(|it| it.movable_slot()));
             }
-            if self.is_struck.get(bodies[0].end.min(bodies[1].end) as usize) == Some(&true) {
+            let slot = bodies[0].end.min(bodies[1].end);
+            if self.is_struck.get(slot as usize) == Some(&true) {
                 setup.parts |= part::STRUCK;
             }
+            if self.is_rebounding.get(slot as usize) == Some(&true) {
+                setup.parts |= part::REBOUNDING;
+            }
             self.solved[item].is_struck = setup.parts & part::STRUCK != 0;
+            self.solved[item].is_jammed =
+                self.solved[item].is_struck && self.mechanisms.of(slot).is_marked;
             self.solved[item].is_calm = is_calm;
             self.solved[item].has_angle =
                 matches!(setup.kind, JointKind::Revolute | JointKind::Wheel);
@@ -211,11 +235,10 @@ impl<const D: usize> Joints<D> {
                     if reused.has(body.slot) {
                         continue;
                     }
-                    if joint.strain >= STRAINED {
-                        self.violent.push(body.slot);
-                    } else if joint.settling > 1 {
+                    self.strained.extend((joint.strain >= STRAINED).then_some((body.slot, index)));
+                    if joint.settling > 1 {
                         self.settling.push(body.slot);
-                    } else if joint.strain >= BUDGETED {
+                    } else if joint.was_struck || joint.strain >= BUDGETED {
                         self.budgeted.push(body.slot);
                     }
                 }
@@ -226,18 +249,23 @@ impl<const D: usize> Joints<D> {
         self.order.sort_unstable();
     }
 
-    fn find_struck<S: Dimension<D>>(&mut self, store: &Store<'_, D, S>, slots: usize) {
-        let Self { order, is_struck, violent, hard_hit, settling, mechanisms, .. } = self;
-        is_struck.clear();
-        let mut struck = hard_hit.iter().chain(&*violent).chain(&*settling).peekable();
-        if struck.peek().is_none() {
-            return;
+    /// Finds the mechanisms that are struck or may bounce, and marks those whose limits are to give way.
+    fn find_conditions<S: Dimension<D>>(&mut self, store: &Store<'_, D, S>, slots: usize) {
+        let Self { violent, hard_hit, settling, bouncing, strained, mechanisms, .. } = self;
+        if !strained.is_empty() || [&*hard_hit, settling, bouncing].iter().any(|it| !it.is_empty())
+        {
+            mechanisms.find(store, &self.order, slots);
         }
-        find_mechanisms(store, order, slots, mechanisms);
-        is_struck.resize(slots, false);
-        struck.for_each(|&slot| is_struck[mechanisms.root(slot) as usize] = true);
-        (0..slots)
-            .for_each(|slot| is_struck[slot] = is_struck[mechanisms.root(slot as u32) as usize]);
+        for (slot, index) in strained.drain(..) {
+            let (mechanism, joint) = (mechanisms.of(slot), store.joint(index));
+            if mechanism.has_loop || !mechanism.is_anchored || joint.strain >= OVERLOADED {
+                violent.push(slot);
+            }
+            mechanism.is_marked |= mechanism.has_loop && joint.was_struck && joint.strain >= JAMMED;
+        }
+        mechanisms.spread(hard_hit.iter().chain(&*violent).chain(&*settling), &mut self.is_struck);
+        mechanisms.spread(bouncing.iter(), &mut self.is_rebounding);
+        bouncing.clear();
     }
 
     /// An awake body is set up once for all its joints.
@@ -262,7 +290,7 @@ impl<const D: usize> Joints<D> {
                     self.limbs.push(body.slot);
                 }
                 self.bodies.push(JointBody::awake(store, body));
-                if !self.bodies[new as usize].is_calm() && is_whirling(store, body) {
+                if !self.bodies[new as usize].is_calm() && store.is_whirling(body) {
                     self.violent.push(body.slot);
                 }
             }
@@ -286,7 +314,7 @@ impl<const D: usize> Joints<D> {
         let results = || self.indices().zip(&self.solved);
         let mut joints = world.arena.get_mut(world.physics.joints).into_tracked_slots();
         for (index, solved) in results() {
-            let &SolvedJoint { ref outcome, is_struck, is_calm, has_angle } = solved;
+            let &SolvedJoint { ref outcome, is_struck, is_jammed, is_calm, has_angle } = solved;
             let joint = &mut joints[index as usize];
             for row in 0..D * D + 2 {
                 joint.impulses[row] =
@@ -298,14 +326,16 @@ impl<const D: usize> Joints<D> {
             // A struck joint is 3 to 3.5 times as stiff. Counting more keeps a steady load from flipping it.
             let strain = i64::from(solved.strain()) * if is_struck { 6 } else { 1 };
             joint.strain = (i64::BITS - (strain >> (Speed::BITS - 4)).leading_zeros()) as u8;
-            if is_struck {
-                if joint.settling <= 1 {
-                    joint.strain = joint.strain.max(BUDGETED);
-                }
-                // It is stiffened once for each blow. A steady strain is none, and would never let it sleep.
-                if joint.settling > 1 || !is_calm {
-                    joint.settling = joint.settling.saturating_sub(1);
-                }
+            joint.was_struck = is_struck;
+            // Between the two strains it stays as it is, so that the loop can come to rest.
+            if is_jammed {
+                joint.yielding = joint.yielding.saturating_add(4).min(MAX_YIELDING);
+            } else if !is_struck {
+                joint.yielding = joint.yielding.saturating_sub(1);
+            }
+            // It is stiffened once for each blow. A steady strain is none, and would never let it sleep.
+            if is_struck && (joint.settling > 1 || !is_calm) {
+                joint.settling = joint.settling.saturating_sub(1);
             }
             if has_angle {
                 let turned = Length(i64::from(outcome[3][0]) << (Length::BITS - ANGLE_BITS));
@@ -321,33 +351,6 @@ impl<const D: usize> Joints<D> {
             }
         }
     }
-}
-
-/// Makes a set of the slots of the movable bodies that joints tie together.
-fn find_mechanisms<const D: usize, S: Dimension<D>>(
-    store: &Store<'_, D, S>,
-    order: &[(u32, u32)],
-    slots: usize,
-    mechanisms: &mut DisjointSets,
-) {
-    mechanisms.reset(slots as u32);
-    for joint in order.iter().map(|it| store.joint(it.1)) {
-        let [a, b] = joint.bodies.map(|body| store.body(body));
-        if a.is_movable() && b.is_movable() && a.is_awake() && b.is_awake() {
-            mechanisms.join(a.slot, b.slot);
-        }
-    }
-}
-
-/// Whether a movable body turns by more than an eighth of a radian in a sub-step.
-#[inline]
-fn is_whirling<const D: usize, S: Dimension<D>>(
-    store: &Store<'_, D, S>,
-    body: &BodyOf<D, S>,
-) -> bool {
-    let turns = store.mass_properties(body).turn_per_spin.iter().zip(body.spin).take(spin_axes(D));
-    let turn: i64 = turns.map(|(per_spin, spin)| per_spin.scale(spin.0.into()).abs()).sum();
-    body.is_movable() && Length(turn) > Length::ONE / 8
 }
 
 /// Whether a joint's bodies pass each other at over 6 m/s, so that meeting a limit would be a blow.

@@ -5,14 +5,13 @@
 //! of mass. A mechanism that hangs from something is left to its [tethers](super::tethers): its stretch is what
 //! bears its load.
 
-use super::{Joints, find_mechanisms};
+use super::Joints;
 use crate::{
     collision::{Path, Paths},
     foundation::{Direction, Length, NONE, SoftFloat, Unit, Vector},
     geometry::{Dimension, Orientation},
     state::{Editor, JointKind, JointOf, Options, Scale, Store, slide_axis, speed_bound},
 };
-use alloc::vec::Vec;
 
 const PASSES: usize = 16;
 
@@ -56,21 +55,13 @@ impl<const D: usize> Allowed<D> {
 }
 
 /// A joint's hold on its anchors.
-struct Pin<const D: usize> {
+pub(super) struct Pin<const D: usize> {
     slots: [usize; 2],
     /// From the first anchor to the second at the end of the tick, were neither body to shift.
     apart: Vector<D>,
     allowed: Allowed<D>,
     /// The first body's part of a correction.
     share: SoftFloat,
-}
-
-/// Working memory.
-#[derive(Default)]
-pub(super) struct Projection<const D: usize> {
-    /// By root, whether the mechanism is disturbed and free.
-    is_projected: Vec<bool>,
-    pins: Vec<Pin<D>>,
 }
 
 impl<const D: usize> Joints<D> {
@@ -108,16 +99,11 @@ impl<const D: usize> Joints<D> {
         if disturbed.peek().is_none() {
             return false;
         }
-        find_mechanisms(&store, &self.order, paths.len(), &mut self.mechanisms);
-        let is_projected = &mut self.projection.is_projected;
-        is_projected.clear();
-        is_projected.resize(paths.len(), false);
-        disturbed.for_each(|slot| is_projected[self.mechanisms.root(slot) as usize] = true);
+        self.mechanisms.find(&store, &self.order, paths.len());
+        disturbed.for_each(|slot| self.mechanisms.of(slot).is_marked = true);
         self.find_pins(&store, paths);
 
-        for &Pin { slots: [a, b], apart, allowed, share } in
-            (0..PASSES).flat_map(|_| &self.projection.pins)
-        {
+        for &Pin { slots: [a, b], apart, allowed, share } in (0..PASSES).flat_map(|_| &self.pins) {
             let gap = allowed.error(apart + paths[b].shift - paths[a].shift);
             if gap.is_within(slop / 2) {
                 continue;
@@ -140,18 +126,18 @@ impl<const D: usize> Joints<D> {
 
     /// Lists the pins of those marked mechanisms that are free.
     fn find_pins<S: Dimension<D>>(&mut self, store: &Store<'_, D, S>, paths: &[Path<D>]) {
-        let Self { order, mechanisms, projection: Projection { is_projected, pins }, .. } = self;
+        let Self { order, mechanisms, pins, .. } = self;
         let joints = || order.iter().map(|it| store.joint(it.1));
         let bodies_of = |joint: &JointOf<D, S>| joint.bodies.map(|body| store.body(body));
         for joint in joints().filter(|joint| !is_free(store, joint)) {
             for body in bodies_of(joint).into_iter().filter(|it| it.is_movable() && it.is_awake()) {
-                is_projected[mechanisms.root(body.slot) as usize] = false;
+                mechanisms.of(body.slot).is_marked = false;
             }
         }
         pins.clear();
         for joint in joints().filter(|joint| is_free(store, joint)) {
             let bodies = bodies_of(joint);
-            if is_projected[mechanisms.root(bodies[0].slot) as usize] {
+            if mechanisms.of(bodies[0].slot).is_marked {
                 let slots = bodies.map(|body| body.slot as usize);
                 let [(first, a, rotation), (second, b, _)] = [0, 1].map(|side| {
                     let (path, properties) =

@@ -5,6 +5,7 @@
 //! at its *radius*, a power of two near the pair's radius of gyration about the anchor.
 
 use super::{
+    block::MAX_PUSH,
     body::{JointBody, rotation_quad},
     lane_math::{ANGLE_BITS, BOUND, Factor, UNIT_BITS},
     layout::{part, parts_of},
@@ -127,7 +128,8 @@ pub(super) struct JointSetup {
     pub arms: [Quad; 2],
     /// For each body, the joint's frame within its own.
     pub frames: [Quad; 2],
-    /// For each body, the [`Factor`] from a length to an angular Jacobian, and the radius as one.
+    /// For each body, the [`Factor`] from a length to an angular Jacobian, and the radius as one. The
+    /// first's last is the fastest push that a limit's load may follow from.
     pub jacobians: [Quad; 2],
     /// From the first centre to the second, and last the stored angle within a turn.
     pub apart: Quad,
@@ -221,7 +223,7 @@ impl JointSetup {
         }
 
         let length_bits = length_bits(inputs.size);
-        self.parts &= !part::STRUCK;
+        self.parts &= !part::CONDITIONS;
         (0..D).for_each(|axis| self.apart[axis] = length(apart[axis], length_bits));
         self.apart[3] = angle(unwrapped(joint.angle, Length::ZERO));
         for index in 0..D * D + 2 {
@@ -230,6 +232,7 @@ impl JointSetup {
         }
         if self.parts != 0 {
             self.place_parts(options, joint.angle, length_bits);
+            self.jacobians[0][3] = MAX_PUSH >> (joint.yielding / 8);
         }
     }
 

@@ -4,27 +4,21 @@
 //! outward, each body is drawn back to within a gap of the one before it and stops moving away. The gap is
 //! wider than any stretch that the solver holds by itself.
 
-use super::{Joints, find_mechanisms, projection::Allowed};
+use super::{Joints, projection::Allowed};
 use crate::{
     collision::{Path, Paths},
     foundation::{Length, Speed, Unit, Vector},
     geometry::{Dimension, Orientation},
-    state::{BodyRecord, Editor, JointOf, Store, clamped_offset, raw_vector},
+    state::{BodyRecord, Editor, JointOf, Store, clamped_offset, raw_vector, raw_velocity},
 };
 use alloc::vec::Vec;
 
 /// The gap is what so many times the fastest push covers in a sub-step: 20 cm with the default settings.
 const GAP_PUSHES: i32 = 16;
-/// It is so many times wider in a mechanism with a loop, where drawing bodies back opens the joint that closes it.
-const LOOP_FACTOR: i64 = 4;
 
 /// Working memory.
 #[derive(Default)]
 pub(super) struct Tethers<const D: usize> {
-    /// By root, whether a joint of the mechanism is open by more than the gap.
-    is_torn: Vec<bool>,
-    /// By root, how many more joints than bodies it has. Each closes a loop.
-    loops: Vec<i32>,
     /// By slot.
     is_reached: Vec<bool>,
     /// The bodies that have been reached, each with its mechanism's gap and the raw velocity of its anchor.
@@ -48,28 +42,19 @@ impl<const D: usize> Joints<D> {
         let movable_slot = |joint: &JointOf<D, S>| {
             joint.bodies.iter().map(|&it| store.body(it)).find(|it| is_pulled(it)).map(|it| it.slot)
         };
-        find_mechanisms(store, order, slots, mechanisms);
+        mechanisms.find(store, order, slots);
         tethers.reset(slots);
         for slot in torn.filter_map(|it| movable_slot(store.joint(it.0.1))) {
-            tethers.is_torn[mechanisms.root(slot) as usize] = true;
-        }
-
-        (0..slots as u32).for_each(|slot| tethers.loops[mechanisms.root(slot) as usize] -= 1);
-        for slot in order.iter().filter_map(|it| movable_slot(store.joint(it.1))) {
-            tethers.loops[mechanisms.root(slot) as usize] += 1;
+            mechanisms.of(slot).is_marked = true;
         }
 
         let gap = Length(store.scale.length_per_speed.scale(most.into()));
         for joint in order.iter().map(|it| store.joint(it.1)) {
             let anchor = (0..2).find(|&side| !store.body(joint.bodies[side]).is_movable());
             if let Some((side, slot)) = anchor.zip(movable_slot(joint))
-                && tethers.is_torn[mechanisms.root(slot) as usize]
+                && mechanisms.of(slot).is_marked
             {
-                let anchor = store.body(joint.bodies[side]);
-                let velocity =
-                    if anchor.frozen { Vector::ZERO } else { raw_vector(anchor.velocity) };
-                let has_loop = tethers.loops[mechanisms.root(slot) as usize] > 0;
-                let gap = if has_loop { gap * LOOP_FACTOR } else { gap };
+                let velocity = raw_velocity(store.body(joint.bodies[side]));
                 tethers.pull(store, (joint, 1 - side), (gap, velocity), paths);
             }
         }
@@ -87,12 +72,8 @@ impl<const D: usize> Joints<D> {
 
 impl<const D: usize> Tethers<D> {
     fn reset(&mut self, slots: usize) {
-        for marks in [&mut self.is_torn, &mut self.is_reached] {
-            marks.clear();
-            marks.resize(slots, false);
-        }
-        self.loops.clear();
-        self.loops.resize(slots, 0);
+        self.is_reached.clear();
+        self.is_reached.resize(slots, false);
         self.reached.clear();
     }
 

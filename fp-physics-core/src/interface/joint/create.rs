@@ -40,7 +40,6 @@ pub(crate) fn add_joint<const D: usize, S: Space<D>>(
         angle: Length::ZERO,
         user_data: joint.user_data,
         serial: editor.arena[physics.counters].take_serial(),
-        spare: 0,
         bodies,
         next: [NONE; 2],
         previous: [NONE; 2],

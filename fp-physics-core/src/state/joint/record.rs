@@ -28,7 +28,11 @@ pub(crate) struct JointRecord<const D: usize, O> {
     pub user_data: u64,
     /// How many shapes and joints the world had made before this one. Joints are solved in this order.
     pub serial: u32,
-    pub spare: u32,
+    /// Whether its mechanism was struck in the last tick.
+    pub was_struck: bool,
+    /// How far its limits have given way in a jammed loop. Each 8 halves the load that they bear.
+    pub yielding: u8,
+    pub padding: [u8; 2],
     /// A target joint has its one body twice, and only its second end is in a chain.
     pub bodies: [u32; 2],
     /// For each end, its neighbours in its body's chain.

@@ -16,6 +16,8 @@ const PASSES: [usize; 2] = [8, 192];
 const WORK: usize = 768;
 /// The passes in which friction's limit is found.
 const FRICTION_PASSES: usize = 4;
+/// A bounce that joints share falls short by 2^-10 of its speed. They are springs, and give a little back.
+const JOINT_LOSS_BITS: u32 = 10;
 
 pub(super) struct Group<'a, const D: usize>(pub &'a mut [Impact<D>]);
 
@@ -54,6 +56,11 @@ impl<const D: usize> Group<'_, D> {
 
     fn has_touched(&self) -> bool {
         self.0.iter().any(|impact| impact.speed() > 0)
+    }
+
+    /// Whether the slot of any of its movable bodies is marked.
+    pub(super) fn has_any(&self, is_marked: &[bool]) -> bool {
+        self.0.iter().flat_map(|it| it.edge.movable_slots()).any(|slot| is_marked[slot as usize])
     }
 
     /// Lets no gap do more than close in the coming sub-step.
@@ -105,6 +112,12 @@ impl<const D: usize> Group<'_, D> {
         };
         if self.solve(velocities) {
             self.spend(budget, most, velocities);
+            self.0.iter_mut().for_each(|impact| impact.has_bounced = true);
+            // A later solve must not ask for more than the energy has allowed.
+            for row in self.points() {
+                let speed = row.row.speed(velocities);
+                row.target = row.target.map(|it| (it - (it >> JOINT_LOSS_BITS)).min(speed));
+            }
         }
     }
 

@@ -98,6 +98,8 @@ pub(crate) struct Impact<const D: usize> {
     pub(super) is_hard: bool,
     /// Whether it is between two movable balls, and bounces.
     pub(super) is_between_balls: bool,
+    /// Whether its group has bounced.
+    pub(super) has_bounced: bool,
     /// Its group, and then its place among all impacts.
     pub(super) order: [u32; 2],
 }
@@ -123,6 +125,7 @@ impl<const D: usize> Impact<D> {
             absorbed,
             is_hard,
             is_between_balls: false,
+            has_bounced: false,
             order,
         }
     }

@@ -69,6 +69,12 @@ impl<const D: usize> Impacts<D> {
             .flat_map(|impact| impact.edge.movable_slots())
     }
 
+    /// Those of the movable bodies that may bounce.
+    pub(crate) fn bouncy_slots(&self) -> impl Iterator<Item = u32> {
+        let bouncy = self.list.iter().filter(|impact| !impact.restitution.is_zero());
+        bouncy.flat_map(|impact| impact.edge.movable_slots())
+    }
+
     /// Sorts them into groups. Those that may bounce take in their bodies' `grounded` contacts, so
     /// that a ball bounces off a crate on the floor as it does off the floor. So do those in which
     /// a heavy body strikes a light one, and struck mechanisms, which would otherwise be driven into the ground.
@@ -156,12 +162,8 @@ impl<const D: usize> Impacts<D> {
 
     /// The same for the groups that have a body whose slot is marked.
     pub(super) fn solve_struck(&mut self, velocities: &mut Velocities<D>, is_struck: &[bool]) {
-        let has_struck = |impact: &Impact<D>| {
-            impact.edge.movable_slots().iter().any(|&slot| is_struck[slot as usize])
-        };
-        self.groups()
-            .filter(|group| group.0.iter().any(has_struck))
-            .for_each(|mut group| group.hold_apart(velocities));
+        let groups = self.groups().filter(|group| group.has_any(is_struck));
+        groups.for_each(|mut group| group.hold_apart(velocities));
     }
 
     /// After it.
@@ -172,5 +174,11 @@ impl<const D: usize> Impacts<D> {
     /// After the last sub-step.
     pub(super) fn finish(&mut self, velocities: &mut Velocities<D>, scale: &Scale) {
         self.groups().for_each(|mut group| group.finish(velocities, scale));
+    }
+
+    /// Then, for the groups that have a body whose slot is marked: makes up what joints took of a bounce.
+    pub(super) fn renew_bounces(&mut self, velocities: &mut Velocities<D>, is_marked: &[bool]) {
+        let groups = self.groups().filter(|it| it.0[0].has_bounced && it.has_any(is_marked));
+        groups.for_each(|mut group| _ = group.solve(velocities));
     }
 }
