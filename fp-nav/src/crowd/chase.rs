@@ -21,7 +21,7 @@ use alloc::vec::Vec;
 use fp_arena::Arena;
 
 /// A follower gives up after this many periods of patience, of which it presses in for the first.
-const SEEKING_SPELLS: u32 = 3;
+const SEEKING_PERIODS: u32 = 3;
 
 /// What a follower does about the ring around its quarry.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl Pursuit {
         let patience = settings.patience_ticks();
         match order {
             Order::Caught => Ring::Joined,
-            _ if self.ring_ticks >= SEEKING_SPELLS * patience => Ring::Joined,
+            _ if self.ring_ticks >= SEEKING_PERIODS * patience => Ring::Joined,
             Order::Queued if self.ring_ticks > patience => Ring::Seeking,
             _ => Ring::Away,
         }

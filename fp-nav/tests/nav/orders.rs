@@ -226,9 +226,10 @@ fn an_id_of_another_navigation_is_refused() {
 fn surround(field: &mut Field, pack: &[AgentId], target: AgentId) {
     pack.iter().for_each(|&id| field.nav.follow(&mut field.arena, id, target).unwrap());
     // 10 s to walk. Each ring, of six more than the last, seeks a gap for three times their
-    // patience, and slides half-way round in as long again.
+    // patience, and slides half-way round in as long again. Five all find room, and so sooner.
     let rings = (1..).find(|rings| 3 * rings * (rings + 1) >= pack.len()).unwrap();
-    (0..(10 + 12 * rings) * 30).for_each(|_| field.step());
+    let seconds = if pack.len() <= 5 { 20 } else { 10 + 12 * rings };
+    (0..seconds * 30).for_each(|_| field.step());
     let places: Vec<_> = pack.iter().map(|&id| field.at(id)).collect();
     let events = field.events.len();
     (0..10 * 30).for_each(|_| field.step());

@@ -224,7 +224,8 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
                 Fp::ZERO => false,
                 // Balls side by side, as in a rack. Those of a heap need the lanes to bear their load.
                 it if it < Fp::ONE => {
-                    contact.rows.load() <= store.scale.faint_load() && store.are_loose_balls(pair)
+                    contact.rows.load() <= store.scale.negligible_load()
+                        && store.are_loose_balls(pair)
                 }
                 _ => true,
             };

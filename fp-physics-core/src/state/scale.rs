@@ -108,7 +108,7 @@ impl Scale {
 
     /// A raw impulse that bears nothing: 6 mm/s, or a seventh of the weight with the default settings.
     #[inline]
-    pub(crate) fn faint_load(&self) -> i64 {
+    pub(crate) fn negligible_load(&self) -> i64 {
         i64::from(self.context.max_push.0) / 512
     }
 

@@ -16,7 +16,7 @@ const MAX_FACES: usize = 32;
 
 /// Whether a part is a solid hull of few faces, and over twice the size of another.
 #[inline(always)]
-pub(super) fn dwarfs(part: &Part<'_>, other: &Part<'_>) -> bool {
+pub(super) fn is_much_larger(part: &Part<'_>, other: &Part<'_>) -> bool {
     let CoreShape::Hull(hull) = part.core_shape else { return false };
     let width = match other.core_shape {
         CoreShape::Triangle(_) => return false,

@@ -73,8 +73,8 @@ pub(crate) fn manifold(
     tolerance: Tolerance,
     manifold: &mut Manifold,
 ) -> Length {
-    let is_first_large = hulls::dwarfs(first, second);
-    let is_second_large = hulls::dwarfs(second, first);
+    let is_first_large = hulls::is_much_larger(first, second);
+    let is_second_large = hulls::is_much_larger(second, first);
     let is_swapped = is_second_large || (!is_first_large && is_out_of_order(first, second));
     let (first, second, seen) =
         if is_swapped { (second, first, &frame.inverse()) } else { (first, second, frame) };
