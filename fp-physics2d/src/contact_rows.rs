@@ -237,13 +237,13 @@ impl ContactRows<2, UnitComplex> for Rows {
     }
 
     #[inline]
-    fn resembles(&self, other: &Self, angle: Unit, tolerance: Speed) -> bool {
+    fn resembles(&self, other: &Self, tilt: Unit, angle: Unit, tolerance: Speed) -> bool {
         let is_near = |quad: usize, words: usize, most: i32| {
             (0..words).all(|word| self.0[quad][word].abs_diff(other.0[quad][word]) <= most as u32)
         };
         self.0[FRICTION][3] + other.0[FRICTION][3] == 4
             && self.0[FRAME][2..] == other.0[FRAME][2..]
-            && is_near(FRAME, 2, angle.0)
+            && is_near(FRAME, 2, tilt.0)
             && is_near(JACOBIANS, 4, angle.0 >> (UNIT - COEFFICIENT - 2))
             && is_near(LOADS, 2, tolerance.0)
     }

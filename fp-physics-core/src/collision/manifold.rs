@@ -19,6 +19,8 @@ const SOLID_COSINE: Unit = Unit::HALF;
 
 /// A friction of 0.1 holds on any slope that a kept normal can hide.
 const HOLDING_FRICTION: Coefficient = Coefficient(Coefficient::ONE.0 / 10);
+/// In weights of the pair's reduced mass: that of three equal boxes.
+const COLUMN_LOAD: i64 = 6;
 
 /// Where the parts of a pair touch, in world axes from the origin of the first one's body.
 pub(crate) fn manifold_of<const D: usize, S: Dimension<D>>(
@@ -181,7 +183,10 @@ pub(super) fn set_manifold<const D: usize, S: Dimension<D>>(
         // In a stack, the compression of the contacts below tilts this one too.
         let below = if a.is_movable() && b.is_movable() { scale.sag() * 32 } else { Length::ZERO };
         let angle = reuse_angle(depth + below, inner, input.friction);
-        if old.resembles(&contact.rows, angle, input.gap(inner * angle / 4)) {
+        // A column that is loaded off centre bends, and all of its faces tilt with it.
+        let is_in_column = below > Length::ZERO && old.load() > COLUMN_LOAD * scale.weight();
+        let tilt = if is_in_column { angle.max(held_angle(input.friction)) } else { angle };
+        if old.resembles(&contact.rows, tilt, angle, input.gap(inner * angle / 4)) {
             contact.rows = old;
         }
     }
@@ -245,8 +250,13 @@ fn break_symmetry<const D: usize, S: Dimension<D>>(
 
 /// How far, in radians, faces may tilt and keep their rows. Small shapes tilt more as their springs give.
 fn reuse_angle(depth: Length, inner: Length, friction: Coefficient) -> Unit {
-    let held = Unit(friction.0.min(Coefficient::ONE.0 / 2) << (Unit::BITS - Coefficient::BITS - 2));
-    (depth * 2).clamp(Length::ZERO, inner).ratio(inner).min(held).max(Unit::per_mille(30))
+    let tilt = (depth * 2).clamp(Length::ZERO, inner).ratio(inner);
+    tilt.min(held_angle(friction)).max(Unit::per_mille(30))
+}
+
+/// A quarter of the slope that friction holds, and at most an eighth of a radian.
+fn held_angle(friction: Coefficient) -> Unit {
+    Unit(friction.0.min(Coefficient::ONE.0 / 2) << (Unit::BITS - Coefficient::BITS - 2))
 }
 
 /// Whether a normal from the first shape to the second meets no one-way shape from its open side.

@@ -129,6 +129,19 @@ impl<const D: usize> Path<D> {
         (self.shift, self.turning)
     }
 
+    /// Whether no point of the body's surface moves further than this.
+    #[inline(always)]
+    pub(crate) fn is_within<S: Dimension<D>>(
+        &self,
+        most: Length,
+        properties: &MassPropertiesOf<D, S>,
+    ) -> bool {
+        // The second bound is the tighter for a long body that turns about its own axis.
+        self.travel <= most
+            && (self.travel - self.turning + self.rolling <= most
+                || self.travel + self.turn.arc(properties.reach - properties.core_reach) <= most)
+    }
+
     /// Gives it another end. It must turn no more than it did.
     pub(crate) fn bend(&mut self, shift: Vector<D>, turn: Vector<D>) {
         (self.shift, self.turn, self.is_bent) = (shift, turn, true);

@@ -108,14 +108,18 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
         }
         for (mut edge, overrides) in waiting.drain(..) {
             let contact = &contacts[edge.item as usize];
-            if has_impact[sets.root(edge.movable_slots()[0]) as usize]
-                && let Some(meeting) = Meeting::now(&self.store, contact.pair)
-            {
-                self.add_as_impact(&meeting, edge, &overrides);
-            } else {
+            if !has_impact[sets.root(edge.movable_slots()[0]) as usize] {
                 self.add_surface(contact, &mut edge, &overrides);
                 self.add_to_lanes(contact, edge);
                 grounded.extend(edge.has_immovable_end().then_some(edge));
+            } else if let Some(meeting) = Meeting::now(&self.store, contact.pair) {
+                self.add_as_impact(&meeting, edge, &overrides);
+            } else {
+                let restitution = restitution(&self.store, &contact.pair, &overrides);
+                let impact =
+                    Impact::open(&self.store, contact, (edge, restitution), &self.solver.bodies);
+                self.solver.impacts.add(impact);
+                self.stale.push(edge.item);
             }
         }
         *self.elastic = elastic;

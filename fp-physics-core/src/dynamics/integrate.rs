@@ -55,7 +55,8 @@ fn move_bodies<const D: usize, S: Dimension<D>>(
                 (body.pose.position.min(edge).max(-edge), [Speed::ZERO; D]);
         }
         let is_at_rest = match body.kind {
-            BodyKind::Dynamic => path.travel - path.turning + path.rolling <= scale.rest_travel,
+            BodyKind::Dynamic => path
+                .is_within::<S>(scale.rest_travel, &mass_properties[body.profile as usize].value),
             _ => body.is_still(),
         };
         body.rest_ticks = if is_at_rest { body.rest_ticks.saturating_add(1) } else { 0 };

@@ -34,9 +34,10 @@ pub trait ContactRows<const D: usize, O: Orientation<D>>: State {
     /// starts as [`State::ZERO`], which has no points.
     fn update(&mut self, touch: &ContactInput<'_, D, O>);
 
-    /// Whether both are faces that lie on each other in nearly the same way: turned by under `angle`
-    /// radians, moved by under four times that in radii of gyration, and with gaps within `tolerance`.
-    fn resembles(&self, other: &Self, angle: Unit, tolerance: Speed) -> bool;
+    /// Whether both are faces that lie on each other in nearly the same way: tilted together by under
+    /// `tilt` radians, turned against each other by under `angle`, moved by under four times that in radii of
+    /// gyration, and with gaps within `tolerance`.
+    fn resembles(&self, other: &Self, tilt: Unit, angle: Unit, tolerance: Speed) -> bool;
 
     /// From `a` to `b`, in world axes.
     fn normal(&self) -> Direction<D>;

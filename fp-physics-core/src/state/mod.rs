@@ -49,7 +49,7 @@ pub(crate) use scale::{FAR, Scale, Travel};
 pub(crate) use settings::SettingsRecord;
 pub(crate) use shape::{Mark, Proxy, ShapeRecord, check_size, creation_order};
 pub use stats::{Stage, StepStats};
-pub(crate) use store::{Store, are_masses_unequal, shape_list, share};
+pub(crate) use store::{Store, are_masses_unequal, reduced_mass, shape_list, share};
 pub use vehicle::Controls;
 pub(crate) use vehicle::{MAX_WHEELS, VehicleRecord, WheelRecord};
 pub(crate) use velocity::{

@@ -10,7 +10,7 @@ use super::{
     shape::ShapeRecord,
 };
 use crate::{
-    foundation::{BodyId, Bvh, Error, JointId, NONE, ShapeId, Unit, Vector},
+    foundation::{BodyId, Bvh, Error, JointId, NONE, ShapeId, SoftFloat, Unit, Vector},
     geometry::{
         ContactBody, Dimension, ElementOf, Geometry, Material, Part, Parts, PlacementOf, TileMap,
     },
@@ -277,6 +277,15 @@ pub(crate) fn share<const D: usize, S: Dimension<D>>(
             Unit(share.clamp(1, i64::from(Unit::ONE.0) - 1) as i32)
         }
     }
+}
+
+/// Of two bodies, of which one may be immovable.
+pub(crate) fn reduced_mass<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    bodies: [&BodyOf<D, S>; 2],
+) -> SoftFloat {
+    let movable = bodies.into_iter().filter(|it| it.is_movable());
+    movable.map(|it| store.mass_properties(it).mass.recip()).sum::<SoftFloat>().recip()
 }
 
 /// Whether a [`share`] is that of two movable bodies, of which one has over twice the other's mass.

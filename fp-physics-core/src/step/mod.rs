@@ -25,7 +25,7 @@ use fp_arena::Arena;
 use reuse::{Cache, Reuse};
 
 /// Closing a mechanism's joints may draw a limb into the ground, and putting it back opens them again.
-const PROJECTION_ROUNDS: usize = 3;
+const PROJECTION_ROUNDS: usize = 10;
 
 /// Working memory. Each stage leaves its part as a fresh one would be, or overwrites it before use.
 /// Only the joints' setups are kept, each beside all that it follows from.
@@ -154,7 +154,7 @@ fn solve<const D: usize, S: Dimension<D>>(
     };
     let given = (meetings, &islands.reused, unsolved);
     prepare_solver(world, preparation, given, solver, (pending, hook));
-    joints.prepare(world, (&solver.impacts, &islands.reused), setup_inputs);
+    joints.prepare(world, (solver, &islands.reused), setup_inputs);
     solver.impacts.group(world, &preparation.ground.contacts, &joints.is_struck, &solver.bodies);
     finished(Stage::Prepare);
 

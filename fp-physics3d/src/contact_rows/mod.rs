@@ -117,21 +117,21 @@ impl ContactRows<3, Quaternion> for Rows {
     }
 
     #[inline]
-    fn resembles(&self, other: &Self, angle: Unit, tolerance: Speed) -> bool {
+    fn resembles(&self, other: &Self, tilt: Unit, angle: Unit, tolerance: Speed) -> bool {
         let is_near = |a: i32, b: i32, most: i32| a.abs_diff(b) <= most as u32;
-        let is_turned_alike = |a: Quaternion, b: Quaternion| {
+        let is_turned_alike = |a: Quaternion, b: Quaternion, angle: Unit| {
             (0..4).all(|it| is_near(a.0[it].0, b.0[it].0, angle.0 / 2))
         };
         let is_placed_alike = |(a, b): (&Anchor, &Anchor)| {
             let most = angle.0 >> (Unit::BITS - ARM_BITS - 2);
             (a.coefficient, a.gyration_ratios) == (b.coefficient, b.gyration_ratios)
-                && is_turned_alike(a.frame, b.frame)
+                && is_turned_alike(a.frame, b.frame, angle)
                 && is_near(a.radius, b.radius, most)
                 && (0..3).all(|axis| is_near(a.arm[axis], b.arm[axis], most))
         };
         let deepest = |it: &Self| it.gaps.iter().take(it.count as usize).min().map_or(0, |it| it.0);
         self.count.min(other.count) > 2
-            && is_turned_alike(self.frame, other.frame)
+            && is_turned_alike(self.frame, other.frame, tilt)
             && self.sides.iter().zip(&other.sides).all(is_placed_alike)
             && is_near(deepest(self), deepest(other), tolerance.0)
     }

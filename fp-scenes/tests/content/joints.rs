@@ -162,6 +162,27 @@ fn a_rope_or_a_limit_bears_a_thousand_times_its_link() {
     }
 }
 
+/// The bound is the widest gap of Box2D and of Box3D, from the `stability` program.
+#[test]
+fn a_cable_of_limited_hinges_that_is_held_out_level_stays_closed() {
+    for mut draft in drafts() {
+        let shape = apart(draft.cuboid([0.15, 0.04, 0.04]));
+        let links: Vec<_> =
+            (0..=15).map(|it| draft.add([0.3 * f64::from(it), 0.0, 0.0], shape.clone())).collect();
+        draft.set(links[0], json!({ "type": "static" }));
+        for (pair, link) in links.windows(2).zip(0..) {
+            let anchor = draft.vector([0.3 * f64::from(link) + 0.15, 0.0, 0.0]);
+            let mut hinge =
+                json!({ "type": "revolute", "anchor": anchor, "limits": [-0.05, 0.05] });
+            if draft.is_3d() {
+                hinge["axis"] = json!([0, 0, 1]);
+            }
+            draft.join([pair[0], pair[1]], hinge);
+        }
+        assert_near(Run::new(&draft).peak(10.0, Run::widest_gap), 0.0, 0.023, &draft);
+    }
+}
+
 /// The spring starts at its rest length, so all that it ever holds has come from the rod.
 #[test]
 fn a_rod_that_tumbles_on_a_spring_gains_no_energy() {

@@ -155,7 +155,7 @@ fn equal_elastic_balls_trade_their_speeds() {
 /// A rod of 1 m swings down from the level onto a peg. Two thirds of the way along, its hinge feels nothing.
 #[test]
 fn a_hinged_rod_bounces_back_to_e_squared_of_its_height_and_never_higher() {
-    let cases = [0.5, 0.67, 0.95].into_iter().flat_map(|it| [0.5, 0.8, 1.0].map(|e| (it, e)));
+    let cases = [0.25, 0.5, 0.67, 0.95].into_iter().flat_map(|it| [0.5, 0.8, 1.0].map(|e| (it, e)));
     for ((along, restitution), mut draft) in cases.flat_map(|it| drafts().map(|draft| (it, draft)))
     {
         let peg = draft.add_static([-0.13, 0.5 - along, 0.0], ball(0.1));
@@ -173,6 +173,53 @@ fn a_hinged_rod_bounces_back_to_e_squared_of_its_height_and_never_higher() {
             "{}",
             draft.file
         );
+    }
+}
+
+#[test]
+fn a_load_on_a_bouncy_foot_comes_back_to_e_squared_of_its_height() {
+    let cases =
+        ["weld", "distance", "pin"].into_iter().flat_map(|it| [1, 10, 100].map(|mass| (it, mass)));
+    for ((kind, mass), mut draft) in cases.flat_map(|it| drafts().map(|draft| (it, draft))) {
+        draft.add_floor();
+        let foot = draft.add([0.0, 2.2, 0.0], bouncy(ball(0.2), 0.8));
+        let load = draft.add([0.0, 2.8, 0.0], draft.cube(0.2));
+        draft.set(foot, json!({ "mass": 1 }));
+        draft.set(load, json!({ "mass": mass }));
+        let anchors = [2.2, 2.8].map(|y| draft.vector([0.0, y, 0.0]));
+        let joint = match kind {
+            "weld" => json!({ "type": kind, "anchor": anchors[0] }),
+            "distance" => json!({ "type": kind, "anchors": anchors }),
+            _ => draft.pin([0.0, 2.2, 0.0]),
+        };
+        draft.join([foot, load], joint);
+        let top = Run::new(&draft).wait(0.7).peak(0.7, |run| run.body(load).position[1] - 0.8);
+        assert_near(top, 1.28, 0.03 * 1.28, &draft);
+    }
+}
+
+/// Whatever the gap at which the last tick leaves it, friction has no slip to stop.
+#[test]
+fn a_ball_whose_spin_matches_its_speed_keeps_both_through_a_bounce() {
+    for (phase, mut draft) in (0..20).flat_map(|it| drafts().map(|draft| (f64::from(it), draft))) {
+        draft.add_floor();
+        let start = [0.0, 0.3 + 0.004 * phase, 0.0];
+        let body = draft.launch(start, [2.0, -4.0, 0.0], bouncy(ball(0.05), 0.9));
+        let spin = if draft.is_3d() { json!([0, 0, -40]) } else { json!(-40) };
+        draft.set(body, json!({ "angular_velocity": spin }));
+        assert_near(Run::new(&draft).wait(0.2).body(body).velocity[0], 2.0, 0.02, &draft);
+    }
+}
+
+/// Balls that slide along the floor meet three at a time, and at the walls.
+#[test]
+fn a_row_of_elastic_balls_on_the_floor_keeps_its_energy_for_an_hour() {
+    for mut draft in drafts() {
+        add_elastic_room(&mut draft);
+        for (x, speed) in [(-3.0, 9.0), (-1.0, -2.3), (0.5, 0.1), (3.0, -6.1)] {
+            draft.launch([x, 0.8, 0.0], [speed, 0.0, 0.0], elastic(ball(0.8)));
+        }
+        assert_keeps_energy_for_an_hour(&draft);
     }
 }
 

@@ -34,6 +34,21 @@ fn thirty_boxes_of_a_metre() {
     drafts().into_iter().for_each(|draft| assert_stands(draft, 30, 1.0));
 }
 
+/// The lower half is to one side of the upper, which is the worst that such offsets can do. It leans, as Box2D's does.
+#[test]
+fn thirty_boxes_of_a_metre_that_are_loaded_off_centre() {
+    for (seed, mut draft) in (0..6).flat_map(|seed| drafts().map(|it| (seed, it))) {
+        let mut dice = Dice::new(seed);
+        draft.add_floor();
+        let mut add = |level: u32| {
+            let x = dice.between(-0.03, 0.1) * if level < 15 { 1.0 } else { -1.0 };
+            draft.add([x, f64::from(level) + 0.5, 0.0], draft.cube(0.5))
+        };
+        let top = (0..30).map(&mut add).last().unwrap();
+        assert_near(Run::new(&draft).wait(30.0).body(top).position[1], 29.5, 0.5, &draft);
+    }
+}
+
 #[test]
 fn ten_boxes_of_ten_centimetres() {
     drafts().into_iter().for_each(|draft| assert_stands(draft, 10, 0.1));

@@ -107,7 +107,7 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
         for (index, quad) in impulses.iter_mut().enumerate().take(D) {
             *quad = gather!(0.impulses[index]);
         }
-        if layout.has(!part::CONDITIONS) {
+        if layout.has(!part::STRUCK) {
             (self.drives.motor, self.drives.limits) = (gather!(0.motor), gather!(0.limits));
             self.drives.strongest_push = gather!(0.jacobians[0])[3];
             if layout.has(part::SPRING) {

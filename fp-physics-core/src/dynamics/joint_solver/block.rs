@@ -25,7 +25,7 @@ use super::{
     lane_math::{
         BOUND, Factor, MATRIX_BITS, MIN_PIVOT, UNIT_BITS, bounded, dot, leading_dot, mul, per_mille,
     },
-    layout::{Layout, MAX_ROWS},
+    layout::{Layout, MAX_ROWS, part},
     setup::{GAIN_BITS, JACOBIAN_BITS},
 };
 use crate::{
@@ -274,7 +274,8 @@ impl<const D: usize, L: Lanes> Block<D, L> {
             }
         }
 
-        // Back substitution. `fresh` is what each row's impulse has beyond the part that is kept.
+        // Back substitution. `fresh` is what each row's impulse has beyond the part that is kept. A drive's steady
+        // load is left out of it, or a limit's torque would pull the locks open. In a blow they hold better with it.
         let (mut fresh, keep) = (changes, self.softness.keep);
         each_row::<D, true>(
             count,
@@ -303,7 +304,7 @@ impl<const D: usize, L: Lanes> Block<D, L> {
                     changes[index] = bounded(impulse) - old;
                 }
                 rows[index].impulse = old + changes[index];
-                fresh[index] = match is_biased {
+                fresh[index] = match is_biased && (index < locks || layout.has(part::STRUCK)) {
                     true => rows[index].impulse - old.scale(keep, UNIT_BITS),
                     false => changes[index],
                 };

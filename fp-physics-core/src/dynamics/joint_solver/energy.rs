@@ -53,7 +53,7 @@ fn spring_error<const D: usize, S: Dimension<D>>(
     ((position - rest).to_soft_float(), is_angular)
 }
 
-/// At least the effective mass of the spring's row: that of either body, were the other held still.
+/// At least the effective mass of the spring's row: that of the two bodies, each turning about its anchor.
 fn inertia_bound<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     joint: &JointOf<D, S>,
@@ -70,5 +70,5 @@ fn inertia_bound<const D: usize, S: Dimension<D>>(
         let arm = (joint.frames[side].position - properties.centre).length().to_soft_float();
         Some(properties.mass * (gyration * gyration + arm * arm))
     };
-    (0..2).filter_map(inertia).min().unwrap_or_default()
+    (0..2).filter_map(inertia).map(SoftFloat::recip).sum::<SoftFloat>().recip()
 }

@@ -44,10 +44,6 @@ pub(super) mod part {
 
     /// Not a part: its mechanism takes a hard blow in this tick, and gets more passes.
     pub(in super::super) const STRUCK: u8 = 64;
-    /// Not a part: a body of its mechanism may bounce in this tick.
-    pub(in super::super) const REBOUNDING: u8 = 128;
-    /// Those that last one tick.
-    pub(in super::super) const CONDITIONS: u8 = STRUCK | REBOUNDING;
 }
 
 /// Three locks, three drives and two limits.

@@ -6,6 +6,7 @@
 mod batch;
 mod block;
 mod body;
+mod bounce;
 mod drives;
 mod energy;
 mod jacobians;
@@ -28,10 +29,10 @@ pub(crate) use setup::SetupInputs;
 use super::{
     islands::PERIOD,
     reuse::Reused,
-    solver::{ConstraintGraph, Edge, Impacts},
+    solver::{ConstraintGraph, Edge, Solver},
 };
 use crate::{
-    foundation::{Length, NONE, Speed},
+    foundation::{Length, NONE, Speed, Unit},
     geometry::Dimension,
     state::{
         Editor, EventKind, EventRecord, JointKind, JointOf, MAX_ANGLE, StepStats, Store,
@@ -41,6 +42,7 @@ use crate::{
 use alloc::vec::Vec;
 use batch::Outcome;
 use body::{JointBody, still_end};
+use core::cmp::Ordering;
 use lane_math::ANGLE_BITS;
 use layout::part;
 use mechanisms::Mechanisms;
@@ -66,8 +68,8 @@ const MAX_YIELDING: u8 = 96;
 pub(crate) struct SolvedJoint {
     outcome: Outcome<i32>,
     is_struck: bool,
-    /// Whether its mechanism has a loop and a [`JAMMED`] joint.
-    is_jammed: bool,
+    /// That of its mechanism, as the tick began.
+    loop_strain: u8,
     /// Whether both of its bodies were slow.
     is_calm: bool,
     /// Whether it keeps count of its angle.
@@ -95,10 +97,8 @@ pub(crate) struct Joints<const D: usize> {
     pub graph: ConstraintGraph,
     /// By slot, whether its mechanism is hit hard, strained or settling. Empty if none is.
     pub is_struck: Vec<bool>,
-    /// By slot, whether a body of its mechanism may bounce. Empty if none may.
-    pub is_rebounding: Vec<bool>,
-    /// The slots of those bodies.
-    bouncing: Vec<u32>,
+    /// The slots of the jointed bodies that may bounce, each with the part of the tick that has gone by then.
+    bouncing: Vec<(u32, Unit)>,
     /// The slots of the jointed bodies that have an impact, move very fast, or have a joint that is
     /// [`BUDGETED`] or stiffened, or was struck.
     pub violent: Vec<u32>,
@@ -111,8 +111,8 @@ pub(crate) struct Joints<const D: usize> {
     budgeted: Vec<u32>,
     /// Those of the bodies that have a [`STRAINED`] joint, each with its index.
     strained: Vec<(u32, u32)>,
-    /// Those of the bodies that are damped as limbs.
-    pub limbs: Vec<u32>,
+    /// Those of the bodies that are damped as limbs, each with the length of its arm.
+    pub limbs: Vec<(u32, Length)>,
     mechanisms: Mechanisms,
     pins: Vec<Pin<D>>,
     tethers: Tethers<D>,
@@ -123,7 +123,7 @@ impl<const D: usize> Joints<D> {
     pub(crate) fn prepare<S: Dimension<D>>(
         &mut self,
         world: &Editor<'_, D, S>,
-        (impacts, reused): (&Impacts<D>, &Reused),
+        (Solver { impacts, bodies: solver_bodies, .. }, reused): (&mut Solver<D>, &Reused),
         inputs: &mut Vec<SetupInputs<D, S>>,
     ) {
         if world.arena.get(world.physics.joints).is_empty() && self.order.is_empty() {
@@ -135,7 +135,8 @@ impl<const D: usize> Joints<D> {
         let is_jointed = |slot: &u32| store.body(awake[*slot as usize]).first_joint != NONE;
         self.hard_hit.clear();
         self.hard_hit.extend(impacts.hard_hit_slots().filter(is_jointed));
-        self.bouncing.extend(impacts.bouncy_slots().filter(is_jointed));
+        self.bouncing.clear();
+        self.bouncing.extend(impacts.bouncy_slots().filter(|it| is_jointed(&it.0)));
         self.find(&store, awake, reused);
         self.find_conditions(&store, awake.len());
         self.violent.append(&mut self.budgeted);
@@ -170,18 +171,29 @@ impl<const D: usize> Joints<D> {
             if self.is_struck.get(slot as usize) == Some(&true) {
                 setup.parts |= part::STRUCK;
             }
-            if self.is_rebounding.get(slot as usize) == Some(&true) {
-                setup.parts |= part::REBOUNDING;
-            }
             self.solved[item].is_struck = setup.parts & part::STRUCK != 0;
-            self.solved[item].is_jammed =
-                self.solved[item].is_struck && self.mechanisms.of(slot).is_marked;
+            self.solved[item].loop_strain =
+                if self.solved[item].is_struck { self.mechanisms.of(slot).loop_strain } else { 0 };
             self.solved[item].is_calm = is_calm;
             self.solved[item].has_angle =
                 matches!(setup.kind, JointKind::Revolute | JointKind::Wheel);
             let tag = (setup.kind as u32) << 8 | u32::from(setup.parts);
-            self.graph
-                .add(Edge { item: item as u32, ends: [bodies[0].end, bodies[1].end], tag }, false);
+            let edge = Edge { item: item as u32, ends: [bodies[0].end, bodies[1].end], tag };
+            self.graph.add(edge, false);
+            // One that may break must feel the blow in the lanes.
+            if !self.bouncing.is_empty()
+                && let Some(fraction) = self.mechanisms.of(slot).bounce
+                && setup.parts & part::BREAKING == 0
+                && setup.kind != JointKind::Target
+            {
+                impacts.add(bounce::impact_of(
+                    &store,
+                    (joint, setup),
+                    edge,
+                    fraction,
+                    solver_bodies,
+                ));
+            }
         }
         self.graph.close();
         self.graph.group_by_tag();
@@ -249,11 +261,10 @@ impl<const D: usize> Joints<D> {
         self.order.sort_unstable();
     }
 
-    /// Finds the mechanisms that are struck or may bounce, and marks those whose limits are to give way.
+    /// Finds the mechanisms that are struck or may bounce.
     fn find_conditions<S: Dimension<D>>(&mut self, store: &Store<'_, D, S>, slots: usize) {
         let Self { violent, hard_hit, settling, bouncing, strained, mechanisms, .. } = self;
-        if !strained.is_empty() || [&*hard_hit, settling, bouncing].iter().any(|it| !it.is_empty())
-        {
+        if strained.len() + hard_hit.len() + settling.len() + bouncing.len() > 0 {
             mechanisms.find(store, &self.order, slots);
         }
         for (slot, index) in strained.drain(..) {
@@ -261,11 +272,17 @@ impl<const D: usize> Joints<D> {
             if mechanism.has_loop || !mechanism.is_anchored || joint.strain >= OVERLOADED {
                 violent.push(slot);
             }
-            mechanism.is_marked |= mechanism.has_loop && joint.was_struck && joint.strain >= JAMMED;
+            if mechanism.has_loop && joint.was_struck {
+                mechanism.loop_strain = mechanism.loop_strain.max(joint.strain);
+            }
         }
         mechanisms.spread(hard_hit.iter().chain(&*violent).chain(&*settling), &mut self.is_struck);
-        mechanisms.spread(bouncing.iter(), &mut self.is_rebounding);
-        bouncing.clear();
+        for &(slot, fraction) in &*bouncing {
+            let mechanism = mechanisms.of(slot);
+            if mechanism.joints <= bounce::MAX_JOINTS {
+                mechanism.bounce = Some(mechanism.bounce.map_or(fraction, |it| it.min(fraction)));
+            }
+        }
     }
 
     /// An awake body is set up once for all its joints.
@@ -287,7 +304,8 @@ impl<const D: usize> Joints<D> {
             Some(known) => {
                 *known = new;
                 if joint.limbs >> side & 1 != 0 {
-                    self.limbs.push(body.slot);
+                    let arm = joint.frames[side].position - store.mass_properties(body).centre;
+                    self.limbs.push((body.slot, arm.max_abs()));
                 }
                 self.bodies.push(JointBody::awake(store, body));
                 if !self.bodies[new as usize].is_calm() && store.is_whirling(body) {
@@ -314,7 +332,7 @@ impl<const D: usize> Joints<D> {
         let results = || self.indices().zip(&self.solved);
         let mut joints = world.arena.get_mut(world.physics.joints).into_tracked_slots();
         for (index, solved) in results() {
-            let &SolvedJoint { ref outcome, is_struck, is_jammed, is_calm, has_angle } = solved;
+            let &SolvedJoint { ref outcome, is_struck, loop_strain, is_calm, has_angle } = solved;
             let joint = &mut joints[index as usize];
             for row in 0..D * D + 2 {
                 joint.impulses[row] =
@@ -327,12 +345,14 @@ impl<const D: usize> Joints<D> {
             let strain = i64::from(solved.strain()) * if is_struck { 6 } else { 1 };
             joint.strain = (i64::BITS - (strain >> (Speed::BITS - 4)).leading_zeros()) as u8;
             joint.was_struck = is_struck;
-            // Between the two strains it stays as it is, so that the loop can come to rest.
-            if is_jammed {
-                joint.yielding = joint.yielding.saturating_add(4).min(MAX_YIELDING);
-            } else if !is_struck {
-                joint.yielding = joint.yielding.saturating_sub(1);
+            joint.yielding = match loop_strain.cmp(&(JAMMED - 1)) {
+                // Slowly in a blow, which mostly passes.
+                Ordering::Greater => joint.yielding.saturating_add(if is_calm { 4 } else { 1 }),
+                // So that the loop can come to rest.
+                Ordering::Equal => joint.yielding,
+                Ordering::Less => joint.yielding.saturating_sub(1),
             }
+            .min(MAX_YIELDING);
             // It is stiffened once for each blow. A steady strain is none, and would never let it sleep.
             if is_struck && (joint.settling > 1 || !is_calm) {
                 joint.settling = joint.settling.saturating_sub(1);

@@ -128,20 +128,6 @@ impl<const D: usize, L: Lanes> JointBatches<D, L> {
         );
     }
 
-    /// One pass on velocities alone, which carries a bounce through the mechanisms that may have had one.
-    pub(crate) fn solve_rebounding(&mut self, velocities: &mut Velocities<D>, workers: &Workers) {
-        self.0.pass(
-            velocities,
-            workers,
-            #[inline(always)]
-            |batch, bodies| {
-                if batch.layout.has(part::REBOUNDING) {
-                    solve(batch, bodies, false);
-                }
-            },
-        );
-    }
-
     /// Follows the bodies' move, and takes the push back out of their velocities.
     pub(crate) fn relax(
         &mut self,

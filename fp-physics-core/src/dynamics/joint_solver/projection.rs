@@ -5,7 +5,7 @@
 //! of mass. A mechanism that hangs from something is left to its [tethers](super::tethers): its stretch is what
 //! bears its load.
 
-use super::Joints;
+use super::{Joints, STRAINED};
 use crate::{
     collision::{Path, Paths},
     foundation::{Direction, Length, NONE, SoftFloat, Unit, Vector},
@@ -86,10 +86,13 @@ impl<const D: usize> Joints<D> {
         let wide = store.scale.gap_per_length.scale(2 * slop.0);
         let opened = (self.order.iter().zip(&self.solved))
             .filter(|(_, solved)| i64::from(solved.strain()) > wide)
-            .flat_map(|(&(_, joint), _)| store.joint(joint).bodies.map(|it| store.body(it)))
-            .filter(|body| body.is_movable() && body.is_awake())
-            .map(|body| body.slot)
-            .filter(is_fast);
+            .flat_map(|(&(_, joint), _)| {
+                let joint = store.joint(joint);
+                let is_sudden = joint.strain < STRAINED;
+                let bodies = joint.bodies.iter().map(|&it| store.body(it));
+                let slots = bodies.filter(|it| it.is_movable() && it.is_awake()).map(|it| it.slot);
+                slots.filter(move |slot| is_sudden || is_fast(slot))
+            });
         let strained = (self.violent.iter().copied().filter(is_fast))
             .chain(guarded.drain(..).filter(|&slot| paths[slot as usize].is_blocked))
             .filter(|&slot| paths[slot as usize].travel > slop);

@@ -223,7 +223,7 @@ impl JointSetup {
         }
 
         let length_bits = length_bits(inputs.size);
-        self.parts &= !part::CONDITIONS;
+        self.parts &= !part::STRUCK;
         (0..D).for_each(|axis| self.apart[axis] = length(apart[axis], length_bits));
         self.apart[3] = angle(unwrapped(joint.angle, Length::ZERO));
         for index in 0..D * D + 2 {
@@ -232,7 +232,8 @@ impl JointSetup {
         }
         if self.parts != 0 {
             self.place_parts(options, joint.angle, length_bits);
-            self.jacobians[0][3] = MAX_PUSH >> (joint.yielding / 8);
+            self.jacobians[0][3] = (MAX_PUSH >> (4 + joint.yielding.min(200) / 8))
+                * (16 - i32::from(joint.yielding % 8));
         }
     }
 

@@ -4,7 +4,7 @@
 use super::velocities::Velocities;
 use crate::{
     dynamics::reuse::Reused,
-    foundation::{Lanes, Quad, Speed, Workers, round_shift, spin_axes},
+    foundation::{Lanes, Length, Quad, Speed, Workers, round_shift, spin_axes},
     geometry::Dimension,
     state::{AppliedForce, BodySettings, Scale, Store},
 };
@@ -14,7 +14,7 @@ use fp_math::Fp;
 
 /// The fewest quads that are worth a thread.
 const MIN_PER_THREAD: usize = 512;
-/// Per second.
+/// Per second, for a limb whose centre is under 1 m from its joint.
 const LIMB_DAMPING: Fp = Fp::from_int(5);
 
 #[derive(Default)]
@@ -134,13 +134,18 @@ impl<const D: usize> SolverBodies<D> {
     }
 
     /// Damps the limbs of mechanisms that lie on the ground.
-    pub(super) fn damp_limbs(&mut self, slots: &[u32], scale: &Scale) {
-        let settings = BodySettings {
-            linear_damping: LIMB_DAMPING,
-            angular_damping: LIMB_DAMPING,
-            ..BodySettings::default()
-        };
-        self.dampings.extend(slots.iter().map(|&slot| Damping::new::<D>(slot, &settings, scale)));
+    pub(super) fn damp_limbs(&mut self, limbs: &[(u32, Length)], scale: &Scale) {
+        self.dampings.extend(limbs.iter().map(|&(slot, arm)| {
+            // A limb four times as long swings half as fast. Damped no less, it would sink in slow motion.
+            let halvings = (arm.0 / (scale.metre.0 / 4)).max(1).ilog(4).min(4);
+            let damping = LIMB_DAMPING / Fp::from_int(1 << halvings);
+            let settings = BodySettings {
+                linear_damping: damping,
+                angular_damping: damping,
+                ..BodySettings::default()
+            };
+            Damping::new::<D>(slot, &settings, scale)
+        }));
     }
 
     /// Applies gravity, forces and damping.

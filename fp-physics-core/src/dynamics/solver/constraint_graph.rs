@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 const COLOURS: usize = 64;
 
 /// A contact or a joint that is to be solved.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Edge {
     /// Its index among its kind.
     pub item: u32,

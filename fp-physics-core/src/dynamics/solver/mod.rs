@@ -39,7 +39,7 @@ use core::any::Any;
 use energy_limiter::EnergyLimiter;
 use fp_arena::TrackedSlice;
 
-/// The further passes that carry a hard blow through a mechanism's joints within a sub-step, or a bounce.
+/// The further passes that carry a hard blow through a mechanism's joints within a sub-step.
 const STRUCK_PASSES: usize = 6;
 
 /// Working memory, filled anew for each step.
@@ -111,6 +111,8 @@ impl<const D: usize> Solver<D> {
             self.set_energy_budgets(&world.store(), &world.arena[physics.awake], joints);
             self.run_sub_steps(world, joints, workers);
         }
+        let scale = &world.arena[physics.scale];
+        self.impacts.finish(&mut self.bodies.velocities, scale);
         self.limiter.limit(&mut self.bodies.velocities);
     }
 
@@ -266,12 +268,6 @@ impl<const D: usize, S: Dimension<D>> Kernel for SubSteps<'_, D, S> {
                     &mut bodies.velocities,
                 );
                 contact.rolling = roll.stored();
-            }
-            impacts.finish(&mut bodies.velocities, scale);
-            // The joints' impulses are stored already, so the next tick does not start from these.
-            for _ in 0..if joints.is_rebounding.is_empty() { 0 } else { STRUCK_PASSES } {
-                impacts.renew_bounces(&mut bodies.velocities, &joints.is_rebounding);
-                joints!(|it, _| it.solve_rebounding(&mut bodies.velocities, workers));
             }
         }
         solver.batches = Some(batches);

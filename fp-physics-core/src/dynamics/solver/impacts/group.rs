@@ -16,8 +16,8 @@ const PASSES: [usize; 2] = [8, 192];
 const WORK: usize = 768;
 /// The passes in which friction's limit is found.
 const FRICTION_PASSES: usize = 4;
-/// A bounce that joints share falls short by 2^-10 of its speed. They are springs, and give a little back.
-const JOINT_LOSS_BITS: u32 = 10;
+/// The parts in which a bounce is given to a group that has joints.
+const LINK_PARTS: i64 = 8;
 
 pub(super) struct Group<'a, const D: usize>(pub &'a mut [Impact<D>]);
 
@@ -92,8 +92,10 @@ impl<const D: usize> Group<'_, D> {
         if self.0.iter().all(is_gentle) {
             return;
         }
+        let greatest = self.0.iter().map(|it| it.restitution).max().unwrap_or_default();
         for impact in self.0.iter_mut() {
-            let restitution = impact.restitution;
+            // A joint's work is only a part of that of the contacts which load it.
+            let restitution = if impact.is_joint() { greatest } else { impact.restitution };
             budget = budget + impact.absorbed * restitution * restitution;
             for row in impact.points() {
                 // The speeds of one instant fit a rigid motion. They do not cover a second blow.
@@ -101,10 +103,13 @@ impl<const D: usize> Group<'_, D> {
                 row.target = row.target.map(|_| restitution.scale(closing));
             }
         }
-        let most = if self.propagate(velocities) {
+        let is_lossless =
+            |it: &Impact<D>| it.restitution >= SoftFloat::ONE && !it.has_unequal_masses();
+        let is_lossless = self.0.iter().filter(|it| !it.is_joint()).all(is_lossless);
+        let most = if self.propagate(velocities) && !is_lossless {
             // Each ball that passed the blow on has lost its own part of the energy.
             SoftFloat::ONE
-        } else if self.0.iter().all(|impact| impact.edge.has_immovable_end()) {
+        } else if is_lossless || self.0.iter().all(|impact| impact.edge.has_immovable_end()) {
             SoftFloat::from_int(4)
         } else {
             // More than a little would ram a light body into whatever lies behind it.
@@ -112,12 +117,6 @@ impl<const D: usize> Group<'_, D> {
         };
         if self.solve(velocities) {
             self.spend(budget, most, velocities);
-            self.0.iter_mut().for_each(|impact| impact.has_bounced = true);
-            // A later solve must not ask for more than the energy has allowed.
-            for row in self.points() {
-                let speed = row.row.speed(velocities);
-                row.target = row.target.map(|it| (it - (it >> JOINT_LOSS_BITS)).min(speed));
-            }
         }
     }
 
@@ -125,7 +124,7 @@ impl<const D: usize> Group<'_, D> {
     fn spend(&mut self, mut budget: SoftFloat, most: SoftFloat, velocities: &mut Velocities<D>) {
         let mut all = Work::default();
         for impact in self.0.iter_mut() {
-            let work = Work::of(impact.points(), 1, velocities);
+            let work = Work::of(impact.bearing_rows(), 1, velocities);
             all = Work {
                 linear: all.linear + work.linear * impact.mass,
                 square: all.square + work.square * impact.mass,
@@ -136,14 +135,18 @@ impl<const D: usize> Group<'_, D> {
             all.linear * all.linear + (all.square * budget.max(SoftFloat::ZERO)).shifted(2);
         if all.square > SoftFloat::ZERO {
             let strength = ((discriminant.sqrt() - all.linear) / all.square.shifted(1)).min(most);
-            self.points().for_each(|row| row.step = strength.scale(row.impulse));
+            self.rows().for_each(|row| row.step = strength.scale(row.impulse));
             // Friction that has stopped a slip must not reverse it.
             for row in self.0.iter_mut().flat_map(Impact::friction_rows) {
                 row.step = strength.min(SoftFloat::ONE).scale(row.impulse);
             }
             // From the start, since the great opposed impulses of a wedge cannot be taken back singly.
             self.restart(velocities);
-            self.rows().for_each(|row| _ = row.set(row.step, velocities));
+            // A light link passes on many times the speed of the blow, so it takes that in parts.
+            let parts = if self.0.iter().any(Impact::is_joint) { LINK_PARTS } else { 1 };
+            for part in 1..=parts {
+                self.rows().for_each(|row| _ = row.set(row.step * part / parts, velocities));
+            }
             if self.rows().any(|row| row.is_clamped) {
                 self.restart(velocities);
             }
@@ -163,7 +166,7 @@ impl<const D: usize> Group<'_, D> {
             self.points().for_each(|row| row.closing = -row.before);
         }
         for impact in self.0.iter_mut() {
-            let gain = Work::of(impact.points(), lead, velocities).total()
+            let gain = Work::of(impact.bearing_rows(), lead, velocities).total()
                 + friction_gain(impact, velocities);
             impact.absorbed = impact.absorbed - gain * impact.mass;
             for row in impact.points().iter_mut().filter(|row| row.impulse > 0) {
@@ -185,6 +188,11 @@ impl<const D: usize> Group<'_, D> {
         }
         for row in self.0.iter_mut().flat_map(Impact::friction_rows) {
             (row.before, row.target) = (row.row.speed(velocities), Some(-row.gap));
+        }
+        // The lanes correct a joint's errors. Here it only passes the blow on.
+        for row in self.0.iter_mut().flat_map(Impact::locks) {
+            row.before = row.row.speed(velocities);
+            row.target = Some(row.before);
         }
         for impact in self.0.iter_mut() {
             impact.save(velocities);

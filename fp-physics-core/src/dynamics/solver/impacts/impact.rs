@@ -9,10 +9,10 @@ use crate::{
         velocities::Velocities,
     },
     foundation::{
-        Coefficient, Direction, Length, Quad, SoftFloat, Speed, Unit, Vector, round_shift,
+        Coefficient, Direction, Length, NONE, Quad, SoftFloat, Speed, Unit, Vector, round_shift,
     },
     geometry::{ContactRows, Dimension},
-    state::{ContactOf, Pair, Store, are_masses_unequal, share},
+    state::{ContactOf, Pair, Store, are_masses_unequal, reduced_mass, share},
 };
 use fp_math::Fp;
 
@@ -77,12 +77,13 @@ pub(crate) struct ImpactMaterial {
     pub surface_velocity: Quad,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Impact<const D: usize> {
     pub(super) edge: Edge,
-    /// The normal rows, and then those of friction.
+    /// The normal rows, then those of friction, and then the locks. A joint has only the last.
     rows: [ImpactRow<D>; 6],
     points: usize,
+    first_lock: usize,
     count: usize,
     friction: Coefficient,
     /// The most impulse that friction may give in the solve under way.
@@ -98,36 +99,27 @@ pub(crate) struct Impact<const D: usize> {
     pub(super) is_hard: bool,
     /// Whether it is between two movable balls, and bounces.
     pub(super) is_between_balls: bool,
-    /// Whether its group has bounced.
-    pub(super) has_bounced: bool,
+    /// The part of the tick that has gone by when it touches.
+    pub(super) fraction: Unit,
     /// Its group, and then its place among all impacts.
     pub(super) order: [u32; 2],
 }
 
 impl<const D: usize> Impact<D> {
     fn blank<S: Dimension<D>>(store: &Store<'_, D, S>, pair: &Pair, edge: Edge) -> Self {
-        let movable = pair.shapes.iter().map(|&it| store.owner(it)).filter(|it| it.is_movable());
-        let mass =
-            movable.map(|it| store.mass_properties(it).mass.recip()).sum::<SoftFloat>().recip();
-        let (rows, points, count, friction, restitution, absorbed, is_hard, order) =
-            Default::default();
-        let (friction_limit, saved) = Default::default();
-        Self {
-            edge,
-            rows,
-            points,
-            count,
-            friction,
-            friction_limit,
-            saved,
-            restitution,
-            mass,
-            absorbed,
-            is_hard,
-            is_between_balls: false,
-            has_bounced: false,
-            order,
-        }
+        Self { edge, mass: reduced_mass(store, store.owners(pair.shapes)), ..Self::default() }
+    }
+
+    /// The locks of a joint, which pass on a blow.
+    pub(crate) fn joint(
+        edge: Edge,
+        mass: SoftFloat,
+        rows: impl Iterator<Item = ScalarRow<D>>,
+        bodies: &SolverBodies<D>,
+    ) -> Self {
+        let mut impact = Self { edge: Edge { item: NONE, ..edge }, mass, ..Self::default() };
+        rows.for_each(|row| impact.push(ImpactRow::new(row, bodies)));
+        impact
     }
 
     pub(crate) fn new<S: Dimension<D>>(
@@ -144,15 +136,19 @@ impl<const D: usize> Impact<D> {
             store.side_at(b, &poses[1], poses[0].position),
         ];
         let share = share(store, a, b);
+        // Each body is pushed at its own surface. Midway across a gap, friction would have too long an arm.
+        let half_gap = manifold.normal * (manifold.deepest().unwrap_or_default().gap / 2);
         let row_at = |point: Vector<D>, direction: Direction<D>| {
+            let points = [point - half_gap, point + half_gap];
             let jacobians =
-                sides.each_ref().map(|side| AngularJacobian(side.jacobians(point, direction)));
+                [0, 1].map(|it| AngularJacobian(sides[it].jacobians(points[it], direction)));
             ImpactRow::new(ScalarRow { slots: edge.slots(), direction, jacobians, share }, bodies)
         };
 
         let mut impact = Self::blank(store, pair, edge);
         (impact.friction, impact.restitution) =
             (material.friction, SoftFloat::from_fp(material.restitution));
+        impact.fraction = *fraction;
         impact.is_between_balls = material.restitution > Fp::ZERO && store.are_loose_balls(pair);
         let sub_steps = fraction.to_soft_float() * SoftFloat::from_int(scale.sub_steps.into());
         for point in manifold.points() {
@@ -184,6 +180,7 @@ impl<const D: usize> Impact<D> {
                 .iter_mut()
                 .for_each(|it| it.mass = mass.unwrap_or_default());
         }
+        impact.first_lock = impact.count;
         impact
     }
 
@@ -200,8 +197,20 @@ impl<const D: usize> Impact<D> {
                 ImpactRow::new(ScalarRow::normal(&contact.rows, &point, edge.slots()), bodies);
             impact.push(ImpactRow { gap: i64::from(point.gap.0) + give, ..row });
         }
-        impact.points = impact.count;
+        (impact.points, impact.first_lock) = (impact.count, impact.count);
         impact
+    }
+
+    /// A contact that has opened too far to count as a meeting, but that a blow may close within the tick.
+    pub(crate) fn open<S: Dimension<D>>(
+        store: &Store<'_, D, S>,
+        contact: &ContactOf<D, S>,
+        (edge, restitution): (Edge, Fp),
+        bodies: &SolverBodies<D>,
+    ) -> Self {
+        let impact = Self::support(store, (contact, 0), Edge { item: NONE, ..edge }, bodies);
+        let is_between_balls = store.are_loose_balls(&contact.pair);
+        Self { restitution: SoftFloat::from_fp(restitution), is_between_balls, ..impact }
     }
 
     fn push(&mut self, row: ImpactRow<D>) {
@@ -219,7 +228,20 @@ impl<const D: usize> Impact<D> {
 
     /// The `gap` of each is the speed of the surface.
     pub(super) fn friction_rows(&mut self) -> &mut [ImpactRow<D>] {
-        &mut self.rows[self.points..self.count]
+        &mut self.rows[self.points..self.first_lock]
+    }
+
+    pub(super) fn locks(&mut self) -> &mut [ImpactRow<D>] {
+        &mut self.rows[self.first_lock..self.count]
+    }
+
+    /// Those that bear the blow: all but friction's.
+    pub(super) fn bearing_rows(&mut self) -> &mut [ImpactRow<D>] {
+        if self.is_joint() { self.locks() } else { self.points() }
+    }
+
+    pub(super) fn is_joint(&self) -> bool {
+        self.points == 0
     }
 
     /// Whether one of its two movable bodies is much the heavier.
@@ -258,6 +280,9 @@ impl<const D: usize> Impact<D> {
     /// One Gauss-Seidel pass. Friction's limit follows the load only if asked: an off-centre blow can
     /// jam, with each raising the other without end.
     pub(super) fn iterate(&mut self, velocities: &mut Velocities<D>, follows_load: bool) {
+        self.locks()
+            .iter_mut()
+            .for_each(|row| row.step = row.set(row.wanted(velocities), velocities));
         let mut load = 0;
         for row in self.points() {
             row.step = row.set(row.wanted(velocities).max(0), velocities);

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     dynamics::disjoint_sets::DisjointSets,
-    foundation::NONE,
+    foundation::{NONE, Unit},
     geometry::{ContactRows, Dimension},
     state::{ContactOf, Editor, Scale},
 };
@@ -69,10 +69,10 @@ impl<const D: usize> Impacts<D> {
             .flat_map(|impact| impact.edge.movable_slots())
     }
 
-    /// Those of the movable bodies that may bounce.
-    pub(crate) fn bouncy_slots(&self) -> impl Iterator<Item = u32> {
+    /// Those of the movable bodies that may bounce, each with the part of the tick that has gone by then.
+    pub(crate) fn bouncy_slots(&self) -> impl Iterator<Item = (u32, Unit)> {
         let bouncy = self.list.iter().filter(|impact| !impact.restitution.is_zero());
-        bouncy.flat_map(|impact| impact.edge.movable_slots())
+        bouncy.flat_map(|impact| impact.edge.movable_slots().map(|slot| (slot, impact.fraction)))
     }
 
     /// Sorts them into groups. Those that may bounce take in their bodies' `grounded` contacts, so
@@ -174,11 +174,5 @@ impl<const D: usize> Impacts<D> {
     /// After the last sub-step.
     pub(super) fn finish(&mut self, velocities: &mut Velocities<D>, scale: &Scale) {
         self.groups().for_each(|mut group| group.finish(velocities, scale));
-    }
-
-    /// Then, for the groups that have a body whose slot is marked: makes up what joints took of a bounce.
-    pub(super) fn renew_bounces(&mut self, velocities: &mut Velocities<D>, is_marked: &[bool]) {
-        let groups = self.groups().filter(|it| it.0[0].has_bounced && it.has_any(is_marked));
-        groups.for_each(|mut group| _ = group.solve(velocities));
     }
 }
