@@ -94,10 +94,10 @@ impl Scale {
         Tolerance { margin: self.margin(), slop: self.slop.min(inner / 8), reach: Length::ZERO }
     }
 
-    /// The raw speed that closes the margin in a sub-step.
+    /// The raw speed that closes the margin in a sub-step, and at most the 4.8 m/s that it is by default.
     #[inline]
     pub(crate) fn hard_blow(&self) -> i64 {
-        self.gap_per_length.scale(self.margin().0)
+        self.gap_per_length.scale(self.margin().0).min(i64::from(self.context.max_push.0) * 8 / 5)
     }
 
     /// What gravity adds to a speed in a sub-step, raw. It is the impulse that bears a body's weight.

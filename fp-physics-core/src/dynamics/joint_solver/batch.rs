@@ -109,7 +109,7 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
         }
         if layout.has(!part::STRUCK) {
             (self.drives.motor, self.drives.limits) = (gather!(0.motor), gather!(0.limits));
-            self.drives.strongest_push = gather!(0.jacobians[0])[3];
+            self.drives.limit_stiffness = gather!(0.jacobians[0])[3];
             if layout.has(part::SPRING) {
                 (self.drives.spring, self.drives.rest_rotation) =
                     (gather!(0.spring), LaneRotation(gather!(0.rest_rotation)));

@@ -34,7 +34,7 @@ use crate::{
 };
 
 /// The fastest that an error is corrected: 100 solver units a second.
-pub(super) const MAX_PUSH: i32 = 100 << Speed::BITS;
+const MAX_PUSH: i32 = 100 << Speed::BITS;
 /// The fractional bits of an entry of `L`.
 const LOWER_BITS: u32 = 23;
 

@@ -54,8 +54,8 @@ pub(super) struct Drives<const D: usize, L> {
     pub motor: [L; 4],
     pub limits: [L; 4],
     pub rest_rotation: LaneRotation<D, L>,
-    /// A limit gives way under more load than this push holds.
-    pub strongest_push: L,
+    /// As a part of the locks'.
+    pub limit_stiffness: L,
     drives: [Drive<L>; MAX_DRIVES],
 }
 
@@ -77,7 +77,7 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
             motor: quad,
             limits: quad,
             rest_rotation: LaneRotation(quad),
-            strongest_push: zero,
+            limit_stiffness: zero,
             drives: [drive; MAX_DRIVES],
         }
     }
@@ -185,7 +185,7 @@ impl<const D: usize, L: Lanes> Drives<D, L> {
             let (strength, push) = match layout.kind {
                 JointKind::Distance => (wanted, wanted),
                 _ => {
-                    let strength = wanted.clamp_to(self.strongest_push);
+                    let strength = wanted.scale(self.limit_stiffness, UNIT_BITS);
                     (strength, strength.clamp_to(L::splat(MAX_LIMIT_PUSH)))
                 }
             };

@@ -60,8 +60,8 @@ const OVERLOADED: u8 = 10;
 /// The strain from which the limits in a loop give way: 2.2 cm once it is struck. A blow can leave a loop in a pose
 /// from which it cannot close within its limits.
 const JAMMED: u8 = 10;
-/// They then still bear 20 times the weight of the lighter body.
-const MAX_YIELDING: u8 = 96;
+/// They are then 64 times as soft.
+const MAX_YIELDING: u8 = 48;
 
 /// What the solver leaves of a joint.
 #[derive(Clone, Copy, Default)]
@@ -347,7 +347,7 @@ impl<const D: usize> Joints<D> {
             joint.was_struck = is_struck;
             joint.yielding = match loop_strain.cmp(&(JAMMED - 1)) {
                 // Slowly in a blow, which mostly passes.
-                Ordering::Greater => joint.yielding.saturating_add(if is_calm { 4 } else { 1 }),
+                Ordering::Greater => joint.yielding.saturating_add(if is_calm { 2 } else { 1 }),
                 // So that the loop can come to rest.
                 Ordering::Equal => joint.yielding,
                 Ordering::Less => joint.yielding.saturating_sub(1),

@@ -5,7 +5,6 @@
 //! at its *radius*, a power of two near the pair's radius of gyration about the anchor.
 
 use super::{
-    block::MAX_PUSH,
     body::{JointBody, rotation_quad},
     lane_math::{ANGLE_BITS, BOUND, Factor, UNIT_BITS},
     layout::{part, parts_of},
@@ -129,7 +128,7 @@ pub(super) struct JointSetup {
     /// For each body, the joint's frame within its own.
     pub frames: [Quad; 2],
     /// For each body, the [`Factor`] from a length to an angular Jacobian, and the radius as one. The
-    /// first's last is the fastest push that a limit's load may follow from.
+    /// first's last is the part of their stiffness that the limits keep.
     pub jacobians: [Quad; 2],
     /// From the first centre to the second, and last the stored angle within a turn.
     pub apart: Quad,
@@ -232,8 +231,8 @@ impl JointSetup {
         }
         if self.parts != 0 {
             self.place_parts(options, joint.angle, length_bits);
-            self.jacobians[0][3] = (MAX_PUSH >> (4 + joint.yielding.min(200) / 8))
-                * (16 - i32::from(joint.yielding % 8));
+            let yielding = u32::from(joint.yielding);
+            self.jacobians[0][3] = (16 - yielding as i32 % 8) << (UNIT_BITS - 4) >> (yielding / 8);
         }
     }
 

@@ -30,7 +30,7 @@ pub(crate) struct JointRecord<const D: usize, O> {
     pub serial: u32,
     /// Whether its mechanism was struck in the last tick.
     pub was_struck: bool,
-    /// How far its limits have given way in a jammed loop. Each 8 halves the load that they bear.
+    /// How far its limits have given way in a jammed loop. Each 8 halves their stiffness.
     pub yielding: u8,
     pub padding: [u8; 2],
     /// A target joint has its one body twice, and only its second end is in a chain.
