@@ -1,7 +1,10 @@
 //! Brings a free mechanism that lies on the ground, such as a ragdoll, to a good rest. One that is tied
 //! to a body that is not dynamic is left alone: a pendulum must swing on, and a bridge keep its sag.
 
-use super::islands::{Islands, is_at_rest};
+use super::{
+    islands::{Islands, is_at_rest},
+    joint_solver::JAMMED,
+};
 use crate::{
     foundation::NONE,
     geometry::Dimension,
@@ -98,6 +101,8 @@ impl Settling {
                 mechanism.is_anchored |= other.kind != BodyKind::Dynamic || other.slot == body.slot;
                 mechanism.is_loaded |= sleeps && joint.strain >= LOADED && joint.settling == 0;
                 mechanism.may_sway |= joint.strain >= SWAYING && joint.settling == 0;
+                mechanism.is_closing |=
+                    joint.yielding > 0 && joint.settling > 1 && joint.strain >= JAMMED;
                 mechanism.is_closing |= joint.strain >= STILL_OPEN
                     && u32::from(joint.settling) * 2 > store.scale.tick_rate * STIFFENED_SECONDS;
             }

@@ -1,7 +1,8 @@
 //! A joint's locks as the rows of an impact, for a tick in which its mechanism may bounce.
 //!
 //! In the lanes a joint is a damped spring, and takes a few sub-steps to pass on a blow. That would swallow the
-//! bounce of all that lies behind it.
+//! bounce of all that lies behind it. These rows also take the weight off the spring, which then lifts its load a
+//! little. So they are not used for a gentle bounce, which that could keep up for ever.
 
 use super::{
     layout::{Coordinate, Layout, part},

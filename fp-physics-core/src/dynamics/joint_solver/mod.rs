@@ -59,9 +59,9 @@ const BUDGETED: u8 = 9;
 const OVERLOADED: u8 = 10;
 /// The strain from which the limits in a loop give way: 2.2 cm once it is struck. A blow can leave a loop in a pose
 /// from which it cannot close within its limits.
-const JAMMED: u8 = 10;
-/// They are then 64 times as soft.
-const MAX_YIELDING: u8 = 48;
+pub(super) const JAMMED: u8 = 10;
+/// They are then 4,096 times as soft.
+const MAX_YIELDING: u8 = 96;
 
 /// What the solver leaves of a joint.
 #[derive(Clone, Copy, Default)]
@@ -72,6 +72,8 @@ pub(crate) struct SolvedJoint {
     loop_strain: u8,
     /// Whether both of its bodies were slow.
     is_calm: bool,
+    /// Whether they were at rest.
+    is_resting: bool,
     /// Whether it keeps count of its angle.
     has_angle: bool,
 }
@@ -175,6 +177,12 @@ impl<const D: usize> Joints<D> {
             self.solved[item].loop_strain =
                 if self.solved[item].is_struck { self.mechanisms.of(slot).loop_strain } else { 0 };
             self.solved[item].is_calm = is_calm;
+            self.solved[item].is_resting = self.solved[item].is_struck
+                && joint
+                    .bodies
+                    .iter()
+                    .map(|&it| store.body(it))
+                    .all(|it| it.rest_ticks > 0 || !it.is_movable());
             self.solved[item].has_angle =
                 matches!(setup.kind, JointKind::Revolute | JointKind::Wheel);
             let tag = (setup.kind as u32) << 8 | u32::from(setup.parts);
@@ -247,7 +255,9 @@ impl<const D: usize> Joints<D> {
                     if reused.has(body.slot) {
                         continue;
                     }
-                    self.strained.extend((joint.strain >= STRAINED).then_some((body.slot, index)));
+                    if joint.strain >= STRAINED || joint.strained_ticks > 0 {
+                        self.strained.push((body.slot, index));
+                    }
                     if joint.settling > 1 {
                         self.settling.push(body.slot);
                     } else if joint.was_struck || joint.strain >= BUDGETED {
@@ -329,10 +339,18 @@ impl<const D: usize> Joints<D> {
             return;
         }
         let is_search_due = world.arena[world.physics.tick] % PERIOD == PERIOD - 1;
+        let quarter_second = (world.arena[world.physics.scale].tick_rate / 4) as u8;
         let results = || self.indices().zip(&self.solved);
         let mut joints = world.arena.get_mut(world.physics.joints).into_tracked_slots();
         for (index, solved) in results() {
-            let &SolvedJoint { ref outcome, is_struck, loop_strain, is_calm, has_angle } = solved;
+            let &SolvedJoint {
+                ref outcome,
+                is_struck,
+                loop_strain,
+                is_calm,
+                is_resting,
+                has_angle,
+            } = solved;
             let joint = &mut joints[index as usize];
             for row in 0..D * D + 2 {
                 joint.impulses[row] =
@@ -345,12 +363,15 @@ impl<const D: usize> Joints<D> {
             let strain = i64::from(solved.strain()) * if is_struck { 6 } else { 1 };
             joint.strain = (i64::BITS - (strain >> (Speed::BITS - 4)).leading_zeros()) as u8;
             joint.was_struck = is_struck;
+            joint.strained_ticks = match is_calm && joint.strain >= STRAINED {
+                true => quarter_second,
+                false => joint.strained_ticks.saturating_sub(1),
+            };
+            // A loop that is moving may only be loaded. Just under the strain, it is left to come to rest.
             joint.yielding = match loop_strain.cmp(&(JAMMED - 1)) {
-                // Slowly in a blow, which mostly passes.
-                Ordering::Greater => joint.yielding.saturating_add(if is_calm { 2 } else { 1 }),
-                // So that the loop can come to rest.
-                Ordering::Equal => joint.yielding,
-                Ordering::Less => joint.yielding.saturating_sub(1),
+                Ordering::Greater if is_resting => joint.yielding.saturating_add(2),
+                Ordering::Greater | Ordering::Equal if is_calm => joint.yielding,
+                _ => joint.yielding.saturating_sub(1),
             }
             .min(MAX_YIELDING);
             // It is stiffened once for each blow. A steady strain is none, and would never let it sleep.

@@ -99,8 +99,8 @@ pub(crate) struct Impact<const D: usize> {
     pub(super) is_hard: bool,
     /// Whether it is between two movable balls, and bounces.
     pub(super) is_between_balls: bool,
-    /// The part of the tick that has gone by when it touches.
-    pub(super) fraction: Unit,
+    /// If it is sure to bounce, the part of the tick that has gone by when it touches.
+    pub(super) bounce: Option<Unit>,
     /// Its group, and then its place among all impacts.
     pub(super) order: [u32; 2],
 }
@@ -148,7 +148,8 @@ impl<const D: usize> Impact<D> {
         let mut impact = Self::blank(store, pair, edge);
         (impact.friction, impact.restitution) =
             (material.friction, SoftFloat::from_fp(material.restitution));
-        impact.fraction = *fraction;
+        let sure_bounce = scale.slowest_bounce(material.restitution >= Fp::ONE)
+            + scale.weight() * i64::from(scale.sub_steps);
         impact.is_between_balls = material.restitution > Fp::ZERO && store.are_loose_balls(pair);
         let sub_steps = fraction.to_soft_float() * SoftFloat::from_int(scale.sub_steps.into());
         for point in manifold.points() {
@@ -156,6 +157,9 @@ impl<const D: usize> Impact<D> {
             // The gap is followed back from the meeting to the start of the tick.
             let closing = (-row.row.speed(&bodies.velocities)).max(0);
             impact.is_hard |= closing > scale.hard_blow();
+            if material.restitution > Fp::ZERO && closing > sure_bounce {
+                impact.bounce = Some(*fraction);
+            }
             row.gap = scale.gap_per_length.scale(point.gap.0) + sub_steps.scale(closing);
             impact.push(row);
         }

@@ -69,10 +69,10 @@ impl<const D: usize> Impacts<D> {
             .flat_map(|impact| impact.edge.movable_slots())
     }
 
-    /// Those of the movable bodies that may bounce, each with the part of the tick that has gone by then.
+    /// Those of the movable bodies that are sure to bounce, each with the part of the tick that has gone by then.
     pub(crate) fn bouncy_slots(&self) -> impl Iterator<Item = (u32, Unit)> {
-        let bouncy = self.list.iter().filter(|impact| !impact.restitution.is_zero());
-        bouncy.flat_map(|impact| impact.edge.movable_slots().map(|slot| (slot, impact.fraction)))
+        let bounces = self.list.iter().filter_map(|it| Some((it.edge.movable_slots(), it.bounce?)));
+        bounces.flat_map(|(slots, fraction)| slots.map(|slot| (slot, fraction)))
     }
 
     /// Sorts them into groups. Those that may bounce take in their bodies' `grounded` contacts, so
