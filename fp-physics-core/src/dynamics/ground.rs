@@ -97,7 +97,7 @@ impl<const D: usize> Ground<D> {
         for entry in 0..self.contacts.len() {
             let (mut edge, store) = (self.contacts[entry], &intake.store);
             let (contact, slot) = (&contacts[edge.item as usize], edge.movable_slots()[0]);
-            if self.counts[slot as usize] > MAX_FIRM {
+            if self.counts[slot as usize] > MAX_FIRM || is_strained(store, awake[slot as usize]) {
                 edge.tag = Solver::<D>::SOFT_TAG;
             }
             if contact.flags & flag::SUNK != 0 {
@@ -118,4 +118,11 @@ impl<const D: usize> Ground<D> {
         }
         self.contacts.truncate(solved);
     }
+}
+
+/// Whether a body's joints put a heavy load on it. On a firm contact that could hop for ever.
+#[inline(always)]
+fn is_strained<const D: usize, S: Dimension<D>>(store: &Store<'_, D, S>, body: u32) -> bool {
+    !store.joints.is_empty()
+        && store.joints_of(store.body(body)).any(|it| store.joint(it.0).strained_ticks > 0)
 }

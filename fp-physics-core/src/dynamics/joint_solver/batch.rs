@@ -136,6 +136,22 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
             has_several = [L::splat(1); 2];
         }
         self.set_stiffnesses(&points, has_several);
+        if self.layout.count > self.layout.locks && !self.layout.has(part::STRUCK) {
+            self.set_drive_keep(&points);
+        }
+    }
+
+    /// If a drive's load decayed with the locks' own, the steady torque of a limit would pull them open. In a blow, and
+    /// on an arm of over four radii of gyration, it must: the two balance, and either alone would spin the body.
+    #[inline(always)]
+    fn set_drive_keep(&mut self, points: &[[[L; D]; D]; 2]) {
+        let mut longest = L::zero();
+        for jacobians in points.iter().flat_map(|it| &it[..spin_axes(D)]) {
+            longest = longest.max(rough_length(jacobians));
+        }
+        let softness = &mut self.block.softness;
+        let is_short = longest.less_than(L::splat(4 << JACOBIAN_BITS));
+        softness.drive_keep = L::select(is_short, per_mille(1000), softness.keep);
     }
 
     /// A tension `T` on an arm `r` is a torsion spring of stiffness `T r`, which the Jacobians know

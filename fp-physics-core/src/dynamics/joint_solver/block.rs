@@ -25,7 +25,7 @@ use super::{
     lane_math::{
         BOUND, Factor, MATRIX_BITS, MIN_PIVOT, UNIT_BITS, bounded, dot, leading_dot, mul, per_mille,
     },
-    layout::{Layout, MAX_ROWS, part},
+    layout::{Layout, MAX_ROWS},
     setup::{GAIN_BITS, JACOBIAN_BITS},
 };
 use crate::{
@@ -45,6 +45,8 @@ pub(super) struct JointSoftness<L> {
     push: L,
     /// `KEEP`, the part of a rigid constraint's impulse that a soft one keeps.
     pub keep: L,
+    /// The same for a drive's load on the locks: see `JointBatch::set_drive_keep`.
+    pub drive_keep: L,
 }
 
 impl<L: Lanes> JointSoftness<L> {
@@ -55,10 +57,8 @@ impl<L: Lanes> JointSoftness<L> {
     #[inline(always)]
     pub(super) fn new(is_struck: bool, is_calm: L::Mask) -> Self {
         let keeps = if is_struck { [963, 935] } else { [886, 806] };
-        Self {
-            push: L::select(is_calm, per_mille(320), per_mille(600)),
-            keep: L::select(is_calm, per_mille(keeps[0]), per_mille(keeps[1])),
-        }
+        let keep = L::select(is_calm, per_mille(keeps[0]), per_mille(keeps[1]));
+        Self { push: L::select(is_calm, per_mille(320), per_mille(600)), keep, drive_keep: keep }
     }
 
     /// The speed at which an error, given as a speed, is corrected.
@@ -146,7 +146,7 @@ impl<const D: usize, L: Lanes> Block<D, L> {
             responses: [vector; 2],
             entries: [vector; D],
         };
-        let softness = JointSoftness { push: zero, keep: zero };
+        let softness = JointSoftness { push: zero, keep: zero, drive_keep: zero };
         Self { rows: [[row; D]; D], shares: [zero; 2], softness, relaxation: zero }
     }
 
@@ -274,8 +274,7 @@ impl<const D: usize, L: Lanes> Block<D, L> {
             }
         }
 
-        // Back substitution. `fresh` is what each row's impulse has beyond the part that is kept. A drive's steady
-        // load is left out of it, or a limit's torque would pull the locks open. In a blow they hold better with it.
+        // Back substitution. `fresh` is what each row's impulse has beyond the part that is kept.
         let (mut fresh, keep) = (changes, self.softness.keep);
         each_row::<D, true>(
             count,
@@ -304,8 +303,11 @@ impl<const D: usize, L: Lanes> Block<D, L> {
                     changes[index] = bounded(impulse) - old;
                 }
                 rows[index].impulse = old + changes[index];
-                fresh[index] = match is_biased && (index < locks || layout.has(part::STRUCK)) {
-                    true => rows[index].impulse - old.scale(keep, UNIT_BITS),
+                fresh[index] = match is_biased {
+                    true => {
+                        let keep = if index < locks { keep } else { self.softness.drive_keep };
+                        rows[index].impulse - old.scale(keep, UNIT_BITS)
+                    }
                     false => changes[index],
                 };
             },

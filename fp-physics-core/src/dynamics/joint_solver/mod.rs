@@ -57,9 +57,9 @@ const BUDGETED: u8 = 9;
 /// The strain from which a hanging chain counts as struck: 13 cm. Its stretch bears its load, which
 /// stiffer joints would throw up.
 const OVERLOADED: u8 = 10;
-/// The strain from which the limits in a loop give way: 2.2 cm once it is struck. A blow can leave a loop in a pose
+/// The strain from which the limits in a loop give way: 4.4 cm once it is struck. A blow can leave a loop in a pose
 /// from which it cannot close within its limits.
-pub(super) const JAMMED: u8 = 10;
+pub(super) const JAMMED: u8 = 11;
 /// They are then 4,096 times as soft.
 const MAX_YIELDING: u8 = 96;
 
@@ -82,6 +82,12 @@ impl SolvedJoint {
     /// The raw speed that would close its worst lock, or its rope, in a sub-step.
     fn strain(&self) -> i32 {
         self.outcome[3][3]
+    }
+
+    /// As the joint keeps it. A struck joint is 3 to 3.5 times as stiff. Counting more keeps a steady load from flipping it.
+    fn stored_strain(&self) -> u8 {
+        let strain = i64::from(self.strain()) * if self.is_struck { 6 } else { 1 };
+        (i64::BITS - (strain >> (Speed::BITS - 4)).leading_zeros()) as u8
     }
 }
 
@@ -359,17 +365,17 @@ impl<const D: usize> Joints<D> {
             if is_search_due {
                 joint.limbs = 0;
             }
-            // A struck joint is 3 to 3.5 times as stiff. Counting more keeps a steady load from flipping it.
-            let strain = i64::from(solved.strain()) * if is_struck { 6 } else { 1 };
-            joint.strain = (i64::BITS - (strain >> (Speed::BITS - 4)).leading_zeros()) as u8;
+            joint.strain = solved.stored_strain();
             joint.was_struck = is_struck;
             joint.strained_ticks = match is_calm && joint.strain >= STRAINED {
                 true => quarter_second,
                 false => joint.strained_ticks.saturating_sub(1),
             };
-            // A loop that is moving may only be loaded. Just under the strain, it is left to come to rest.
+            // A loop that moves, and is not wide open, may only be loaded. Just under the strain, it is left to come to rest.
             joint.yielding = match loop_strain.cmp(&(JAMMED - 1)) {
-                Ordering::Greater if is_resting => joint.yielding.saturating_add(2),
+                Ordering::Greater if is_resting || (is_calm && loop_strain > JAMMED) => {
+                    joint.yielding.saturating_add(2)
+                }
                 Ordering::Greater | Ordering::Equal if is_calm => joint.yielding,
                 _ => joint.yielding.saturating_sub(1),
             }

@@ -1,17 +1,19 @@
-//! Position projection for a free mechanism, such as a ragdoll, that has taken a hard blow.
+//! Position projection for a mechanism, such as a ragdoll, that has taken a hard blow.
 //!
 //! Its limbs turn by a radian in a sub-step, so their anchors leave the straight lines that the solver
 //! holds together. Shifting the bodies by their inverse masses closes the joints, and moves no centre
-//! of mass. A mechanism that hangs from something is left to its [tethers](super::tethers): its stretch is what
-//! bears its load.
+//! of mass. A mechanism that hangs from something keeps the stretch that it had, which is what bears its load.
 
 use super::{Joints, STRAINED};
 use crate::{
     collision::{Path, Paths},
     foundation::{Direction, Length, NONE, SoftFloat, Unit, Vector},
     geometry::{Dimension, Orientation},
-    state::{Editor, JointKind, JointOf, Options, Scale, Store, slide_axis, speed_bound},
+    state::{
+        Editor, JointKind, JointOf, Options, Scale, Store, clamped_offset, slide_axis, speed_bound,
+    },
 };
+use alloc::vec::Vec;
 
 const PASSES: usize = 16;
 
@@ -56,10 +58,13 @@ impl<const D: usize> Allowed<D> {
 
 /// A joint's hold on its anchors.
 pub(super) struct Pin<const D: usize> {
-    slots: [usize; 2],
+    /// `NONE` for a body that cannot be shifted.
+    slots: [u32; 2],
     /// From the first anchor to the second at the end of the tick, were neither body to shift.
     apart: Vector<D>,
     allowed: Allowed<D>,
+    /// How far it may be open.
+    slack: Length,
     /// The first body's part of a correction.
     share: SoftFloat,
 }
@@ -72,53 +77,15 @@ impl<const D: usize> Joints<D> {
         world: &Editor<'_, D, S>,
         Paths { paths, guarded, bullets, .. }: &mut Paths<D>,
     ) -> bool {
-        if self.order.is_empty() {
+        if self.order.is_empty() || !self.mark_disturbed(world, paths, guarded) {
             return false;
         }
-        let (store, awake) = (world.store(), &world.arena[world.physics.awake]);
-        let slop = slop(store.scale);
-        // Shifting a slow mechanism would lift its load anew in each tick, and keep it creeping.
-        let is_fast = |&slot: &u32| {
-            let (body, end) = (store.body(awake[slot as usize]), &paths[slot as usize].speeds);
-            speed_bound(&body.velocity, &body.spin).max(speed_bound(&end.velocity, &end.spin))
-                > i64::from(store.scale.context.max_push.0)
-        };
-        let wide = store.scale.gap_per_length.scale(2 * slop.0);
-        let opened = (self.order.iter().zip(&self.solved))
-            .filter(|(_, solved)| i64::from(solved.strain()) > wide)
-            .flat_map(|(&(_, joint), _)| {
-                let joint = store.joint(joint);
-                let is_sudden = joint.strain < STRAINED;
-                let bodies = joint.bodies.iter().map(|&it| store.body(it));
-                let slots = bodies.filter(|it| it.is_movable() && it.is_awake()).map(|it| it.slot);
-                slots.filter(move |slot| is_sudden || is_fast(slot))
-            });
-        let strained = (self.violent.iter().copied().filter(is_fast))
-            .chain(guarded.drain(..).filter(|&slot| paths[slot as usize].is_blocked))
-            .filter(|&slot| paths[slot as usize].travel > slop);
-        let mut disturbed = (self.hard_hit.iter().copied().chain(strained).chain(opened))
-            .filter(|&slot| store.body(awake[slot as usize]).first_joint != NONE)
-            .peekable();
-        if disturbed.peek().is_none() {
-            return false;
-        }
-        self.mechanisms.find(&store, &self.order, paths.len());
-        disturbed.for_each(|slot| self.mechanisms.of(slot).is_marked = true);
-        self.find_pins(&store, paths);
-
-        for &Pin { slots: [a, b], apart, allowed, share } in (0..PASSES).flat_map(|_| &self.pins) {
-            let gap = allowed.error(apart + paths[b].shift - paths[a].shift);
-            if gap.is_within(slop / 2) {
-                continue;
-            }
-            let excess = gap.length() - slop;
-            if let Some(direction) = gap.direction().filter(|_| excess > Length::ZERO) {
-                let first = Length(share.scale(excess.0));
-                for (slot, distance) in [(a, first), (b, first - excess)] {
-                    let path = &mut paths[slot];
-                    path.bend(path.shift + direction * distance, path.turn);
-                    guarded.push(slot as u32);
-                }
+        self.find_pins(&world.store(), paths);
+        for _ in 0..PASSES {
+            let bent = guarded.len();
+            self.pins.iter().for_each(|pin| pin.close(paths, guarded));
+            if guarded.len() == bent {
+                break;
             }
         }
         guarded.sort_unstable();
@@ -127,36 +94,134 @@ impl<const D: usize> Joints<D> {
         !guarded.is_empty()
     }
 
-    /// Lists the pins of those marked mechanisms that are free.
+    /// Marks the mechanisms to project, and returns whether there may be any. It empties `guarded`.
+    fn mark_disturbed<S: Dimension<D>>(
+        &mut self,
+        world: &Editor<'_, D, S>,
+        paths: &[Path<D>],
+        guarded: &mut Vec<u32>,
+    ) -> bool {
+        let (store, awake) = (world.store(), &world.arena[world.physics.awake]);
+        let slop = slop(store.scale);
+        // Shifting a slow mechanism would lift its load anew in each tick, and keep it creeping.
+        let is_fast = |slot: u32| {
+            let (body, end) = (store.body(awake[slot as usize]), &paths[slot as usize].speeds);
+            speed_bound(&body.velocity, &body.spin).max(speed_bound(&end.velocity, &end.spin))
+                > i64::from(store.scale.context.max_push.0)
+        };
+        let moves_far = |&slot: &u32| paths[slot as usize].travel > slop;
+        let wide = store.scale.gap_per_length.scale(2 * slop.0);
+        // Each slot comes with whether the cause is sudden. Only that counts in a mechanism that hangs.
+        let opened = (self.order.iter().zip(&self.solved))
+            .filter(|(_, solved)| i64::from(solved.strain()) > wide)
+            .flat_map(|(&(_, joint), solved)| {
+                let joint = store.joint(joint);
+                let is_sudden = solved.stored_strain() > joint.strain.max(STRAINED - 2) + 1;
+                let bodies = joint.bodies.iter().map(|&it| store.body(it));
+                let slots = bodies.filter(|it| it.is_movable() && it.is_awake()).map(|it| it.slot);
+                slots.filter(move |&slot| is_sudden || is_fast(slot)).map(move |it| (it, is_sudden))
+            });
+        let blocked =
+            guarded.drain(..).filter(|&it| paths[it as usize].is_blocked).filter(moves_far);
+        let violent = self.violent.iter().copied().filter(|&it| is_fast(it)).filter(moves_far);
+        let mut disturbed = (self.hard_hit.iter().copied().chain(violent).map(|it| (it, false)))
+            .chain(blocked.map(|it| (it, true)))
+            .chain(opened)
+            .filter(|&(slot, _)| store.body(awake[slot as usize]).first_joint != NONE)
+            .peekable();
+        if disturbed.peek().is_none() {
+            return false;
+        }
+        self.mechanisms.find(&store, &self.order, paths.len());
+        for (slot, is_sudden) in disturbed {
+            let mechanism = self.mechanisms.of(slot);
+            mechanism.is_marked |= is_sudden || !mechanism.is_anchored;
+        }
+        true
+    }
+
+    /// Lists the pins of the marked mechanisms, but for those with a body that cannot be shifted every way.
     fn find_pins<S: Dimension<D>>(&mut self, store: &Store<'_, D, S>, paths: &[Path<D>]) {
         let Self { order, mechanisms, pins, .. } = self;
         let joints = || order.iter().map(|it| store.joint(it.1));
-        let bodies_of = |joint: &JointOf<D, S>| joint.bodies.map(|body| store.body(body));
-        for joint in joints().filter(|joint| !is_free(store, joint)) {
-            for body in bodies_of(joint).into_iter().filter(|it| it.is_movable() && it.is_awake()) {
-                mechanisms.of(body.slot).is_marked = false;
+        let slots_of = |joint: &JointOf<D, S>| {
+            let bodies = joint.bodies.map(|it| store.body(it));
+            bodies.map(|it| if it.is_movable() && it.is_awake() { it.slot } else { NONE })
+        };
+        for joint in joints() {
+            for (slot, body) in
+                slots_of(joint).into_iter().zip(joint.bodies).filter(|it| it.0 != NONE)
+            {
+                let locks = store.body_settings(store.body(body)).locks;
+                mechanisms.of(slot).is_marked &= !(0..D).any(|axis| locks.holds_axis(axis));
             }
         }
         pins.clear();
-        for joint in joints().filter(|joint| is_free(store, joint)) {
-            let bodies = bodies_of(joint);
-            if mechanisms.of(bodies[0].slot).is_marked {
-                let slots = bodies.map(|body| body.slot as usize);
-                let [(first, a, rotation), (second, b, _)] = [0, 1].map(|side| {
-                    let (path, properties) =
-                        (&paths[slots[side]], store.mass_properties(bodies[side]));
-                    let end = path.at::<S>(&bodies[side].pose, properties, Unit::ONE);
-                    // One that has been put back out of the ground must not be drawn in again.
-                    let mass = properties.mass.shifted(if path.is_blocked { 16 } else { 0 });
-                    (end.apply(joint.frames[side].position) - path.shift, mass, end.rotation)
-                });
-                let frame = rotation.compose(joint.frames[0].rotation);
-                pins.extend(Allowed::of(store.options(joint), frame).map(|allowed| Pin {
-                    slots,
-                    apart: second - first,
-                    allowed,
-                    share: b / (a + b),
-                }));
+        for joint in joints() {
+            let slots = slots_of(joint);
+            let first = slots[0].min(slots[1]);
+            if first != NONE && mechanisms.of(first).is_marked {
+                pins.extend(Pin::new(store, joint, slots, paths, mechanisms.of(first).is_anchored));
+            }
+        }
+    }
+}
+
+impl<const D: usize> Pin<D> {
+    fn new<S: Dimension<D>>(
+        store: &Store<'_, D, S>,
+        joint: &JointOf<D, S>,
+        slots: [u32; 2],
+        paths: &[Path<D>],
+        keeps_stretch: bool,
+    ) -> Option<Self> {
+        let [(first, a, rotation), (second, b, _)] = [0, 1].map(|side| {
+            let body = store.body(joint.bodies[side]);
+            let (path, properties) = (paths.get(body.slot as usize), store.mass_properties(body));
+            let end = path.map_or(body.pose, |it| it.at::<S>(&body.pose, properties, Unit::ONE));
+            let anchor = end.apply(joint.frames[side].position);
+            match path.filter(|_| slots[side] != NONE) {
+                // One that has been put back out of the ground must not be drawn in again.
+                Some(path) => {
+                    let mobility =
+                        properties.mass.shifted(if path.is_blocked { 16 } else { 0 }).recip();
+                    (anchor - path.shift, mobility, end.rotation)
+                }
+                None => (anchor, SoftFloat::ZERO, end.rotation),
+            }
+        });
+        let options = store.options(joint);
+        let allowed = Allowed::of(options, rotation.compose(joint.frames[0].rotation))?;
+        let mut slack = slop(store.scale);
+        if keeps_stretch {
+            let [from, to] = store.joint_frames(joint);
+            let apart = clamped_offset(from.position, to.position);
+            slack += Allowed::of(options, from.rotation)?.error(apart).length();
+        }
+        Some(Self {
+            slots,
+            apart: clamped_offset(first, second),
+            allowed,
+            slack,
+            share: a / (a + b),
+        })
+    }
+
+    /// Adds the slots whose paths it bends to `bent`.
+    fn close(&self, paths: &mut [Path<D>], bent: &mut Vec<u32>) {
+        let [a, b] =
+            self.slots.map(|it| paths.get(it as usize).map_or(Vector::ZERO, |it| it.shift));
+        let gap = self.allowed.error(self.apart + b - a);
+        if gap.is_within(self.slack / 2) {
+            return;
+        }
+        let excess = gap.length() - self.slack;
+        let Some(direction) = gap.direction().filter(|_| excess > Length::ZERO) else { return };
+        let first = Length(self.share.scale(excess.0));
+        for (slot, distance) in self.slots.into_iter().zip([first, first - excess]) {
+            if let Some(path) = paths.get_mut(slot as usize) {
+                path.bend(path.shift + direction * distance, path.turn);
+                bent.push(slot);
             }
         }
     }
@@ -165,16 +230,4 @@ impl<const D: usize> Joints<D> {
 /// The gap that is left to the solver: what 7.5 m/s covers in a sub-step, and at most 3 cm.
 fn slop(scale: &Scale) -> Length {
     scale.metre * 15 / (2 * scale.sub_step_rate().max(240))
-}
-
-/// Whether it joins two bodies that can both be shifted any way.
-fn is_free<const D: usize, S: Dimension<D>>(
-    store: &Store<'_, D, S>,
-    joint: &JointOf<D, S>,
-) -> bool {
-    joint.bodies[0] != joint.bodies[1]
-        && joint.bodies.iter().map(|&body| store.body(body)).all(|body| {
-            let locks = store.body_settings(body).locks;
-            body.is_movable() && body.is_awake() && !(0..D).any(|axis| locks.holds_axis(axis))
-        })
 }

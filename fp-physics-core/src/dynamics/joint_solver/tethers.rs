@@ -2,10 +2,9 @@
 //!
 //! Once a light link is torn far from its neighbours it tumbles, and can pull on nothing. So, from the anchor
 //! outward, each body is drawn back to within a gap of the one before it and stops moving away. The gap is
-//! wider than any stretch that the solver holds by itself. A joint that bore little load a tick ago has been opened
-//! by a blow that the solver will answer in the next. It is only drawn back, to a narrower gap.
+//! wider than any stretch that the solver holds by itself.
 
-use super::{Joints, STRAINED, SolvedJoint, projection::Allowed};
+use super::{Joints, projection::Allowed};
 use crate::{
     collision::{Path, Paths},
     foundation::{Length, Speed, Unit, Vector},
@@ -15,17 +14,15 @@ use crate::{
 use alloc::vec::Vec;
 
 /// The gap is what so many times the fastest push covers in a sub-step: 20 cm with the default settings.
-const GAP_PUSHES: i64 = 16;
-/// The narrower one: 5 cm.
-const SUDDEN_GAP_PUSHES: i64 = 4;
+const GAP_PUSHES: i32 = 16;
 
 /// Working memory.
 #[derive(Default)]
 pub(super) struct Tethers<const D: usize> {
     /// By slot.
     is_reached: Vec<bool>,
-    /// The bodies that have been reached, each with the raw velocity of its anchor.
-    reached: Vec<(u32, Vector<D>)>,
+    /// The bodies that have been reached, each with the gap and the raw velocity of its anchor.
+    reached: Vec<(u32, (Length, Vector<D>))>,
 }
 
 impl<const D: usize> Joints<D> {
@@ -36,21 +33,12 @@ impl<const D: usize> Joints<D> {
         paths: &mut Paths<D>,
     ) {
         let Self { order, solved, mechanisms, tethers, .. } = self;
-        if order.is_empty() {
-            return;
-        }
-        let store = &world.store();
-        let push = i64::from(store.scale.context.max_push.0);
-        let is_torn = |&(&(_, joint), solved): &(&(u32, u32), &SolvedJoint)| {
-            let strain = i64::from(solved.strain());
-            strain > SUDDEN_GAP_PUSHES * push
-                && strain > gap_pushes(store.joint(joint).strain) * push
-        };
-        let mut torn = order.iter().zip(&*solved).filter(is_torn).peekable();
+        let most = GAP_PUSHES * world.arena[world.physics.scale].context.max_push.0;
+        let mut torn = order.iter().zip(&*solved).filter(|it| it.1.strain() > most).peekable();
         if torn.peek().is_none() {
             return;
         }
-        let slots = paths.paths.len();
+        let (store, slots) = (&world.store(), paths.paths.len());
         let movable_slot = |joint: &JointOf<D, S>| {
             joint.bodies.iter().map(|&it| store.body(it)).find(|it| is_pulled(it)).map(|it| it.slot)
         };
@@ -60,19 +48,20 @@ impl<const D: usize> Joints<D> {
             mechanisms.of(slot).is_marked = true;
         }
 
+        let gap = Length(store.scale.length_per_speed.scale(most.into()));
         for joint in order.iter().map(|it| store.joint(it.1)) {
             let anchor = (0..2).find(|&side| !store.body(joint.bodies[side]).is_movable());
             if let Some((side, slot)) = anchor.zip(movable_slot(joint))
                 && mechanisms.of(slot).is_marked
             {
                 let velocity = raw_velocity(store.body(joint.bodies[side]));
-                tethers.pull(store, (joint, 1 - side), velocity, paths);
+                tethers.pull(store, (joint, 1 - side), (gap, velocity), paths);
             }
         }
         let mut next = 0;
-        while let Some(&(body, velocity)) = tethers.reached.get(next) {
+        while let Some(&(body, tether)) = tethers.reached.get(next) {
             for (joint, side) in store.joints_of(store.body(body)) {
-                tethers.pull(store, (store.joint(joint), 1 - side), velocity, paths);
+                tethers.pull(store, (store.joint(joint), 1 - side), tether, paths);
             }
             next += 1;
         }
@@ -88,12 +77,12 @@ impl<const D: usize> Tethers<D> {
         self.reached.clear();
     }
 
-    /// Draws the body on one side of a joint to within the gap of the other, unless it has been reached already.
+    /// Draws the body on one side of a joint to within the `gap` of the other, unless it has been reached already.
     fn pull<S: Dimension<D>>(
         &mut self,
         store: &Store<'_, D, S>,
         (joint, side): (&JointOf<D, S>, usize),
-        anchor_velocity: Vector<D>,
+        (gap, anchor_velocity): (Length, Vector<D>),
         Paths { paths, guarded, .. }: &mut Paths<D>,
     ) {
         let bodies = joint.bodies.map(|it| store.body(it));
@@ -109,37 +98,26 @@ impl<const D: usize> Tethers<D> {
         let frame = ends[0].rotation.compose(joint.frames[0].rotation);
         let Some(allowed) = Allowed::of(store.options(joint), frame) else { return };
         self.is_reached[slot] = true;
-        self.reached.push((joint.bodies[side], anchor_velocity));
+        self.reached.push((joint.bodies[side], (gap, anchor_velocity)));
 
         let [first, second] = [0, 1].map(|it| ends[it].apply(joint.frames[it].position));
         let error = allowed.error(clamped_offset(first, second));
-        let push =
-            Length(store.scale.length_per_speed.scale(store.scale.context.max_push.0.into()));
-        let (outward, open) = (if side == 1 { error } else { -error }, error.length());
-        let excess = open - push * gap_pushes(joint.strain);
+        let (outward, excess) = (if side == 1 { error } else { -error }, error.length() - gap);
         let locks = store.body_settings(body).locks;
         let free = |it: Vector<D>| {
             Vector::from_fn(|axis| if locks.holds_axis(axis) { Length::ZERO } else { it[axis] })
         };
         if let Some(outward) = free(outward).direction().filter(|_| excess > Length::ZERO) {
             let path = &mut paths[slot];
-            if open > push * GAP_PUSHES {
-                let velocity = raw_vector(path.speeds.velocity);
-                let leaving = (velocity - anchor_velocity).along(outward).max(Length::ZERO);
-                path.speeds.velocity =
-                    (velocity - outward * leaving).0.map(|it| Speed::clamped(it.0));
-            }
+            let velocity = raw_vector(path.speeds.velocity);
+            let leaving = (velocity - anchor_velocity).along(outward).max(Length::ZERO);
+            path.speeds.velocity = (velocity - outward * leaving).0.map(|it| Speed::clamped(it.0));
             // No further than the fastest body goes in a tick, as after a teleport.
             let most = store.scale.speed_limit() / store.scale.tick_rate.into();
             path.bend(path.shift - outward * excess.min(most), path.turn);
             guarded.push(body.slot);
         }
     }
-}
-
-/// The gap for a joint that the last tick left with this strain.
-fn gap_pushes(strain: u8) -> i64 {
-    if strain < STRAINED { SUDDEN_GAP_PUSHES } else { GAP_PUSHES }
 }
 
 fn is_pulled<const D: usize, O: Orientation<D>>(body: &BodyRecord<D, O>) -> bool {
