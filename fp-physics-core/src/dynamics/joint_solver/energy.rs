@@ -22,8 +22,13 @@ pub(crate) fn available_energy<const D: usize, S: Dimension<D>>(
         let speed = rate * error;
         let stored = (inertia_bound(store, joint, is_angular) * speed * speed).shifted(-1);
         // It takes a part of a cycle to let go. The factor allows for levers, and for bodies that are under way.
-        let part = (rate / SoftFloat::from_int(scale.tick_rate.into())).shifted(2);
-        energy = energy + stored * part.min(SoftFloat::ONE);
+        let tick = SoftFloat::from_int(scale.tick_rate.into()).recip();
+        let mut part = (rate * tick).shifted(2).min(SoftFloat::ONE);
+        if !is_angular && options.kind != JointKind::Target {
+            // One that a load holds still gives nothing. The factor lets it double its speed.
+            part = part.min((sliding_speed(store, joint) * tick / error.abs()).shifted(2));
+        }
+        energy = energy + stored * part;
     }
     energy.shifted(2 * (Speed::BITS as i32 - scale.unit_bits as i32))
 }
@@ -51,6 +56,20 @@ fn spring_error<const D: usize, S: Dimension<D>>(
         _ => (apart.length(), false),
     };
     ((position - rest).to_soft_float(), is_angular)
+}
+
+/// How fast the second anchor moves against the first body, in game units a second.
+fn sliding_speed<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    joint: &JointOf<D, S>,
+) -> SoftFloat {
+    let [a, b] = store.joint_frames(joint).map(|it| it.position);
+    let points = [if store.options(joint).kind == JointKind::Distance { a } else { b }, b];
+    let [first, second] = [0, 1].map(|side| {
+        let body = store.body(joint.bodies[side]);
+        store.velocity_at(body, clamped_offset(store.centre(body), points[side]))
+    });
+    (second - first).length_bound().to_soft_float()
 }
 
 /// At least the effective mass of the spring's row: that of the two bodies, each turning about its anchor.

@@ -31,6 +31,8 @@ pub(crate) struct RollingResistance<const D: usize> {
     mass: SoftFloat,
     /// Raw speeds.
     impulses: Vector<D>,
+    /// As the tick began.
+    first_impulses: Vector<D>,
     limit: Length,
     resistance: Fp,
 }
@@ -63,16 +65,18 @@ impl<const D: usize> RollingResistance<D> {
             response += wide(longest * longest, shares[side].abs());
         }
         let limit = limit(resistance, load);
+        let impulses = Vector::from_fn(|axis| match axis < spin_axes(D) {
+            true => limit * i64::from(stored[axis]) / FULL,
+            false => Length::ZERO,
+        });
         Self {
             contact: edge.item,
             slots: edge.slots(),
             shares,
             jacobians,
             mass: SoftFloat::from_wide(response, 2 * Coefficient::BITS + Unit::BITS).recip(),
-            impulses: Vector::from_fn(|axis| match axis < spin_axes(D) {
-                true => limit * i64::from(stored[axis]) / FULL,
-                false => Length::ZERO,
-            }),
+            impulses,
+            first_impulses: impulses,
             limit,
             resistance,
         }
@@ -89,8 +93,14 @@ impl<const D: usize> RollingResistance<D> {
     /// What its contact keeps for the next tick.
     pub(super) fn stored(&self) -> [i8; 3] {
         let mut stored = [0; 3];
-        for (part, impulse) in stored.iter_mut().zip(self.impulses.0) {
-            *part = round_shift(i64::from(impulse.ratio(self.limit).0) * FULL, Unit::BITS) as i8;
+        for (axis, part) in stored.iter_mut().enumerate().take(D) {
+            let impulse = self.impulses[axis];
+            let exact = i64::from(impulse.ratio(self.limit).0) * FULL;
+            // One that is falling is rounded toward zero. Stuck at a step, it would drive its body like a motor.
+            *part = match impulse.abs() < self.first_impulses[axis].abs() {
+                true => exact / (1 << Unit::BITS),
+                false => round_shift(exact, Unit::BITS),
+            } as i8;
         }
         stored
     }
