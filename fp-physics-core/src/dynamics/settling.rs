@@ -31,6 +31,8 @@ struct Mechanism {
     may_sway: bool,
     /// A joint has been stiffened, and is still closing.
     is_closing: bool,
+    /// A joint is as far open after it was stiffened. The mechanism could keep itself rocking on one foot.
+    may_rock: bool,
     /// How many bodies are at rest against something. One alone may be the stand of a swing.
     resting_bodies: u32,
     is_anchored: bool,
@@ -56,8 +58,14 @@ impl Settling {
         let tick_rate = world.store().scale.tick_rate;
         for slot in 0..self.mechanisms.len() {
             let (root, index) = (islands.root(slot as u32), world.arena[world.physics.awake][slot]);
-            let Mechanism { is_loaded, may_sway, is_closing, resting_bodies, is_anchored } =
-                self.mechanisms[root];
+            let Mechanism {
+                is_loaded,
+                may_sway,
+                is_closing,
+                may_rock,
+                resting_bodies,
+                is_anchored,
+            } = self.mechanisms[root];
             if is_anchored {
                 continue;
             }
@@ -70,7 +78,7 @@ impl Settling {
                 islands.keep_awake(root);
                 world.body_mut(index).restart_rest();
                 world.each_joint(index, |world, joint, _| world.joint_mut(joint).settling = ticks);
-            } else if resting_bodies > 1
+            } else if resting_bodies > u32::from(!may_rock)
                 && is_limb(&world.store(), world.body(index), islands.is_touching(slot))
             {
                 world.each_joint(index, |world, joint, side| {
@@ -100,6 +108,7 @@ impl Settling {
                 let other = store.body(joint.bodies[1 - side]);
                 mechanism.is_anchored |= other.kind != BodyKind::Dynamic || other.slot == body.slot;
                 mechanism.is_loaded |= sleeps && joint.strain >= LOADED && joint.settling == 0;
+                mechanism.may_rock |= joint.strain >= SWAYING && joint.settling == 1;
                 mechanism.may_sway |= joint.strain >= SWAYING && joint.settling == 0;
                 mechanism.is_closing |=
                     joint.yielding > 0 && joint.settling > 1 && joint.strain >= JAMMED;

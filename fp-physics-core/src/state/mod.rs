@@ -34,7 +34,7 @@ pub(crate) use event::{EventKind, EventRecord};
 pub(crate) use interner::{Interner, digest};
 pub use joint::JointKind;
 pub(crate) use joint::{
-    JointOf, MAX_ANGLE, MotorMode, Options, OptionsOf, UNBREAKABLE, are_frames_valid,
+    JointOf, JointRecord, MAX_ANGLE, MotorMode, Options, OptionsOf, UNBREAKABLE, are_frames_valid,
     clamped_offset, hinge_angle, joint_and_side, link_joint, remove_joint, remove_joints_of,
     slide_axis, swing, unwrapped,
 };

@@ -19,12 +19,14 @@ mod projection;
 mod reaction;
 mod rotation;
 mod setup;
+mod strain;
 mod tethers;
 
 pub(crate) use energy::available_energy;
 pub(crate) use passes::JointBatches;
 pub(crate) use reaction::Reaction;
 pub(crate) use setup::SetupInputs;
+pub(super) use strain::JAMMED;
 
 use super::{
     islands::PERIOD,
@@ -32,7 +34,7 @@ use super::{
     solver::{ConstraintGraph, Edge, Solver},
 };
 use crate::{
-    foundation::{Length, NONE, Speed, Unit},
+    foundation::{Length, NONE, Unit},
     geometry::Dimension,
     state::{
         Editor, EventKind, EventRecord, JointKind, JointOf, MAX_ANGLE, StepStats, Store,
@@ -42,26 +44,13 @@ use crate::{
 use alloc::vec::Vec;
 use batch::Outcome;
 use body::{JointBody, still_end};
-use core::cmp::Ordering;
 use lane_math::ANGLE_BITS;
 use layout::part;
 use mechanisms::Mechanisms;
 use projection::Pin;
 use setup::{JointSetup, STORED_IMPULSE_SHIFT};
+use strain::{BUDGETED, OVERLOADED, STRAINED};
 use tethers::Tethers;
-
-/// The strain from which a joint's mechanism counts as struck: 3.3 cm with the default settings.
-const STRAINED: u8 = 8;
-/// The strain from which it gets an energy budget in any case.
-const BUDGETED: u8 = 9;
-/// The strain from which a hanging chain counts as struck: 13 cm. Its stretch bears its load, which
-/// stiffer joints would throw up.
-const OVERLOADED: u8 = 10;
-/// The strain from which the limits in a loop give way: 4.4 cm once it is struck. A blow can leave a loop in a pose
-/// from which it cannot close within its limits.
-pub(super) const JAMMED: u8 = 11;
-/// They are then 4,096 times as soft.
-const MAX_YIELDING: u8 = 96;
 
 /// What the solver leaves of a joint.
 #[derive(Clone, Copy, Default)]
@@ -76,19 +65,6 @@ pub(crate) struct SolvedJoint {
     is_resting: bool,
     /// Whether it keeps count of its angle.
     has_angle: bool,
-}
-
-impl SolvedJoint {
-    /// The raw speed that would close its worst lock, or its rope, in a sub-step.
-    fn strain(&self) -> i32 {
-        self.outcome[3][3]
-    }
-
-    /// As the joint keeps it. A struck joint is 3 to 3.5 times as stiff. Counting more keeps a steady load from flipping it.
-    fn stored_strain(&self) -> u8 {
-        let strain = i64::from(self.strain()) * if self.is_struck { 6 } else { 1 };
-        (i64::BITS - (strain >> (Speed::BITS - 4)).leading_zeros()) as u8
-    }
 }
 
 /// Working memory.
@@ -179,18 +155,12 @@ impl<const D: usize> Joints<D> {
             if self.is_struck.get(slot as usize) == Some(&true) {
                 setup.parts |= part::STRUCK;
             }
-            self.solved[item].is_struck = setup.parts & part::STRUCK != 0;
-            self.solved[item].loop_strain =
-                if self.solved[item].is_struck { self.mechanisms.of(slot).loop_strain } else { 0 };
-            self.solved[item].is_calm = is_calm;
-            self.solved[item].is_resting = self.solved[item].is_struck
-                && joint
-                    .bodies
-                    .iter()
-                    .map(|&it| store.body(it))
-                    .all(|it| it.rest_ticks > 0 || !it.is_movable());
-            self.solved[item].has_angle =
-                matches!(setup.kind, JointKind::Revolute | JointKind::Wheel);
+            let is_struck = setup.parts & part::STRUCK != 0;
+            let solved = &mut self.solved[item];
+            (solved.is_struck, solved.is_calm) = (is_struck, is_calm);
+            solved.loop_strain = if is_struck { self.mechanisms.of(slot).loop_strain } else { 0 };
+            solved.is_resting = is_struck && is_resting(&store, joint);
+            solved.has_angle = matches!(setup.kind, JointKind::Revolute | JointKind::Wheel);
             let tag = (setup.kind as u32) << 8 | u32::from(setup.parts);
             let edge = Edge { item: item as u32, ends: [bodies[0].end, bodies[1].end], tag };
             self.graph.add(edge, false);
@@ -345,18 +315,11 @@ impl<const D: usize> Joints<D> {
             return;
         }
         let is_search_due = world.arena[world.physics.tick] % PERIOD == PERIOD - 1;
-        let quarter_second = (world.arena[world.physics.scale].tick_rate / 4) as u8;
+        let tick_rate = world.arena[world.physics.scale].tick_rate;
         let results = || self.indices().zip(&self.solved);
         let mut joints = world.arena.get_mut(world.physics.joints).into_tracked_slots();
         for (index, solved) in results() {
-            let &SolvedJoint {
-                ref outcome,
-                is_struck,
-                loop_strain,
-                is_calm,
-                is_resting,
-                has_angle,
-            } = solved;
+            let &SolvedJoint { ref outcome, has_angle, .. } = solved;
             let joint = &mut joints[index as usize];
             for row in 0..D * D + 2 {
                 joint.impulses[row] =
@@ -365,25 +328,7 @@ impl<const D: usize> Joints<D> {
             if is_search_due {
                 joint.limbs = 0;
             }
-            joint.strain = solved.stored_strain();
-            joint.was_struck = is_struck;
-            joint.strained_ticks = match is_calm && joint.strain >= STRAINED {
-                true => quarter_second,
-                false => joint.strained_ticks.saturating_sub(1),
-            };
-            // A loop that moves, and is not wide open, may only be loaded. Just under the strain, it is left to come to rest.
-            joint.yielding = match loop_strain.cmp(&(JAMMED - 1)) {
-                Ordering::Greater if is_resting || (is_calm && loop_strain > JAMMED) => {
-                    joint.yielding.saturating_add(2)
-                }
-                Ordering::Greater | Ordering::Equal if is_calm => joint.yielding,
-                _ => joint.yielding.saturating_sub(1),
-            }
-            .min(MAX_YIELDING);
-            // It is stiffened once for each blow. A steady strain is none, and would never let it sleep.
-            if is_struck && (joint.settling > 1 || !is_calm) {
-                joint.settling = joint.settling.saturating_sub(1);
-            }
+            solved.remember(joint, tick_rate);
             if has_angle {
                 let turned = Length(i64::from(outcome[3][0]) << (Length::BITS - ANGLE_BITS));
                 joint.angle = (joint.angle + turned).clamp(-MAX_ANGLE, MAX_ANGLE);
@@ -398,6 +343,13 @@ impl<const D: usize> Joints<D> {
             }
         }
     }
+}
+
+fn is_resting<const D: usize, S: Dimension<D>>(
+    store: &Store<'_, D, S>,
+    joint: &JointOf<D, S>,
+) -> bool {
+    joint.bodies.iter().map(|&it| store.body(it)).all(|it| it.rest_ticks > 0 || !it.is_movable())
 }
 
 /// Whether a joint's bodies pass each other at over 6 m/s, so that meeting a limit would be a blow.

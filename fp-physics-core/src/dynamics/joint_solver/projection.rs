@@ -4,7 +4,7 @@
 //! holds together. Shifting the bodies by their inverse masses closes the joints, and moves no centre
 //! of mass. A mechanism that hangs from something keeps the stretch that it had, which is what bears its load.
 
-use super::{Joints, STRAINED};
+use super::{Joints, strain::STRAINED};
 use crate::{
     collision::{Path, Paths},
     foundation::{Direction, Length, NONE, SoftFloat, Unit, Vector},
@@ -113,10 +113,10 @@ impl<const D: usize> Joints<D> {
         let wide = store.scale.gap_per_length.scale(2 * slop.0);
         // Each slot comes with whether the cause is sudden. Only that counts in a mechanism that hangs.
         let opened = (self.order.iter().zip(&self.solved))
-            .filter(|(_, solved)| i64::from(solved.strain()) > wide)
+            .filter(|(_, solved)| i64::from(solved.gap()) > wide)
             .flat_map(|(&(_, joint), solved)| {
                 let joint = store.joint(joint);
-                let is_sudden = solved.stored_strain() > joint.strain.max(STRAINED - 2) + 1;
+                let is_sudden = solved.strain() > joint.strain.max(STRAINED - 2) + 1;
                 let bodies = joint.bodies.iter().map(|&it| store.body(it));
                 let slots = bodies.filter(|it| it.is_movable() && it.is_awake()).map(|it| it.slot);
                 slots.filter(move |&slot| is_sudden || is_fast(slot)).map(move |it| (it, is_sudden))

@@ -34,7 +34,7 @@ impl<const D: usize> Joints<D> {
     ) {
         let Self { order, solved, mechanisms, tethers, .. } = self;
         let most = GAP_PUSHES * world.arena[world.physics.scale].context.max_push.0;
-        let mut torn = order.iter().zip(&*solved).filter(|it| it.1.strain() > most).peekable();
+        let mut torn = order.iter().zip(&*solved).filter(|it| it.1.gap() > most).peekable();
         if torn.peek().is_none() {
             return;
         }

@@ -14,4 +14,4 @@ pub(crate) use frames::{
 pub(crate) use links::{link_joint, remove_joint, remove_joints_of};
 pub use options::JointKind;
 pub(crate) use options::{MotorMode, Options, UNBREAKABLE};
-pub(crate) use record::{JointOf, MAX_ANGLE, MAX_IMPULSE, OptionsOf, joint_and_side};
+pub(crate) use record::{JointOf, JointRecord, MAX_ANGLE, MAX_IMPULSE, OptionsOf, joint_and_side};
