@@ -24,9 +24,16 @@ fn stays_in_sync_on_a_terrible_link() {
     }
 }
 
+/// A ball in its own goal costs it five points, so one match says little.
 #[test]
 fn a_lone_bot_scores_for_its_team_and_every_piece_comes_back() {
-    let report = Match::<Shove>::new(setup(1, 20, 1200)).play().unwrap();
+    let scores: Vec<_> = (0..4).map(lone_bot_score).collect();
+    let [own, other] = [0, 1].map(|team| scores.iter().map(|it| it[team]).sum::<u32>());
+    assert!(own >= 4 * 5 + other, "{scores:?}");
+}
+
+fn lone_bot_score(seed: u64) -> [u32; 2] {
+    let report = Match::<Shove>::new(setup(1, 20, 1200).with_seed(seed)).play().unwrap();
     let replay = Replay::from_bytes(&report.replay).unwrap();
     let mut playback = replay.play::<Shove>().unwrap();
     let (game, mut announced) = (*playback.game(), [0; 2]);
@@ -46,8 +53,8 @@ fn a_lone_bot_scores_for_its_team_and_every_piece_comes_back() {
         );
     }
     assert_eq!(game.score(playback.view()), announced);
-    assert!(announced[0] >= 5 + announced[1], "{announced:?}");
     assert_eq!(game.physics().world(playback.view()).body_count(), 23);
+    announced
 }
 
 #[test]

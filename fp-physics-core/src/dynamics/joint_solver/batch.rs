@@ -137,15 +137,15 @@ impl<const D: usize, L: Lanes> JointBatch<D, L> {
         }
         self.set_stiffnesses(&points, has_several);
         if self.layout.count > self.layout.locks && !self.layout.has(part::STRUCK) {
-            self.set_drive_keep(&points);
+            self.set_drive_keep(&points, is_coupled);
         }
     }
 
-    /// If a drive's load decayed with the locks' own, the steady torque of a limit would pull them open. In a blow, and
-    /// on an arm of over four radii of gyration, it must: the two balance, and either alone would spin the body.
+    /// If a drive's load decayed with the locks' own, the steady torque of a limit would pull a chain open. In a blow, in a
+    /// lone joint and on an arm of over four radii of gyration, it must: the two balance, and either alone would spin the body.
     #[inline(always)]
-    fn set_drive_keep(&mut self, points: &[[[L; D]; D]; 2]) {
-        let mut longest = L::zero();
+    fn set_drive_keep(&mut self, points: &[[[L; D]; D]; 2], is_coupled: L::Mask) {
+        let mut longest = L::select(is_coupled, L::zero(), L::splat(i32::MAX));
         for jacobians in points.iter().flat_map(|it| &it[..spin_axes(D)]) {
             longest = longest.max(rough_length(jacobians));
         }

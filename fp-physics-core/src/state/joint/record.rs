@@ -35,7 +35,7 @@ pub(crate) struct JointRecord<const D: usize, O> {
     /// The ticks for which it still counts as strained. Were it soft as its load came down and stiff as that went
     /// up, it would keep the load hopping.
     pub strained_ticks: u8,
-    pub padding: u8,
+    pub spare: u8,
     /// A target joint has its one body twice, and only its second end is in a chain.
     pub bodies: [u32; 2],
     /// For each end, its neighbours in its body's chain.
