@@ -49,7 +49,7 @@ use layout::part;
 use mechanisms::Mechanisms;
 use projection::Pin;
 use setup::{JointSetup, STORED_IMPULSE_SHIFT};
-use strain::{BUDGETED, OVERLOADED, STRAINED};
+use strain::{BUDGETED, MAX_LOOP_JOINTS, OVERLOADED, STRAINED};
 use tethers::Tethers;
 
 /// What the solver leaves of a joint.
@@ -255,7 +255,11 @@ impl<const D: usize> Joints<D> {
         }
         for (slot, index) in strained.drain(..) {
             let (mechanism, joint) = (mechanisms.of(slot), store.joint(index));
-            if mechanism.has_loop || !mechanism.is_anchored || joint.strain >= OVERLOADED {
+            let is_net = mechanism.joints > MAX_LOOP_JOINTS;
+            if (mechanism.has_loop && !is_net)
+                || !mechanism.is_anchored
+                || joint.strain >= OVERLOADED
+            {
                 violent.push(slot);
             }
             if mechanism.has_loop && joint.was_struck {

@@ -13,6 +13,8 @@ pub(super) const STRAINED: u8 = 8;
 pub(super) const BUDGETED: u8 = 9;
 /// A hanging chain counts as struck only from 13 cm. Its stretch bears its load, which stiffer joints would throw up.
 pub(super) const OVERLOADED: u8 = 10;
+/// So does an anchored net of more joints than this, which would else be struck for as long as it bears its own weight.
+pub(super) const MAX_LOOP_JOINTS: u32 = 64;
 /// From 4.4 cm, once it is struck, the limits in a loop give way. A blow can leave a loop in a pose from which it
 /// cannot close within its limits.
 pub(crate) const JAMMED: u8 = 11;
