@@ -10,13 +10,14 @@ use crate::{
 pub(crate) fn available_energy<const D: usize, S: Dimension<D>>(
     store: &Store<'_, D, S>,
     joint: &JointOf<D, S>,
+    counts_spring: bool,
 ) -> SoftFloat {
     let (options, scale) = (store.options(joint), store.scale);
     // A motor pushes only until it has reached its speed.
     let power =
         SoftFloat::from_fp(options.max_force) * SoftFloat::from_fp(options.motor_speed).abs();
     let mut energy = power / SoftFloat::from_int(scale.tick_rate.into());
-    if options.has_spring() {
+    if counts_spring && options.has_spring() {
         let rate = (SoftFloat::PI * SoftFloat::from_fp(options.hertz)).shifted(1);
         let (error, is_angular) = spring_error(store, joint);
         let speed = rate * error;

@@ -15,6 +15,8 @@ pub(super) struct Mechanism {
     /// Whether its joints close a loop, which may run through its anchors.
     pub has_loop: bool,
     pub joints: u32,
+    /// Whether it is a hanging chain that its load has stretched so far that it is stiffened.
+    pub is_overloaded: bool,
     /// The greatest strain of a joint that was struck, if that is high and it has a loop.
     pub loop_strain: u8,
     /// The part of the tick after which a body of it may first bounce.

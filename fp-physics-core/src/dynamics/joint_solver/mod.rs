@@ -57,8 +57,9 @@ use tethers::Tethers;
 pub(crate) struct SolvedJoint {
     outcome: Outcome<i32>,
     is_struck: bool,
-    /// That of its mechanism, as the tick began.
+    /// Those of its mechanism, as the tick began.
     loop_strain: u8,
+    is_overloaded: bool,
     /// Whether both of its bodies were slow.
     is_calm: bool,
     /// Whether they were at rest.
@@ -159,6 +160,7 @@ impl<const D: usize> Joints<D> {
             let solved = &mut self.solved[item];
             (solved.is_struck, solved.is_calm) = (is_struck, is_calm);
             solved.loop_strain = if is_struck { self.mechanisms.of(slot).loop_strain } else { 0 };
+            solved.is_overloaded = is_struck && self.mechanisms.of(slot).is_overloaded;
             solved.is_resting = is_struck && is_resting(&store, joint);
             solved.has_angle = matches!(setup.kind, JointKind::Revolute | JointKind::Wheel);
             let tag = (setup.kind as u32) << 8 | u32::from(setup.parts);
@@ -186,6 +188,12 @@ impl<const D: usize> Joints<D> {
     /// The index of each joint that is solved, by age.
     pub(crate) fn indices(&self) -> impl Iterator<Item = u32> {
         self.order.iter().map(|it| it.1)
+    }
+
+    /// The same, each with whether its spring may add to an energy budget. In a hanging chain that is stiffened under
+    /// its load, it would pass on the energy that the stiffening gives.
+    pub(crate) fn suppliers(&self) -> impl Iterator<Item = (u32, bool)> {
+        self.indices().zip(self.solved.iter().map(|it| !it.is_overloaded))
     }
 
     /// The slots of their movable bodies.
@@ -262,6 +270,8 @@ impl<const D: usize> Joints<D> {
             {
                 violent.push(slot);
             }
+            mechanism.is_overloaded |=
+                mechanism.is_anchored && !mechanism.has_loop && joint.strain >= OVERLOADED;
             if mechanism.has_loop && joint.was_struck {
                 mechanism.loop_strain = mechanism.loop_strain.max(joint.strain);
             }

@@ -142,10 +142,10 @@ impl<const D: usize> Solver<D> {
         let mass_of = |slot: u32| store.mass_properties(store.body(awake[slot as usize])).mass;
         let watched = [&joints.violent[..], &self.buried, &self.checkpoint.runaways];
         self.limiter.start(watched, &mut edges, &mass_of, &self.bodies);
-        for joint in joints.indices().map(|index| store.joint(index)) {
+        for (joint, counts_spring) in joints.suppliers().map(|it| (store.joint(it.0), it.1)) {
             let mut bodies = joint.bodies.iter().map(|&body| store.body(body));
             if let Some(body) = bodies.find(|it| it.is_movable() && it.is_awake()) {
-                self.limiter.supply(body.slot, || available_energy(store, joint));
+                self.limiter.supply(body.slot, || available_energy(store, joint, counts_spring));
             }
         }
     }
