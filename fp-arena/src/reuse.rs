@@ -26,7 +26,8 @@ impl Arena {
     /// Has the engines keep what they compute in their last so many steps, at most 1,024. After a restore they
     /// then compute only what has come out differently. It changes no result, and is no part of the state.
     ///
-    /// Give it the length of your [`SnapshotRing`](crate::SnapshotRing). The default, 0, keeps nothing.
+    /// Give it the length of your [`SnapshotRing`](crate::SnapshotRing). The default, 0, keeps nothing;
+    /// [`clear_scratch`](Self::clear_scratch) frees what was kept before.
     pub fn set_reuse_ticks(&mut self, ticks: u32) {
         self.reuse.ticks = ticks.min(MAX_TICKS);
     }

@@ -84,8 +84,13 @@ impl Simulation {
             let misfit = |attempt: &Result<(Self, Loaded), _>| {
                 attempt.as_ref().map_or(usize::MAX, |it| it.1.changes.len())
             };
-            let [flat, solid] = attempts;
-            return if misfit(&solid) < misfit(&flat) { solid } else { flat };
+            return match attempts {
+                [Err(flat), Err(solid)] if flat != solid => {
+                    Err(Error::new(format_args!("as 2D physics, {flat}; as 3D physics, {solid}")))
+                }
+                [flat, solid] if misfit(&solid) < misfit(&flat) => solid,
+                [flat, _] => flat,
+            };
         };
         let label: Label =
             serde_json::from_slice(label).map_err(|it| Error::at("the scene's label", it))?;

@@ -3,7 +3,10 @@
 use super::stamps::{ColumnStamps, block_shift};
 use core::{
     fmt,
-    ops::{Deref, Index, IndexMut, Range, RangeTo},
+    ops::{
+        Bound, Deref, Index, IndexMut, Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive,
+        RangeTo, RangeToInclusive,
+    },
     slice::SliceIndex,
 };
 
@@ -126,19 +129,27 @@ impl<T> IndexMut<usize> for TrackedSlice<'_, T> {
     }
 }
 
-impl<T> IndexMut<Range<usize>> for TrackedSlice<'_, T> {
-    #[inline]
-    fn index_mut(&mut self, range: Range<usize>) -> &mut [T] {
-        self.reborrow().into_range(range)
-    }
+macro_rules! index_by_ranges {
+    ($($range:ty),+) => {$(
+        impl<T> IndexMut<$range> for TrackedSlice<'_, T> {
+            #[inline]
+            fn index_mut(&mut self, range: $range) -> &mut [T] {
+                let len = self.elements[range.clone()].len();
+                let start = if let Bound::Included(&it) = range.start_bound() { it } else { 0 };
+                self.reborrow().into_range(start..start + len)
+            }
+        }
+    )+};
 }
 
-impl<T> IndexMut<RangeTo<usize>> for TrackedSlice<'_, T> {
-    #[inline]
-    fn index_mut(&mut self, range: RangeTo<usize>) -> &mut [T] {
-        &mut self[0..range.end]
-    }
-}
+index_by_ranges!(
+    Range<usize>,
+    RangeFrom<usize>,
+    RangeFull,
+    RangeInclusive<usize>,
+    RangeTo<usize>,
+    RangeToInclusive<usize>
+);
 
 impl<T: fmt::Debug> fmt::Debug for TrackedSlice<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

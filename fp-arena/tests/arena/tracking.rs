@@ -97,7 +97,13 @@ fn edit_lists(arena: &mut Arena, it: Regions, rng: &mut Rng) -> Result<(), Error
         10 => it.slabs.retain(arena, |_| below(rng, 9) > 0),
         11 => it.slabs.for_each(arena, |_, index, slab| slab[index] = new),
         12 => arena.get_mut(it.tiles)[at..end].fill(tile),
-        13 => arena.get_mut(it.tiles)[..end].reverse(),
+        13 => match new % 5 {
+            0 => arena.get_mut(it.tiles)[..end].reverse(),
+            1 => arena.get_mut(it.tiles)[..=at].fill(tile),
+            2 => arena.get_mut(it.tiles)[at..].fill(tile),
+            3 => arena.get_mut(it.tiles)[at / 2..=at].fill(tile),
+            _ => arena.get_mut(it.tiles)[..].fill(tile),
+        },
         14 => {
             arena.get_mut(it.tiles).into_slice().iter_mut().step_by(999).for_each(|it| *it = tile)
         }

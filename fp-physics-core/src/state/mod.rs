@@ -13,6 +13,7 @@ mod joint;
 mod mass;
 mod mass_update;
 mod pair;
+mod per_world;
 mod proxy;
 mod regions;
 mod retain;
@@ -41,6 +42,7 @@ pub(crate) use joint::{
 pub(crate) use mass::{check_mass, compute_mass_properties};
 pub(crate) use mass_update::{refresh_contacts, set_mass_properties, update_inertia};
 pub(crate) use pair::{Contact, Pair, PairOrder, ReportedPair, flag};
+pub(crate) use per_world::PerWorld;
 pub(crate) use proxy::{Refit, arriving_aabb, swept_aabb, tight_aabb};
 pub use regions::Physics;
 pub(crate) use regions::{BodyOf, ContactOf, GeometryOf, MassPropertiesOf};

@@ -134,9 +134,11 @@ impl<const D: usize, S: Dimension<D>> Physics<D, S> {
             require(view.get(self.bodies).id_at(body).is_some(), "a vehicle has no body")?;
             vehicle.check(scale)?;
         }
-        let expected =
-            vehicles.iter().flat_map(|(&body, it)| (0..it.wheels).map(move |wheel| [body, wheel]));
-        require(expected.eq(wheels.keys().iter().copied()), "a vehicle's wheels are miscounted")?;
+        let count: usize = vehicles.values().iter().map(|it| it.wheels as usize).sum();
+        let is_owned =
+            |[body, wheel]: &[u32; 2]| vehicles.get(body).is_some_and(|it| *wheel < it.wheels);
+        let is_counted = wheels.len() == count && wheels.keys().iter().all(is_owned);
+        require(is_counted, "a vehicle's wheels are miscounted")?;
         wheels.values().iter().try_for_each(|it| it.check(scale))
     }
 }

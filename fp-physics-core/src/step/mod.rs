@@ -18,7 +18,7 @@ use crate::{
     },
     foundation::{NONE, TaskPool, Workers},
     geometry::Dimension,
-    state::{Editor, Physics, Stage, StepStats},
+    state::{Editor, PerWorld, Physics, Stage, StepStats},
 };
 use alloc::vec::Vec;
 use fp_arena::Arena;
@@ -72,8 +72,9 @@ pub(crate) fn step<const D: usize, S: Dimension<D>>(
     hook: Hook<'_, D>,
     finished: &mut dyn FnMut(Stage),
 ) -> StepStats {
-    let mut scratch = arena.take_scratch::<(Scratch<D, S>, Cache<D, S>, TaskPool)>();
-    let ((memory, cache, pool), world) = (&mut *scratch, &mut Editor { physics, arena });
+    let mut scratch = arena.take_scratch::<(PerWorld<(Scratch<D, S>, Cache<D, S>)>, TaskPool)>();
+    let ((worlds, pool), world) = (&mut *scratch, &mut Editor { physics, arena });
+    let (memory, cache) = worlds.of(physics);
     let stats = {
         let workers = &pool.activate(physics.threads.into(), world.arena[physics.counters].awake);
         let mut context =

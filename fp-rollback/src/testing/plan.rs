@@ -107,6 +107,7 @@ pub struct MatchReport {
     /// Summed over the machines.
     pub resimulated_ticks: u64,
     /// The motions of bodies and moves of characters that those ticks needed, summed over the machines.
+    /// They are not counted if reuse is off.
     pub resimulated_motions: u64,
     /// How many of them were reused.
     pub reused_motions: u64,
@@ -118,7 +119,7 @@ pub struct MatchReport {
     pub stalled_ticks: u64,
     /// Late inputs that the authority filled in, summed over the players.
     pub replaced_inputs: u64,
-    /// What one save copies, at the last tick.
+    /// The size of the state at the last tick, and so the most that a save copies.
     pub state_bytes: usize,
     /// The mean of the busiest direction of the busiest machine but the authority, with 28 bytes of
     /// headers a packet.

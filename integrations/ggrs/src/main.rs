@@ -29,10 +29,11 @@ struct Game {
 }
 
 impl Game {
-    fn new() -> Fallible<Self> {
+    /// For a `P2PSession`, which predicts 8 frames, give 9: a rollback then computes only what the
+    /// correction reaches. For a sync test give 0, so that it computes everything again.
+    fn new(reuse_ticks: u32) -> Fallible<Self> {
         let mut world = World::default();
-        // ggrs predicts 8 frames. A rollback then computes only what the correction reaches.
-        world.arena_mut().set_reuse_ticks(9);
+        world.arena_mut().set_reuse_ticks(reuse_ticks);
         world.add_body(Body::fixed().at(vec2!(0, -1)).shape(Shape::cuboid(vec2!(50, 1))))?;
         for level in 0..4 {
             let place = Vec2::Y * (Fp::from_int(level) + Fp::HALF);
@@ -76,10 +77,9 @@ fn inputs(frame: u32) -> [i8; 2] {
 }
 
 /// Plays a match, and gives its last hash.
-fn play(mut handle: impl FnMut(&mut Game, GgrsRequest<Config>) -> Fallible) -> Fallible<u64> {
+fn play(mut game: Game, mut handle: impl FnMut(&mut Game, GgrsRequest<Config>) -> Fallible) -> Fallible<u64> {
     let mut session =
         SessionBuilder::<Config>::new().with_check_distance(4).start_synctest_session()?;
-    let mut game = Game::new()?;
     for frame in 0..FRAMES {
         for (player, input) in inputs(frame).into_iter().enumerate() {
             session.add_local_input(player, input)?;
@@ -90,7 +90,7 @@ fn play(mut handle: impl FnMut(&mut Game, GgrsRequest<Config>) -> Fallible) -> F
 }
 
 fn main() -> Fallible {
-    println!("{:016x} after {FRAMES} frames, each rolled back", play(Game::handle)?);
+    println!("{:016x} after {FRAMES} frames, each rolled back", play(Game::new(0)?, Game::handle)?);
     Ok(())
 }
 
@@ -100,9 +100,12 @@ mod tests {
 
     #[test]
     fn rolling_back_under_ggrs_gives_the_hash_of_a_straight_run() {
-        let mut straight = Game::new().unwrap();
+        let mut straight = Game::new(0).unwrap();
         (0..FRAMES).try_for_each(|frame| straight.advance(inputs(frame).into_iter())).unwrap();
-        assert_eq!(play(Game::handle).unwrap(), straight.world.hash());
+        for reuse_ticks in [0, 9] {
+            let hash = play(Game::new(reuse_ticks).unwrap(), Game::handle).unwrap();
+            assert_eq!(hash, straight.world.hash());
+        }
     }
 
     #[test]
@@ -111,7 +114,7 @@ mod tests {
             GgrsRequest::LoadGameState { .. } => Ok(()),
             request => game.handle(request),
         };
-        let error = play(forgetful).unwrap_err();
+        let error = play(Game::new(0).unwrap(), forgetful).unwrap_err();
         assert!(
             matches!(error.downcast_ref(), Some(ggrs::GgrsError::MismatchedChecksum { .. })),
             "{error}"

@@ -181,3 +181,22 @@ fn a_correction_costs_only_the_island_that_it_reaches() {
     let stats = world.arena().reuse_stats();
     assert_eq!((stats.needed, stats.reused), (8 * 40, 8 * 36));
 }
+
+#[test]
+fn each_world_of_an_arena_keeps_its_own_results() {
+    let mut arena = fp_arena::Arena::new();
+    arena.set_reuse_ticks(4);
+    let worlds = [("a.", 1), ("b.", 2)].map(|(prefix, count)| {
+        let physics = Physics::install_prefixed(&mut arena, prefix, Settings::default()).unwrap();
+        for place in 0..count {
+            physics.world(&mut arena).add_body(Body::dynamic().at(xy(3 * place, count)).shape(cube(0.5))).unwrap();
+        }
+        physics
+    });
+    let before = arena.snapshot();
+    for expected in [0, 4 * 3] {
+        arena.restore(&before).unwrap();
+        worlds.iter().cycle().take(8).for_each(|it| _ = it.world(&mut arena).step());
+        assert_eq!([arena.reuse_stats().needed, arena.reuse_stats().reused], [expected; 2]);
+    }
+}

@@ -182,6 +182,18 @@ fn it_rolls_back_and_goes_with_its_body() {
 }
 
 #[test]
+fn a_world_can_be_sent_whichever_of_its_vehicles_have_gone() {
+    for gone in 0..8 {
+        let mut world = World::default();
+        let cars = [0, 1, 2].map(|it| world.add_body(chassis(1200.0).at(xy(9 * it, 1))).unwrap());
+        cars.iter().for_each(|&car| world.add_vehicle(car, wheels()).unwrap());
+        (0..3).filter(|it| gone >> it & 1 == 1).for_each(|it| world.remove_body(cars[it]).unwrap());
+        let received = World::load(&fp_arena::SavedWorld::new(&world)).unwrap();
+        assert_eq!(received.hash(), world.hash());
+    }
+}
+
+#[test]
 fn bad_input_is_refused_by_name_and_changes_nothing() {
     let (mut world, car) = car_on(road(), chassis(1200.0), wheels());
     let (post, hash) = (world.add_body(Body::fixed()).unwrap(), world.hash());

@@ -77,6 +77,10 @@ fn open(program: &Program, path: &Path) -> Result<Source> {
     let known = program.find(Some(game)).ok().with_context(|| {
         format!("{name} is of the unknown game {game:?}: use that game's program")
     })?;
+    if !replay.is_complete() {
+        let last = replay.ticks();
+        output::log(format_args!("note: {name} stops at tick {last}, before the end of the match"));
+    }
     Ok(known.replay_source(replay))
 }
 

@@ -12,7 +12,7 @@ use super::{body::set_pose, pose::Pose, query::PartHit, space::Space, world::Wor
 use crate::{
     foundation::{BodyId, Error, Length, SoftFloat, Vector, require},
     geometry::{Components, Placement},
-    state::{BodyKind, Editor, GroundAnchor, check_mass, clamped_velocity},
+    state::{BodyKind, Editor, GroundAnchor, PerWorld, check_mass, clamped_velocity},
 };
 use core::borrow::BorrowMut;
 use fp_arena::{Arena, Map};
@@ -47,8 +47,8 @@ pub(crate) fn move_character<const D: usize, S: Space<D>>(
     if editor.arena.reuse_ticks() == 0 {
         return move_with(editor, body, (mover, None), velocity);
     }
-    let mut moves = editor.arena.take_scratch::<Moves<D>>();
-    let movement = move_with(editor, body, (mover, Some(&mut moves)), velocity);
+    let mut moves = editor.arena.take_scratch::<PerWorld<Moves<D>>>();
+    let movement = move_with(editor, body, (mover, Some(moves.of(editor.physics))), velocity);
     editor.arena.put_scratch(moves);
     movement
 }
