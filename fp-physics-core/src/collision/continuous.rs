@@ -9,7 +9,7 @@
 use super::{
     hook::Hook,
     manifold::is_solid_side,
-    path::{Path, Paths},
+    path::{Path, Paths, is_fast},
     time_of_impact::point_of_impact,
 };
 use crate::{
@@ -17,13 +17,14 @@ use crate::{
     geometry::{Convex, Dimension, Orientation, Placement},
     state::{BodyKind, Editor, Pair, PairOrder, Physics, Scale, StepStats, Store, raw_vector},
 };
+use alloc::vec::Vec;
 
 /// A body that still meets something after so many bends is in a wedge, and stays where it is.
 const MAX_BENDS: usize = 4;
 
 pub(crate) fn solve_continuous<const D: usize, S: Dimension<D>>(
     world: &Editor<'_, D, S>,
-    Paths { paths, guarded, bullets, bent }: &mut Paths<D>,
+    Paths { paths, guarded, bullets, unforeseen, bent }: &mut Paths<D>,
     hook: &mut Hook<'_, D>,
     stats: &mut StepStats,
 ) {
@@ -34,11 +35,47 @@ pub(crate) fn solve_continuous<const D: usize, S: Dimension<D>>(
     stats.fast_bodies = guarded.len() as u32;
     // Each round reads only the paths that the last one left, so the order of bodies does not matter.
     let store = world.store();
-    for (slots, are_bullets) in [(guarded, false), (bullets, true)] {
-        let mut guard = Guard { physics: world.physics, store, paths, are_bullets, hook };
+    unforeseen.clear();
+    for (slots, are_bullets) in [(&*guarded, false), (&*bullets, true)] {
+        if are_bullets && !slots.is_empty() {
+            find_unforeseen(world, (paths, guarded), unforeseen);
+        }
+        let mut guard =
+            Guard { physics: world.physics, store, paths, unforeseen, are_bullets, hook };
         bent.extend(slots.iter().filter_map(|&slot| Some((slot, guard.bend(slot)?))));
         bent.drain(..).for_each(|(slot, path)| paths[slot as usize] = path);
     }
+}
+
+/// Lists the bullets near each body that gathered speed within the tick, such as a flipper. Its boxes in the tree
+/// cover only the move that was foreseen.
+#[inline(never)]
+fn find_unforeseen<const D: usize, S: Dimension<D>>(
+    world: &Editor<'_, D, S>,
+    (paths, fast): (&[Path<D>], &[u32]),
+    found: &mut Vec<[u32; 2]>,
+) {
+    let store = world.store();
+    let (tree, awake) = (world.physics.tree(store.view), store.view.get(world.physics.awake));
+    for &slot in fast {
+        let (body, travel) = (store.body(awake[slot as usize]), paths[slot as usize].travel);
+        if !is_fast(travel - Path::ahead(&store, body).travel, store.mass_properties(body).inner) {
+            continue;
+        }
+        for shape in store.shapes_of(body) {
+            let bounds = Aabb::from_quantised(tree.aabb(shape)).grown(travel);
+            tree.near(None, &bounds.quantised(), |other| {
+                let other = store.owner(other);
+                if paths.get(other.slot as usize).is_some_and(|it| it.is_bullet)
+                    && other.slot != slot
+                {
+                    found.push([other.slot, shape]);
+                }
+            });
+        }
+    }
+    found.sort_unstable();
+    found.dedup();
 }
 
 /// Where a core first meets an obstacle.
@@ -55,6 +92,7 @@ struct Guard<'a, 'm, 'h, const D: usize, S: Dimension<D>> {
     physics: &'a Physics<D, S>,
     store: Store<'a, D, S>,
     paths: &'m [Path<D>],
+    unforeseen: &'m [[u32; 2]],
     /// Whether dynamic bodies are obstacles too.
     are_bullets: bool,
     hook: &'m mut Hook<'h, D>,
@@ -99,13 +137,17 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
                 [body.pose.apply(own), end.apply(own)]
             };
             let bounds = Aabb::around(core).grown(properties.inner / 4);
-            self.physics.tree(store.view).near(layer, &bounds.quantised(), |other| {
+            let (tree, unforeseen) = (self.physics.tree(store.view), self.unforeseen);
+            let mut meet = |other: u32| {
                 if (self.are_bullets || store.owner(other).kind != BodyKind::Dynamic)
                     && store.may_collide(index, store.shape(other).body)
                 {
                     self.sweep([other, shape], core, properties.inner, &mut first);
                 }
-            });
+            };
+            tree.near(layer, &bounds.quantised(), &mut meet);
+            let onward = &unforeseen[unforeseen.partition_point(|it| it[0] < body.slot)..];
+            onward.iter().take_while(|it| it[0] == body.slot).for_each(|it| meet(it[1]));
         }
         first
     }
@@ -128,9 +170,10 @@ impl<const D: usize, S: Dimension<D>> Guard<'_, '_, '_, D, S> {
         let end = path.map_or(obstacle.pose, |it| {
             it.at::<S>(&obstacle.pose, store.mass_properties(obstacle), Unit::ONE)
         });
-        // A lighter body can stand in a bullet's way, but cannot carry it along.
+        // A lighter body can stand in a bullet's way, but needs a motor to carry it along.
         let is_lighter = obstacle.is_movable()
-            && store.mass_properties(obstacle).mass < store.mass_properties(mover).mass;
+            && store.mass_properties(obstacle).mass < store.mass_properties(mover).mass
+            && !store.joints_of(obstacle).any(|it| store.options(store.joint(it.0)).has_motor());
         let start = if is_lighter { &end } else { &obstacle.pose };
         let (from, to) = (start.unapply(core[0]), end.unapply(core[1]));
         let bounds = Aabb::around([from, to]).grown(inner / 4);

@@ -75,6 +75,8 @@ pub(crate) struct Paths<const D: usize> {
     /// The slots of the bodies that could pass through something.
     pub guarded: Vec<u32>,
     pub bullets: Vec<u32>,
+    /// In order, the slot of a bullet and a shape that may reach it from outside its box.
+    pub unforeseen: Vec<[u32; 2]>,
     /// New paths that wait for the end of a round.
     pub bent: Vec<(u32, Path<D>)>,
 }

@@ -6,6 +6,7 @@ use crate::{
     run::{Run, assert_near},
 };
 use serde_json::json;
+use std::f64::consts::FRAC_PI_2;
 
 #[test]
 fn thin_props_come_to_rest_on_a_chain_or_a_mesh() {
@@ -136,6 +137,31 @@ fn a_flipper_does_not_pass_through_a_ball_that_is_no_bullet() {
                 let [x, y, _] = run.body(struck).position;
                 assert!(x.hypot(y) > 1.0 || y * cosine - x * sine > 0.03, "{}", draft.file);
             }
+        }
+    }
+}
+
+#[test]
+fn a_motor_that_snaps_a_flipper_from_rest_sends_a_bullet_off() {
+    let cases = [0.02, 0.3].into_iter().flat_map(|mass| [20, 40].map(|rate| (mass, rate)));
+    for ((mass, rate), place) in cases.flat_map(|it| (0..24).map(move |place| (it, place))) {
+        for mut draft in drafts() {
+            let post = draft.add_static([-1.0, 0.0, 0.0], ball(0.1));
+            let flipper = draft.add([0.5, 0.0, 0.0], capsule(0.5, 0.06));
+            draft.set(flipper, with(draft.turned(FRAC_PI_2), json!({ "mass": mass })));
+            let motor = json!({ "speed": rate, "max_force": 500 });
+            let mut hinge = json!({ "type": "revolute", "anchor": draft.vector([0.0; 3]), "limits": [0, 1.5], "motor": motor });
+            if draft.is_3d() {
+                hinge["axis"] = json!([0, 0, 1]);
+            }
+            draft.join([post, flipper], hinge);
+            let radius = [0.05, 0.16][place % 2];
+            let start =
+                [0.5 + 0.2 * (place % 3) as f64, radius + 0.08 + 0.04 * (place / 6) as f64, 0.0];
+            let struck = draft.launch(start, [0.0, -5.0, 0.0], ball(radius));
+            draft.set(struck, json!({ "bullet": true, "mass": 0.08 }));
+            let rise = Run::new(&draft).wait(0.2).body(struck).velocity[1];
+            assert!(rise > 0.0, "{rise} m/s: {}", draft.file);
         }
     }
 }
