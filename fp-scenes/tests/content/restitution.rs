@@ -93,11 +93,11 @@ fn elastic(shape: Value) -> Value {
     with(shape, json!({ "restitution": 1, "friction": 0 }))
 }
 
-/// It is 10 m across, from y = 0.
-fn add_elastic_room(draft: &mut Draft) {
-    for (axis, side) in (0..draft.dimensions).flat_map(|axis| [(axis, -6.0), (axis, 6.0)]) {
-        let (mut place, mut half) = ([0.0, 5.0, 0.0], [7.0; 3]);
-        (place[axis], half[axis]) = (place[axis] + side, 1.0);
+/// Its floor is at y = 0.
+fn add_elastic_room(draft: &mut Draft, width: f64) {
+    for (axis, side) in (0..draft.dimensions).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+        let (mut place, mut half) = ([0.0, width / 2.0, 0.0], [width / 2.0 + 2.0; 3]);
+        (place[axis], half[axis]) = (place[axis] + side * (width / 2.0 + 1.0), 1.0);
         draft.add_static(place, elastic(draft.cuboid(half)));
     }
 }
@@ -111,7 +111,7 @@ fn assert_keeps_energy_for_an_hour(draft: &Draft) {
 #[test]
 fn an_elastic_box_tumbles_in_a_room_for_an_hour() {
     for mut draft in drafts() {
-        add_elastic_room(&mut draft);
+        add_elastic_room(&mut draft, 10.0);
         let shape = elastic(draft.cuboid([0.3, 0.2, 0.25]));
         let body = draft.launch([-4.0, 5.0, 0.0], [2.0, 3.0, 1.0], shape);
         draft.set(body, draft.turned(0.3));
@@ -125,7 +125,7 @@ fn elastic_bodies_keep_their_energy_in_a_room_for_an_hour() {
         for mut draft in drafts() {
             let mut dice = Dice::new(count);
             draft.set_gravity(gravity);
-            add_elastic_room(&mut draft);
+            add_elastic_room(&mut draft, 10.0);
             for index in 0..count {
                 let shape = if index % 2 == 0 { draft.cuboid([0.3, 0.2, 0.25]) } else { ball(0.4) };
                 let (place, velocity) =
@@ -135,6 +135,38 @@ fn elastic_bodies_keep_their_energy_in_a_room_for_an_hour() {
             }
             assert_keeps_energy_for_an_hour(&draft);
         }
+    }
+}
+
+/// Eight bodies of 1, 10 and 100 kg in a room 4 m across, where the heavy often pin the light.
+fn crowded_room(mut draft: Draft, seed: u64, shape: impl Fn(&Draft, usize) -> Value) -> Draft {
+    let mut dice = Dice::new(seed);
+    add_elastic_room(&mut draft, 4.0);
+    for index in 0..8 {
+        let place = [0.9 * (index % 4) as f64 - 1.35, 1.5 + (index / 4) as f64, 0.0];
+        let velocity = [(); 3].map(|()| dice.around(6.0));
+        let body = draft.launch(place, velocity, elastic(shape(&draft, index)));
+        draft.set(body, with(draft.turned(0.3), json!({ "mass": ([1, 10, 100][index % 3]) })));
+    }
+    draft
+}
+
+#[test]
+fn elastic_balls_of_unequal_masses_keep_their_energy_for_an_hour() {
+    for draft in drafts() {
+        assert_keeps_energy_for_an_hour(&crowded_room(draft, 0, |_, _| ball(0.3)));
+    }
+}
+
+/// They may lose some, since a light box is struck to the limit on spin.
+#[test]
+fn elastic_boxes_among_balls_of_unequal_masses_never_run_away() {
+    for (seed, draft) in (0..4).flat_map(|seed| drafts().map(|it| (seed, it))) {
+        let shape = |draft: &Draft, index: usize| [draft.cube(0.25), ball(0.3)][index % 2].clone();
+        let draft = crowded_room(draft, seed, shape);
+        let mut run = Run::new(&draft);
+        let start = run.energy();
+        assert_near(run.peak(300.0, Run::energy), start, 0.05 * start, &draft);
     }
 }
 
@@ -215,7 +247,7 @@ fn a_ball_whose_spin_matches_its_speed_keeps_both_through_a_bounce() {
 #[test]
 fn a_row_of_elastic_balls_on_the_floor_keeps_its_energy_for_an_hour() {
     for mut draft in drafts() {
-        add_elastic_room(&mut draft);
+        add_elastic_room(&mut draft, 10.0);
         for (x, speed) in [(-3.0, 9.0), (-1.0, -2.3), (0.5, 0.1), (3.0, -6.1)] {
             draft.launch([x, 0.8, 0.0], [speed, 0.0, 0.0], elastic(ball(0.8)));
         }
@@ -341,6 +373,24 @@ fn a_pool_break_is_symmetric_and_keeps_its_energy() {
         for (&left, &right) in rows.iter().flat_map(|row| row.iter().zip(row.iter().rev())) {
             let [left, right] = [left, right].map(|it| run.body(it).velocity);
             assert_near((left[0] - right[0]).hypot(left[1] + right[1]), 0.0, 0.08, &draft);
+        }
+    }
+}
+
+#[test]
+fn a_ball_dropped_on_top_of_another_gains_no_energy() {
+    let cases = [1, 3, 10, 100].into_iter().flat_map(|mass| [0.5, 0.9].map(|e| (mass, e)));
+    for ((mass, restitution), phase) in cases.flat_map(|it| (0..40).map(move |phase| (it, phase))) {
+        for mut draft in drafts() {
+            draft.add_floor();
+            let (height, gap) = (3.5 + 0.015 * f64::from(phase / 4), 0.02 * f64::from(phase % 4));
+            for (y, mass) in [(height, 1), (height + 0.4 + gap, mass)] {
+                let body = draft.add([0.0, y, 0.0], bouncy(ball(0.2), restitution));
+                draft.set(body, json!({ "mass": mass }));
+            }
+            let mut run = Run::new(&draft);
+            let energy = run.energy();
+            assert_near(run.peak(3.0, Run::energy), energy, 0.03 * energy, &draft);
         }
     }
 }

@@ -16,8 +16,8 @@ const PASSES: [usize; 2] = [8, 192];
 const WORK: usize = 768;
 /// The passes in which friction's limit is found.
 const FRICTION_PASSES: usize = 4;
-/// The parts in which a bounce is given to a group that has joints.
-const LINK_PARTS: i64 = 8;
+/// The parts in which a bounce is given to a group that has joints or unequal masses.
+const PARTS: i64 = 8;
 
 pub(super) struct Group<'a, const D: usize>(pub &'a mut [Impact<D>]);
 
@@ -96,16 +96,16 @@ impl<const D: usize> Group<'_, D> {
         for impact in self.0.iter_mut() {
             // A joint's work is only a part of that of the contacts which load it.
             let restitution = if impact.is_joint() { greatest } else { impact.restitution };
-            budget = budget + impact.absorbed * restitution * restitution;
+            // A contact that gave energy, as one that a body was leaving, gave it to the others.
+            let part = if impact.absorbed < SoftFloat::ZERO { greatest } else { restitution };
+            budget = budget + impact.absorbed * part * part;
             for row in impact.points() {
                 // The speeds of one instant fit a rigid motion. They do not cover a second blow.
                 let closing = if 2 * row.closing > row.stopped { row.closing } else { row.stopped };
                 row.target = row.target.map(|_| restitution.scale(closing));
             }
         }
-        let is_lossless =
-            |it: &Impact<D>| it.restitution >= SoftFloat::ONE && !it.has_unequal_masses();
-        let is_lossless = self.0.iter().filter(|it| !it.is_joint()).all(is_lossless);
+        let is_lossless = self.0.iter().all(|it| it.is_joint() || it.restitution >= SoftFloat::ONE);
         let most = if self.propagate(velocities) && !is_lossless {
             // Each ball that passed the blow on has lost its own part of the energy.
             SoftFloat::ONE
@@ -142,8 +142,9 @@ impl<const D: usize> Group<'_, D> {
             }
             // From the start, since the great opposed impulses of a wedge cannot be taken back singly.
             self.restart(velocities);
-            // A light link passes on many times the speed of the blow, so it takes that in parts.
-            let parts = if self.0.iter().any(Impact::is_joint) { LINK_PARTS } else { 1 };
+            // A light body passes on many times the speed of the blow, so it takes that in parts.
+            let is_passed_on = self.0.iter().any(|it| it.is_joint() || it.has_unequal_masses());
+            let parts = if is_passed_on { PARTS } else { 1 };
             for part in 1..=parts {
                 self.rows().for_each(|row| _ = row.set(row.step * part / parts, velocities));
             }

@@ -17,7 +17,10 @@ use crate::{
 use fp_math::Fp;
 
 /// 2,000 solver units a second: twice the fastest impact.
-pub(super) const MAX_IMPULSE: i64 = 2000 << Speed::BITS;
+const MAX_IMPULSE: i64 = 2000 << Speed::BITS;
+
+/// The words of two bodies' velocities.
+type PairVelocities = [[i32; 8]; 2];
 
 /// Speeds and impulses are raw, and a gap is the speed that closes it in one sub-step.
 #[derive(Clone, Copy, Default)]
@@ -42,9 +45,8 @@ pub(super) struct ImpactRow<const D: usize> {
     /// Whether it drove a speed to its limit, after which its impulse no longer tells its work.
     pub is_clamped: bool,
     /// While a blow is [propagated](super::propagation): what takes its speed back to before the blow, if
-    /// it touches, and the sum of its impulses.
+    /// it touches.
     pub offset: Option<i64>,
-    pub total: i64,
 }
 
 impl<const D: usize> ImpactRow<D> {
@@ -89,7 +91,9 @@ pub(crate) struct Impact<const D: usize> {
     /// The most impulse that friction may give in the solve under way.
     pub(super) friction_limit: i64,
     /// The two bodies' velocities before that solve.
-    saved: [[i32; 8]; 2],
+    saved: PairVelocities,
+    /// The same before a blow is propagated.
+    pub(super) before_blow: PairVelocities,
     pub(super) restitution: SoftFloat,
     /// The pair's reduced mass.
     pub(super) mass: SoftFloat,
@@ -264,17 +268,27 @@ impl<const D: usize> Impact<D> {
         self.rows[..self.points].iter().map(|row| row.stopped).max().unwrap_or(0)
     }
 
-    pub(super) fn save(&mut self, velocities: &Velocities<D>) {
-        for (saved, slot) in self.saved.iter_mut().zip(self.edge.slots()) {
-            saved[..Velocities::<D>::WORDS].copy_from_slice(velocities.words(slot));
+    pub(super) fn velocities(&self, all: &Velocities<D>) -> PairVelocities {
+        let mut pair = PairVelocities::default();
+        for (words, slot) in pair.iter_mut().zip(self.edge.slots()) {
+            words[..Velocities::<D>::WORDS].copy_from_slice(all.words(slot));
         }
+        pair
+    }
+
+    pub(super) fn set_velocities(&self, pair: &PairVelocities, all: &mut Velocities<D>) {
+        for (words, slot) in pair.iter().zip(self.edge.slots()) {
+            all.words_mut(slot).copy_from_slice(&words[..Velocities::<D>::WORDS]);
+        }
+    }
+
+    pub(super) fn save(&mut self, velocities: &Velocities<D>) {
+        self.saved = self.velocities(velocities);
     }
 
     /// Goes back to the velocities that it saved, with no impulses.
     pub(super) fn restart(&mut self, velocities: &mut Velocities<D>) {
-        for (saved, slot) in self.saved.iter().zip(self.edge.slots()) {
-            velocities.words_mut(slot).copy_from_slice(&saved[..Velocities::<D>::WORDS]);
-        }
+        self.set_velocities(&self.saved, velocities);
         self.friction_limit = 0;
         self.rows()
             .iter_mut()

@@ -4,7 +4,7 @@
 //! again in rounds, and in each only the balls that are closing take part (Smith et al., *Reflections on
 //! Simultaneous Impact*, 2012). That keeps a symmetric break symmetric, and gains no energy.
 
-use super::{group::Group, impact::MAX_IMPULSE};
+use super::group::Group;
 use crate::dynamics::solver::velocities::Velocities;
 
 /// A blow gets through this many balls. The rest of a longer row moves off together.
@@ -22,6 +22,7 @@ impl<const D: usize> Group<'_, D> {
         if between_balls < 2 || self.0.len() > MAX_IMPACTS {
             return false;
         }
+        self.0.iter_mut().for_each(|it| it.before_blow = it.velocities(velocities));
         let mut noise = 0;
         for row in self.points() {
             row.offset = row.target.map(|_| -row.closing - row.row.speed(velocities));
@@ -31,15 +32,12 @@ impl<const D: usize> Group<'_, D> {
             if !self.aim_at_reflection(noise, velocities) || !self.solve(velocities) {
                 break;
             }
-            self.rows().for_each(|row| row.total += row.impulse);
         }
         for row in self.points() {
             row.target = row.offset.map(|offset| (row.row.speed(velocities) + offset).max(0));
         }
-        for row in self.rows() {
-            row.impulse = core::mem::take(&mut row.total).clamp(-MAX_IMPULSE, MAX_IMPULSE);
-            row.set(0, velocities);
-        }
+        // The great opposed impulses of a wedge cannot be taken back singly.
+        self.0.iter().for_each(|it| it.set_velocities(&it.before_blow, velocities));
         true
     }
 
