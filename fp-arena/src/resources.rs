@@ -5,6 +5,7 @@ use alloc::{collections::BTreeMap, format, string::String, sync::Arc, vec::Vec};
 use core::{
     any::{Any, type_name},
     fmt,
+    panic::{RefUnwindSafe, UnwindSafe},
 };
 
 /// Loaded maps, scenes and tuning by name, for a game to choose from when it starts.
@@ -52,6 +53,10 @@ impl PartialEq for Resources {
 }
 
 impl Eq for Resources {}
+
+// The values are only lent, and settings that hold them must be able to cross `catch_unwind`.
+impl UnwindSafe for Resources {}
+impl RefUnwindSafe for Resources {}
 
 impl fmt::Debug for Resources {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -64,7 +64,7 @@ impl Agent {
 
     /// Sets its radius, from 0.001 to 128. The default is 0.5.
     ///
-    /// Bake the mesh for the smallest agent. A wider one [keeps](Self::wall_clearance) the rest of
+    /// Bake the mesh for the smallest agent. A wider one [keeps](Self::keep_radius_from_walls) the rest of
     /// its radius from the walls, and takes only the gaps that it fits.
     #[must_use]
     pub fn radius(self, radius: Fp) -> Self {
@@ -113,9 +113,8 @@ impl Agent {
     /// Sets whether it keeps its own radius from walls, or only the mesh's. By default it does,
     /// unless the mesh has a radius of 0, as one that was shrunk by another tool has.
     #[must_use]
-    pub const fn wall_clearance(self, keeps_own_radius: bool) -> Self {
-        let wall_clearance =
-            if keeps_own_radius { WallClearance::Always } else { WallClearance::Never };
+    pub const fn keep_radius_from_walls(self, keeps: bool) -> Self {
+        let wall_clearance = if keeps { WallClearance::Always } else { WallClearance::Never };
         Self { wall_clearance, ..self }
     }
 

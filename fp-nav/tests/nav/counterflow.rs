@@ -47,7 +47,7 @@ fn streams_that_cannot_pass_are_stuck() {
     let outlines = floors(&[[0, 0, 30, 2]]);
     let mut field = Field::on(outlines.bake(fp!(0.6)).unwrap());
     for (start, goal) in [(2, 29), (5, 29), (25, 1), (28, 1)] {
-        let id = field.add(at(start.into(), 1.0), unit().wall_clearance(false));
+        let id = field.add(at(start.into(), 1.0), unit().keep_radius_from_walls(false));
         field.nav.set_goal(&mut field.arena, id, at(goal.into(), 1.0)).unwrap();
     }
     (0..60 * 30).for_each(|_| field.step());

@@ -109,7 +109,7 @@ fn a_wide_agent_gets_where_a_mesh_of_its_own_would_lead() {
 fn a_mesh_of_radius_0_holds_a_wide_agent_back_only_if_it_asks() {
     for (agent, status) in [
         (Agent::new(), AgentStatus::Arrived),
-        (Agent::new().wall_clearance(true), AgentStatus::Unreachable),
+        (Agent::new().keep_radius_from_walls(true), AgentStatus::Unreachable),
     ] {
         let (mut arena, nav) = install(mesh(&[[0, 0, 8, 8], [8, 3, 10, 4], [10, 0, 18, 8]]));
         let id = nav.add_agent(&mut arena, vec2!(4, 4), agent.radius(fp!(1))).unwrap();

@@ -238,14 +238,14 @@ macro_rules! queries {
             /// The hitboxes that touch a ball.
             pub fn overlap_ball(
                 self,
-                center: $Vec,
+                centre: $Vec,
                 radius: Fp,
                 accepts: impl FnMut(u32, &str) -> bool,
             ) -> impl Iterator<Item = PastHitbox<'a, $Vec>> {
                 let radius = radius.max(Fp::ZERO);
-                self.near($Ray::new(center, $Vec::ZERO), radius, accepts).filter(move |it| {
-                    let nearest = $Ray::between(it.start, it.end).closest_point(center);
-                    nearest.distance(center) <= it.radius + radius
+                self.near($Ray::new(centre, $Vec::ZERO), radius, accepts).filter(move |it| {
+                    let nearest = $Ray::between(it.start, it.end).closest_point(centre);
+                    nearest.distance(centre) <= it.radius + radius
                 })
             }
         }

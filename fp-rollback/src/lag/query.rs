@@ -142,14 +142,14 @@ macro_rules! queries {
             /// The keys of the objects that touch a ball, rising.
             pub fn overlap_ball(
                 self,
-                center: $Vec,
+                centre: $Vec,
                 radius: Fp,
                 hitbox: impl FnMut(u64) -> Option<Hitbox<$Vec>>,
             ) -> impl Iterator<Item = u64> {
                 let radius = radius.max(Fp::ZERO);
-                let near = self.near($Aabb::new(center, center), radius, hitbox);
+                let near = self.near($Aabb::new(centre, centre), radius, hitbox);
                 near.filter_map(move |(key, hitbox, pose)| {
-                    let offset = hitbox.offset(pose.inverse_transform_point(center));
+                    let offset = hitbox.offset(pose.inverse_transform_point(centre));
                     (offset.length() <= hitbox.radius + radius).then_some(key)
                 })
             }

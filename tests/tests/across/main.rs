@@ -1,5 +1,6 @@
 //! What no one crate can show alone.
 
+mod auto_traits;
 mod fixtures;
 mod game_fixture;
 mod lag;
@@ -8,3 +9,4 @@ mod private_regions;
 mod readers;
 mod rollback;
 mod shapes_in_play;
+mod simulation_2;

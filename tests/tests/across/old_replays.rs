@@ -1,11 +1,11 @@
-//! Replays that simulation version 1 recorded. They must play in every later release, so they are
+//! Replays that releases recorded. They must play in every later release, so they are
 //! never written again.
 
 use fp_arena::{Arena, SavedWorld};
 use fp_math::{Fp, Vec3, fp};
-use fp_rollback::{Game, Replay};
+use fp_rollback::{Game, Playback, Replay};
 use fp_samples::{Dodgeball, Fighter, Shove};
-use tests::studio::Studio;
+use tests::studio::{Hero, Studio};
 
 /// `world` is what version 1 saved of tick 600, the replay's keyframe.
 fn returns_to_its_keyframe<G: Game>(replay: &[u8], world: &[u8]) {
@@ -50,6 +50,14 @@ macro_rules! samples {
 
 samples!(shove: Shove, fighter: Fighter, dodgeball: Dodgeball);
 
+/// Seat 0's record, and where its ball and its agent are.
+fn first_hero(playback: &Playback<Studio>) -> (Hero, Vec3, Vec3) {
+    let (game, view) = (playback.game(), playback.view());
+    let hero = *view.get(game.heroes).get(&0).unwrap();
+    let ball = game.physics.world(view).body(hero.body).unwrap().position();
+    (hero, ball, game.nav.agent(&view, hero.agent).unwrap().position)
+}
+
 #[test]
 fn a_studios_own_game_plays_and_seeks() {
     let replay = Replay::from_bytes(tests::studio::VERSION_1_REPLAY).unwrap();
@@ -59,10 +67,7 @@ fn a_studios_own_game_plays_and_seeks() {
         [(120, 220, 238_774, 217_653), (59, 116, 125_086, 100_895), (60, 120, 129_455, 102_498)]
     {
         playback.seek(tick).unwrap();
-        let (game, view) = (playback.game(), playback.view());
-        let hero = *view.get(game.heroes).get(&0).unwrap();
-        let ball = game.physics.world(view).body(hero.body).unwrap().position();
-        let agent = game.nav.agent(&view, hero.agent).unwrap().position;
+        let (hero, ball, agent) = first_hero(&playback);
         let is_near = |at: Vec3, x| match tick % 60 {
             0 => at.x == Fp::from_raw(x),
             _ => (at.x - Fp::from_raw(x)).abs() < fp!(0.5),
@@ -72,4 +77,24 @@ fn a_studios_own_game_plays_and_seeks() {
     }
     playback.run_to_end().unwrap();
     assert_eq!((playback.tick(), playback.outcome()), (130, Some(260 + 140)));
+}
+
+/// A match of 130 ticks and two seats, with a keyframe every 60.
+#[test]
+fn a_format_2_replay_plays_and_seeks() {
+    let replay =
+        Replay::from_bytes(include_bytes!("../../fixtures/version-2-studio.replay")).unwrap();
+    let mut playback = replay.play::<Studio>().unwrap();
+    assert_eq!(playback.is_exact(), fp_arena::SIMULATION_VERSION == 2);
+    assert!(!playback.differences().iter().any(|it| it.contains("dropped")));
+    // What version 2 gave for seat 0: its effort, and the raw x of its ball and of its agent.
+    for (tick, effort, ball_x, agent_x) in
+        [(120, 220, 238_774, 217_653), (60, 120, 129_455, 102_498)]
+    {
+        playback.seek(tick).unwrap();
+        let (hero, ball, agent) = first_hero(&playback);
+        assert_eq!((hero.effort, ball.x.raw(), agent.x.raw()), (effort, ball_x, agent_x));
+    }
+    playback.run_to_end().unwrap();
+    assert_eq!((playback.tick(), playback.outcome()), (130, Some(400)));
 }
