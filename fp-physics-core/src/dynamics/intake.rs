@@ -45,12 +45,16 @@ impl<const D: usize, S: Dimension<D>> Intake<'_, '_, '_, D, S> {
     /// Returns whether it is solved in the lanes.
     #[inline(always)]
     pub(super) fn add_contact(&mut self, contact: &ContactOf<D, S>, mut edge: Edge) -> bool {
-        let is_solved = (contact.flags & !flag::SUNK == 0 && !self.has_fast_jointed_end(&edge))
-            || self.adjust(contact, &mut edge);
-        if is_solved {
-            self.add_to_lanes(contact, edge);
+        if contact.flags & !flag::SUNK != 0 || self.has_fast_jointed_end(&edge) {
+            // On a copy, so that a plain contact's edge stays in registers.
+            let mut adjusted = edge;
+            if !self.adjust(contact, &mut adjusted) {
+                return false;
+            }
+            edge.tag = adjusted.tag;
         }
-        is_solved
+        self.add_to_lanes(contact, edge);
+        true
     }
 
     #[inline(always)]

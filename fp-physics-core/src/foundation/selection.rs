@@ -11,15 +11,22 @@ impl Selection {
     #[inline(always)]
     pub(crate) fn of<T>(
         &mut self,
-        items: impl ExactSizeIterator<Item = T>,
+        mut items: impl ExactSizeIterator<Item = T>,
         mut passes: impl FnMut(T) -> bool,
     ) -> &[u32] {
-        self.0.resize(self.0.len().max(items.len()), 0);
-        let (places, mut count) = (&mut self.0[..], 0);
-        for (place, item) in items.enumerate() {
-            places[count] = place as u32;
-            count += usize::from(passes(item));
+        self.0.clear();
+        for first in (0..items.len() as u32).step_by(64) {
+            // Into a mask first: a store to a place that depends on the last test holds up the next one's loads.
+            let mut mask = 0_u64;
+            for (bit, item) in (0..64).zip(&mut items) {
+                mask |= u64::from(passes(item)) << bit;
+            }
+            self.0.extend((0..mask.count_ones()).map(|_| {
+                let bit = mask.trailing_zeros();
+                mask &= mask - 1;
+                first + bit
+            }));
         }
-        &places[..count]
+        &self.0
     }
 }
