@@ -158,7 +158,7 @@ fn elastic_balls_of_unequal_masses_keep_their_energy_for_an_hour() {
     }
 }
 
-/// They may lose some, since a light box is struck to the limit on spin.
+/// Unlike balls alone, they lose some energy.
 #[test]
 fn elastic_boxes_among_balls_of_unequal_masses_never_run_away() {
     for (seed, draft) in (0..4).flat_map(|seed| drafts().map(|it| (seed, it))) {
