@@ -158,6 +158,30 @@ fn elastic_balls_of_unequal_masses_keep_their_energy_for_an_hour() {
     }
 }
 
+/// Two balls of 1 kg lie in a row between a wall and one of 100 kg, which another of 100 kg strikes.
+#[test]
+fn light_balls_that_a_heavy_blow_pins_in_a_corner_gain_no_energy() {
+    for (seed, mut draft) in (0..250).flat_map(|seed| drafts().map(|it| (seed, it))) {
+        let mut dice = Dice::new(seed);
+        let mut about = |value: f64, spread: f64| value + dice.around(spread) * seed.min(1) as f64;
+        add_elastic_room(&mut draft, 4.0);
+        for (place, velocity, mass) in [
+            ([-0.061, 0.626], [about(8.934, 6.0), about(-5.714, 4.0)], 100),
+            ([1.1, 0.3], [about(-29.236, 30.0), 0.013], 1),
+            ([about(0.464, 0.03), 0.3], [-0.01, 0.0], 100),
+            ([1.7, 0.3], [0.0, 0.041], 1),
+        ] {
+            let [place, velocity] = [place, velocity].map(|[x, y]| [x, y, 0.0]);
+            let body = draft.launch(place, velocity, elastic(ball(0.3)));
+            draft.set(body, json!({ "mass": mass }));
+        }
+        let mut run = Run::new(&draft);
+        let start = run.energy();
+        let peak = run.peak(0.25, Run::energy);
+        assert!(peak < 1.05 * start, "{peak} J from {start}: {}", draft.file);
+    }
+}
+
 /// Unlike balls alone, they lose some energy.
 #[test]
 fn elastic_boxes_among_balls_of_unequal_masses_never_run_away() {

@@ -4,10 +4,10 @@
 //! Restitution is energetic, after Stronge: the blow is first stopped, and the energy that this takes
 //! is counted. At the end of the tick the bodies get back e² of it, however many rows shared the blow.
 
-use super::impact::{Impact, ImpactRow};
+use super::impact::{Impact, ImpactRow, MAX_IMPULSE};
 use crate::{
     dynamics::solver::velocities::Velocities,
-    foundation::{SoftFloat, wide},
+    foundation::{SoftFloat, Speed, wide},
     state::Scale,
 };
 
@@ -16,8 +16,10 @@ const PASSES: [usize; 2] = [8, 192];
 const WORK: usize = 768;
 /// The passes in which friction's limit is found.
 const FRICTION_PASSES: usize = 4;
-/// The parts in which a bounce is given to a group that has joints or unequal masses.
-const PARTS: i64 = 8;
+/// The fewest parts in which a bounce is given to a group that has joints or unequal masses, and about the most raw
+/// impulse in one.
+const MIN_PARTS: i64 = 8;
+const MAX_PART: i64 = 64 << Speed::BITS;
 
 pub(super) struct Group<'a, const D: usize>(pub &'a mut [Impact<D>]);
 
@@ -142,16 +144,27 @@ impl<const D: usize> Group<'_, D> {
             }
             // From the start, since the great opposed impulses of a wedge cannot be taken back singly.
             self.restart(velocities);
-            // A light body passes on many times the speed of the blow, so it takes that in parts.
-            let is_passed_on = self.0.iter().any(|it| it.is_joint() || it.has_unequal_masses());
-            let parts = if is_passed_on { PARTS } else { 1 };
-            for part in 1..=parts {
-                self.rows().for_each(|row| _ = row.set(row.step * part / parts, velocities));
-            }
-            if self.rows().any(|row| row.is_clamped) {
+            if !self.apply_steps(velocities) {
                 self.restart(velocities);
             }
         }
+    }
+
+    /// Gives each row's step as an impulse, and returns whether every speed stayed in range. None is cut short, since a
+    /// light body between two opposed ones would get the difference.
+    fn apply_steps(&mut self, velocities: &mut Velocities<D>) -> bool {
+        let strongest = self.rows().map(|row| row.step.abs()).max().unwrap_or(0);
+        // A light body passes on many times the speed of the blow, so it takes that in parts.
+        let is_passed_on = self.0.iter().any(|it| it.is_joint() || it.has_unequal_masses());
+        let parts = match is_passed_on || strongest > MAX_IMPULSE {
+            true => MIN_PARTS.max(strongest / MAX_PART),
+            false => 1,
+        };
+        (0..parts).all(|part| {
+            self.rows().all(|it| {
+                !it.row.apply(velocities, it.step * (part + 1) / parts - it.step * part / parts)
+            })
+        })
     }
 
     fn restart(&mut self, velocities: &mut Velocities<D>) {

@@ -17,7 +17,7 @@ use crate::{
 use fp_math::Fp;
 
 /// 2,000 solver units a second: twice the fastest impact.
-const MAX_IMPULSE: i64 = 2000 << Speed::BITS;
+pub(super) const MAX_IMPULSE: i64 = 2000 << Speed::BITS;
 
 /// The words of two bodies' velocities.
 type PairVelocities = [[i32; 8]; 2];
