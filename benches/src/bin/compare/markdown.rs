@@ -80,7 +80,10 @@ fn goals(report: &Report) -> String {
             Some(_) if misses.is_empty() => "met".into(),
             Some(_) => format!("**missed** on {}", misses.join(", ")),
         };
-        let range = range.map(|(low, high)| format!("{} to {}", number(low), number(high)));
+        let range = range.map(|(low, high)| match [low, high].map(number) {
+            [low, high] if low == high => low,
+            [low, high] => format!("{low} to {high}"),
+        });
         vec![target.measure.into(), number(target.limit), range.unwrap_or(NOTHING.into()), verdict]
     });
     table("Targets", &["Measure", "At most", "Measured", "Verdict"], rows)
