@@ -77,7 +77,10 @@ fn inputs(frame: u32) -> [i8; 2] {
 }
 
 /// Plays a match, and gives its last hash.
-fn play(mut game: Game, mut handle: impl FnMut(&mut Game, GgrsRequest<Config>) -> Fallible) -> Fallible<u64> {
+fn play(
+    mut game: Game,
+    mut handle: impl FnMut(&mut Game, GgrsRequest<Config>) -> Fallible,
+) -> Fallible<u64> {
     let mut session =
         SessionBuilder::<Config>::new().with_check_distance(4).start_synctest_session()?;
     for frame in 0..FRAMES {
